@@ -1,0 +1,64 @@
+"""Passes over large arrays in cache-sized blocks, on every core."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from algorithms.progress import Reporter
+
+T = TypeVar("T")
+
+BLOCK_CELLS = 1 << 17
+THREADS = min(os.cpu_count() or 1, 8)
+
+_lock = threading.Lock()
+_users = 0
+_limit = ExitStack()
+_blas = cache(ThreadpoolController)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS to one thread: its own threads would spin against those of `blockwise`.
+
+    The setting is global, so it is counted: the last of several overlapping jobs restores it.
+    """
+    global _users
+    with _lock:
+        if not _users:
+            _limit.enter_context(_blas().limit(limits=1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limit.close()
+
+
+def blockwise(
+    task: Callable[[slice], T], n: int, width: int, progress: Reporter | None = None, least: int = 1
+) -> list[T]:
+    """Run `task` on consecutive slices of range(n), sized for rows of `width` cells. Results keep order."""
+    size = max(least, BLOCK_CELLS // max(width, 1))
+    blocks = [slice(start, min(start + size, n)) for start in range(0, max(n, 1), size)]
+    if len(blocks) == 1:
+        return [task(blocks[0])]
+    results = []
+    with serial_blas():
+        pool = ThreadPoolExecutor(THREADS)
+        try:
+            for result in pool.map(task, blocks):
+                results.append(result)
+                if progress:
+                    progress.step(len(results), len(blocks))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results

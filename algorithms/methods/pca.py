@@ -1,0 +1,24 @@
+"""Classical PCA, the baseline."""
+
+from dataclasses import dataclass
+
+from algorithms.arrays import Array
+from algorithms.pca_family import SubspaceEstimator
+from algorithms.progress import Reporter
+from algorithms.subspace import Subspace, classical_subspace
+
+
+@dataclass(kw_only=True, eq=False)
+class PCA(SubspaceEstimator):
+    """Eigenvectors of the ordinary covariance matrix."""
+
+    title = "Classical PCA"
+    summary = "The ordinary kind. Outliers pull it towards themselves, and so can hide."
+    citation = "Jolliffe (2002), Principal Component Analysis, 2nd edition, Springer."
+
+    def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
+        progress.stage("Computing the covariance")
+        return self._truncated(classical_subspace(X, most, progress=progress))
+
+    def _location_scale(self, values: Array) -> tuple[Array, Array]:
+        return values.mean(), values.std(ddof=1)

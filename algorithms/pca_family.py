@@ -1,0 +1,53 @@
+"""What the methods that fit a subspace share: the choice of k, and the diagnosis."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from algorithms.arrays import Array
+from algorithms.base import Estimator, Fit
+from algorithms.diagnostics import USUAL_LEVEL
+from algorithms.linalg import rank_up_to
+from algorithms.progress import Reporter
+from algorithms.span import in_row_span
+from algorithms.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k
+from algorithms.subspace_judge import SubspaceJudge, textbook_limits
+from algorithms.univariate import median_mad
+
+
+@dataclass(kw_only=True, eq=False)
+class SubspaceEstimator(Estimator):
+    @abstractmethod
+    def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
+        """Fit the subspace. X is never wide; `most` bounds k and the spectrum, and never exceeds the rank."""
+
+    def _fit(self, X: Array, progress: Reporter) -> Fit:
+        subspace = self._subspace(X, progress).oriented()
+        progress.stage("Measuring distances")
+        scores, distances = subspace.measure(X, progress)
+        progress.iteration(lambda: subspace)
+        judge, distances = self._diagnose(subspace, scores, distances, progress)
+        return Fit(
+            projection=subspace,
+            judge=judge,
+            variances=subspace.variances,
+            spectrum=subspace.spectrum,
+            scores=scores,
+            distances=distances,
+        )
+
+    def _subspace(self, X: Array, progress: Reporter) -> Subspace:
+        most = rank_up_to(X, max(self.n_components or 0, MOST_AUTOMATIC_COMPONENTS))
+        return in_row_span(X, progress, lambda rows, progress: self._find(rows, most, progress))
+
+    def _diagnose(
+        self, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
+    ) -> tuple[SubspaceJudge, Array]:
+        limits = textbook_limits(subspace, distances, self._location_scale, USUAL_LEVEL)
+        return SubspaceJudge(subspace=subspace, limits=limits), distances
+
+    def _location_scale(self, values: Array) -> tuple[Array, Array]:
+        """The estimates behind the cutoff on the orthogonal distance."""
+        return median_mad(values)
+
+    def _truncated(self, subspace: Subspace) -> Subspace:
+        return subspace.first(self.n_components or automatic_k(subspace.spectrum))

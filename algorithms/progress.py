@@ -1,0 +1,90 @@
+"""How a long job tells its caller where it is. The caller cancels by raising from its callback."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from algorithms.arrays import Array, evenly_spaced
+
+if TYPE_CHECKING:
+    from algorithms.subspace import Projection
+
+PREVIEW_ROWS = 2000
+DRAWABLE_VARIABLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """The state of a fit at one iteration, in a size that does not grow with the data."""
+
+    scores: Array  # the first two scores of the rows that `preview_rows` names
+    center: Array | None = None  # centre and directions are kept only where they can be drawn
+    directions: Array | None = None
+    edge_weights: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    stage: str
+    step: int = 0
+    total: int = 0  # 0 when the number of steps is unknown
+    objective: float | None = None
+    preview: Preview | None = None
+
+
+Callback = Callable[[Progress], object]
+
+
+def preview_rows(n: int) -> Array:
+    return evenly_spaced(n, PREVIEW_ROWS)
+
+
+class Reporter:
+    """Sends progress to an optional callback, and collects a fit's objective values and warnings."""
+
+    def __init__(self, callback: Callback | None = None) -> None:
+        self.objectives: list[float] = []
+        self.warnings: list[str] = []
+        self._callback = callback
+        self._stage = ""
+        self._shown: Array | None = None
+
+    def previewing(self, X: Array) -> Reporter:
+        """A reporter for the same job whose previews project the rows of X."""
+        twin = copy(self)
+        if self._callback:
+            twin._shown = X if len(X) <= PREVIEW_ROWS else X[preview_rows(len(X))]
+        return twin
+
+    def stage(self, name: str) -> None:
+        self._stage = name
+        self.step(0, 0)
+
+    def step(self, step: int, total: int) -> None:
+        if self._callback:
+            self._callback(Progress(self._stage, step, total))
+
+    def iteration(
+        self,
+        state: Callable[[], Projection],
+        objective: float | None = None,
+        edge_weights: Array | None = None,
+    ) -> None:
+        """Report an iteration. `state` is called only when somebody watches."""
+        if objective is not None:
+            self.objectives.append(float(objective))
+        if self._callback and self._shown is not None:
+            projection = state()
+            scores = projection.scores(self._shown)[:, :2].astype(float)
+            if self._shown.shape[1] <= DRAWABLE_VARIABLES:
+                preview = Preview(scores, projection.center, projection.components, edge_weights)
+            else:
+                preview = Preview(scores, edge_weights=edge_weights)
+            self._callback(Progress(self._stage, len(self.objectives), 0, objective, preview))
+
+    def warn(self, sentence: str) -> None:
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
