@@ -1,0 +1,86 @@
+"""The commands and their options."""
+
+import argparse
+import textwrap
+from importlib.metadata import version
+from pathlib import Path
+
+from algorithms import METHODS
+from algorithms.params import Param, declared, spelled
+from workflow.examples import EXAMPLES
+from workflow.recipe import Recipe
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    commands = {"fit": _fit_parser}
+    command = words[0] if words and words[0] in commands else None
+    parser = commands[command]() if command else _window_parser()
+    parser.set_defaults(command=command)
+    return parser.parse_args(words[1:] if command else words)
+
+
+def _parser(command: str, description: str, epilog: str = "") -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"robustlens {command}".strip(),
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "",
+        "Robust dimensionality reduction and visual outlier inspection. Opens the window.",
+        "commands, which need no display (add --help to any):\n"
+        "  robustlens fit      analyse data and write the results",
+    )
+    _add_source(parser, required=False)
+    parser.add_argument("--version", action="version", version=f"RobustLens {version('robustlens')}")
+    return parser
+
+
+def _add_source(parser: argparse.ArgumentParser, required: bool) -> None:
+    source = parser.add_mutually_exclusive_group(required=required)
+    source.add_argument("path", nargs="?", type=Path, metavar="PATH", help="the data")
+    source.add_argument("--example", choices=EXAMPLES, help="a bundled example, with its own settings")
+
+
+def _add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder for the result files")
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--label", metavar="COLUMN", help="the column that names the samples")
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
+
+
+def _fit_parser() -> argparse.ArgumentParser:
+    parser = _parser("fit", "Analyse data and write the results.", _parameter_help())
+    _add_source(parser, required=True)
+    _add_out(parser)
+    _add_reading(parser)
+    add = parser.add_argument_group("preparation").add_argument
+    scale = declared(Recipe)["scale"]
+    add("--scale", choices=scale.choices, help=scale.help)
+    add = parser.add_argument_group("method").add_argument
+    add("--method", choices=METHODS, help=f"default {Recipe().method}")
+    add("-k", metavar="N", help="number of components; default automatic")
+    add("--seed", metavar="N", help="default 0")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter from below; repeatable")
+    return parser
+
+
+def _parameter_help() -> str:
+    users: dict[tuple[str, Param], list[str]] = {}
+    for key, method in METHODS.items():
+        for declaration in declared(method).items():
+            users.setdefault(declaration, []).append(key)
+    lines = ["parameters for --set:"]
+    for (name, param), keys in users.items():
+        where = "every method" if len(keys) == len(METHODS) else ", ".join(keys)
+        lines.append(f"  {name} ({where}): {param.allowed}; default {spelled(param.default)}")
+        lines.append(textwrap.fill(param.help, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))
+    return "\n".join(lines)

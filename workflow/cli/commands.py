@@ -1,0 +1,69 @@
+"""What each command does. Each returns the text to print."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from tqdm import tqdm
+
+from algorithms import METHODS, InputError
+from algorithms.params import declared
+from algorithms.progress import Callback, Progress
+from workflow.dataset import Dataset, Role
+from workflow.examples import EXAMPLES, load_example
+from workflow.execute import execute
+from workflow.readers import read_table
+from workflow.recipe import Recipe
+from workflow.summary import headline
+from workflow.writers.results import write_results
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Callback]:
+    with tqdm(leave=False, disable=not sys.stderr.isatty(), bar_format="{desc} {bar}") as bar:
+
+        def show(report: Progress) -> None:
+            bar.total = report.total or 1
+            bar.set_description_str(report.stage, refresh=False)
+            bar.n = report.step if report.total else 0
+            bar.refresh()
+
+        yield show
+
+
+def fit(arguments: Namespace, progress: Callback) -> str:
+    recipe = _recipe(arguments)
+    dataset = load_example(arguments.example) if arguments.example else Dataset.of(read_table(arguments.path))
+    run = execute(_with_roles(dataset, arguments), recipe, progress)
+    write_results(run, arguments.out, progress)
+    return "\n".join(
+        [headline(run), *(f"Note: {note}" for note in run.warnings), f"Results are in {arguments.out}"]
+    )
+
+
+def _with_roles(dataset: Dataset, arguments: Namespace) -> Dataset:
+    dataset = dataset.with_role(arguments.ignore, Role.METADATA)
+    return dataset.with_role([arguments.label], Role.LABEL) if arguments.label else dataset
+
+
+def _recipe(arguments: Namespace) -> Recipe:
+    recipe = EXAMPLES[arguments.example].recipe if arguments.example else Recipe()
+    recipe = replace(
+        recipe.with_method(arguments.method or recipe.method), scale=arguments.scale or recipe.scale
+    )
+    typed = {"n_components": arguments.k, "random_state": arguments.seed}
+    known = declared(METHODS[recipe.method])
+    for setting in arguments.set:
+        name, equals, typed[name] = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {setting!r}.")
+        if name not in known:
+            raise InputError(f"{recipe.method} has no parameter {name!r}. It has {', '.join(known)}.")
+    return recipe.with_parameters(
+        **{n: known[n].parse(n, text) for n, text in typed.items() if text is not None}
+    )
+
+
+COMMANDS = {"fit": fit}

@@ -1,0 +1,115 @@
+"""A result: a model, and the place of every input row in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms import METHODS
+from algorithms.arrays import Array
+from algorithms.base import Estimator
+from algorithms.diagnostics import Judge, Limits, Vocabulary
+from algorithms.progress import Progress
+from algorithms.subspace import Projection
+from workflow.dataset import Dataset
+from workflow.layout import Layout
+from workflow.preparation import Preparation
+from workflow.recipe import Recipe
+
+NOT_ANALYSED = 4  # follows the four verdicts of a vocabulary
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    """All that is needed to project and judge a sample."""
+
+    recipe: Recipe
+    preparation: Preparation
+    projection: Projection
+    judge: Judge
+    variances: Array
+    spectrum: Array
+
+    @property
+    def method(self) -> type[Estimator]:
+        return METHODS[self.recipe.method]
+
+    @property
+    def layout(self) -> Layout:
+        return self.preparation.layout
+
+    @property
+    def k(self) -> int:
+        return self.projection.k
+
+    @property
+    def component_names(self) -> list[str]:
+        return [f"C{index + 1}" for index in range(self.k)]
+
+    @property
+    def explained(self) -> float:
+        return float(self.spectrum[: self.k].sum())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run:
+    """Rows keep their index in the dataset, so that a selection outlives any refit."""
+
+    dataset: Dataset
+    model: Model
+    scores: Array
+    distances: Array  # n × 2
+    warnings: tuple[str, ...]
+    iterations: tuple[Progress, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.dataset)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.model.recipe
+
+    @property
+    def limits(self) -> Limits:
+        return self.model.judge.limits
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.model.judge.vocabulary
+
+    @property
+    def verdict_names(self) -> tuple[str, ...]:
+        return (*self.vocabulary.verdicts, "not analysed")
+
+    @cached_property
+    def severity(self) -> Array:
+        return self.limits.severity(self.distances)
+
+    @cached_property
+    def verdicts(self) -> Array:
+        """Indices into `verdict_names`."""
+        return np.where(np.isnan(self.severity), np.int8(NOT_ANALYSED), self.limits.verdicts(self.distances))
+
+    @cached_property
+    def flagged(self) -> Array:
+        return (self.verdicts > 0) & (self.verdicts != NOT_ANALYSED)
+
+    @cached_property
+    def clear(self) -> Array:
+        return self.limits.is_clear(self.distances)
+
+    @cached_property
+    def worst_first(self) -> Array:
+        return np.argsort(-self.severity)
+
+    def warmed(self) -> "Run":
+        """Compute what is cached now, in a worker thread, so that the window need not wait for it."""
+        _ = self.flagged, self.clear, self.worst_first
+        return self
+
+    def tier(self, rows: Array | slice | int) -> Array:
+        return np.where(self.clear[rows], "clear", np.where(self.flagged[rows], "borderline", ""))
+
+    def prepared(self, rows: Array | slice) -> Array:
+        """Rows as the method saw them, computed again: keeping them would double the memory."""
+        return self.model.preparation.apply(self.dataset.rows(rows))

@@ -1,0 +1,50 @@
+"""The contents of an input, before its columns have roles."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """Named columns. One that could be either numbers or codes, such as 007, is held both ways."""
+
+    name: str
+    columns: tuple[str, ...]  # all of them, in the input's order
+    numeric: tuple[str, ...]  # the columns of `numbers`
+    numbers: Array  # float64; NaN where a cell is missing
+    text: dict[str, Array] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
+    image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.numeric)}
+
+    def column(self, name: str) -> Array:
+        """Text as it was typed, where there is any; else numbers."""
+        return self.text[name] if name in self.text else self.numbers[:, self.positions[name]]
+
+    def heading(self, name: str) -> str:
+        return f"{name} ({self.units[name]})" if name in self.units else name
+
+    def cell(self, row: int, name: str) -> str:
+        return as_text(self.column(name)[row])
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:.15g}"
+    return str(value)
+
+
+def text_array(values: object) -> Array:
+    """Python strings in an array; NumPy's own would give each the width of the longest."""
+    return np.array(values, dtype=object)

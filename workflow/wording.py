@@ -1,0 +1,42 @@
+"""Small pieces of the sentences that users read."""
+
+from collections.abc import Iterable
+from math import isfinite
+
+from algorithms import InputError
+
+EXPECTED_ERRORS = (InputError, OSError, MemoryError)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 20) -> str:
+    """ "a, b and c", cut short after `most` items."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A value rounded for reading, with an exponent only where it is very large or small."""
+    if not isfinite(value):
+        return ""
+    return f"{value:,.0f}" if 10**digits <= abs(value) + 0.5 < 1e9 else f"{value + 0.0:.{digits}g}"
+
+
+def shortened(text: str, most: int) -> str:
+    """One line of at most `most` characters. The middle goes, since labels often differ at their ends."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - most // 2 - 1) :]}"
+
+
+def explained(error: BaseException) -> str:
+    """The message for one of the `EXPECTED_ERRORS`."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Close other programs, or use fewer samples or variables."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
