@@ -1,0 +1,29 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from gui.main_window import MainWindow
+
+
+def launch(path: Path | None, example: str | None) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("RobustLens")
+    app.setStyle("Fusion")
+    # Python loops in the worker would otherwise hold the interpreter for whole frames.
+    sys.setswitchinterval(0.0005)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.workspace.report(error)
+    window.show()
+    # What exists by now lives as long as the program, so the collector need not visit it again.
+    gc.freeze()
+    if example:
+        window.files.open_example(example)
+    elif path:
+        window.open_path(path)
+    return app.exec()

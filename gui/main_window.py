@@ -1,0 +1,87 @@
+"""The window: it puts the parts together, and leaves the work to them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from gui import menus
+from gui.commands.analysis import AnalysisCommands
+from gui.commands.exports import ExportCommands
+from gui.commands.files import FileCommands
+from gui.commands.selecting import SelectionCommands
+from gui.panels.banners import ErrorBanner, Headline
+from gui.panels.data import DataPanel
+from gui.panels.details import SampleDetails
+from gui.panels.settings import MethodPanel, PreparePanel
+from gui.panels.start import StartPage
+from gui.panels.status import StatusBar
+from gui.views.tabs import Tabs
+from gui.widgets import STRETCH, column, holding, scrolling
+from gui.worker import finish_jobs
+from gui.workspace import Workspace
+
+FRAME = QSize(4, 30)  # room for the title bar
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        workspace = self.workspace = Workspace(self)
+        self.files = FileCommands(workspace)
+        self._commands = [group(workspace) for group in (AnalysisCommands, SelectionCommands, ExportCommands)]
+        menus.install(self, workspace.actions, self.files)
+        self.setStatusBar(StatusBar(workspace))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(StartPage(workspace, self.files))
+        self._pages.addWidget(self._workbench())
+        self.setCentralWidget(holding(column(ErrorBanner(workspace), self._pages, spacing=0)))
+        self.setAcceptDrops(True)
+
+        self.resize((self.screen().availableSize() - FRAME).boundedTo(QSize(1440, 900)))
+        if isinstance(geometry := workspace.settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        workspace.document.changed.connect(self._follow_document)
+        workspace.theme_changed.connect(workspace.actions.repaint)
+        workspace.actions.repaint()
+        workspace.actions.update()
+        self._follow_document()
+
+    def open_path(self, path: Path | str) -> None:
+        self.files.open_path(Path(path))
+
+    def _workbench(self) -> QSplitter:
+        workspace = self.workspace
+        panels = [panel(workspace) for panel in (DataPanel, PreparePanel, MethodPanel)]
+        settings = scrolling(holding(column(*panels, STRETCH, margin=8, spacing=12)))
+        settings.setMinimumWidth(230)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(settings)
+        splitter.addWidget(holding(column(Headline(workspace), Tabs(workspace), margin=2, spacing=4)))
+        splitter.addWidget(SampleDetails(workspace))
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([240, 700, 310])
+        return splitter
+
+    def _follow_document(self) -> None:
+        session = self.workspace.document.session
+        self._pages.setCurrentIndex(session is not None)
+        self.setWindowTitle(f"{session.dataset.table.name} – RobustLens" if session else "RobustLens")
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "workspace"):
+            self.workspace.theme_changed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        event.setAccepted(len(urls) == 1 and urls[0].isLocalFile())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_path(event.mimeData().urls()[0].toLocalFile())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.settings.setValue("geometry", self.saveGeometry())
+        self.workspace.worker.cancel()
+        finish_jobs()

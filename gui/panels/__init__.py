@@ -1,0 +1,1 @@
+"""The controls and the text beside the plots."""

@@ -1,0 +1,76 @@
+"""The lines above the plots: the result in a sentence, its notes, and errors."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from gui.views.view import View
+from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling, toggle
+from gui.workspace import Workspace
+from workflow.summary import headline
+from workflow.wording import counted
+
+AMBER, RED, BLUE = "230, 159, 0", "213, 60, 0", "86, 180, 233"
+TALLEST_NOTES = 84
+
+
+class Banner(QFrame):
+    def __init__(self, rgb: str, *parts: QWidget) -> None:
+        super().__init__()
+        self.setStyleSheet(f"Banner {{ background: rgba({rgb}, 0.2); border-left: 4px solid rgb({rgb}); }}")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        line = row(*parts, margin=4)
+        line.setContentsMargins(10, 3, 4, 3)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+
+
+class ErrorBanner(Banner):
+    def __init__(self, workspace: Workspace) -> None:
+        self.message = label()
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        super().__init__(RED, self.message, button("Dismiss", "Hide this message.", lambda: self.hide()))
+        self.setObjectName("errorBanner")
+        workspace.refused.connect(self._say)
+        self.hide()
+
+    def _say(self, message: str) -> None:
+        self.message.setText(message)
+        self.setVisible(bool(message))
+
+
+class Headline(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed)
+        self._sentence = label(bold=True)
+        self._sentence.setObjectName("headline")
+        self._toggle = toggle(
+            "Notes", "Show or hide the notes on this result.", self.invalidate, checked=True
+        )
+        again = button(
+            "Run again", "Analyse the data with the new settings.", workspace.actions["run"].trigger
+        )
+        self._stale = Banner(BLUE, label("The settings have changed, so this result is out of date."), again)
+        self._stale.setObjectName("outOfDate")
+        self._notes = column(spacing=2)
+        self._note_area = scrolling(holding(column(self._notes, STRETCH)))
+        top = row(self._sentence, self._toggle, margin=2)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self._stale, self._note_area, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def refresh(self) -> None:
+        session, run = self.document.session, self.document.run
+        if not session:
+            return
+        self._sentence.setText(headline(run) if run else "Check the columns, then press Run.")
+        self._stale.setVisible(session.is_out_of_date)
+        notes = run.warnings if run else session.dataset.table.notes
+        self._toggle.setText(f"⚠ {counted(len(notes), 'note')}")
+        self._toggle.setVisible(bool(notes))
+        self._note_area.setVisible(bool(notes) and self._toggle.isChecked())
+        emptied(self._notes)
+        banners = [Banner(AMBER, label(note)) for note in notes]
+        for banner in banners:
+            self._notes.addWidget(banner)
+        needed = sum(banner.heightForWidth(self.width() - 20) + 2 for banner in banners)
+        self._note_area.setFixedHeight(min(needed, TALLEST_NOTES))

@@ -1,0 +1,88 @@
+"""The settings of the next run."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from algorithms import METHODS
+from algorithms.params import declared
+from gui.panels.form import Form
+from gui.views.view import View
+from gui.widgets import choice, column, emptied, label, toggle, tooltip
+from gui.workspace import Workspace
+from workflow.recipe import Recipe
+
+
+class PreparePanel(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed)
+        self._form = Form(
+            declared(Recipe), lambda name, value: self.document.change_recipe(name, **{name: value})
+        )
+        self.setLayout(column(label("PREPARE", bold=True), self._form, spacing=4))
+
+    def refresh(self) -> None:
+        if self.document.session:
+            self._form.show_values(vars(self.document.session.recipe))
+
+
+class MethodPanel(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed)
+        titles = [method.title for method in METHODS.values()]
+        self._method = choice(
+            "Method", "How the pattern of the regular samples is found.", self._choose, titles
+        )
+        self._method.setObjectName("method")
+        for index, method in enumerate(METHODS.values()):
+            self._method.setItemData(index, tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
+        self._summary = label(size=0.9)
+        self._more = toggle("Advanced", "Show the settings that seldom need changing.", self.invalidate)
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._slots = column(), column()
+        self._forms: list[Form] = []
+        self._built_for = ""
+        basic, advanced = self._slots
+        self.setLayout(
+            column(
+                label("METHOD", bold=True),
+                self._method,
+                self._summary,
+                basic,
+                self._more,
+                advanced,
+                spacing=4,
+            )
+        )
+
+    def refresh(self) -> None:
+        if not self.document.session:
+            return
+        recipe = self.document.session.recipe
+        if recipe.method != self._built_for:
+            self._build(recipe.method)
+        for form in self._forms:
+            form.show_values(recipe.estimator().get_params())
+        self._forms[1].setVisible(self._more.isChecked())
+        self._more.setArrowType(Qt.ArrowType.DownArrow if self._more.isChecked() else Qt.ArrowType.RightArrow)
+
+    def _build(self, key: str) -> None:
+        self._built_for, params = key, declared(METHODS[key])
+        self._method.setCurrentIndex(list(METHODS).index(key))
+        self._summary.setText(METHODS[key].summary)
+        self._forms = [
+            Form({n: p for n, p in params.items() if p.advanced == kind}, self._set) for kind in (False, True)
+        ]
+        for slot, form in zip(self._slots, self._forms, strict=True):
+            emptied(slot)
+            slot.addWidget(form)
+
+    def _set(self, name: str, value: Any) -> None:
+        self.document.change_parameters(
+            declared(METHODS[self._built_for])[name].label.lower(), **{name: value}
+        )
+
+    def _choose(self) -> None:
+        session, key = self.document.current, list(METHODS)[self._method.currentIndex()]
+        self.document.edit("method", replace(session, recipe=session.recipe.with_method(key)))

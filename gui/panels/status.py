@@ -1,0 +1,40 @@
+"""The stage and progress of the job at hand."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from algorithms.progress import Progress
+from gui.widgets import label
+from gui.workspace import Workspace
+
+STEPS = 1000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._worker = workspace.worker
+        self._words = label(wrap=False)
+        self._words.setObjectName("stage")
+        self._words.setMinimumWidth(1)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setObjectName("progressBar")
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedSize(220, 14)
+        self.addWidget(self._bar)
+        self.addWidget(self._words, 1)
+        workspace.announced.connect(self._words.setText)
+        self._worker.busy_changed.connect(self._reset)
+        self._worker.progressed.connect(self._advance)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._bar.setVisible(self._worker.busy)
+        self._words.clear()
+
+    def _advance(self, reports: list[Progress]) -> None:
+        report = reports[-1]
+        self._words.setText(
+            f"{report.stage}: step {report.step}" if report.objective is not None else f"{report.stage}…"
+        )
+        self._bar.setMaximum(STEPS if report.total else 0)
+        self._bar.setValue(STEPS * report.step // max(report.total, 1))

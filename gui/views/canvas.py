@@ -1,0 +1,175 @@
+"""Drawing a described plot with pyqtgraph."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from algorithms.arrays import Array
+from gui import theme
+from gui.views.markers import markers
+from workflow.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, colored, padded
+
+Align = Qt.AlignmentFlag
+CORNERS = [
+    side | level
+    for level in (Align.AlignBottom, Align.AlignTop)
+    for side in (Align.AlignLeft, Align.AlignRight)
+]
+# Qt strokes wide, smoothed lines slowly.
+MOST_SMOOTH_POINTS = 3000
+CLICK_SLACK = 5
+
+
+class Canvas(pg.PlotWidget):
+    """The wheel zooms, the right or middle button pans, and a double click shows everything again."""
+
+    clicked = Signal(float, float)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.plot_shown: Plot | None = None
+        self.box: pg.ViewBox = self.getPlotItem().getViewBox()
+        self.box.disableAutoRange()
+        self._items: list[Any] = []
+        self._pressed = self._last = QPointF()
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(2, 6, 8, 2)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(120, 70)
+
+    def show_plot(self, plot: Plot | None) -> None:
+        self.plot_shown = plot
+        self.setBackground(theme.paper())
+        while self._items:
+            self.box.removeItem(self._items.pop())
+        self._set_axes(plot or Plot("", bare=True))
+        if plot:
+            self.setAccessibleName(plot.title)
+            self._items = [item for layer in plot.layers for item in _items(layer)]
+            for item in self._items:
+                self.box.addItem(item)
+            self.reset_view()
+
+    def reset_view(self) -> None:
+        if plot := self.plot_shown:
+            self.box.setAspectLocked(plot.equal)
+            across, up = (bounds or (0.0, 1.0) for bounds in self.box.childrenBounds())
+            margins = [padded(np.array(across), below=0.02, above=0.02), padded(np.array(up))]
+            self.box.setRange(xRange=plot.x_range or margins[0], yRange=plot.y_range or margins[1], padding=0)
+
+    def to_pixels(self, x: Array, y: Array) -> tuple[Array, Array]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        area = self.area()
+        return (
+            (x - left) * (area.width() / (right - left)) + area.left(),
+            (top - y) * (area.height() / (top - bottom)) + area.top(),
+        )
+
+    def to_data(self, pixel: QPointF) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        area = self.area()
+        return (
+            left + (pixel.x() - area.left()) * (right - left) / area.width(),
+            top - (pixel.y() - area.top()) * (top - bottom) / area.height(),
+        )
+
+    def area(self) -> QRectF:
+        return self.box.mapRectToScene(self.box.rect())
+
+    def _set_axes(self, plot: Plot) -> None:
+        for side, title, ticks in (
+            ("bottom", plot.x_title, plot.x_ticks),
+            ("left", plot.y_title, plot.y_ticks),
+        ):
+            axis = self.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(theme.ink(0.5))
+            axis.setTextPen(theme.ink(0.85))
+            axis.setLabel(escape(title), color=theme.ink().name())
+            axis.logMode = plot.log
+            axis.setTicks(None if ticks is None else [list(ticks)])
+            axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
+            self.getPlotItem().showAxis(side, not plot.bare)
+        # Left to itself, the axis hides names that are wider than it has been so far.
+        names = [self.fontMetrics().horizontalAdvance(name) for _, name in plot.y_ticks or ()]
+        self.getAxis("left").setWidth(max(names) + (32 if plot.y_title else 14) if names else None)
+
+    def drawForeground(self, painter: QPainter, rect: Any) -> None:
+        if self.plot_shown:
+            painter.save()
+            painter.setClipRect(self.area())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.annotate(painter, self.plot_shown)
+            painter.restore()
+
+    def annotate(self, painter: QPainter, plot: Plot) -> None:
+        """Draw what is placed in pixels, over the plot."""
+        painter.setPen(theme.ink(0.55))
+        for name, corner in zip(plot.corners, CORNERS, strict=False):
+            painter.drawText(self.area().adjusted(4, 0, -2, -1), corner, name)
+        painter.setPen(theme.ink())
+        for layer in plot.layers:
+            if isinstance(layer, Dots):
+                for text, x, y in zip(layer.texts, *self.to_pixels(layer.x, layer.y), strict=False):
+                    painter.drawText(
+                        QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text
+                    )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._last = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
+            before, now = self.to_data(self._last), self.to_data(event.position())
+            self.box.translateBy(x=before[0] - now[0], y=before[1] - now[1])
+        self._last = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.is_click(event) and self.plot_shown:
+            self.clicked.emit(*self.to_data(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        self.reset_view()
+
+    def is_click(self, event: QMouseEvent) -> bool:
+        return (event.position() - self._pressed).manhattanLength() <= CLICK_SLACK
+
+
+def _items(layer: Layer) -> Iterator[Any]:
+    match layer:
+        case Dots() if layer.style.symbol != "none":
+            yield markers(layer.x, layer.y, layer.style)
+        case Curve():
+            smooth = len(layer.x) <= MOST_SMOOTH_POINTS
+            dashes = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(
+                theme.faded(layer.color, layer.opacity), width=layer.width if smooth else 1, style=dashes
+            )
+            yield pg.PlotCurveItem(layer.x, layer.y, pen=pen, connect="finite", antialias=smooth)
+        case Band():
+            edges = pg.PlotCurveItem(layer.x, layer.low), pg.PlotCurveItem(layer.x, layer.high)
+            yield pg.FillBetweenItem(*edges, brush=theme.faded(layer.color, 0.35))
+        case Bars():
+            across, along = ("y", "x") if layer.horizontal else ("x", "y")
+            shape = {
+                across: layer.x,
+                f"{along}0": 0,
+                f"{along}1": layer.heights,
+                "height" if layer.horizontal else "width": layer.width,
+            }
+            yield pg.BarGraphItem(**shape, brush=layer.color, pen=pg.mkPen(None))
+        case Guide():
+            pen = pg.mkPen(theme.ink(0.6), style=Qt.PenStyle.DashLine)
+            yield pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
+        case Picture():
+            image = pg.ImageItem(colored(layer)[::-1], axisOrder="row-major", levels=(0, 255))
+            image.setPos(layer.left, 0)
+            yield image

@@ -1,0 +1,64 @@
+"""The tabs in the middle of the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from algorithms.progress import Progress
+from gui.views.clouds import OutlierMap, Scores
+from gui.views.components import Components
+from gui.views.data import DataView
+from gui.views.iterations import Iterations
+from gui.views.samples import SamplesView
+from gui.workspace import Workspace
+
+
+class Tabs(QTabWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Views")
+        self._document = workspace.document
+        plots = _split(OutlierMap(workspace), Scores(workspace), (1, 1))
+        rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
+        self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
+        for page, title, tip in (
+            (self._overview, "Overview", "Which samples are odd."),
+            (
+                Components(workspace),
+                "Components",
+                "How much each component explains, and what it is made of.",
+            ),
+            (self._data, "Data", "The values as they were read."),
+        ):
+            self.setTabToolTip(self.addTab(page, title), tip)
+        self._had_result = False
+        self._document.opened.connect(self._start_over)
+        self._document.lineup_changed.connect(self._follow_result)
+        workspace.worker.progressed.connect(self._follow_fit)
+        workspace.worker.busy_changed.connect(self._follow_result)
+
+    def _start_over(self) -> None:
+        self._had_result = False
+        self._follow_result()
+
+    def _follow_result(self) -> None:
+        has_result = self._document.run is not None
+        for index in range(self.count()):
+            self.setTabEnabled(index, has_result or self.widget(index) is self._data)
+        if not (has_result and self._had_result):
+            self.setCurrentWidget(self._overview if has_result else self._data)
+        self._had_result = has_result
+
+    def _follow_fit(self, reports: list[Progress]) -> None:
+        if self.currentWidget() is self._data and any(report.preview for report in reports):
+            self.setTabEnabled(self.indexOf(self._overview), True)
+            self.setCurrentWidget(self._overview)
+
+
+def _split(
+    first: QWidget, second: QWidget, shares: tuple[int, int], way: Qt.Orientation = Qt.Orientation.Horizontal
+) -> QSplitter:
+    splitter = QSplitter(way, childrenCollapsible=False)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setSizes([10_000 * share for share in shares])
+    return splitter

@@ -1,0 +1,42 @@
+"""A widget that follows the document, but only while it can be seen."""
+
+from PySide6.QtCore import QTimer, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.workspace import Workspace
+
+
+class View(QWidget):
+    """Several changes in a row cause one refresh, and each view takes a turn of the event loop of its own."""
+
+    def __init__(self, workspace: Workspace, *causes: SignalInstance) -> None:
+        super().__init__()
+        self.workspace, self.document, self.selection = workspace, workspace.document, workspace.selection
+        self._out_of_date = True
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._catch_up)
+        for signal in (*causes, workspace.theme_changed):
+            signal.connect(self.invalidate)
+        self.selection.changed.connect(self._soon.start)
+
+    def refresh(self) -> None:
+        """Show the document."""
+
+    def show_selection(self) -> None:
+        """Called after every refresh, and when the selection changes."""
+
+    def invalidate(self) -> None:
+        self._out_of_date = True
+        self._soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._soon.start()
+
+    def _catch_up(self) -> None:
+        if not self.isVisible():
+            return
+        if self._out_of_date:
+            self._out_of_date = False
+            self.refresh()
+        self.show_selection()

@@ -1,0 +1,162 @@
+"""Short ways to make the small widgets. Users' text stays text in all of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(
+    text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = True, rich: bool = False
+) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(40)  # or one long word would widen the whole panel
+    font = made.font()
+    font.setBold(bold)
+    font.setPointSizeF(font.pointSizeF() * size)
+    made.setFont(font)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup. This one always is, and so it also wraps."""
+    return f"<p>{escape(text)}</p>"
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, where one ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+
+
+def button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setAutoDefault(False)
+    describe(made, text, tip)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def checkbox(text: str, tip: str, slot: Callable[[], object], checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(checked)
+    describe(made, text, tip)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def choice(
+    name: str, tip: str, slot: Callable[[], object], items: Iterable[str] = (), letters: int = 4
+) -> QComboBox:
+    """A drop-down list that calls `slot` when the user, not the program, changes it."""
+    made = QComboBox()
+    describe(made, name, tip)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(letters)
+    made.addItems(list(items))
+    made.activated.connect(lambda: slot())
+    return made
+
+
+def offer(box: QComboBox, items: Sequence[str], default: int = 0) -> None:
+    """Change the items of a drop-down list, and keep the current one if it is still there."""
+    if [box.itemText(index) for index in range(box.count())] != list(items):
+        current = box.currentText()
+        with QSignalBlocker(box):
+            box.clear()
+            box.addItems(items)
+            box.setCurrentIndex(items.index(current) if current in items else min(default, len(items) - 1))
+        box.view().setMinimumWidth(min(box.view().sizeHintForColumn(0) + 30, 400))
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidget(widget)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def emptied(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def html_table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
+    """Names on the left, and values aligned on the right."""
+
+    def line(cells: Sequence[str], style: str = "") -> str:
+        aligned = (
+            f'<td align="{"right" if index else "left"}" style="{style}">{escape(cell)}</td>'
+            for index, cell in enumerate(cells)
+        )
+        return f"<tr>{''.join(aligned)}</tr>"
+
+    top = line(header, "font-weight: 600") if header else ""
+    return f'<table width="100%" cellpadding="1">{top}{"".join(map(line, rows))}</table>'
+
+
+def toggle(text: str, tip: str, slot: Callable[[], object], checked: bool = False) -> QToolButton:
+    """A flat button that stays down."""
+    made = QToolButton(autoRaise=True)
+    made.setText(text)
+    made.setCheckable(True)
+    made.setChecked(checked)
+    describe(made, text, tip)
+    made.toggled.connect(lambda: slot())
+    return made

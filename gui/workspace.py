@@ -1,0 +1,63 @@
+"""What all parts of the window share."""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from algorithms.progress import Callback
+from gui.actions import Actions
+from gui.dialogs.messages import show_crash
+from gui.document import Document
+from gui.selection import Selection
+from gui.worker import Worker
+from workflow.wording import EXPECTED_ERRORS, explained
+
+T = TypeVar("T")
+
+
+class Workspace(QObject):
+    refused = Signal(str)  # why the last request could not be met; empty once another is made
+    announced = Signal(str)  # a passing word for the status bar
+    theme_changed = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "RobustLens", "RobustLens"
+        )
+        self.document, self.selection = Document(self), Selection(self)
+        self.worker, self.actions = Worker(self), Actions(window)
+        self.worker.failed.connect(self.report)
+        self.document.lineup_changed.connect(self._fit_selection)
+        self.document.opened.connect(self.selection.clear)
+        for signal in (self.document.changed, self.selection.changed, self.worker.busy_changed):
+            signal.connect(self.actions.update)
+
+    def idle(self) -> bool:
+        return not self.worker.busy
+
+    def has_data(self) -> bool:
+        return self.document.session is not None and self.idle()
+
+    def has_result(self) -> bool:
+        return self.document.run is not None and self.idle()
+
+    def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
+        self.refused.emit("")
+        self.worker.start(stage, task, done)
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, EXPECTED_ERRORS):
+            logging.warning("Refused: %s", error)
+            self.refused.emit(explained(error))
+        else:
+            logging.error("Unexpected error", exc_info=error)
+            show_crash(self.window, error)
+
+    def _fit_selection(self) -> None:
+        lineup = self.document.lineup
+        self.selection.resize(*((len(lineup), len(lineup.run)) if lineup else (0, 0)))

@@ -1,0 +1,32 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests import samples
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def assay_file(tmp_path):
+    path = tmp_path / "assay.csv"
+    samples.assay().to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command; return its exit status and all that it printed."""
+    from workflow import cli
+
+    def run(*words):
+        try:
+            status = cli.run(cli.parse([str(word) for word in words]))
+        except SystemExit as stop:
+            status = stop.code
+        return status, "".join(capsys.readouterr())
+
+    return run

@@ -1,0 +1,33 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from gui.main_window import MainWindow
+from tests.gui.user import User
+
+
+@pytest.fixture
+def user(qtbot, tmp_path):
+    """Somebody at a fresh window. A thread that outlives the window fails the test."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    threads = {thread for thread in threading.enumerate() if not thread.daemon}
+    window = MainWindow()
+    window.resize(1400, 850)
+    window.show()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    person = User(qtbot, window)
+    yield person
+    crashes = [box.text() for box in person.dialogs() if box.objectName() == "crash"]
+    person.leave()
+    assert not crashes
+    assert {thread for thread in threading.enumerate() if not thread.daemon} <= threads
+
+
+@pytest.fixture
+def analysed(user, assay_file):
+    user.open(assay_file)
+    user.enter("n_components", "2")
+    user.run()
+    return user

@@ -1,0 +1,139 @@
+"""Drives the window with the mouse and the keyboard."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTabWidget,
+    QWidget,
+)
+
+from gui.views.canvas import Canvas
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.document = window.workspace.document
+
+    def find(self, name, kind=QWidget):
+        found = self.window.findChildren(kind, name)
+        return next((widget for widget in found if widget.isVisible()), None) or found[0]
+
+    def settle(self):
+        self.qtbot.wait(1)
+        self.qtbot.waitUntil(self.workspace.idle, timeout=30_000)
+        self.qtbot.wait(10)
+
+    def open(self, path):
+        self.window.open_path(path)
+        self.settle()
+
+    def click(self, widget, wait=True):
+        self.qtbot.mouseClick(self.find(widget) if isinstance(widget, str) else widget, LEFT)
+        if wait:
+            self.settle()
+
+    def press(self, text, within=None):
+        """Click the visible button with this text."""
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        self.click(next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text))
+
+    def run(self):
+        self.click("runButton")
+
+    def key(self, key, modifiers=PLAIN):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        self.qtbot.keyClick(self.window, key, modifiers)
+        self.settle()
+
+    def menu(self, key):
+        action = self.workspace.actions[key]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def enter(self, name, text):
+        field = self.find(name)
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+        self.settle()
+
+    def choose(self, box, text):
+        box = self.find(box) if isinstance(box, str) else box
+        target = box.findText(text)
+        assert target >= 0
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(target, 0))
+        self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def tab(self, title):
+        bar = self.window.findChild(QTabWidget).tabBar()
+        index = [bar.tabText(each) for each in range(bar.count())].index(title)
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.settle()
+
+    def canvas(self, name):
+        return self.find(name).findChild(Canvas)
+
+    def pixel(self, name, x, y):
+        canvas = self.canvas(name)
+        return canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(x, y)))
+
+    def click_at(self, name, x, y, modifiers=PLAIN):
+        self.qtbot.mouseClick(self.canvas(name).viewport(), LEFT, modifiers, self.pixel(name, x, y))
+        self.settle()
+
+    def drag(self, name, corners, button=LEFT):
+        viewport, points = self.canvas(name).viewport(), [self.pixel(name, *corner) for corner in corners]
+        self.qtbot.mousePress(viewport, button, pos=points[0])
+        for point in points[1:]:
+            self.qtbot.mouseMove(viewport, point)
+        self.qtbot.mouseRelease(viewport, button, pos=points[-1])
+        self.settle()
+
+    def click_cell(self, grid, row, column=0, modifiers=PLAIN):
+        index = grid.model().index(row, column)
+        grid.scrollTo(index)
+        self.qtbot.mouseClick(grid.viewport(), LEFT, modifiers, grid.visualRect(index).center())
+        self.settle()
+
+    def text(self, name):
+        widget = self.find(name)
+        parts = [widget] if isinstance(widget, QLabel) else widget.findChildren(QLabel)
+        return " ".join(part.text() for part in parts if part.isVisible())
+
+    def selected(self):
+        return {self.document.lineup.label(row) for row in self.workspace.selection.rows}
+
+    def dialogs(self, kind=QDialog):
+        return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+
+    def name_file(self, path):
+        (dialog,) = self.dialogs(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def answer(self, button):
+        (box,) = self.dialogs(QMessageBox)
+        self.click(box.button(getattr(QMessageBox.StandardButton, button)))
+
+    def leave(self):
+        for dialog in self.dialogs():
+            dialog.reject()
+        self.window.close()
+        if self.window.isVisible():
+            self.answer("Discard")
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
