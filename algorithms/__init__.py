@@ -1,8 +1,29 @@
 """Robust dimensionality reduction: mathematics only, with no files and no window."""
 
 from algorithms.errors import InputError
-from algorithms.methods.pca import PCA
-from algorithms.methods.robpca import ROBPCA
-from algorithms.registry import METHODS
+from algorithms.registry import (
+    LPP,
+    LPPL1,
+    LPPMCC,
+    MCDPCA,
+    METHODS,
+    PCA,
+    PCAL1,
+    PCAMCC,
+    ROBPCA,
+    ProjectionPursuitPCA,
+)
 
-__all__ = ["METHODS", "PCA", "ROBPCA", "InputError"]
+__all__ = [
+    "LPP",
+    "LPPL1",
+    "LPPMCC",
+    "MCDPCA",
+    "METHODS",
+    "PCA",
+    "PCAL1",
+    "PCAMCC",
+    "ROBPCA",
+    "InputError",
+    "ProjectionPursuitPCA",
+]

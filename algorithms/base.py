@@ -28,6 +28,7 @@ class Fit:
     spectrum: Array  # share of the total variance on each leading component
     scores: Array
     distances: Array
+    edges: Array | None = None  # pairs of rows, for methods that have a graph to draw
 
 
 @dataclass(kw_only=True, eq=False)
@@ -38,6 +39,7 @@ class Estimator(ABC):
     summary: ClassVar[str]
     citation: ClassVar[str]
     objective_name: ClassVar[str] = "Objective"
+    counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
 
     n_components: int | None = param(
         "Components", default=None, low=1, help="How many directions describe the regular samples."

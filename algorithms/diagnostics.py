@@ -72,3 +72,7 @@ class Judge(ABC):
     @abstractmethod
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
         """Explain rows that were given `verdicts`."""
+
+    def neighbours(self, X: Array) -> Array:
+        """For each row, the training rows that it is compared with. Most judges use none."""
+        return np.zeros((len(X), 0), dtype=np.intp)

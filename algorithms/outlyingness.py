@@ -17,16 +17,18 @@ SCALE_ROWS = 20_000
 SMALLEST_SCALE, LARGEST_COORDINATE = 1e-5, 1e25
 
 
+def row_pairs(n: int, most: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """All pairs of different rows, or `most` drawn at random."""
+    if n * (n - 1) // 2 <= most:
+        return np.triu_indices(n, 1)
+    first = rng.integers(n, size=most)
+    return first, (first + rng.integers(1, n, size=most)) % n
+
+
 def pair_directions(X: Array, count: int | None, rng: np.random.Generator) -> Array:
     """Unit directions through pairs of rows. Chosen by index, they turn with the data."""
     n = len(X)
-    pairs = n * (n - 1) // 2
-    count = count or (pairs if n <= EXHAUSTIVE_ROWS else USUAL_DIRECTIONS)
-    if pairs <= count:
-        first, second = np.triu_indices(n, 1)
-    else:
-        first = rng.integers(n, size=count)
-        second = (first + rng.integers(1, n, size=count)) % n
+    first, second = row_pairs(n, count or (n**2 if n <= EXHAUSTIVE_ROWS else USUAL_DIRECTIONS), rng)
     differences = X[first] - X[second]
     distinct = norms(differences) > storage_noise(central_row(X))
     if not distinct.any():  # nearly all rows are equal: look towards the one that differs most

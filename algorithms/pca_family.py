@@ -3,13 +3,15 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from algorithms.arrays import Array
 from algorithms.base import Estimator, Fit
 from algorithms.diagnostics import USUAL_LEVEL
 from algorithms.linalg import rank_up_to
-from algorithms.progress import Reporter
+from algorithms.progress import Reporter, preview_rows
 from algorithms.span import in_row_span
-from algorithms.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k
+from algorithms.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k, classical_subspace
 from algorithms.subspace_judge import SubspaceJudge, textbook_limits
 from algorithms.univariate import median_mad
 
@@ -24,8 +26,8 @@ class SubspaceEstimator(Estimator):
         subspace = self._subspace(X, progress).oriented()
         progress.stage("Measuring distances")
         scores, distances = subspace.measure(X, progress)
-        progress.iteration(lambda: subspace)
-        judge, distances = self._diagnose(subspace, scores, distances, progress)
+        progress.iteration(subspace)
+        judge, distances = self._diagnose(X, subspace, scores, distances, progress)
         return Fit(
             projection=subspace,
             judge=judge,
@@ -40,7 +42,7 @@ class SubspaceEstimator(Estimator):
         return in_row_span(X, progress, lambda rows, progress: self._find(rows, most, progress))
 
     def _diagnose(
-        self, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
+        self, X: Array, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
     ) -> tuple[SubspaceJudge, Array]:
         limits = textbook_limits(subspace, distances, self._location_scale, USUAL_LEVEL)
         return SubspaceJudge(subspace=subspace, limits=limits), distances
@@ -51,3 +53,9 @@ class SubspaceEstimator(Estimator):
 
     def _truncated(self, subspace: Subspace) -> Subspace:
         return subspace.first(self.n_components or automatic_k(subspace.spectrum))
+
+
+def first_glance(X: Array) -> Subspace:
+    """Classical PCA of the previewed rows. It is only shown, as what a robust fit turns away from."""
+    rows = X[preview_rows(len(X))]
+    return classical_subspace(rows if np.ptp(rows, axis=0).any() else X, 2)

@@ -7,6 +7,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from algorithms.arrays import Array, evenly_spaced
 
 if TYPE_CHECKING:
@@ -52,11 +54,12 @@ class Reporter:
         self._stage = ""
         self._shown: Array | None = None
 
-    def previewing(self, X: Array) -> Reporter:
-        """A reporter for the same job whose previews project the rows of X."""
+    def previewing(self, X: Array, rows: Array | None = None) -> Reporter:
+        """A reporter for the same job whose previews project X, or these rows of it."""
         twin = copy(self)
         if self._callback:
-            twin._shown = X if len(X) <= PREVIEW_ROWS else X[preview_rows(len(X))]
+            rows = np.arange(len(X)) if rows is None else rows
+            twin._shown = X if len(rows) == len(X) <= PREVIEW_ROWS else X[rows[preview_rows(len(rows))]]
         return twin
 
     def stage(self, name: str) -> None:
@@ -69,15 +72,15 @@ class Reporter:
 
     def iteration(
         self,
-        state: Callable[[], Projection],
+        state: Projection | Callable[[], Projection],
         objective: float | None = None,
         edge_weights: Array | None = None,
     ) -> None:
-        """Report an iteration. `state` is called only when somebody watches."""
+        """Report an iteration. A `state` given as a function is computed only if somebody watches."""
         if objective is not None:
             self.objectives.append(float(objective))
         if self._callback and self._shown is not None:
-            projection = state()
+            projection = state() if callable(state) else state
             scores = projection.scores(self._shown)[:, :2].astype(float)
             if self._shown.shape[1] <= DRAWABLE_VARIABLES:
                 preview = Preview(scores, projection.center, projection.components, edge_weights)

@@ -47,10 +47,15 @@ class RowSpan:
         return replace(projection, center=self._origin + vectors[0], components=vectors[1:])
 
 
-def in_row_span(X: Array, progress: Reporter, find: Callable[[Array, Reporter], P]) -> P:
-    """Run `find` on X itself or, if X is wide, on its coordinates in the span of its rows."""
+def in_row_span(
+    X: Array, progress: Reporter, find: Callable[[Array, Reporter], P], shown: Array | None = None
+) -> P:
+    """Run `find` on X itself or, if X is wide, on its coordinates in the span of its rows.
+
+    `shown` gives the row of X for each row of the caller's data, where those differ.
+    """
     if X.shape[1] <= len(X):
         return find(X, progress)
     progress.stage("Reducing to the span of the samples")
     span = RowSpan(X, progress)
-    return span.lifted(find(span.coordinates, progress.previewing(span.coordinates)))
+    return span.lifted(find(span.coordinates, progress.previewing(span.coordinates, shown)))

@@ -20,7 +20,7 @@ SUBMENUS = {
 MENUS = {
     "&File": ["open", RECENT, "E&xamples", LINE, "&Export", LINE, "close", "quit"],
     "&Edit": ["select all", "select flagged", "select none", LINE, "next", "previous"],
-    "&Analysis": ["run", "cancel", LINE, "columns"],
+    "&Analysis": ["run", "cancel", LINE, "columns", LINE, "standardisation", "occlusion"],
 }
 TOOLBAR = ["open", "E&xamples", LINE, "run", "cancel", LINE, "&Export"]
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.progress import Callback
 from gui.actions import Actions
 from gui.dialogs.messages import show_crash
 from gui.document import Document
+from gui.replay import Replay
 from gui.selection import Selection
 from gui.worker import Worker
 from workflow.wording import EXPECTED_ERRORS, explained
@@ -31,11 +32,16 @@ class Workspace(QObject):
         )
         self.document, self.selection = Document(self), Selection(self)
         self.worker, self.actions = Worker(self), Actions(window)
+        self.replay = Replay(self.document)
         self.worker.failed.connect(self.report)
         self.document.lineup_changed.connect(self._fit_selection)
         self.document.opened.connect(self.selection.clear)
         for signal in (self.document.changed, self.selection.changed, self.worker.busy_changed):
             signal.connect(self.actions.update)
+
+    def front(self) -> QWidget:
+        """The parent for a new dialog, which an open one would otherwise block."""
+        return QApplication.activeModalWidget() or self.window
 
     def idle(self) -> bool:
         return not self.worker.busy

@@ -31,14 +31,15 @@ class Recorder:
             self._callback(report)
 
 
-def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None) -> Run:
+def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
+    """With `record`, the iterations are kept for replay."""
     estimator = recipe.estimator()
     validate(recipe)
     validate(estimator)
     _check(dataset)
     reporter, recorder = Reporter(progress), Recorder(progress)
     preparation, X = prepare(dataset, recipe, reporter)
-    fit = estimator.fit(X, progress=recorder).fit_
+    fit = estimator.fit(X, progress=recorder if record else progress).fit_
     model = Model(
         recipe=recipe,
         preparation=preparation,
@@ -54,6 +55,8 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None) 
         distances=fit.distances,
         warnings=(*dataset.table.notes, *reporter.warnings, *estimator.warnings_),
         iterations=tuple(recorder.iterations),
+        fitted_rows=np.arange(len(dataset)),
+        edges=fit.edges,
     )
 
 

@@ -23,6 +23,14 @@ class Lineup:
         run, row = self.locate(row)
         return run.dataset.label_of(row)
 
+    def prepared(self) -> Array:
+        return self.run.prepared(slice(None))
+
+    def neighbours(self, row: int) -> Array:
+        """The training samples that a sample was compared with, nearest first."""
+        run, row = self.locate(row)
+        return self.run.fitted_rows[run.model.judge.neighbours(run.prepared(np.array([row])))[0]]
+
     def cell(self, name: str, row: int) -> str:
         run, row = self.locate(row)
         return run.dataset.table.cell(row, name)

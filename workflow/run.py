@@ -9,7 +9,7 @@ from algorithms import METHODS
 from algorithms.arrays import Array
 from algorithms.base import Estimator
 from algorithms.diagnostics import Judge, Limits, Vocabulary
-from algorithms.progress import Progress
+from algorithms.progress import Progress, preview_rows
 from algorithms.subspace import Projection
 from workflow.dataset import Dataset
 from workflow.layout import Layout
@@ -61,6 +61,8 @@ class Run:
     distances: Array  # n × 2
     warnings: tuple[str, ...]
     iterations: tuple[Progress, ...] = ()
+    fitted_rows: Array  # those that the method was given
+    edges: Array | None = None
 
     def __len__(self) -> int:
         return len(self.dataset)
@@ -101,6 +103,11 @@ class Run:
     @cached_property
     def worst_first(self) -> Array:
         return np.argsort(-self.severity)
+
+    @property
+    def previewed(self) -> Array:
+        """The rows whose scores the iterations hold."""
+        return self.fitted_rows[preview_rows(len(self.fitted_rows))]
 
     def warmed(self) -> "Run":
         """Compute what is cached now, in a worker thread, so that the window need not wait for it."""

@@ -1,5 +1,6 @@
 """The contents of an input, before its columns have roles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,3 +49,10 @@ def as_text(value: object) -> str:
 def text_array(values: object) -> Array:
     """Python strings in an array; NumPy's own would give each the width of the longest."""
     return np.array(values, dtype=object)
+
+
+def table_of(numbers: Array, names: Sequence[str] = (), **text: Sequence[str]) -> Table:
+    """A table from a matrix, with columns of text before it."""
+    numeric = tuple(names or (f"V{index + 1}" for index in range(numbers.shape[1])))
+    columns = {name: text_array(cells) for name, cells in text.items()}
+    return Table(name="", columns=(*columns, *numeric), numeric=numeric, numbers=numbers, text=columns)

@@ -4,15 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms import correlation
 from algorithms.arrays import Array, smallest
 from algorithms.diagnostics import USUAL_LEVEL
+from algorithms.linalg import moments
 from algorithms.mcd import coverage_param, reweighted_mcd, subset_size
 from algorithms.outlyingness import outlyingness, pair_directions
 from algorithms.params import param
-from algorithms.pca_family import SubspaceEstimator
-from algorithms.progress import Reporter, preview_rows
+from algorithms.pca_family import SubspaceEstimator, first_glance
+from algorithms.progress import Reporter
+from algorithms.skew import Whiskers, skew_diagnosis, upper_fence
 from algorithms.subspace import Subspace, classical_subspace, principal_subspace
-from algorithms.subspace_judge import orthogonal_cutoffs
+from algorithms.subspace_judge import SubspaceJudge, orthogonal_cutoffs
 from algorithms.univariate import univariate_mcd
 
 MCD_STARTS = 100
@@ -40,6 +43,12 @@ class ROBPCA(SubspaceEstimator):
         help="In how many directions to look for outlying samples. "
         "Automatic: through every pair of up to 150 samples, else 250.",
     )
+    skew: bool = param(
+        "Allow for skew",
+        default=False,
+        help="Spare the long tail of variables such as prices or concentrations.",
+    )
+    matrix: str = correlation.matrix_param()
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         rng = np.random.default_rng(self.random_state)
@@ -48,31 +57,57 @@ class ROBPCA(SubspaceEstimator):
         progress.iteration(lambda: first_glance(X))
 
         progress.stage("Finding the least outlying samples")
-        directions = pair_directions(X, self.n_directions, rng)
-        core = smallest(outlyingness(X, directions, h, rng, progress), h)
+        core = smallest(self._outlyingness(X, h, rng, progress), h)
         first = self._truncated(classical_subspace(X, most, core, progress))
-        progress.iteration(lambda: first)
+        progress.iteration(first)
 
         progress.stage("Refitting to the samples near the subspace")
-        second = classical_subspace(X, first.k, near_subspace(X, first, h, progress), progress)
-        progress.iteration(lambda: second)
+        second = classical_subspace(X, first.k, self._near(X, first, h, progress), progress)
+        progress.iteration(second)
 
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
             progress.iteration(lambda: within(second, mean, covariance), log_determinant)
 
-        shape = reweighted_mcd(second.scores(X, progress), h, MCD_STARTS, rng, progress, watch, core)
+        scores = second.scores(X, progress)
+        if self.skew:
+            progress.stage("Finding the least outlying scores")
+            shape = moments(
+                scores, smallest(self._outlyingness(scores / np.sqrt(second.variances), h, rng, progress), h)
+            )
+            watch(*shape, np.linalg.slogdet(shape[1])[1])
+        else:
+            shape = reweighted_mcd(scores, h, MCD_STARTS, rng, progress, watch, core)
         return replace(within(second, *shape), spectrum=first.spectrum)
 
+    def _outlyingness(self, X: Array, h: int, rng: np.random.Generator, progress: Reporter) -> Array:
+        if self.skew:
+            return Whiskers.of(X, self.n_directions, rng, progress).outlyingness(X, progress)
+        return outlyingness(X, pair_directions(X, self.n_directions, rng), h, rng, progress)
 
-def first_glance(X: Array) -> Subspace:
-    """Classical PCA of the previewed rows. It is only shown, as what the fit turns away from."""
-    rows = X[preview_rows(len(X))]
-    return classical_subspace(rows if np.ptp(rows, axis=0).any() else X, 2)
+    def _near(self, X: Array, subspace: Subspace, h: int, progress: Reporter) -> Array:
+        distances = subspace.measure(X, progress)[1][:, 1]
+        if self.skew:
+            return distances <= upper_fence(distances)
+        return distances <= orthogonal_cutoffs(
+            distances, lambda values: univariate_mcd(values, h), USUAL_LEVEL
+        )
 
+    def _subspace(self, X: Array, progress: Reporter) -> Subspace:
+        subspace = super()._subspace(X, progress)
+        if self.matrix == "correlation":
+            return correlation.from_subspace(X, subspace, max(len(subspace.spectrum), subspace.k)).first(
+                subspace.k
+            )
+        return subspace
 
-def near_subspace(X: Array, subspace: Subspace, h: int, progress: Reporter) -> Array:
-    distances = subspace.measure(X, progress)[1][:, 1]
-    return distances <= orthogonal_cutoffs(distances, lambda values: univariate_mcd(values, h), USUAL_LEVEL)
+    def _diagnose(
+        self, X: Array, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
+    ) -> tuple[SubspaceJudge, Array]:
+        if self.skew:
+            return skew_diagnosis(
+                subspace, scores, distances[:, 1], np.random.default_rng(self.random_state), progress
+            )
+        return super()._diagnose(X, subspace, scores, distances, progress)
 
 
 def within(subspace: Subspace, mean: Array, covariance: Array) -> Subspace:

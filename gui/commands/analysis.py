@@ -1,9 +1,14 @@
 """Running the analysis."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QDialog
 
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.messages import present
+from gui.dialogs.studies import OcclusionDialog, StandardizationDialog
 from gui.workspace import Workspace
 from workflow.dataset import Dataset
 from workflow.execute import execute
@@ -39,6 +44,16 @@ class AnalysisCommands:
             when=ready,
             keys="Ctrl+L",
         )
+        for key, dialog in (("standardisation", StandardizationDialog), ("occlusion", OcclusionDialog)):
+            add(
+                key,
+                f"&{key.title()} Study…",
+                "Repeat an experiment from the papers",
+                partial(self._study, dialog),
+            )
+
+    def _study(self, dialog: Callable[[Workspace], QDialog]) -> None:
+        present(dialog(self._workspace))
 
     def run(self) -> None:
         session = self._document.current

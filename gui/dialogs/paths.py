@@ -22,7 +22,7 @@ def ask_for_folder(workspace: Workspace, title: str, then: Receiver) -> None:
 
 def unless_overwriting(workspace: Workspace, paths: list[Path], write: Callable[[], object]) -> None:
     if existing := [path.name for path in paths if path.exists()]:
-        ask(workspace.window, f"Replace {listed(existing)} in {paths[0].parent}?", {Button.Yes: write})
+        ask(workspace.front(), f"Replace {listed(existing)} in {paths[0].parent}?", {Button.Yes: write})
     else:
         write()
 
@@ -30,7 +30,7 @@ def unless_overwriting(workspace: Workspace, paths: list[Path], write: Callable[
 def _dialog(
     workspace: Workspace, title: str, mode: QFileDialog.FileMode, then: Receiver, kinds: str = ""
 ) -> QFileDialog:
-    dialog = QFileDialog(workspace.window, title, str(workspace.settings.value("folder", "")), kinds)
+    dialog = QFileDialog(workspace.front(), title, str(workspace.settings.value("folder", "")), kinds)
     dialog.setFileMode(mode)
 
     def accept() -> None:

@@ -38,6 +38,9 @@ class Canvas(pg.PlotWidget):
         self._items: list[Any] = []
         self._pressed = self._last = QPointF()
         self.getPlotItem().hideButtons()
+        for side in ("bottom", "left"):
+            # Only now, while the axis has no title: later this call would freeze a factor of 1000 into it.
+            self.getAxis(side).enableAutoSIPrefix(False)
         self.getPlotItem().layout.setContentsMargins(2, 6, 8, 2)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -89,7 +92,6 @@ class Canvas(pg.PlotWidget):
             ("left", plot.y_title, plot.y_ticks),
         ):
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.ink(0.5))
             axis.setTextPen(theme.ink(0.85))
             axis.setLabel(escape(title), color=theme.ink().name())
@@ -147,7 +149,7 @@ def _items(layer: Layer) -> Iterator[Any]:
     match layer:
         case Dots() if layer.style.symbol != "none":
             yield markers(layer.x, layer.y, layer.style)
-        case Curve():
+        case Curve() if np.isfinite(layer.y).any():
             smooth = len(layer.x) <= MOST_SMOOTH_POINTS
             dashes = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
             pen = pg.mkPen(
@@ -156,7 +158,7 @@ def _items(layer: Layer) -> Iterator[Any]:
             yield pg.PlotCurveItem(layer.x, layer.y, pen=pen, connect="finite", antialias=smooth)
         case Band():
             edges = pg.PlotCurveItem(layer.x, layer.low), pg.PlotCurveItem(layer.x, layer.high)
-            yield pg.FillBetweenItem(*edges, brush=theme.faded(layer.color, 0.35))
+            yield pg.FillBetweenItem(*edges, brush=theme.faded(layer.color, layer.opacity))
         case Bars():
             across, along = ("y", "x") if layer.horizontal else ("x", "y")
             shape = {

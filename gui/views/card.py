@@ -29,6 +29,7 @@ class PlotCard(QWidget):
         layout = column(row(self._title, STRETCH, *controls, spacing=3), self.canvas, self._legend, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.show_plot(None)
 
     def show_plot(self, plot: Plot | None) -> None:
         self.canvas.show_plot(plot)

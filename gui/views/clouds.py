@@ -1,15 +1,17 @@
-"""The outlier map and the scores."""
+"""The plots in which each point is a sample."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QWidget
 
 from algorithms.progress import Progress
 from gui.views.card import PlotCard
 from gui.views.scatter import Scatter
 from gui.views.view import View
-from gui.widgets import checkbox, choice, column, offer, tooltip
+from gui.widgets import checkbox, choice, column, describe, offer, tooltip
 from gui.workspace import Workspace
 from workflow.lineup import Lineup
 from workflow.plots.fitting import live_scores
+from workflow.plots.replay import can_show_directions, directions_plot, replayed_scores, with_graph
 from workflow.plots.samples import outlier_map, score_plot
 from workflow.plots.spec import Plot
 
@@ -27,7 +29,7 @@ class CloudView(View):
         self.card = PlotCard(self.workspace, *controls, canvas=self.scatter)
         self.setLayout(column(self.card, margin=4))
 
-    def plot(self, lineup: Lineup) -> Plot:
+    def plot(self, lineup: Lineup) -> Plot | None:
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -35,7 +37,8 @@ class CloudView(View):
         self.card.show_plot(self.plot(lineup) if lineup else None)
 
     def show_selection(self) -> None:
-        self.scatter.show_selection()
+        lineup, single = self.document.lineup, self.selection.single
+        self.scatter.show_selection(lineup.neighbours(single) if lineup and single is not None else None)
 
     def _describe(self, row: int) -> str:
         lineup = self.document.lineup
@@ -63,7 +66,11 @@ class Scores(CloudView):
         super().__init__(workspace, "scores")
         self._across = choice("Across", "The component on the horizontal axis.", self.invalidate, letters=1)
         self._up = choice("Up", "The component on the vertical axis.", self.invalidate, letters=1)
-        self.arrange(self._across, self._up)
+        self._graph = checkbox(
+            "Graph", "Draw the ties between neighbours, faded by their weight.", self.invalidate, True
+        )
+        self.arrange(self._graph, self._across, self._up)
+        workspace.replay.changed.connect(self.invalidate)
         self._live = False
         workspace.worker.progressed.connect(self._follow)
         workspace.worker.busy_changed.connect(self._end_following)
@@ -72,8 +79,15 @@ class Scores(CloudView):
         names = lineup.run.model.component_names
         offer(self._across, names)
         offer(self._up, names if len(names) > 1 else [], default=1)
-        self._up.setVisible(len(names) > 1)
-        return score_plot(lineup, self._across.currentIndex(), self._up.currentIndex())
+        step = self.workspace.replay.step
+        self._across.setVisible(step is None)
+        self._up.setVisible(step is None and len(names) > 1)
+        self._graph.setVisible(lineup.run.edges is not None)
+        if step is None:
+            plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex())
+        else:
+            plot = replayed_scores(lineup, step)
+        return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
 
     def _follow(self, reports: list[Progress]) -> None:
         if previews := [report.preview for report in reports if report.preview]:
@@ -84,3 +98,22 @@ class Scores(CloudView):
         if self._live:
             self._live = False
             self.invalidate()
+
+
+class Directions(CloudView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "directions")
+        self._turn = QSlider(Qt.Orientation.Horizontal)
+        self._turn.setRange(0, 360)
+        self._turn.setValue(30)
+        self._turn.setFixedWidth(180)
+        describe(self._turn, "Turn", "Turn the points about the vertical axis.")
+        self._turn.valueChanged.connect(self.invalidate)
+        self.arrange(self._turn)
+        workspace.replay.changed.connect(self.invalidate)
+
+    def plot(self, lineup: Lineup) -> Plot | None:
+        self._turn.setVisible(len(lineup.run.model.layout.names) == 3)
+        if not can_show_directions(lineup.run):
+            return None
+        return directions_plot(lineup, self.workspace.replay.step, self._turn.value())

@@ -1,32 +1,59 @@
-"""The objective of the fit, step by step."""
+"""The objective of the fit, live or replayed."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider, QToolButton
 
 from algorithms import METHODS
 from algorithms.progress import Progress
+from gui import theme
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import column
+from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
 from workflow.plots.fitting import objective_plot
 
 
 class Iterations(View):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.document.lineup_changed, workspace.worker.busy_changed)
+        self._replay = replay = workspace.replay
+        super().__init__(workspace, replay.changed, workspace.worker.busy_changed)
         self.setObjectName("iterations")
         self.card = PlotCard(workspace)
-        self.setLayout(column(self.card, margin=4))
+        self.card.canvas.clicked.connect(lambda step, _: replay.go_to(max(round(step) - 1, 0)))
+        self._play, self._slider = QToolButton(autoRaise=True), QSlider(Qt.Orientation.Horizontal)
+        self._slider.setPageStep(1)
+        self._slider.setObjectName("replaySlider")
+        describe(self._play, "Replay", "Replay the fit, step by step.")
+        describe(self._slider, "Step", "Show the scores as they were at an earlier step.")
+        self._play.clicked.connect(replay.play_or_pause)
+        self._slider.valueChanged.connect(replay.go_to)
+        self._stage = label(wrap=False, size=0.9)
+        self._stage.setMinimumWidth(1)
+        self.setLayout(column(self.card, row(self._play, self._slider), self._stage, margin=4, spacing=0))
         self._live: list[Progress] = []
         workspace.worker.progressed.connect(self._follow)
         workspace.worker.busy_changed.connect(self._live.clear)
 
     def refresh(self) -> None:
-        session, run = self.document.session, self.document.run
+        session, run, replay = self.document.session, self.document.run, self._replay
+        at = replay.count - 1 if replay.step is None else replay.step
+        self._play.setIcon(theme.icon("pause" if replay.playing else "play"))
+        for control in (self._play, self._slider):
+            control.setEnabled(replay.count > 1 and not self._live)
+        with QSignalBlocker(self._slider):
+            self._slider.setMaximum(max(replay.count - 1, 0))
+            self._slider.setValue(at)
         if session and self._live:
             self.card.show_plot(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
-        else:
-            self.card.show_plot(
-                objective_plot(run.iterations, run.model.method.objective_name) if run else None
+            self._stage.setText(self._live[-1].stage)
+        elif run and run.iterations:
+            self.card.show_plot(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
+            self._stage.setText(
+                f"{at + 1} of {replay.count}: {'Result' if replay.step is None else run.iterations[at].stage}"
             )
+        else:
+            self.card.show_plot(None)
+            self._stage.clear()
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QApplication
 
 from algorithms.arrays import Array
 from gui.selection import Mode, Selection
-from gui.views.grid import ALIGNMENT, BACKGROUND, FOREGROUND, RIGHT, Grid, GridModel
+from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel
 from gui.views.view import View
 from gui.widgets import column, label
 from gui.workspace import Workspace
@@ -38,8 +38,8 @@ class SamplesModel(GridModel):
             sample, mask = self.order[row], self._selection.mask
             if sample < len(mask) and mask[sample]:
                 return self._selected[role]
-            if role == FOREGROUND and column == VERDICT and (verdict := self.listing.lineup.verdicts[sample]):
-                return self._colors[verdict]
+        if role == DECORATION and column == VERDICT:
+            return self._colors[self.listing.lineup.verdicts[self.order[row]]]
         return None
 
 
@@ -49,6 +49,7 @@ class SampleGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self._selection = selection
         self._anchor = 0
+        self.setIconSize(QSize(8, 8))
         self.order = np.zeros(0, dtype=np.intp)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -100,7 +101,7 @@ class SamplesView(View):
         lineup = self.document.lineup
         self._listing = Listing(lineup) if lineup else None
         self._sort()
-        for section, letters in enumerate((11, 20, 11, 11)):
+        for section, letters in enumerate((11, 24, 11, 11)):
             self.grid.setColumnWidth(section, letters * self.fontMetrics().averageCharWidth() + 8)
 
     def show_selection(self) -> None:

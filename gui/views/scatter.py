@@ -154,6 +154,8 @@ class Scatter(Canvas):
             self.fontMetrics(),
             self.area(),
         )
+        if self.plot_shown and self.plot_shown.corners:
+            area.adjust(0, metrics.height(), 0, -metrics.height())
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])
         corner = np.array([area.left(), area.top()])
         points, others = self._pixels(rows) - corner, self._pixels(self._marked[:1000]) - corner

@@ -4,12 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from algorithms.progress import Progress
-from gui.views.clouds import OutlierMap, Scores
+from gui.views.clouds import Directions, OutlierMap, Scores
 from gui.views.components import Components
 from gui.views.data import DataView
 from gui.views.iterations import Iterations
 from gui.views.samples import SamplesView
 from gui.workspace import Workspace
+from workflow.plots.replay import can_show_directions
 
 
 class Tabs(QTabWidget):
@@ -20,12 +21,18 @@ class Tabs(QTabWidget):
         plots = _split(OutlierMap(workspace), Scores(workspace), (1, 1))
         rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
         self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
+        self._directions = _split(Directions(workspace), Iterations(workspace), (2, 1))
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
             (
                 Components(workspace),
                 "Components",
                 "How much each component explains, and what it is made of.",
+            ),
+            (
+                self._directions,
+                "Directions",
+                "The points themselves, with the fitted and the classical directions.",
             ),
             (self._data, "Data", "The values as they were read."),
         ):
@@ -41,7 +48,9 @@ class Tabs(QTabWidget):
         self._follow_result()
 
     def _follow_result(self) -> None:
-        has_result = self._document.run is not None
+        run = self._document.run
+        has_result = run is not None
+        self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) is self._data)
         if not (has_result and self._had_result):

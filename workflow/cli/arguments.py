@@ -9,10 +9,11 @@ from algorithms import METHODS
 from algorithms.params import Param, declared, spelled
 from workflow.examples import EXAMPLES
 from workflow.recipe import Recipe
+from workflow.studies import STUDIES
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    commands = {"fit": _fit_parser}
+    commands = {"fit": _fit_parser, "study": _study_parser}
     command = words[0] if words and words[0] in commands else None
     parser = commands[command]() if command else _window_parser()
     parser.set_defaults(command=command)
@@ -34,7 +35,8 @@ def _window_parser() -> argparse.ArgumentParser:
         "",
         "Robust dimensionality reduction and visual outlier inspection. Opens the window.",
         "commands, which need no display (add --help to any):\n"
-        "  robustlens fit      analyse data and write the results",
+        "  robustlens fit      analyse data and write the results\n"
+        "  robustlens study    repeat an experiment from the papers",
     )
     _add_source(parser, required=False)
     parser.add_argument("--version", action="version", version=f"RobustLens {version('robustlens')}")
@@ -70,6 +72,25 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("-k", metavar="N", help="number of components; default automatic")
     add("--seed", metavar="N", help="default 0")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter from below; repeatable")
+    return parser
+
+
+def _study_parser() -> argparse.ArgumentParser:
+    settings = [f"  {key}: {', '.join(declared(study))}" for key, study in STUDIES.items()]
+    parser = _parser(
+        "study", "Repeat an experiment from the papers.", "\n".join(["settings for --set:", *settings])
+    )
+    parser.add_argument("study", choices=STUDIES)
+    _add_out(parser)
+    parser.add_argument("--seed", metavar="N", help="default 0")
+    parser.add_argument("--repeats", metavar="N", help="data sets or splits for each figure")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable"
+    )
+    add = parser.add_argument_group("occlusion").add_argument
+    add("--data", type=Path, metavar="PATH", help="labelled data; default the bundled digits")
+    add("--classes", metavar="COLUMN", help="the column of classes; default the first metadata column")
+    add("--method", action="append", choices=METHODS, help="a method to compare; repeatable")
     return parser
 
 

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from tqdm import tqdm
 
@@ -16,8 +17,10 @@ from workflow.examples import EXAMPLES, load_example
 from workflow.execute import execute
 from workflow.readers import read_table
 from workflow.recipe import Recipe
+from workflow.studies import STUDIES, Occlusion
 from workflow.summary import headline
 from workflow.writers.results import write_results
+from workflow.writers.study import write_study
 
 
 @contextmanager
@@ -54,16 +57,37 @@ def _recipe(arguments: Namespace) -> Recipe:
         recipe.with_method(arguments.method or recipe.method), scale=arguments.scale or recipe.scale
     )
     typed = {"n_components": arguments.k, "random_state": arguments.seed}
-    known = declared(METHODS[recipe.method])
-    for setting in arguments.set:
-        name, equals, typed[name] = setting.partition("=")
+    return recipe.with_parameters(**_settings(recipe.method, METHODS[recipe.method], arguments.set, typed))
+
+
+def _settings(key: str, owner: type, assignments: list[str], typed: dict[str, str | None]) -> dict[str, Any]:
+    known = declared(owner)
+    for assignment in assignments:
+        name, equals, typed[name] = assignment.partition("=")
         if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {setting!r}.")
+            raise InputError(f"--set takes NAME=VALUE, not {assignment!r}.")
         if name not in known:
-            raise InputError(f"{recipe.method} has no parameter {name!r}. It has {', '.join(known)}.")
-    return recipe.with_parameters(
-        **{n: known[n].parse(n, text) for n, text in typed.items() if text is not None}
-    )
+            raise InputError(f"{key} has no parameter {name!r}. It has {', '.join(known)}.")
+    return {name: known[name].parse(name, text) for name, text in typed.items() if text is not None}
 
 
-COMMANDS = {"fit": fit}
+def study(arguments: Namespace, progress: Callback) -> str:
+    kind, typed = STUDIES[arguments.study], {"seed": arguments.seed, "repeats": arguments.repeats}
+    settings = _settings(arguments.study, kind, arguments.set, typed)
+    if kind is not Occlusion and (arguments.data or arguments.classes or arguments.method):
+        raise InputError("--data, --classes and --method belong to the occlusion study.")
+    if arguments.method:
+        settings["methods"] = tuple(arguments.method)
+    if arguments.data:
+        dataset = Dataset.of(read_table(arguments.data))
+        if not (classes := arguments.classes or next(iter(dataset.metadata), None)):
+            raise InputError("Name the column of classes with --classes.")
+        settings |= {"dataset": dataset.with_role([classes], Role.METADATA), "classes": classes}
+    findings = kind(**settings).run(progress)
+    write_study(findings, arguments.out)
+    widths = [max(len(heading), 9) for heading in findings.headings]
+    lines = [" ".join(map(str.rjust, line, widths)) for line in (findings.headings, *findings.lines())]
+    return "\n".join([*lines, f"Results are in {arguments.out}"])
+
+
+COMMANDS = {"fit": fit, "study": study}

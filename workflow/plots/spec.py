@@ -62,6 +62,7 @@ class Band:
     high: Array
     color: str
     name: str = ""
+    opacity: float = 0.35
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,42 @@
+"""Locality preserving projections."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Array, unit_rows
+from algorithms.graph import Graph
+from algorithms.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.progress import Reporter
+from algorithms.subspace import Projection, classical_subspace
+
+
+@dataclass(kw_only=True, eq=False)
+class LPP(GraphEstimator):
+    """He and Niyogi (2003): the lowest solutions of XᵀLX w = λ XᵀDX w."""
+
+    title = "LPP"
+    summary = "Keeps neighbours together, and so shows clusters. It is not robust."
+    citation = (
+        "He and Niyogi (2003), Locality preserving projections, "
+        "Advances in Neural Information Processing Systems 16."
+    )
+    objective_name = "Sum of eigenvalues"
+
+    def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
+        progress.stage("Solving the eigenproblem")
+        reduced = classical_subspace(X, k + SPARE_DIMENSIONS, progress=progress)
+        progress.iteration(reduced, edge_weights=graph.shades(graph.weights))
+        weights = graph.weights / (2 * graph.weights.sum())
+        degrees = graph.degrees(weights)
+        center = degrees @ X
+        Y = (X - center) @ reduced.components.T
+        # Whitening by XᵀDX turns the generalised eigenproblem into an ordinary one.
+        weighted = classical_subspace(Y, reduced.k, degrees)
+        whitener = weighted.components / np.sqrt(weighted.variances)[:, None]
+        values, vectors = np.linalg.eigh(graph.scatter(Y @ whitener.T, weights))
+        projection = Projection(
+            center=center, components=unit_rows(vectors.T[:k] @ whitener @ reduced.components)
+        )
+        progress.iteration(projection, values[:k].sum(), graph.shades(graph.weights))
+        return projection

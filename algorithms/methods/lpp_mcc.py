@@ -1,0 +1,114 @@
+"""Locality preserving projections by the maximum correntropy criterion.
+
+Both forms are reconstructions from what Zhong, Li and Zhang (2014) state of their method.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Array, squared_norms
+from algorithms.graph import Graph
+from algorithms.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.neighbour_judge import bulk_location_scale
+from algorithms.params import param
+from algorithms.progress import Reporter
+from algorithms.subspace import Projection, classical_subspace
+
+MOST_STEPS, SETTLED = 100, 1e-5
+RIDGE_ROWS = 5
+MANY_GATED = 0.05
+
+
+@dataclass(kw_only=True, eq=False)
+class LPPMCC(GraphEstimator):
+    """Maximises the correntropy between projected neighbours, by half-quadratic steps."""
+
+    title = "LPP-MCC"
+    summary = "Keeps neighbours together, and lets false ties and remote samples fade."
+    citation = (
+        "Zhong, Li and Zhang (2014), Robust locality preserving projection based on maximum correntropy "
+        "criterion, Journal of Visual Communication and Image Representation 25, 1676-1685. "
+        "The steps are a reconstruction."
+    )
+    objective_name = "Correntropy"
+
+    form: str = param(
+        "Form",
+        default="stabilised",
+        choices=("stabilised", "literal"),
+        help="Literal is the plainest reading of the paper, but can collapse onto flat directions.",
+    )
+    gate: bool = param(
+        "Fade remote samples",
+        default=True,
+        help="In the stabilised form, fade out samples far from the bulk, even if they form a group.",
+    )
+    kernel: float = param(
+        "Kernel width",
+        default=1.0,
+        low=0.01,
+        high=100,
+        advanced=True,
+        help="A smaller width gives up sooner on neighbours that land far apart.",
+    )
+
+    def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
+        progress.stage("Weighing the samples")
+        stabilised = self.form == "stabilised"
+        s = _gated(graph, remote, progress) if stabilised and self.gate else graph.weights
+        s = s / s.sum()
+        if stabilised:
+            reduced = classical_subspace(X, k + SPARE_DIMENSIONS, graph.degrees(s) / 2, progress)
+            Y, whitening = reduced.scores(X), 1 / np.sqrt(reduced.variances)
+            ridge = RIDGE_ROWS / len(X) * np.trace(graph.scatter(Y, s)) * whitening**2
+        else:
+            reduced = classical_subspace(X, X.shape[1], progress=progress)
+            Y, whitening, ridge = reduced.scores(X), np.ones(reduced.k), np.zeros(reduced.k)
+
+        progress.stage("Half-quadratic steps")
+        for V, objective, p in _half_quadratic(Y * whitening, k, graph, s, ridge, self.kernel):
+            upright = np.linalg.qr(whitening[:, None] * V)[0]
+            projection = Projection(center=reduced.center, components=upright.T @ reduced.components)
+            progress.iteration(projection, objective, graph.shades(s * p))
+        return projection
+
+    def _review(self, spectrum: Array, progress: Reporter) -> None:
+        if self.form == "literal":
+            progress.warn(
+                f"The literal form can collapse onto directions that hardly vary. Here it retains "
+                f"{spectrum.sum():.2%} of the variance; if that is little, use the stabilised form."
+            )
+
+
+def _gated(graph: Graph, remote: Array, progress: Reporter) -> Array:
+    location, scale = bulk_location_scale(remote)
+    u = np.exp(-0.5 * np.clip((remote - location) / scale - 3, 0, 40) ** 2)
+    if (share := np.mean(u < 0.5)) > MANY_GATED:
+        progress.warn(
+            f"{share:.0%} of the samples were faded out as remote. If they are a real group, "
+            "turn off “Fade remote samples”."
+        )
+    weights = graph.weights * u[graph.first] * u[graph.second]
+    return weights if weights.any() else graph.weights
+
+
+def _half_quadratic(
+    Z: Array, k: int, graph: Graph, s: Array, ridge: Array, kernel: float
+) -> Iterator[tuple[Array, float, Array]]:
+    """Each step's directions V, its objective J, and its auxiliary weights p."""
+    p, sigma2, J = np.ones(len(s)), 0.0, -np.inf
+    for _ in range(MOST_STEPS):
+        V = np.linalg.eigh(graph.scatter(Z, s * p) + np.diag(ridge))[1][:, :k]
+        e = squared_norms(graph.differences(Z @ V))
+        sigma2 = sigma2 or 2 * kernel * (_weighted_median(e, s) or float(s @ e) or 1.0)
+        p = np.exp(-np.minimum(e, 2000 * sigma2) / (2 * sigma2))
+        before, J = J, 2 * sigma2 * float(s @ (p - 1)) - float(ridge @ squared_norms(V))
+        yield V, J, p
+        if J - before <= SETTLED * abs(J):
+            break
+
+
+def _weighted_median(values: Array, weights: Array) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -1,0 +1,46 @@
+"""PCA by the maximum correntropy criterion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Array
+from algorithms.greedy import with_spreads
+from algorithms.pca_family import SubspaceEstimator
+from algorithms.progress import Reporter
+from algorithms.subspace import Subspace, classical_subspace
+from algorithms.univariate import median
+
+MOST_STEPS, SETTLED = 100, 1e-5
+
+
+@dataclass(kw_only=True, eq=False)
+class PCAMCC(SubspaceEstimator):
+    """The half-quadratic method of He, Hu, Zheng and Kong (2011), with a fixed kernel width."""
+
+    title = "PCA-MCC"
+    summary = "Gives less weight to samples that it reconstructs badly. Good for noisy images."
+    citation = (
+        "He, Hu, Zheng and Kong (2011), Robust principal component analysis based on maximum correntropy "
+        "criterion, IEEE Transactions on Image Processing 20, 1485-1494."
+    )
+    objective_name = "Correntropy"
+
+    def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
+        progress.stage("Classical start")
+        subspace = self._truncated(classical_subspace(X, most, progress=progress))
+        errors = subspace.measure(X, progress)[1][:, 1] ** 2
+        sigma2, reached = float(median(errors)), 0.0
+        if sigma2 == 0:  # no residual to weigh
+            progress.iteration(subspace, 1)
+            return subspace
+        progress.stage("Reweighting")
+        for _ in range(MOST_STEPS):
+            weights = np.exp(-errors / (2 * sigma2))
+            before, reached = reached, float(weights.mean())
+            progress.iteration(subspace, reached)
+            if reached <= before * (1 + SETTLED):
+                break
+            subspace = classical_subspace(X, subspace.k, weights / weights.sum(), progress)
+            errors = subspace.measure(X, progress)[1][:, 1] ** 2
+        return with_spreads(X, subspace, most)

@@ -1,0 +1,181 @@
+"""The studies: settings, progress, a table and plots."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMargins, Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QSplitter, QTabWidget, QWidget
+
+from algorithms import METHODS
+from algorithms.params import Param, declared
+from algorithms.progress import Progress
+from gui.dialogs.paths import ask_for_folder, unless_overwriting
+from gui.panels.form import Form
+from gui.selection import Selection
+from gui.views.card import PlotCard
+from gui.views.grid import Grid, ListedModel
+from gui.views.scatter import Scatter
+from gui.widgets import STRETCH, button, checkbox, choice, column, holding, label, offer, row
+from gui.worker import Worker
+from gui.workspace import Workspace
+from workflow.lineup import Lineup
+from workflow.plots.samples import outlier_map
+from workflow.run import Run
+from workflow.studies.findings import Findings
+from workflow.studies.occlusion import USUAL_METHODS, Occlusion
+from workflow.studies.standardization import Standardization
+from workflow.wording import EXPECTED_ERRORS, explained
+from workflow.writers.study import study_files, write_study
+
+
+class StudyDialog(QDialog):
+    def __init__(self, workspace: Workspace, kind: Any, plots: int, *extras: QWidget) -> None:
+        super().__init__(workspace.window)
+        self.setWindowTitle(kind.title)
+        self._workspace, self.worker = workspace, Worker(self)
+        self.findings: Findings | None = None
+        self.form = Form(declared(kind), lambda *_: self.settings_changed())
+        self.form.show_values(vars(kind()))
+        self._start = button("Run", "Run the study with these settings.", self._run)
+        self._cancel = button("Cancel", "Stop the study.", self.worker.cancel)
+        self._export = button("Export…", "Write the table and the plots to a folder.", self._choose_folder)
+        self._bar, self._words = QProgressBar(textVisible=False), label()
+        self.grid, self._cards = Grid("Findings"), [PlotCard(workspace) for _ in range(plots)]
+        results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        results.addWidget(self.grid)
+        results.addWidget(holding(row(*self._cards)))
+        results.setSizes([3000, 2500] if plots > 1 else [2000, 4000])
+        self.tabs = QTabWidget(tabBarAutoHide=True)
+        self.tabs.addTab(results, "Findings")
+        controls = row(self._start, self._cancel), self._bar, self._export, self._words
+        side = holding(column(label(kind.about), *extras, self.form, *controls, STRETCH))
+        side.setFixedWidth(260)
+        self.setLayout(row(side, self.tabs, margin=10, spacing=12))
+        self.resize(workspace.window.size().shrunkBy(QMargins(30, 20, 30, 20)))
+        self.worker.busy_changed.connect(self._update)
+        self.worker.progressed.connect(self._advance)
+        self.worker.failed.connect(self._fail)
+        self.finished.connect(self.worker.cancel)
+        self._update()
+
+    def study(self) -> Any:
+        raise NotImplementedError
+
+    def settings_changed(self) -> None:
+        if self.findings:
+            self._words.setText("The settings have changed. Run again to update the findings.")
+
+    def _run(self) -> None:
+        self._words.clear()
+        self.worker.start("Starting", self.study().run, self._show)
+
+    def _show(self, findings: Findings) -> None:
+        self.findings = findings
+        self.grid.show_model(
+            ListedModel([name.replace("_", " ") for name in findings.headings], findings.lines())
+        )
+        self.grid.resizeColumnsToContents()
+        for card, plot in zip(self._cards, findings.plots.values(), strict=True):
+            card.show_plot(plot)
+        self._update()
+
+    def _update(self) -> None:
+        busy = self.worker.busy
+        self._start.setEnabled(not busy)
+        self._cancel.setEnabled(busy)
+        self._bar.setVisible(busy)
+        self._export.setEnabled(self.findings is not None and not busy)
+
+    def _advance(self, reports: list[Progress]) -> None:
+        self._bar.setMaximum(reports[-1].total)
+        self._bar.setValue(reports[-1].step)
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, EXPECTED_ERRORS):
+            self._words.setText(f"⚠ {explained(error)}")
+        else:
+            self._workspace.report(error)
+
+    def _choose_folder(self) -> None:
+        ask_for_folder(self._workspace, "Folder for the study", self._write)
+
+    def _write(self, folder: Path) -> None:
+        findings = self.findings
+        assert findings
+
+        def write() -> None:
+            self.worker.start(
+                "Exporting",
+                lambda _: write_study(findings, folder),
+                lambda _: self._words.setText(f"Exported to {folder}"),
+            )
+
+        unless_overwriting(self._workspace, study_files(findings, folder), write)
+
+
+class StandardizationDialog(StudyDialog):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, Standardization, 2)
+        self._selection, self._drawer = Selection(self), Worker(self)
+        self._design = choice("Design", "The kind of data set to simulate.", self._draw, letters=26)
+        which = Param("Data set", 1, "Which of the repeats to show.", low=1, high=10_000)
+        self._which = Form({"repeat": which}, lambda *_: self._draw())
+        self._scatters = [Scatter(self._selection) for _ in range(2)]
+        self.maps = [PlotCard(workspace, canvas=scatter) for scatter in self._scatters]
+        for scatter in self._scatters:
+            self._selection.changed.connect(scatter.show_selection)
+        top = row(
+            self._design, self._which, label("The last rows are the planted outliers.", wrap=False), STRETCH
+        )
+        self.tabs.addTab(holding(column(top, row(*self.maps), margin=6)), "One data set (Figure 2)")
+        self._drawer.failed.connect(self._fail)
+        self.finished.connect(self._drawer.cancel)
+        self.settings_changed()
+
+    def study(self) -> Standardization:
+        return Standardization(**self.form.values())
+
+    def settings_changed(self) -> None:
+        super().settings_changed()
+        offer(self._design, [str(design) for design in self.study().designs()], default=1)
+        self._draw()
+
+    def _draw(self) -> None:
+        study, repeat = self.study(), self._which.values()["repeat"] - 1
+        design = study.designs()[self._design.currentIndex()]
+        self._drawer.start("Simulating", lambda _: study.analyse(design, repeat), self._show_maps)
+
+    def _show_maps(self, runs: list[Run]) -> None:
+        for card, run in zip(self.maps, runs, strict=True):
+            card.show_plot(
+                replace(outlier_map(Lineup(run)), title=f"{run.recipe.scale.title()} standardisation")
+            )
+        self._selection.resize(len(runs[0]), 0)
+
+
+class OcclusionDialog(StudyDialog):
+    def __init__(self, workspace: Workspace) -> None:
+        session = workspace.document.session
+        self._dataset = session.dataset if session else None
+        self._columns = list(session.dataset.metadata) if session else []
+        sources = ["Bundled digits", *(f"Open data, by {name}" for name in self._columns)]
+        self.source = choice(
+            "Data", "The samples, and the column that holds their class.", self.settings_changed, sources
+        )
+        self._methods = {
+            key: checkbox(method.title, method.summary, self.settings_changed, key in USUAL_METHODS)
+            for key, method in METHODS.items()
+        }
+        boxes = QGridLayout()
+        boxes.setContentsMargins(0, 0, 0, 0)
+        for index, box in enumerate(self._methods.values()):
+            boxes.addWidget(box, *divmod(index, 2))
+        super().__init__(workspace, Occlusion, 1, self.source, holding(boxes))
+
+    def study(self) -> Occlusion:
+        study = Occlusion(
+            methods=tuple(key for key, box in self._methods.items() if box.isChecked()), **self.form.values()
+        )
+        chosen = self.source.currentIndex()
+        return replace(study, dataset=self._dataset, classes=self._columns[chosen - 1]) if chosen else study
