@@ -73,6 +73,10 @@ class Judge(ABC):
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
         """Explain rows that were given `verdicts`."""
 
+    @abstractmethod
+    def fill(self, X: Array, progress: Reporter | None = None) -> Array:
+        """The rows with each missing cell replaced by what their other cells suggest."""
+
     def neighbours(self, X: Array) -> Array:
         """For each row, the training rows that it is compared with. Most judges use none."""
         return np.zeros((len(X), 0), dtype=np.intp)

@@ -62,9 +62,19 @@ class NeighbourJudge(Judge):
     def neighbours(self, X: Array) -> Array:
         return self.rows[nearest(X, self.reference, self.count)[0]]
 
+    def fill(self, X: Array, progress: Reporter | None = None) -> Array:
+        """From the centre, then twice from the mean of the neighbours."""
+        filled = np.where(np.isnan(X), self.center, X)
+        for _ in range(2):
+            filled = np.where(np.isnan(X), self._around(filled, progress), X)
+        return filled
+
+    def _around(self, X: Array, progress: Reporter | None = None) -> Array:
+        indices = nearest(X, self.reference, self.count, progress)[0]
+        return sum((self.reference[column] for column in indices.T), np.zeros_like(X)) / self.count
+
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
-        indices = nearest(X, self.reference, self.count)[0]
-        around = sum((self.reference[column] for column in indices.T), np.zeros_like(X)) / self.count
+        around = self._around(X)
         # A remote row resembles its neighbours. What sets it apart is its distance from the centre.
         expected = np.where((verdicts == REMOTE)[:, None], self.center, around)
         return Attribution(fitted=around, expected=expected, contributions=(X - expected) ** 2)

@@ -19,6 +19,8 @@ def nearest(X: Array, reference: Array, count: int, progress: Reporter | None = 
     A reference row that equals the row itself is passed over, so training and new rows are measured alike.
     """
     m, p = reference.shape
+    if not len(X):
+        return np.zeros((0, count), dtype=np.intp), np.zeros((0, count))
     origin, hands = central_row(reference), -(-m // HAND)
     # ‖y‖² - 2x·y orders the reference rows y as their distance to x does, and is one product.
     targets = np.zeros((hands * HAND, p + 1))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Array, squared_norms
+from algorithms.blocks import blockwise
 from algorithms.diagnostics import CLEAR_RISK, Attribution, Judge, Limits, Vocabulary
 from algorithms.progress import Reporter
 from algorithms.quantiles import chi2_quantile, normal_quantile
@@ -48,6 +49,20 @@ class SubspaceJudge(Judge):
 
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         return self.subspace.measure(X, progress)[1]
+
+    def fill(self, X: Array, progress: Reporter | None = None) -> Array:
+        """The conditional mean under probabilistic PCA: least squares, shrunk where few cells are left."""
+        subspace, P = self.subspace, self.subspace.components
+        noise = self.limits.cutoffs[1] ** 2 / (2 * max(X.shape[1] - subspace.k, 1))
+        shrinkage = np.diag(np.maximum(noise / subspace.variances, 1e-10))
+
+        def complete(block: slice) -> Array:
+            known = ~np.isnan(X[block])
+            rows = np.where(known, subspace.centred(X[block]), 0)
+            scores = np.linalg.solve((known[:, None] * P) @ P.T + shrinkage, (rows @ P.T)[..., None])[..., 0]
+            return np.where(known, X[block], subspace.restored(scores @ P))
+
+        return np.vstack(blockwise(complete, len(X), P.size, progress))
 
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
         P, rows = self.subspace.components, self.subspace.centred(X)

@@ -14,7 +14,8 @@ from gui.commands.selecting import SelectionCommands
 from gui.panels.banners import ErrorBanner, Headline
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
-from gui.panels.settings import MethodPanel, PreparePanel
+from gui.panels.method import MethodPanel
+from gui.panels.prepare import PreparePanel
 from gui.panels.start import StartPage
 from gui.panels.status import StatusBar
 from gui.views.tabs import Tabs

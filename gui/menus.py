@@ -18,8 +18,22 @@ SUBMENUS = {
     "&Export": ["export results"],
 }
 MENUS = {
-    "&File": ["open", RECENT, "E&xamples", LINE, "&Export", LINE, "close", "quit"],
-    "&Edit": ["select all", "select flagged", "select none", LINE, "next", "previous"],
+    "&File": [
+        "open",
+        "open folder",
+        RECENT,
+        "E&xamples",
+        LINE,
+        "import",
+        "import folder",
+        "reread",
+        LINE,
+        "&Export",
+        LINE,
+        "close",
+        "quit",
+    ],
+    "&Edit": ["paste", LINE, "select all", "select flagged", "select none", LINE, "next", "previous"],
     "&Analysis": ["run", "cancel", LINE, "columns", LINE, "standardisation", "occlusion"],
 }
 TOOLBAR = ["open", "E&xamples", LINE, "run", "cancel", LINE, "&Export"]

@@ -17,6 +17,7 @@ FEWEST_AXIS_POINTS = 10
 _ID_WORD = r"id|no|nr|num|number|code|name|label"
 _ID_NAME = re.compile(
     rf"(?i:(?:.*[\W_])?id\W*|id[\W_].*|#|№|index|row|case|sample|specimen|subject|name|label|barcode"
+    r"|(?:.*[\W_])?(?:date|datum|timestamp)"
     rf"|(?:sample|specimen|subject|patient|case|row|lab|serial|obs|object|run)[\W_]*(?:{_ID_WORD}|#)\W*"
     r"|n[or]\.)|.*[a-z](?:ID|Id)"
 )
@@ -61,9 +62,7 @@ class Dataset:
 
     @cached_property
     def _columns(self) -> Array | slice:
-        columns = np.array([self.table.positions[name] for name in self.variables], dtype=np.intp)
-        adjacent = len(columns) and np.all(np.diff(columns) == 1)
-        return slice(columns[0], columns[-1] + 1) if adjacent else columns
+        return self.table.places(self.variables)
 
     @cached_property
     def metadata(self) -> tuple[str, ...]:
@@ -71,12 +70,10 @@ class Dataset:
 
     @cached_property
     def labels(self) -> Array:
-        if self.label in self.table.text:
-            return self.table.text[self.label]
         return text_array([self.label_of(row) for row in range(len(self))])
 
     def label_of(self, row: int) -> str:
-        return str(row + 1) if self.label is None else self.table.cell(row, self.label)
+        return str(row + 1) if self.label is None else self.table.cell(row, self.label) or f"row {row + 1}"
 
     @cached_property
     def _variable_set(self) -> frozenset[str]:
@@ -138,4 +135,4 @@ def axis_of(names: Sequence[str]) -> Array | None:
 
 def _is_distinct(values: Array) -> bool:
     head = [as_text(value) for value in values[:1000]]
-    return "" not in head and len(set(head)) == len(head) and len(set(values.tolist())) == len(values)
+    return len(set(head)) == len(head) and len(set(values.tolist())) == len(values)

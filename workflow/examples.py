@@ -7,8 +7,10 @@ import numpy as np
 
 import resources
 from workflow.dataset import Dataset
+from workflow.origin import Origin
+from workflow.readers import read_table
 from workflow.recipe import Recipe
-from workflow.table import Table, table_of
+from workflow.table import Table, pixel_names, table_of
 
 FOLDER = resources.FOLDER / "examples"
 
@@ -23,21 +25,16 @@ class Example:
 
 
 def load_example(key: str) -> Dataset:
-    return Dataset.of(replace(EXAMPLES[key].table(), name=EXAMPLES[key].title))
+    return Dataset.of(replace(EXAMPLES[key].table(), name=EXAMPLES[key].title, origin=Origin(example=key)))
 
 
 def _bundled(name: str) -> Callable[[], Table]:
-    def read() -> Table:
-        from workflow.readers import read_table
-
-        return read_table(FOLDER / name)
-
-    return read
+    return lambda: read_table(FOLDER / name)
 
 
 def _digits() -> Table:
     stored = np.load(FOLDER / "digits.npz")
-    names = [f"pixel {row + 1},{column + 1}" for row, column in np.ndindex(8, 8)]
+    names = pixel_names((8, 8))
     table = table_of(
         stored["images"].reshape(-1, 64).astype(float), names, digit=list(map(str, stored["digit"]))
     )
@@ -78,6 +75,12 @@ EXAMPLES = {
         "Lemberge and others (2000), from robpy (MIT licence).",
         _bundled("glass.csv"),
         Recipe(parameters={"n_components": 3, "alpha": 0.7}),
+    ),
+    "topgear": Example(
+        "Top Gear cars",
+        "297 cars in mixed units, with some cells missing.",
+        "BBC Top Gear website (2014), from robpy (MIT licence).",
+        _bundled("topgear.csv"),
     ),
     "wine": Example(
         "Wines",

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from algorithms import InputError
-from algorithms.base import FEWEST_ROWS
+from algorithms.arrays import Array
+from algorithms.base import Fit
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
 from workflow.dataset import Dataset
+from workflow.gaps import fit_with_gaps, rows_with_gaps
 from workflow.preparation import prepare
 from workflow.recipe import Recipe
-from workflow.run import Model, Run
-from workflow.wording import counted
+from workflow.run import Model, Placement, Run
+from workflow.wording import counted, listed
 
 MOST_RECORDED_ITERATIONS = 200
 
@@ -34,38 +35,63 @@ class Recorder:
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
     """With `record`, the iterations are kept for replay."""
     estimator = recipe.estimator()
-    validate(recipe)
     validate(estimator)
-    _check(dataset)
     reporter, recorder = Reporter(progress), Recorder(progress)
-    preparation, X = prepare(dataset, recipe, reporter)
-    fit = estimator.fit(X, progress=recorder if record else progress).fit_
+    preparation, X, usable = prepare(dataset, recipe, reporter)
+    excluded = recipe.excludes(len(X))
+    fitted, others = np.flatnonzero(usable & ~excluded), np.flatnonzero(usable & excluded)
+
+    def fit_to(rows: Array) -> Fit:
+        recorder.iterations.clear()
+        return estimator.fit(rows, progress=recorder if record else progress).fit_
+
+    fit, gappy, filled = fit_with_gaps(X if len(fitted) == len(X) else X[fitted], fit_to, reporter)
     model = Model(
-        recipe=recipe,
         preparation=preparation,
         projection=fit.projection,
         judge=fit.judge,
         variances=fit.variances,
         spectrum=fit.spectrum,
     )
+    parts = [
+        (fitted, Placement(fit.scores, fit.distances, gappy, filled)),
+        (others, place(model, X[others], reporter)),
+    ]
+    placement = Placement.joined(len(X), parts)
     return Run(
         dataset=dataset,
         model=model,
-        scores=fit.scores,
-        distances=fit.distances,
-        warnings=(*dataset.table.notes, *reporter.warnings, *estimator.warnings_),
+        placement=placement,
+        warnings=(
+            *dataset.table.notes,
+            *reporter.warnings,
+            *gap_notes(dataset, model, X, usable, placement),
+            *estimator.warnings_,
+        ),
         iterations=tuple(recorder.iterations),
-        fitted_rows=np.arange(len(dataset)),
-        edges=fit.edges,
+        fitted_rows=fitted,
+        edges=None if fit.edges is None else fitted[fit.edges],
     )
 
 
-def _check(dataset: Dataset) -> None:
-    if not dataset.variables:
-        raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
-    if len(dataset) < FEWEST_ROWS:
-        raise InputError(
-            f"At least {FEWEST_ROWS} rows are needed, but the data have {counted(len(dataset), 'row')}."
+def place(model: Model, X: Array, progress: Reporter) -> Placement:
+    """Judge prepared rows that had no part in the fit, each on its own."""
+    rows = rows_with_gaps(X)
+    filled = model.judge.fill(X[rows], progress)
+    if len(rows):
+        X = X.copy()
+        X[rows] = filled
+    return Placement(model.projection.scores(X, progress), model.judge.distances(X, progress), rows, filled)
+
+
+def gap_notes(dataset: Dataset, model: Model, X: Array, usable: Array, placement: Placement) -> list[str]:
+    notes, names = [], model.layout.names
+    if (counts := np.isnan(X[placement.filled_rows]).sum(axis=0)).any():
+        columns = listed(
+            (f"{names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts)), 40 if len(names) <= 60 else 10
         )
-    for row, column in np.argwhere(~np.isfinite(dataset.values))[:1]:
-        raise InputError(f"Row {row + 1} has no value in column {dataset.variables[column]!r}.")
+        notes.append(f"Filled {counted(counts.sum(), 'missing cell')} from the fit, in {columns}.")
+    if len(lost := np.flatnonzero(~usable)):
+        labels = listed([*map(dataset.label_of, lost[:10]), *lost[10:]], 10)
+        notes.append(f"Not analysed, for lack of usable values: {counted(len(lost), 'sample')} ({labels}).")
+    return notes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Array
-from workflow.run import Run
+from workflow.run import NOT_ANALYSED, Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +24,13 @@ class Lineup:
         return run.dataset.label_of(row)
 
     def prepared(self) -> Array:
-        return self.run.prepared(slice(None))
+        return self.run.prepared(np.arange(len(self.run)))
 
     def neighbours(self, row: int) -> Array:
         """The training samples that a sample was compared with, nearest first."""
         run, row = self.locate(row)
+        if run.verdicts[row] == NOT_ANALYSED:
+            return np.zeros(0, dtype=np.intp)
         return self.run.fitted_rows[run.model.judge.neighbours(run.prepared(np.array([row])))[0]]
 
     def cell(self, name: str, row: int) -> str:

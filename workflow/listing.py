@@ -1,6 +1,5 @@
 """The samples as a table to read and sort. A cell becomes text only when it is looked at."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Array
 from workflow.lineup import Lineup
-from workflow.wording import number
+from workflow.wording import natural_key, number
 
 VERDICT, SEVERITY = 1, 2
 MOST_METADATA = 30
@@ -67,5 +66,5 @@ def _text_order(texts: Array) -> Array:
     """S2 comes before S10, where there are few enough rows to look for the numbers."""
     if len(texts) > MOST_SORTED_NATURALLY:
         return np.argsort(texts)
-    keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()) for text in texts]
+    keys = list(map(natural_key, texts))
     return np.argsort(np.array(keys, dtype=object), kind="stable")

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from algorithms import METHODS, InputError
+from algorithms.arrays import Array
 from algorithms.base import Estimator
 from algorithms.params import declared, param
 from algorithms.registry import DEFAULT_METHOD
@@ -13,6 +16,19 @@ from algorithms.registry import DEFAULT_METHOD
 class Recipe:
     method: str = DEFAULT_METHOD
     parameters: dict[str, Any] = field(default_factory=dict)  # of the method; absent ones take their default
+    first: str = ""  # the range of variables, by name or by position on the axis; empty is open
+    last: str = ""
+    transforms: tuple[str, ...] = ()
+    excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
+    window: int = param(
+        "Window", default=11, low=3, high=9999, help="How many variables are smoothed together; odd."
+    )
+    order: int = param(
+        "Polynomial", default=2, low=0, high=6, help="The order of the polynomial fitted in each window."
+    )
+    derivative: int = param(
+        "Derivative", default=0, low=0, high=3, help="0 smooths; 1 removes an offset, 2 a slope."
+    )
     scale: str = param(
         "Scale",
         default="auto",
@@ -20,6 +36,11 @@ class Recipe:
         help="Puts variables with different units on one footing. Robust uses the median and MAD, classical "
         "the mean and standard deviation. Auto is robust for tables, and none for spectra and images.",
     )
+
+    def excludes(self, n: int) -> Array:
+        mask = np.zeros(n, dtype=bool)
+        mask[list(self.excluded)] = True
+        return mask
 
     def estimator(self) -> Estimator:
         if self.method not in METHODS:

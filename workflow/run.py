@@ -23,12 +23,15 @@ NOT_ANALYSED = 4  # follows the four verdicts of a vocabulary
 class Model:
     """All that is needed to project and judge a sample."""
 
-    recipe: Recipe
     preparation: Preparation
     projection: Projection
     judge: Judge
     variances: Array
     spectrum: Array
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.preparation.recipe
 
     @property
     def method(self) -> type[Estimator]:
@@ -51,14 +54,38 @@ class Model:
         return float(self.spectrum[: self.k].sum())
 
 
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where some rows lie in a model. A row that could not be judged is NaN."""
+
+    scores: Array
+    distances: Array  # n × 2
+    filled_rows: Array  # those that had missing cells, in order
+    filled: Array  # the same rows, prepared and completed
+
+    @staticmethod
+    def joined(n: int, parts: list[tuple[Array, "Placement"]]) -> "Placement":
+        """n rows, from parts that each come with their row numbers."""
+        rows, first = parts[0]
+        if len(rows) == n:
+            return first
+        scores, distances = np.full((n, first.scores.shape[1]), np.nan), np.full((n, 2), np.nan, order="F")
+        for rows, part in parts:
+            scores[rows], distances[rows] = part.scores, part.distances
+        filled_rows = np.concatenate([rows[part.filled_rows] for rows, part in parts])
+        order = np.argsort(filled_rows)
+        return Placement(
+            scores, distances, filled_rows[order], np.vstack([p.filled for _, p in parts])[order]
+        )
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
     """Rows keep their index in the dataset, so that a selection outlives any refit."""
 
     dataset: Dataset
     model: Model
-    scores: Array
-    distances: Array  # n × 2
+    placement: Placement
     warnings: tuple[str, ...]
     iterations: tuple[Progress, ...] = ()
     fitted_rows: Array  # those that the method was given
@@ -70,6 +97,14 @@ class Run:
     @property
     def recipe(self) -> Recipe:
         return self.model.recipe
+
+    @property
+    def scores(self) -> Array:
+        return self.placement.scores
+
+    @property
+    def distances(self) -> Array:
+        return self.placement.distances
 
     @property
     def limits(self) -> Limits:
@@ -117,6 +152,19 @@ class Run:
     def tier(self, rows: Array | slice | int) -> Array:
         return np.where(self.clear[rows], "clear", np.where(self.flagged[rows], "borderline", ""))
 
-    def prepared(self, rows: Array | slice) -> Array:
+    @cached_property
+    def _columns(self) -> Array | slice:
+        return self.dataset.table.places(self.model.layout.names)
+
+    def values(self, rows: Array) -> Array:
+        """The model's variables as they were read."""
+        return self.dataset.table.numbers[rows][:, self._columns]
+
+    def prepared(self, rows: Array) -> Array:
         """Rows as the method saw them, computed again: keeping them would double the memory."""
-        return self.model.preparation.apply(self.dataset.rows(rows))
+        X, known = self.model.preparation.apply(self.values(rows)), self.placement.filled_rows
+        if len(known):
+            places = np.searchsorted(known, rows).clip(max=len(known) - 1)
+            completed = known[places] == rows
+            X[completed] = self.placement.filled[places[completed]]
+        return X

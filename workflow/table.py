@@ -1,12 +1,14 @@
 """The contents of an input, before its columns have roles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.arrays import Array
+from workflow.origin import Origin
+from workflow.wording import listed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,6 +23,7 @@ class Table:
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
     image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
+    origin: Origin = field(default_factory=Origin)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -32,6 +35,12 @@ class Table:
     def column(self, name: str) -> Array:
         """Text as it was typed, where there is any; else numbers."""
         return self.text[name] if name in self.text else self.numbers[:, self.positions[name]]
+
+    def places(self, names: Sequence[str]) -> Array | slice:
+        """Where these columns lie in `numbers`; as a slice if possible, which needs no copy."""
+        places = np.array([self.positions[name] for name in names], dtype=np.intp)
+        adjacent = len(places) and np.all(np.diff(places) == 1)
+        return slice(places[0], places[-1] + 1) if adjacent else places
 
     def heading(self, name: str) -> str:
         return f"{name} ({self.units[name]})" if name in self.units else name
@@ -51,8 +60,26 @@ def text_array(values: object) -> Array:
     return np.array(values, dtype=object)
 
 
-def table_of(numbers: Array, names: Sequence[str] = (), **text: Sequence[str]) -> Table:
+def table_of(numbers: Array, names: Sequence[str] = (), /, **text: Sequence[str]) -> Table:
     """A table from a matrix, with columns of text before it."""
     numeric = tuple(names or (f"V{index + 1}" for index in range(numbers.shape[1])))
     columns = {name: text_array(cells) for name, cells in text.items()}
     return Table(name="", columns=(*columns, *numeric), numeric=numeric, numbers=numbers, text=columns)
+
+
+def pixel_names(shape: tuple[int, ...]) -> list[str]:
+    colors = (" red", " green", " blue") if len(shape) == 3 else ("",)
+    return [
+        f"pixel {row + 1},{column + 1}{color}" for row, column in np.ndindex(shape[:2]) for color in colors
+    ]
+
+
+def with_finite_numbers(table: Table) -> Table:
+    """Infinities become missing cells."""
+    infinite = np.isinf(table.numbers)
+    if not infinite.any():
+        return table
+    counts = infinite.sum(axis=0)
+    columns = listed(f"{table.numeric[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
+    note = f"Infinite values became missing, in {columns}."
+    return replace(table, numbers=np.where(infinite, np.nan, table.numbers), notes=(*table.notes, note))

@@ -1,5 +1,6 @@
 """Small pieces of the sentences that users read."""
 
+import re
 from collections.abc import Iterable
 from math import isfinite
 
@@ -40,3 +41,8 @@ def explained(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return str(error)
+
+
+def natural_key(text: str) -> str:
+    """Sorts S2 before S10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())

@@ -12,7 +12,7 @@ from workflow.evidence import evidence
 from workflow.plots.evidence import evidence_plots
 from workflow.plots.samples import verdict_styles
 from workflow.plots.spec import GLYPHS
-from workflow.run import Run
+from workflow.run import NOT_ANALYSED, Run
 from workflow.wording import counted, number, shortened
 
 MOST_LISTED = 30
@@ -65,6 +65,9 @@ class SampleDetails(View):
             f"<b>{escape(style.name.capitalize())}</b>, "
             f"{number(run.severity[index], 2)} × the limit"
         )
+        if verdict == NOT_ANALYSED:
+            self._words.setText("Over half of its values are missing, so it was not analysed.")
+            return
         self._words.setText(run.vocabulary.meanings[verdict])
         pairs = zip(run.vocabulary.distances, run.distances[index], run.limits.cutoffs, strict=True)
         self._distances.setText(

@@ -41,10 +41,12 @@ class StartPage(QWidget):
         area = QFrame()
         area.setObjectName("dropArea")
         area.setStyleSheet("#dropArea { border: 2px dashed gray; border-radius: 10px; }")
-        invitation = label("Drop a table here", size=1.3)
+        invitation = label("Drop a table, or a folder of images or spectra", size=1.3)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        actions = [self._actions[key] for key in ("open",)]
-        buttons = [button(f"{action.iconText()}…", action.toolTip(), action.trigger) for action in actions]
+        actions = [self._actions[key] for key in ("open", "open folder", "paste")]
+        buttons = [
+            button(action.text().replace("&", ""), action.toolTip(), action.trigger) for action in actions
+        ]
         area.setLayout(column(invitation, row(STRETCH, *buttons, STRETCH), margin=30, spacing=12))
         return area
 

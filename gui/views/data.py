@@ -1,13 +1,21 @@
-"""The data as they were read."""
+"""The data, as they were read or as they are prepared."""
 
 from typing import Any
 
+from algorithms.arrays import Array
+from algorithms.progress import Reporter
 from gui import theme
+from gui.views.card import PlotCard
 from gui.views.grid import ALIGNMENT, BACKGROUND, RIGHT, Grid, GridModel
 from gui.views.view import View
-from gui.widgets import column, label
+from gui.widgets import checkbox, column, label, row
+from gui.worker import Worker
 from gui.workspace import Workspace
 from workflow.dataset import Dataset, Role
+from workflow.layout import Layout
+from workflow.plots.prepared import prepared_plot
+from workflow.preparation import Preparation, prepare
+from workflow.wording import EXPECTED_ERRORS, explained, number
 
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000
@@ -36,15 +44,59 @@ class DataGrid(Grid):
         self.verticalHeader().show()
 
 
+class PreparedModel(GridModel):
+    def __init__(self, X: Array, layout: Layout) -> None:
+        super().__init__(len(X), layout.names[:MOST_COLUMNS])
+        self._X = X
+
+    def text(self, row: int, column: int) -> str:
+        return number(self._X[row, column])
+
+    def extra(self, row: int, column: int, role: int) -> Any:
+        return RIGHT if role == ALIGNMENT else None
+
+
 class DataView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
-        self._grid = DataGrid()
-        self._shown: Dataset | None = None
-        self.setLayout(column(label("Shaded columns are not analysed.", size=0.9), self._grid, margin=4))
+        self._grid, self._caption, self._worker = DataGrid(), label(size=0.9), Worker(self)
+        self._grid.setObjectName("dataGrid")
+        self._worker.failed.connect(self._fail)
+        self._prepared = checkbox(
+            "As prepared", "Show the values as the method will see them.", self.invalidate
+        )
+        self.card = PlotCard(workspace, height=220)
+        top = row(self._caption, self._prepared)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.card, self._grid, margin=4))
 
     def refresh(self) -> None:
         session = self.document.session
-        if session and session.dataset is not self._shown:
-            self._shown = session.dataset
+        self._worker.cancel()
+        self.card.setVisible(self._prepared.isChecked())
+        if session and self._prepared.isChecked():
+            self._caption.setText("Preparing…")
+            self._worker.start(
+                "Preparing",
+                lambda report: prepare(session.dataset, session.recipe, Reporter(report)),
+                self._show,
+            )
+        elif session:
+            cut = len(session.dataset.table.columns) > MOST_COLUMNS
+            self._caption.setText(
+                "Shaded columns are not analysed." + f" The first {MOST_COLUMNS:,} are listed." * cut
+            )
             self._grid.show_model(DatasetModel(session.dataset))
+
+    def _show(self, prepared: tuple[Preparation, Array, Array]) -> None:
+        preparation, X, _ = prepared
+        self._caption.setText(f"Scale: {preparation.scale}. Missing cells are filled later, from the fit.")
+        self._grid.show_model(PreparedModel(X, preparation.layout))
+        self.card.show_plot(prepared_plot(X, preparation.layout))
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, EXPECTED_ERRORS):
+            self.workspace.report(error)
+        self._caption.setText(f"⚠ {explained(error)}")
+        self._grid.show_model(None)
+        self.card.show_plot(None)

@@ -10,6 +10,7 @@ from gui.views.card import PlotCard
 from gui.views.view import View
 from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
+from workflow.execute import MOST_RECORDED_ITERATIONS
 from workflow.plots.fitting import objective_plot
 
 
@@ -58,4 +59,5 @@ class Iterations(View):
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:
             self._live += steps
+            del self._live[:-MOST_RECORDED_ITERATIONS]
             self.invalidate()

@@ -34,7 +34,7 @@ class Tabs(QTabWidget):
                 "Directions",
                 "The points themselves, with the fitted and the classical directions.",
             ),
-            (self._data, "Data", "The values as they were read."),
+            (self._data, "Data", "The values, as read or as prepared."),
         ):
             self.setTabToolTip(self.addTab(page, title), tip)
         self._had_result = False

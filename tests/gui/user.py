@@ -1,6 +1,6 @@
 """Drives the window with the mouse and the keyboard."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -38,7 +38,8 @@ class User:
         self.settle()
 
     def click(self, widget, wait=True):
-        self.qtbot.mouseClick(self.find(widget) if isinstance(widget, str) else widget, LEFT)
+        widget = self.find(widget) if isinstance(widget, str) else widget
+        self.qtbot.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         if wait:
             self.settle()
 

@@ -2,14 +2,17 @@
 
 import argparse
 import textwrap
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 from algorithms import METHODS
 from algorithms.params import Param, declared, spelled
 from workflow.examples import EXAMPLES
+from workflow.origin import ReadOptions
 from workflow.recipe import Recipe
 from workflow.studies import STUDIES
+from workflow.transforms import TRANSFORMS
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -57,6 +60,24 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading").add_argument
     add("--label", metavar="COLUMN", help="the column that names the samples")
     add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
+    add(
+        "--sheet",
+        default="",
+        metavar="NAME",
+        help="the sheet of a workbook, or the matrix of a MATLAB or NumPy file",
+    )
+    for name, param in declared(ReadOptions).items():
+        _add_param(add, name, param, param.default)
+
+
+def _add_param(add: Callable[..., object], name: str, param: Param, default: object = None) -> None:
+    flag = f"--{name.replace('_', '-')}"
+    if param.kind is bool:
+        add(flag, action="store_true", help=param.help)
+    elif param.choices:
+        add(flag, choices=param.choices, default=default, help=param.help)
+    else:
+        add(flag, type=int, metavar="N", default=default, help=param.help)
 
 
 def _fit_parser() -> argparse.ArgumentParser:
@@ -65,8 +86,20 @@ def _fit_parser() -> argparse.ArgumentParser:
     _add_out(parser)
     _add_reading(parser)
     add = parser.add_argument_group("preparation").add_argument
-    scale = declared(Recipe)["scale"]
-    add("--scale", choices=scale.choices, help=scale.help)
+    add(
+        "--range",
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help="the variables to analyse, by name or axis position",
+    )
+    add(
+        "--transform",
+        action="append",
+        choices=TRANSFORMS,
+        help="repeatable; applied in order, before scaling",
+    )
+    for name, param in declared(Recipe).items():
+        _add_param(add, name, param)
     add = parser.add_argument_group("method").add_argument
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")

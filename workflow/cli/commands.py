@@ -15,6 +15,7 @@ from algorithms.progress import Callback, Progress
 from workflow.dataset import Dataset, Role
 from workflow.examples import EXAMPLES, load_example
 from workflow.execute import execute
+from workflow.origin import ReadOptions
 from workflow.readers import read_table
 from workflow.recipe import Recipe
 from workflow.studies import STUDIES, Occlusion
@@ -38,11 +39,20 @@ def terminal_progress() -> Iterator[Callback]:
 
 def fit(arguments: Namespace, progress: Callback) -> str:
     recipe = _recipe(arguments)
-    dataset = load_example(arguments.example) if arguments.example else Dataset.of(read_table(arguments.path))
+    if arguments.example:
+        dataset = load_example(arguments.example)
+    else:
+        dataset = Dataset.of(read_table(arguments.path, _read_options(arguments), progress))
     run = execute(_with_roles(dataset, arguments), recipe, progress)
     write_results(run, arguments.out, progress)
     return "\n".join(
         [headline(run), *(f"Note: {note}" for note in run.warnings), f"Results are in {arguments.out}"]
+    )
+
+
+def _read_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(
+        sheet=arguments.sheet, **{name: getattr(arguments, name) for name in declared(ReadOptions)}
     )
 
 
@@ -53,9 +63,11 @@ def _with_roles(dataset: Dataset, arguments: Namespace) -> Dataset:
 
 def _recipe(arguments: Namespace) -> Recipe:
     recipe = EXAMPLES[arguments.example].recipe if arguments.example else Recipe()
-    recipe = replace(
-        recipe.with_method(arguments.method or recipe.method), scale=arguments.scale or recipe.scale
-    )
+    given = {name: value for name in declared(Recipe) if (value := getattr(arguments, name)) is not None}
+    if arguments.range:
+        given["first"], given["last"] = arguments.range
+    transforms = tuple(arguments.transform or recipe.transforms)
+    recipe = replace(recipe.with_method(arguments.method or recipe.method), transforms=transforms, **given)
     typed = {"n_components": arguments.k, "random_state": arguments.seed}
     return recipe.with_parameters(**_settings(recipe.method, METHODS[recipe.method], arguments.set, typed))
 

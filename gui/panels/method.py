@@ -1,4 +1,4 @@
-"""The settings of the next run."""
+"""The method of the next run, and its parameters."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,20 +11,6 @@ from gui.panels.form import Form
 from gui.views.view import View
 from gui.widgets import choice, column, emptied, label, toggle, tooltip
 from gui.workspace import Workspace
-from workflow.recipe import Recipe
-
-
-class PreparePanel(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.document.changed)
-        self._form = Form(
-            declared(Recipe), lambda name, value: self.document.change_recipe(name, **{name: value})
-        )
-        self.setLayout(column(label("PREPARE", bold=True), self._form, spacing=4))
-
-    def refresh(self) -> None:
-        if self.document.session:
-            self._form.show_values(vars(self.document.session.recipe))
 
 
 class MethodPanel(View):

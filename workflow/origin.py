@@ -1,0 +1,64 @@
+"""Where a table came from, and how it was read."""
+
+from dataclasses import dataclass, field
+
+from algorithms.params import param
+
+ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "mac-roman",
+    "shift-jis",
+    "gb18030",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    separator: str = param(
+        "Separator",
+        default="auto",
+        choices=("auto", "comma", "semicolon", "tab", "pipe", "space"),
+        help="What stands between the cells of a line.",
+    )
+    decimal: str = param(
+        "Decimal mark", default="auto", choices=("auto", "point", "comma"), help="1.5 or 1,5."
+    )
+    encoding: str = param(
+        "Encoding",
+        default="auto",
+        choices=("auto", *ENCODINGS),
+        help="Change it if accented letters look wrong.",
+    )
+    header: int | None = param(
+        "Header row", default=None, low=0, help="The line that names the columns; 0 for none."
+    )
+    transpose: bool = param("Samples are in columns", default=False, help="Swap rows and columns.")
+    below_limit: str = param(
+        "Values like <0.5",
+        default="half",
+        choices=("half", "limit", "zero", "missing"),
+        help="What a value below a detection limit becomes.",
+    )
+    image_side: int | None = param(
+        "Longest side",
+        default=None,
+        low=2,
+        high=4096,
+        help="Shrink images to at most this many pixels a side.",
+    )
+    grey: bool = param("Convert to grey", default=False, help="Drop the colour of images.")
+    sheet: str = ""  # or the name of a matrix; empty chooses one
+    variables: tuple[str, ...] = ()  # if a model says which columns hold numbers, all others are text
+
+
+@dataclass(frozen=True)
+class Origin:
+    path: str = ""
+    example: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
