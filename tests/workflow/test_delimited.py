@@ -129,7 +129,9 @@ def test_a_broken_line_is_refused_by_number(padding, line):
         read_table(f"id,x,y\n{padding}{ROWS}{line}\nF,1,2\n")
 
 
-def test_a_short_line_is_a_doubt(padding):
+def test_a_short_line_is_a_doubt(padding, tmp_path):
+    (tmp_path / "a.csv").write_text(f"id,x,y\n{padding}E,1\n{ROWS}")
+    assert "Too few cells" in read(tmp_path / "a.csv").doubts[0]
     assert f"line {padding.count(chr(10)) + 6}" in read(f"id,x,y\n{padding}{ROWS}E,1\n").doubts[0]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.arrays import Array
+from algorithms.blocks import blockwise
 from algorithms.progress import Reporter
 from workflow.dataset import is_axis, is_named_like_id
 from workflow.origin import ReadOptions
@@ -21,6 +22,7 @@ from workflow.table import Table, text_array
 from workflow.wording import listed
 
 HEAD_RECORDS, BLOCK_CELLS = 400, 100_000
+_PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
 _REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
 _SUMMARY = re.compile(
@@ -60,13 +62,11 @@ class TableBuilder:
         numeric, textual = np.ones(self.width, bool), np.zeros(self.width, bool)
         for column, cells in enumerate(sample.T.tolist()):
             joined = "\0".join(cells)
-            if re.search(r"[^\d\0.,eE+\- ]|\d[-.]\d+[-.]|\d-|(?:^|\0)[eE]", joined) or not re.search(
-                r"\d", joined
-            ):
+            if not _PLAIN_CELLS.fullmatch(joined) or not joined.strip("\0"):
                 kinds = {read_cell(cell).kind for cell in cells}
                 numeric[column] = max(kinds) != Kind.WORD
                 textual[column] = Kind.WORD in kinds or max(kinds) < Kind.NUMBER
-            is_code = bool(_PADDED.search(joined)) and not re.search("[.,]", joined)
+            is_code = not re.search("[.,]", joined) and bool(_PADDED.search(joined))
             textual[column] |= is_code or is_named_like_id(self.names[column])
         return np.flatnonzero(numeric), np.flatnonzero(textual)
 
@@ -224,14 +224,19 @@ class TableBuilder:
 
 
 def _stacked(blocks: list[Array]) -> Array:
-    """The blocks as one array. They are released one by one, so that the data are never held twice."""
+    """The blocks as one array. Each is released once it is copied, so that the data are never held twice."""
     whole = np.empty((sum(map(len, blocks)), blocks[0].shape[1]), dtype=blocks[0].dtype)
     end = len(whole)
     while blocks:
         block = blocks.pop()
-        whole[end - len(block) : end] = block
         end -= len(block)
+        _copy(block, whole[end : end + len(block)])
     return whole
+
+
+def _copy(source: Array, target: Array) -> None:
+    """In pieces that fit the cache, since pandas holds columns where we hold rows."""
+    blockwise(lambda rows: np.copyto(target[rows], source[rows]), len(source), source.shape[1])
 
 
 def _summary_rows(text: dict[int, Array], rows: int) -> int:

@@ -14,6 +14,8 @@ _MARKER = re.compile(
 )
 _PLAIN_SIGNS = str.maketrans("−–‐‑\u00a0\u202f\u2009’", "----   '", "\u200b\ufeff\u200e\u200f")
 _PLAIN_SIGNS |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width digits and signs
+# Most cells: digits, with a point that cannot be a thousands separator.
+_PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.(?![0-9]{3}$)[0-9]+)?")
 _CURRENCY = r"[$€£¥]"
 _NUMBER = re.compile(
     rf"'?(?P<limit>[<>≤≥])?=?\s*(?P<open>\()?(?P<sign>[-+])?\s*{_CURRENCY}?\s*(?P<late>-)?"
@@ -49,6 +51,13 @@ class Cell(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def read_cell(text: str) -> Cell:
+    if _PLAIN.fullmatch(text):
+        value = float(text)
+        return Cell(Kind.NUMBER, value, None if "." in text else value)
+    return _read_spelled(text)
+
+
+def _read_spelled(text: str) -> Cell:
     text = text.translate(_PLAIN_SIGNS).strip()
     if not text:
         return Cell(Kind.EMPTY)

@@ -95,7 +95,7 @@ class _Glance:
     def __init__(self, records: list[Record]) -> None:
         self._records = records
         widest = max(len(record.cells) for record in records)
-        columns = np.union1d(np.arange(min(widest, 40)), evenly_spaced(widest, 60)).tolist()
+        columns = np.union1d(np.arange(min(widest, 16)), evenly_spaced(widest, 24)).tolist()
         kinds = np.array(
             [[read_cell(r.cells[j]).kind if j < len(r.cells) else 0 for j in columns] for r in records]
         )
