@@ -7,8 +7,10 @@ import numpy as np
 
 from algorithms.arrays import Array
 from algorithms.base import Estimator, Fit
+from algorithms.calibration import calibrated
 from algorithms.diagnostics import USUAL_LEVEL
 from algorithms.linalg import rank_up_to
+from algorithms.params import param
 from algorithms.progress import Reporter, preview_rows
 from algorithms.span import in_row_span
 from algorithms.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k, classical_subspace
@@ -18,6 +20,21 @@ from algorithms.univariate import median_mad
 
 @dataclass(kw_only=True, eq=False)
 class SubspaceEstimator(Estimator):
+    cutoffs: str = param(
+        "Cutoffs",
+        default="textbook",
+        choices=("textbook", "calibrated"),
+        help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data.",
+    )
+    level: float = param(
+        "Cutoff level",
+        default=USUAL_LEVEL,
+        low=0.9,
+        high=0.9999,
+        advanced=True,
+        help="The share of clean samples that should stay under each cutoff.",
+    )
+
     @abstractmethod
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         """Fit the subspace. X is never wide; `most` bounds k and the spectrum, and never exceeds the rank."""
@@ -26,8 +43,14 @@ class SubspaceEstimator(Estimator):
         subspace = self._subspace(X, progress).oriented()
         progress.stage("Measuring distances")
         scores, distances = subspace.measure(X, progress)
-        progress.iteration(subspace)
         judge, distances = self._diagnose(X, subspace, scores, distances, progress)
+        if self.cutoffs == "calibrated" and judge.limits.level is None:
+            progress.warn("Cutoffs that allow for skew have no level, and were not calibrated.")
+        elif self.cutoffs == "calibrated":
+            regular = judge.limits.severity(distances) <= 1
+            judge, distances = calibrated(X, subspace, regular, self.level, self.random_state, progress)
+            subspace, scores = judge.subspace, judge.subspace.scores(X, progress)
+        progress.iteration(subspace)
         return Fit(
             projection=subspace,
             judge=judge,
@@ -44,7 +67,7 @@ class SubspaceEstimator(Estimator):
     def _diagnose(
         self, X: Array, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
     ) -> tuple[SubspaceJudge, Array]:
-        limits = textbook_limits(subspace, distances, self._location_scale, USUAL_LEVEL)
+        limits = textbook_limits(subspace, distances, self._location_scale, self.level)
         return SubspaceJudge(subspace=subspace, limits=limits), distances
 
     def _location_scale(self, values: Array) -> tuple[Array, Array]:

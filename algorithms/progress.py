@@ -88,6 +88,10 @@ class Reporter:
                 preview = Preview(scores, edge_weights=edge_weights)
             self._callback(Progress(self._stage, len(self.objectives), 0, objective, preview))
 
+    def as_step(self, step: int, total: int) -> Callback:
+        """A callback for a whole job that is but one step of this one. It can still be cancelled within."""
+        return lambda _: self.step(step, total)
+
     def warn(self, sentence: str) -> None:
         if sentence not in self.warnings:
             self.warnings.append(sentence)

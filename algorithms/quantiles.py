@@ -14,3 +14,7 @@ def chi2_quantile(level: float, dof: int) -> float:
 def consistency_factor(share: float, dof: int) -> float:
     """Turns the covariance of the central `share` of a Gaussian into that of the whole."""
     return share / float(scipy.special.gammainc(dof / 2 + 1, chi2_quantile(share, dof) / 2))
+
+
+def t_quantile(level: float, dof: int) -> float:
+    return float(scipy.special.stdtrit(dof, level))

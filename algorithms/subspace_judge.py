@@ -14,6 +14,8 @@ from algorithms.subspace import Subspace
 
 LocationScale = Callable[[Array], tuple[Array, Array]]
 GOOD_LEVERAGE = 1
+# Among many variables, no single cell moves the fit much.
+MOST_MENDED_CELLS, MOST_MENDED_VARIABLES = 3, 60
 
 
 def orthogonal_cutoffs(distances: Array, estimate: LocationScale, *levels: float) -> Array:
@@ -65,19 +67,31 @@ class SubspaceJudge(Judge):
         return np.vstack(blockwise(complete, len(X), P.size, progress))
 
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
-        P, rows = self.subspace.components, self.subspace.centred(X)
-        scores = rows @ P.T
-        fitted = scores @ P
-        residuals = rows - fitted
-        # A wrong cell drags the fit towards itself. Dividing by 1 - leverage gives the residual
-        # from a fit to the other variables alone.
-        freedom = 1 - squared_norms(P.T)
-        surprises = np.divide(residuals, freedom, out=np.zeros_like(rows), where=freedom > 1e-6)
-        along = (verdicts == GOOD_LEVERAGE)[:, None]
+        subspace, P = self.subspace, self.subspace.components
+        rows, along = subspace.centred(X), (verdicts == GOOD_LEVERAGE)[:, None]
+        residuals, surprises = self._residuals(rows)
+        contributions = np.where(along, rows * (rows @ P.T / subspace.variances @ P), residuals * surprises)
+        if X.shape[1] <= MOST_MENDED_VARIABLES:
+            rows = subspace.centred(self._mended(X))
+            residuals, surprises = self._residuals(rows)
         return Attribution(
-            fitted=self.subspace.restored(fitted),
-            expected=self.subspace.restored(np.where(along, 0, rows - surprises)),
-            contributions=np.where(
-                along, rows * (scores / self.subspace.variances @ P), residuals * surprises
-            ),
+            fitted=subspace.restored(rows - residuals),
+            expected=subspace.restored(np.where(along, 0, rows - surprises)),
+            contributions=contributions,
         )
+
+    def _residuals(self, rows: Array) -> tuple[Array, Array]:
+        """Each cell's residual, and its residual from a fit to the other variables alone."""
+        P = self.subspace.components
+        residuals, freedom = rows - rows @ P.T @ P, 1 - squared_norms(P.T)
+        return residuals, residuals * np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
+
+    def _mended(self, X: Array) -> Array:
+        """The worst few cells, replaced from the rest. One wild cell would distort what all others expect."""
+        gappy, mended = X.copy(), X.copy()
+        for _ in range(min(MOST_MENDED_CELLS, (X.shape[1] - self.subspace.k) // 2)):
+            residuals, surprises = self._residuals(self.subspace.centred(mended))
+            off = np.flatnonzero(squared_norms(residuals) > self.limits.cutoffs[1] ** 2)
+            gappy[off, (residuals * surprises)[off].argmax(axis=1)] = np.nan
+            mended[off] = self.fill(gappy[off])
+        return mended

@@ -1,5 +1,6 @@
-"""The open session, and the one place where it changes."""
+"""The open session, the one place where it changes, and its history."""
 
+from collections import deque
 from dataclasses import replace
 from typing import Any
 
@@ -9,16 +10,21 @@ from workflow.lineup import Lineup
 from workflow.run import Run
 from workflow.session import Session
 
+MOST_UNDONE = 100
+
 
 class Document(QObject):
     opened = Signal()  # other data altogether
     changed = Signal()
-    lineup_changed = Signal()  # the result on show is another
+    lineup_changed = Signal()  # the samples on show are others, or are judged otherwise
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.session: Session | None = None
         self.lineup: Lineup | None = None
+        self.past: deque[tuple[str, Session]] = deque(maxlen=MOST_UNDONE)
+        self.future: deque[tuple[str, Session]] = deque()
+        self._typing = ""
 
     @property
     def current(self) -> Session:
@@ -31,21 +37,51 @@ class Document(QObject):
         return self.session.run if self.session else None
 
     def open(self, session: Session | None) -> None:
+        self.past.clear()
+        self.future.clear()
         self._show(session)
         self.opened.emit()
 
-    def edit(self, what: str, session: Session) -> None:
+    def edit(self, what: str, session: Session, typed: bool = False) -> None:
+        """The keystrokes that go into one field, being `typed`, are undone together."""
+        if all(
+            new is old for new, old in zip(vars(session).values(), vars(self.current).values(), strict=True)
+        ):
+            return
+        if not (typed and what == self._typing):
+            self.past.append((what, self.current))
+        self.future.clear()
         self._show(session)
+        self._typing = what if typed else ""
 
     def change_recipe(self, what: str, **fields: Any) -> None:
-        self.edit(what, replace(self.current, recipe=replace(self.current.recipe, **fields)))
+        typed = not any(isinstance(value, tuple) for value in fields.values())
+        self.edit(what, replace(self.current, recipe=replace(self.current.recipe, **fields)), typed)
 
     def change_parameters(self, what: str, **values: Any) -> None:
-        self.edit(what, replace(self.current, recipe=self.current.recipe.with_parameters(**values)))
+        self.edit(
+            what, replace(self.current, recipe=self.current.recipe.with_parameters(**values)), typed=True
+        )
+
+    def undo(self) -> None:
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        self._travel(self.future, self.past)
+
+    def _travel(self, source: deque[tuple[str, Session]], target: deque[tuple[str, Session]]) -> None:
+        what, session = source.pop()
+        target.append((what, self.current))
+        self._show(session)
 
     def _show(self, session: Session | None) -> None:
-        before, self.session = self.run, session
-        if self.run is not before:
-            self.lineup = Lineup(self.run) if self.run else None
+        self.session, self._typing = session, ""
+        lineup = Lineup(session.run, None, session.hide_excluded) if session and session.run else None
+        if _identity(lineup) != _identity(self.lineup):
+            self.lineup = lineup
             self.lineup_changed.emit()
         self.changed.emit()
+
+
+def _identity(lineup: Lineup | None) -> object:
+    return lineup and (lineup.run, lineup.batch, lineup.hide_excluded)

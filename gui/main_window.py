@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from gui import menus
 from gui.commands.analysis import AnalysisCommands
+from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
 from gui.commands.files import FileCommands
 from gui.commands.selecting import SelectionCommands
@@ -16,6 +17,7 @@ from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
 from gui.panels.method import MethodPanel
 from gui.panels.prepare import PreparePanel
+from gui.panels.runs import RunsPanel
 from gui.panels.start import StartPage
 from gui.panels.status import StatusBar
 from gui.views.tabs import Tabs
@@ -31,13 +33,15 @@ class MainWindow(QMainWindow):
         super().__init__()
         workspace = self.workspace = Workspace(self)
         self.files = FileCommands(workspace)
-        self._commands = [group(workspace) for group in (AnalysisCommands, SelectionCommands, ExportCommands)]
-        menus.install(self, workspace.actions, self.files)
+        self._commands = [
+            group(workspace) for group in (AnalysisCommands, EditCommands, SelectionCommands, ExportCommands)
+        ]
         self.setStatusBar(StatusBar(workspace))
         self._pages = QStackedWidget()
         self._pages.addWidget(StartPage(workspace, self.files))
         self._pages.addWidget(self._workbench())
         self.setCentralWidget(holding(column(ErrorBanner(workspace), self._pages, spacing=0)))
+        menus.install(self, workspace.actions, self.files)
         self.setAcceptDrops(True)
 
         self.resize((self.screen().availableSize() - FRAME).boundedTo(QSize(1440, 900)))
@@ -54,7 +58,7 @@ class MainWindow(QMainWindow):
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
-        panels = [panel(workspace) for panel in (DataPanel, PreparePanel, MethodPanel)]
+        panels = [panel(workspace) for panel in (DataPanel, PreparePanel, MethodPanel, RunsPanel)]
         settings = scrolling(holding(column(*panels, STRETCH, margin=8, spacing=12)))
         settings.setMinimumWidth(230)
         splitter = QSplitter(childrenCollapsible=False)

@@ -33,10 +33,38 @@ MENUS = {
         "close",
         "quit",
     ],
-    "&Edit": ["paste", LINE, "select all", "select flagged", "select none", LINE, "next", "previous"],
-    "&Analysis": ["run", "cancel", LINE, "columns", LINE, "standardisation", "occlusion"],
+    "&Edit": [
+        "undo",
+        "redo",
+        LINE,
+        "paste",
+        LINE,
+        "select all",
+        "select flagged",
+        "select none",
+        "find",
+        "next",
+        "previous",
+        LINE,
+        "exclude",
+        "include",
+        "include all",
+    ],
+    "&Analysis": [
+        "run",
+        "cancel",
+        LINE,
+        "columns",
+        "groups",
+        "stability",
+        "counterpart",
+        LINE,
+        "standardisation",
+        "occlusion",
+    ],
+    "&View": ["show excluded"],
 }
-TOOLBAR = ["open", "E&xamples", LINE, "run", "cancel", LINE, "&Export"]
+TOOLBAR = ["open", "E&xamples", LINE, "run", "cancel", LINE, "exclude", "undo", "redo", LINE, "&Export"]
 
 
 def install(window: QMainWindow, actions: Actions, files: FileCommands) -> None:

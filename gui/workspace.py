@@ -12,7 +12,7 @@ from gui.actions import Actions
 from gui.dialogs.messages import show_crash
 from gui.document import Document
 from gui.replay import Replay
-from gui.selection import Selection
+from gui.selection import Mode, Selection
 from gui.worker import Worker
 from workflow.wording import EXPECTED_ERRORS, explained
 
@@ -67,3 +67,5 @@ class Workspace(QObject):
     def _fit_selection(self) -> None:
         lineup = self.document.lineup
         self.selection.resize(*((len(lineup), len(lineup.run)) if lineup else (0, 0)))
+        if lineup and lineup.hide_excluded:
+            self.selection.select(lineup.hidden, Mode.SUBTRACT)

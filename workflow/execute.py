@@ -6,11 +6,12 @@ from algorithms.arrays import Array
 from algorithms.base import Fit
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
+from workflow.advice import advice
 from workflow.dataset import Dataset
 from workflow.gaps import fit_with_gaps, rows_with_gaps
 from workflow.preparation import prepare
 from workflow.recipe import Recipe
-from workflow.run import Model, Placement, Run
+from workflow.run import Model, Note, Placement, Run
 from workflow.wording import counted, listed
 
 MOST_RECORDED_ITERATIONS = 200
@@ -58,20 +59,17 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         (others, place(model, X[others], reporter)),
     ]
     placement = Placement.joined(len(X), parts)
-    return Run(
+    run = Run(
         dataset=dataset,
         model=model,
         placement=placement,
-        warnings=(
-            *dataset.table.notes,
-            *reporter.warnings,
-            *gap_notes(dataset, model, X, usable, placement),
-            *estimator.warnings_,
-        ),
         iterations=tuple(recorder.iterations),
         fitted_rows=fitted,
         edges=None if fit.edges is None else fitted[fit.edges],
     )
+    gaps = gap_notes(dataset, model, X, usable, placement)
+    warnings = *dataset.table.notes, *reporter.warnings, *gaps, *estimator.warnings_
+    return run.amended(notes=(*advice(run), *map(Note, warnings)))
 
 
 def place(model: Model, X: Array, progress: Reporter) -> Placement:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from algorithms.arrays import Array
-from workflow.lineup import Lineup
+from workflow.lineup import STATUS_NAMES, Lineup
 from workflow.wording import natural_key, number
 
 VERDICT, SEVERITY = 1, 2
@@ -23,25 +23,39 @@ class Column:
     numeric: bool = False
 
 
+@dataclass(frozen=True, eq=False)
 class Listing:
-    def __init__(self, lineup: Lineup) -> None:
-        self.lineup, run = lineup, lineup.run
-        self.columns = [
-            Column("Sample", lineup.label, partial(lineup.column, run.dataset.label)),
-            Column("Verdict", lambda row: run.verdict_names[lineup.verdicts[row]], lambda: lineup.verdicts),
-            _numbers("Severity", lineup.severity),
-            Column("Tier", self._tier, lambda: lineup.flagged.astype(np.int8) + lineup.clear),
-            *map(_numbers, run.vocabulary.distances, lineup.distances.T),
-            *(
+    lineup: Lineup
+    columns: list[Column]
+
+    @staticmethod
+    def of(lineup: Lineup) -> "Listing":
+        run, table = lineup.run, lineup.run.dataset.table
+        columns = [
+            *_judgement(lineup),
+            Column("Tier", partial(_tier, lineup), lambda: lineup.flagged.astype(np.int8) + lineup.clear),
+        ]
+        if lineup.batch or run.recipe.excluded:
+            columns.append(
+                Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
+            )
+        if run.stability is not None:
+            columns.append(_numbers("Stability (%)", 100 * lineup.stability))
+        columns += map(_numbers, run.vocabulary.distances, lineup.distances.T)
+        for name in run.dataset.metadata[:MOST_METADATA]:
+            columns.append(
                 Column(
-                    name,
+                    table.heading(name),
                     partial(lineup.cell, name),
                     partial(lineup.column, name),
-                    name not in run.dataset.table.text,
+                    name not in table.text,
                 )
-                for name in run.dataset.metadata[:MOST_METADATA]
-            ),
-        ]
+            )
+        return Listing(lineup, columns)
+
+    @staticmethod
+    def beside(left: Lineup, right: Lineup) -> "Listing":
+        return Listing(left, [*_judgement(left, " (left)"), *_judgement(right, " (right)")[VERDICT:]])
 
     def order(self, column: int, descending: bool) -> Array:
         """The rows, sorted by a column. Missing numbers come last either way."""
@@ -50,12 +64,22 @@ class Listing:
         keys = self.columns[column].keys()
         if keys.dtype == object:
             order = _text_order(keys)
-            return order[::-1] if descending else order
-        return np.argsort(-keys if descending else keys)
+            return self.lineup.visible(order[::-1] if descending else order)
+        return self.lineup.visible(np.argsort(-keys if descending else keys))
 
-    def _tier(self, row: int) -> str:
-        run, row = self.lineup.locate(row)
-        return str(run.tier(row))
+
+def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
+    names = lineup.run.verdict_names
+    return [
+        Column("Sample", lineup.label, partial(lineup.column, lineup.run.dataset.label)),
+        Column(f"Verdict{side}", lambda row: names[lineup.verdicts[row]], lambda: lineup.verdicts),
+        _numbers(f"Severity{side}", lineup.severity),
+    ]
+
+
+def _tier(lineup: Lineup, row: int) -> str:
+    run, row = lineup.locate(row)
+    return str(run.tier(row))
 
 
 def _numbers(heading: str, values: Array) -> Column:

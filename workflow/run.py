@@ -1,7 +1,8 @@
 """A result: a model, and the place of every input row in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -79,6 +80,13 @@ class Placement:
         )
 
 
+@dataclass(frozen=True)
+class Note:
+    text: str
+    remedy: str = ""  # a key from `advice`
+    column: str = ""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
     """Rows keep their index in the dataset, so that a selection outlives any refit."""
@@ -86,7 +94,9 @@ class Run:
     dataset: Dataset
     model: Model
     placement: Placement
-    warnings: tuple[str, ...]
+    notes: tuple[Note, ...] = ()
+    name: str = ""
+    stability: Array | None = None  # the share of fits with nearby settings that flag each row
     iterations: tuple[Progress, ...] = ()
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
@@ -144,10 +154,19 @@ class Run:
         """The rows whose scores the iterations hold."""
         return self.fitted_rows[preview_rows(len(self.fitted_rows))]
 
-    def warmed(self) -> "Run":
-        """Compute what is cached now, in a worker thread, so that the window need not wait for it."""
-        _ = self.flagged, self.clear, self.worst_first
-        return self
+    @cached_property
+    def excluded(self) -> Array:
+        return self.recipe.excludes(len(self)) if len(self.fitted_rows) else np.zeros(len(self), dtype=bool)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note.text for note in self.notes]
+
+    def amended(self, **fields: Any) -> "Run":
+        """A copy with another name, notes or stability. It keeps what has been computed."""
+        twin = replace(self, **fields)
+        vars(twin).update(vars(self) | fields)
+        return twin
 
     def tier(self, rows: Array | slice | int) -> Array:
         return np.where(self.clear[rows], "clear", np.where(self.flagged[rows], "borderline", ""))

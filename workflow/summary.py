@@ -6,18 +6,46 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.params import declared, spelled
 from workflow.run import NOT_ANALYSED, Run
 from workflow.wording import counted
 
 
 def headline(run: Run) -> str:
-    model, numbers = run.model, counts(run)
-    flagged, clear = numbers["flagged"], numbers["clear"]
-    tiers = f", {'all' if clear == flagged else format(clear, ',')} of them clearly" if clear else ""
-    return (
-        f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained. "
-        f"{flagged:,} of {numbers['analysed']:,} flagged{tiers}."
+    model = run.model
+    fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
+    return f"{fit} {flags_in_words(run)}"
+
+
+def flags_in_words(run: Run) -> str:
+    judged = run.verdicts != NOT_ANALYSED
+    inside, outside = judged & ~run.excluded, judged & run.excluded
+    n, flagged, clear = (int(np.count_nonzero(inside & each)) for each in (judged, run.flagged, run.clear))
+    words = f"{flagged:,} of {n:,} flagged"
+    if clear:
+        words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
+    if (chance := chance_rate(run)) is not None:
+        words += f"; chance alone would give about {round(n * chance):,}"
+    if outside.any():
+        words += f". {run.flagged[outside].sum():,} of {outside.sum():,} excluded samples flagged"
+    return words + "."
+
+
+def chance_rate(run: Run) -> float | None:
+    """What the cutoffs promise on clean data. Without a residual there is one test, not two."""
+    level = run.limits.level
+    return None if level is None else 1 - level ** (2 if run.model.k < len(run.model.layout.names) else 1)
+
+
+def settings_in_words(run: Run) -> str:
+    recipe, known = run.recipe, declared(run.model.method)
+    parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
+    parts += [f"range {recipe.first or 'first'} to {recipe.last or 'last'}"] * bool(
+        recipe.first or recipe.last
     )
+    parts += [*recipe.transforms, f"scale {run.model.preparation.scale}"]
+    parts += [f"{len(recipe.excluded):,} excluded"] * bool(recipe.excluded)
+    return f"{run.model.method.title}: {', '.join(parts)}."
 
 
 def counts(run: Run) -> dict[str, int]:
@@ -27,6 +55,7 @@ def counts(run: Run) -> dict[str, int]:
         "variables": len(run.model.layout.names),
         "analysed": len(run) - by_verdict[NOT_ANALYSED],
         "flagged": int(np.count_nonzero(run.flagged)),
+        "excluded": int(np.count_nonzero(run.excluded)),
         "clear": int(np.count_nonzero(run.clear)),
         **dict(zip(run.verdict_names, by_verdict, strict=True)),
     }
@@ -40,12 +69,14 @@ def summary(run: Run) -> dict[str, Any]:
         "parameters": run.recipe.estimator().get_params(),
         "components": model.k,
         "scale": model.preparation.scale,
+        "transforms": list(run.recipe.transforms),
         "eigenvalues": model.variances.tolist(),
         "explained_variance_ratio": model.spectrum[: model.k].tolist(),
         "cutoffs": dict(zip(run.vocabulary.keys, run.limits.cutoffs.tolist(), strict=True)),
         "cutoff_kind": run.limits.kind,
+        "cutoff_level": run.limits.level,
         "counts": counts(run),
-        "warnings": list(run.warnings),
+        "warnings": run.warnings,
         "versions": {
             "python": platform.python_version(),
             **{name: version(name) for name in ("robustlens", "numpy", "scipy")},

@@ -8,7 +8,9 @@ import numpy as np
 
 from algorithms.arrays import Array
 from workflow.origin import Origin
-from workflow.wording import listed
+from workflow.wording import listed, natural_key
+
+MOST_LEVELS = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,11 +44,39 @@ class Table:
         adjacent = len(places) and np.all(np.diff(places) == 1)
         return slice(places[0], places[-1] + 1) if adjacent else places
 
+    def has(self, name: str) -> bool:
+        return name in self.text or name in self.positions
+
+    def levels(self, name: str) -> tuple[list[str], Array] | None:
+        """The values of a column that has a few, in order, and each row's place among them."""
+        if name not in self._levels:
+            self._levels[name] = _levels_of(self.column(name))
+        return self._levels[name]
+
+    @cached_property
+    def _levels(self) -> dict[str, tuple[list[str], Array] | None]:
+        return {}
+
     def heading(self, name: str) -> str:
         return f"{name} ({self.units[name]})" if name in self.units else name
 
     def cell(self, row: int, name: str) -> str:
         return as_text(self.column(name)[row])
+
+
+def _levels_of(values: Array) -> tuple[list[str], Array] | None:
+    most = min(MOST_LEVELS, len(values) // 2)
+    if len(set(map(as_text, values[:500].tolist()))) > most:
+        return None
+    if values.dtype == object:
+        seen: dict[str, int] = {}
+        codes = np.array([seen.setdefault(text, len(seen)) for text in values])
+        found = sorted(seen, key=natural_key)
+        codes = np.argsort([seen[text] for text in found])[codes]
+    else:
+        distinct, codes = np.unique(values, return_inverse=True)
+        found = list(map(as_text, distinct.tolist()))
+    return ([text or "(empty)" for text in found], codes.astype(np.int8)) if 1 < len(found) <= most else None
 
 
 def as_text(value: object) -> str:

@@ -7,11 +7,15 @@ from functools import partial
 from PySide6.QtWidgets import QDialog
 
 from gui.dialogs.columns import ColumnsDialog
+from gui.dialogs.groups import GroupsDialog
 from gui.dialogs.messages import present
 from gui.dialogs.studies import OcclusionDialog, StandardizationDialog
+from gui.fitting import fitted, refit
 from gui.workspace import Workspace
 from workflow.dataset import Dataset
-from workflow.execute import execute
+from workflow.groups import grouping_columns
+from workflow.run import Run
+from workflow.variations import classical_counterpart, with_stability
 
 
 class AnalysisCommands:
@@ -44,23 +48,70 @@ class AnalysisCommands:
             when=ready,
             keys="Ctrl+L",
         )
+        add(
+            "stability",
+            "Check Sta&bility",
+            "Refit with nearby settings, and count how often each sample is flagged",
+            self.check_stability,
+            when=workspace.has_result,
+        )
+        add(
+            "groups",
+            "&Groups…",
+            "Flag rates by group, and a fit on chosen groups",
+            partial(self._present, GroupsDialog),
+            when=self._has_groups,
+            keys="Ctrl+G",
+        )
+        add(
+            "counterpart",
+            "Compare with Classical",
+            "Fit the method that is not robust, and show both",
+            self.add_counterpart,
+            when=self._has_counterpart,
+        )
         for key, dialog in (("standardisation", StandardizationDialog), ("occlusion", OcclusionDialog)):
             add(
                 key,
                 f"&{key.title()} Study…",
                 "Repeat an experiment from the papers",
-                partial(self._study, dialog),
+                partial(self._present, dialog),
             )
 
-    def _study(self, dialog: Callable[[Workspace], QDialog]) -> None:
+    def _present(self, dialog: Callable[[Workspace], QDialog]) -> None:
         present(dialog(self._workspace))
 
     def run(self) -> None:
-        session = self._document.current
+        refit(self._workspace, "run")
+
+    def check_stability(self) -> None:
+        run, document = self._document.run, self._document
+        assert run
+
+        def keep(checked: Run) -> None:
+            document.edit("stability", document.current.with_amended(run, checked))
+            self._workspace.announced.emit(
+                "Stability is now in the samples table, the details and the colours."
+            )
+
+        self._workspace.start("Refitting", partial(with_stability, run), keep)
+
+    def add_counterpart(self) -> None:
+        run, document = self._document.run, self._document
+        assert run
+        task = partial(fitted, run.dataset, classical_counterpart(run))
         self._workspace.start(
-            "Starting",
-            lambda progress: execute(session.dataset, session.recipe, progress).warmed(),
-            lambda run: self._document.edit("run", self._document.current.with_run(run)),
+            "Starting", task, lambda rival: document.edit("comparison", document.current.with_rival(rival))
+        )
+
+    def _has_groups(self) -> bool:
+        run = self._document.run
+        return run is not None and self._workspace.idle() and bool(grouping_columns(run.dataset))
+
+    def _has_counterpart(self) -> bool:
+        run = self._document.run
+        return (
+            run is not None and self._workspace.idle() and run.model.method.counterpart != run.recipe.method
         )
 
     def cancel(self) -> None:

@@ -10,10 +10,10 @@ from algorithms.progress import Callback
 from gui.dialogs.importing import ImportDialog, Loaded, load
 from gui.dialogs.messages import present
 from gui.dialogs.paths import ask_for_file, ask_for_folder
+from gui.fitting import fitted
 from gui.workspace import Workspace
 from workflow.dataset import Dataset
 from workflow.examples import EXAMPLES, load_example
-from workflow.execute import execute
 from workflow.origin import ReadOptions
 from workflow.readers import SUFFIXES
 from workflow.session import Session
@@ -95,7 +95,7 @@ class FileCommands:
     def open_example(self, key: str) -> None:
         def analyse(progress: Callback) -> Session:
             dataset, recipe = load_example(key), EXAMPLES[key].recipe
-            return Session(dataset=dataset, recipe=recipe).with_run(execute(dataset, recipe, progress))
+            return Session(dataset=dataset, recipe=recipe).with_run(fitted(dataset, recipe, progress))
 
         self._workspace.start("Opening the example", analyse, self._workspace.document.open)
 

@@ -15,7 +15,7 @@ class SelectionCommands:
             "select all",
             "Select &All",
             "Select every sample",
-            lambda: selection.select(slice(None)),
+            self._select_all,
             keys="Ctrl+A",
         )
         add(
@@ -50,6 +50,10 @@ class SelectionCommands:
             keys="P",
             icon="chevron-left",
         )
+
+    def _select_all(self) -> None:
+        assert self._document.lineup
+        self._selection.select(~self._document.lineup.hidden)
 
     def select_flagged(self) -> None:
         assert self._document.lineup

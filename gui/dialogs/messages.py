@@ -4,7 +4,9 @@ import traceback
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QWidget
+
+from gui.widgets import tooltip
 
 Button = QMessageBox.StandardButton
 
@@ -40,3 +42,12 @@ def show_crash(parent: QWidget, error: BaseException) -> None:
     box.setObjectName("crash")
     box.setDetailedText("".join(traceback.format_exception(error)))
     present(box)
+
+
+def ask_for_text(parent: QWidget, title: str, question: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(tooltip(question).replace("\n", "<br>"))
+    dialog.setOkButtonText(title)
+    dialog.accepted.connect(lambda: then(dialog.textValue()))
+    present(dialog)

@@ -1,16 +1,27 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from gui.dialogs.groups import GroupsDialog
+from gui.dialogs.messages import present
+from gui.fitting import refit_with
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling, toggle
 from gui.workspace import Workspace
+from workflow.advice import CALIBRATE, GROUPS
+from workflow.run import Note
 from workflow.summary import headline
 from workflow.wording import counted
 
 AMBER, RED, BLUE = "230, 159, 0", "213, 60, 0", "86, 180, 233"
-TALLEST_NOTES = 84
+TALLEST_NOTES = 76
+PEELING = Note(
+    "The last exclusions held only borderline samples. Each refit narrows the cutoffs and flags a few more, "
+    "so this peels off good data. Consider undoing them."
+)
 
 
 class Banner(QFrame):
@@ -53,6 +64,7 @@ class Headline(View):
         self._stale.setObjectName("outOfDate")
         self._notes = column(spacing=2)
         self._note_area = scrolling(holding(column(self._notes, STRETCH)))
+        self._note_area.setObjectName("notes")
         top = row(self._sentence, self._toggle, margin=2)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._stale, self._note_area, spacing=2))
@@ -64,13 +76,33 @@ class Headline(View):
             return
         self._sentence.setText(headline(run) if run else "Check the columns, then press Run.")
         self._stale.setVisible(session.is_out_of_date)
-        notes = run.warnings if run else session.dataset.table.notes
+        notes = [PEELING] * (session.peeling > 1) + list(
+            run.notes if run else map(Note, session.dataset.table.notes)
+        )
         self._toggle.setText(f"⚠ {counted(len(notes), 'note')}")
         self._toggle.setVisible(bool(notes))
         self._note_area.setVisible(bool(notes) and self._toggle.isChecked())
         emptied(self._notes)
-        banners = [Banner(AMBER, label(note)) for note in notes]
+        banners = [Banner(AMBER, label(note.text), *self._remedies(note)) for note in notes]
         for banner in banners:
             self._notes.addWidget(banner)
         needed = sum(banner.heightForWidth(self.width() - 20) + 2 for banner in banners)
-        self._note_area.setFixedHeight(min(needed, TALLEST_NOTES))
+        self._note_area.setFixedHeight(min(needed, max(TALLEST_NOTES, self.window().height() // 7)))
+
+    def _remedies(self, note: Note) -> list[QWidget]:
+        if note.remedy == CALIBRATE:
+            calibrate = partial(refit_with, self.workspace, "calibration", cutoffs="calibrated")
+            return [button("Calibrate", "Refit with calibrated cutoffs.", calibrate)]
+        if note.remedy == GROUPS:
+            return [
+                button(
+                    "Groups…",
+                    "See the flag rate of each group, and fit on some.",
+                    partial(self._groups, note.column),
+                )
+            ]
+        return []
+
+    def _groups(self, name: str) -> None:
+        if self.workspace.has_result():
+            present(GroupsDialog(self.workspace, name))

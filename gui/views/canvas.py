@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QTransform
 
 from algorithms.arrays import Array
 from gui import theme
@@ -99,6 +99,11 @@ class Canvas(pg.PlotWidget):
             axis.setTicks(None if ticks is None else [list(ticks)])
             axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
             self.getPlotItem().showAxis(side, not plot.bare)
+        slanted = [
+            self.fontMetrics().horizontalAdvance(name) for _, name in plot.x_ticks or () if plot.slanted
+        ]
+        self.getAxis("bottom").setStyle(showValues=not slanted)
+        self.getAxis("bottom").setHeight(0.8 * max(slanted) + 20 if slanted else None)
         # Left to itself, the axis hides names that are wider than it has been so far.
         names = [self.fontMetrics().horizontalAdvance(name) for _, name in plot.y_ticks or ()]
         self.getAxis("left").setWidth(max(names) + (32 if plot.y_title else 14) if names else None)
@@ -106,10 +111,22 @@ class Canvas(pg.PlotWidget):
     def drawForeground(self, painter: QPainter, rect: Any) -> None:
         if self.plot_shown:
             painter.save()
+            self._write_slanted(painter, self.plot_shown)
             painter.setClipRect(self.area())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.annotate(painter, self.plot_shown)
             painter.restore()
+
+    def _write_slanted(self, painter: QPainter, plot: Plot) -> None:
+        """pyqtgraph cannot turn the names on an axis."""
+        area = self.area()
+        painter.setPen(theme.ink(0.85))
+        for at, name in (plot.x_ticks or ()) if plot.slanted else ():
+            x = float(self.to_pixels(np.array(at), np.array(0))[0])
+            if area.left() <= x <= area.right():
+                painter.setTransform(QTransform().translate(x, area.bottom() + 7).rotate(-50))
+                painter.drawText(QRectF(-200, -10, 200, 20), Align.AlignRight | Align.AlignVCenter, name)
+        painter.resetTransform()
 
     def annotate(self, painter: QPainter, plot: Plot) -> None:
         """Draw what is placed in pixels, over the plot."""

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QSlider, QWidget
 from algorithms.progress import Progress
 from gui.views.card import PlotCard
 from gui.views.scatter import Scatter
+from gui.views.thumbnails import as_html, thumbnail
 from gui.views.view import View
 from gui.widgets import checkbox, choice, column, describe, offer, tooltip
 from gui.workspace import Workspace
 from workflow.lineup import Lineup
 from workflow.plots.fitting import live_scores
+from workflow.plots.looks import color_choices
 from workflow.plots.replay import can_show_directions, directions_plot, replayed_scores, with_graph
 from workflow.plots.samples import outlier_map, score_plot
 from workflow.plots.spec import Plot
@@ -42,11 +44,10 @@ class CloudView(View):
 
     def _describe(self, row: int) -> str:
         lineup = self.document.lineup
-        return (
-            tooltip(f"{lineup.label(row)}: {lineup.run.verdict_names[lineup.verdicts[row]]}")
-            if lineup
-            else ""
-        )
+        if not lineup:
+            return ""
+        words = tooltip(f"{lineup.label(row)}: {lineup.run.verdict_names[lineup.verdicts[row]]}")
+        return words + as_html(thumbnail(lineup, row)) if lineup.run.model.layout.image_shape else words
 
 
 class OutlierMap(CloudView):
@@ -69,7 +70,11 @@ class Scores(CloudView):
         self._graph = checkbox(
             "Graph", "Draw the ties between neighbours, faded by their weight.", self.invalidate, True
         )
-        self.arrange(self._graph, self._across, self._up)
+        self._color = choice(
+            "Colour", "What the colour shows. The shape always shows the verdict.", self.invalidate, letters=4
+        )
+        self._color.setObjectName("colour")
+        self.arrange(self._graph, self._across, self._up, self._color)
         workspace.replay.changed.connect(self.invalidate)
         self._live = False
         workspace.worker.progressed.connect(self._follow)
@@ -83,10 +88,13 @@ class Scores(CloudView):
         self._across.setVisible(step is None)
         self._up.setVisible(step is None and len(names) > 1)
         self._graph.setVisible(lineup.run.edges is not None)
+        choices = color_choices(lineup.run)
+        offer(self._color, [each.name for each in choices])
+        by = choices[self._color.currentIndex()]
         if step is None:
-            plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex())
+            plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex(), by)
         else:
-            plot = replayed_scores(lineup, step)
+            plot = replayed_scores(lineup, step, by)
         return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
 
     def _follow(self, reports: list[Progress]) -> None:

@@ -1,25 +1,66 @@
-"""The scree plot and the loadings."""
+"""The scree plot, where a click sets the number of components, and the loadings."""
 
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from PySide6.QtGui import QHideEvent
+
+from algorithms.subspace import Subspace
+from gui.fitting import refit_with
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import choice, offer, row
+from gui.widgets import choice, column, label, offer, row
+from gui.worker import Worker
 from gui.workspace import Workspace
 from workflow.plots.components import loadings_plot, scree_plot
+from workflow.run import Model
+from workflow.variations import flagged_by_k
 
 
 class Components(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
+        self.setObjectName("components")
         self._which = choice("Component", "Whose loadings to show.", self.invalidate, letters=6)
         self.scree, self.loadings = PlotCard(workspace), PlotCard(workspace, self._which)
-        layout = row(self.scree, self.loadings, margin=4)
+        self.scree.setObjectName("scree")
+        self.scree.canvas.clicked.connect(self._set_k)
+        self._hint, self.counter = label(size=0.9), Worker(self)
+        self.counter.failed.connect(workspace.report)
+        self._counts: WeakKeyDictionary[Model, dict[int, int]] = WeakKeyDictionary()
+        layout = row(column(self.scree, self._hint), self.loadings, margin=4)
         layout.setStretch(0, 2)
         layout.setStretch(1, 3)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        if run := self.document.run:
-            offer(self._which, ["Leading", *run.model.component_names])
-            chosen = self._which.currentIndex()
-            self.scree.show_plot(scree_plot(run.model))
-            self.loadings.show_plot(loadings_plot(run.model, [chosen - 1] if chosen else None))
+        self.counter.cancel()
+        if not (run := self.document.run):
+            return
+        model, chosen = run.model, self._which
+        offer(chosen, ["Leading", *model.component_names])
+        self.scree.show_plot(scree_plot(model, self._counts.get(model)))
+        self.loadings.show_plot(
+            loadings_plot(model, [chosen.currentIndex() - 1] if chosen.currentIndex() else None)
+        )
+        words = "Click a bar to refit with that many components."
+        if model in self._counts:
+            words += " Above each is the number of samples that would be flagged."
+        elif isinstance(model.projection, Subspace):  # the other family's flags do not depend on k
+            words += " Counting the flags for each…"
+            self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep, model))
+        self._hint.setText(words)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.counter.busy:
+            self.counter.cancel()
+            self.invalidate()
+
+    def _keep(self, model: Model, counts: dict[int, int]) -> None:
+        self._counts[model] = counts
+        self.invalidate()
+
+    def _set_k(self, x: float, y: float) -> None:
+        run, k = self.document.run, round(x)
+        if run and 1 <= k <= len(run.model.spectrum) and k != run.model.k:
+            refit_with(self.workspace, "components", n_components=k)

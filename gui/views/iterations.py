@@ -1,5 +1,7 @@
 """The objective of the fit, live or replayed."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QToolButton
 
@@ -12,6 +14,7 @@ from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
 from workflow.execute import MOST_RECORDED_ITERATIONS
 from workflow.plots.fitting import objective_plot
+from workflow.plots.spec import Plot
 
 
 class Iterations(View):
@@ -45,16 +48,20 @@ class Iterations(View):
             self._slider.setMaximum(max(replay.count - 1, 0))
             self._slider.setValue(at)
         if session and self._live:
-            self.card.show_plot(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
+            self._draw(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
             self._stage.setText(self._live[-1].stage)
         elif run and run.iterations:
-            self.card.show_plot(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
+            self._draw(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
             self._stage.setText(
                 f"{at + 1} of {replay.count}: {'Result' if replay.step is None else run.iterations[at].stage}"
             )
         else:
             self.card.show_plot(None)
             self._stage.clear()
+
+    def _draw(self, plot: Plot) -> None:
+        """The card is too low for a title along its axis."""
+        self.card.show_plot(replace(plot, title=f"{plot.y_title} by step", x_title="", y_title=""))
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from algorithms.arrays import Array
 from gui.selection import Mode, Selection
 from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel
 from gui.views.view import View
-from gui.widgets import column, label
+from gui.widgets import STRETCH, column, describe, label, row
 from gui.workspace import Workspace
 from workflow.listing import SEVERITY, VERDICT, Listing
-from workflow.plots.samples import verdict_styles
+from workflow.plots.looks import verdict_styles
+from workflow.wording import counted
 
 
 class SamplesModel(GridModel):
@@ -78,6 +79,21 @@ class SampleGrid(Grid):
             [sample], toggle if keys & Qt.KeyboardModifier.ControlModifier else Mode.REPLACE
         )
 
+    def show_rows(self, listing: Listing | None, order: Array | None = None) -> None:
+        self.order, model = np.zeros(0, dtype=np.intp) if order is None else order, self.model()
+        if (
+            isinstance(model, SamplesModel)
+            and model.listing is listing
+            and len(model.order) == len(self.order)
+        ):
+            model.order = self.order
+            self.viewport().update()
+            return
+        self.show_model(SamplesModel(listing, self.order, self._selection) if listing else None)
+        for section, each in enumerate(listing.columns if listing else ()):
+            letters = 23 if each.heading.startswith("Verdict") else max(len(each.heading) + 3, 11)
+            self.setColumnWidth(section, letters * self.fontMetrics().averageCharWidth() + 8)
+
     def reveal(self, sample: int) -> None:
         for place in np.flatnonzero(self.order == sample).tolist():
             self._anchor = place
@@ -95,14 +111,34 @@ class SamplesView(View):
         header.setSortIndicatorShown(True)
         header.setToolTip("Click a heading to sort by it. Severity above 1 is flagged.")
         header.sortIndicatorChanged.connect(self._sort)
-        self.setLayout(column(label("Samples", bold=True), self.grid, margin=4, spacing=4))
+        self._search = QLineEdit(placeholderText="Find samples", clearButtonEnabled=True)
+        self._search.setObjectName("search")
+        describe(
+            self._search,
+            "Find samples",
+            "Type a label, or a value of the metadata, and press Enter to select.",
+        )
+        self._search.returnPressed.connect(self._find)
+        workspace.actions.add(
+            "find",
+            "&Find Samples",
+            "Select samples by name",
+            self._search.setFocus,
+            when=lambda: self.document.lineup,
+            keys="Ctrl+F",
+        )
+        top = row(label("Samples", bold=True, wrap=False), STRETCH, self._search)
+        self.setLayout(column(top, self.grid, margin=4, spacing=3))
+
+    def _find(self) -> None:
+        if lineup := self.document.lineup:
+            self.selection.select(rows := lineup.search(self._search.text()))
+            self.workspace.announced.emit(f"Found {counted(len(rows), 'sample')}.")
 
     def refresh(self) -> None:
         lineup = self.document.lineup
-        self._listing = Listing(lineup) if lineup else None
+        self._listing = Listing.of(lineup) if lineup else None
         self._sort()
-        for section, letters in enumerate((11, 24, 11, 11)):
-            self.grid.setColumnWidth(section, letters * self.fontMetrics().averageCharWidth() + 8)
 
     def show_selection(self) -> None:
         if self.selection.single is not None:
@@ -111,22 +147,10 @@ class SamplesView(View):
 
     def _sort(self) -> None:
         if not self._listing:
-            self.grid.order = np.zeros(0, dtype=np.intp)
-            self.grid.show_model(None)
+            self.grid.show_rows(None)
             return
         header = self.grid.horizontalHeader()
         section = header.sortIndicatorSection()
         section = section if 0 <= section < len(self._listing.columns) else SEVERITY
-        self.grid.order = self._listing.order(
-            section, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        )
-        model = self.grid.model()
-        if (
-            isinstance(model, SamplesModel)
-            and model.listing is self._listing
-            and len(model.order) == len(self.grid.order)
-        ):
-            model.order = self.grid.order
-            self.grid.viewport().update()
-        else:
-            self.grid.show_model(SamplesModel(self._listing, self.grid.order, self.selection))
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self.grid.show_rows(self._listing, self._listing.order(section, descending))

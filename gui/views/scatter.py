@@ -131,9 +131,11 @@ class Scatter(Canvas):
             painter.drawEllipse(point, 6, 6)
             for origin in selected[:1]:
                 painter.drawLine(origin, point)
-        painter.setPen(QPen(theme.ink(), 1.5))
+        few = len(selected) <= 15  # many bold rings would blot out their points
+        painter.setPen(QPen(theme.ink(), 1.5) if few else QPen(theme.ink(0.5), 1))
         for point in selected:
-            painter.drawEllipse(point, 8, 8)
+            painter.drawEllipse(point, *(8, 8) if few else (5.5, 5.5))
+        painter.setPen(theme.ink())
         self._write_labels(painter, self._cloud)
         if self._lasso:
             painter.setPen(QPen(theme.ink(), 1, Qt.PenStyle.DashLine))
@@ -150,7 +152,7 @@ class Scatter(Canvas):
     def _write_labels(self, painter: QPainter, cloud: Cloud) -> None:
         rows = list(dict.fromkeys([*self._selected.tolist()[: len(self._selected) == 1], *cloud.named]))
         texts, metrics, area = (
-            [shortened(cloud.label(row), 24) for row in rows],
+            [shortened(cloud.label(row), 18) for row in rows],
             self.fontMetrics(),
             self.area(),
         )

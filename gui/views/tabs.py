@@ -4,9 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from algorithms.progress import Progress
+from gui.views.cells import Cells
 from gui.views.clouds import Directions, OutlierMap, Scores
+from gui.views.compare import Compare
 from gui.views.components import Components
 from gui.views.data import DataView
+from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations
 from gui.views.samples import SamplesView
 from gui.workspace import Workspace
@@ -22,6 +25,9 @@ class Tabs(QTabWidget):
         rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
         self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
         self._directions = _split(Directions(workspace), Iterations(workspace), (2, 1))
+        self._gallery, self._compare = Gallery(workspace), Compare(workspace)
+        workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
+        workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
             (
@@ -29,6 +35,9 @@ class Tabs(QTabWidget):
                 "Components",
                 "How much each component explains, and what it is made of.",
             ),
+            (Cells(workspace), "Cells", "Which values of which samples are unexpected."),
+            (self._gallery, "Gallery", "The flagged images."),
+            (self._compare, "Compare", "Two runs side by side."),
             (
                 self._directions,
                 "Directions",
@@ -46,10 +55,12 @@ class Tabs(QTabWidget):
     def _start_over(self) -> None:
         self._had_result = False
         self._follow_result()
+        self.setFocus()  # or keys would be typed into the first field
 
     def _follow_result(self) -> None:
         run = self._document.run
         has_result = run is not None
+        self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) is self._data)

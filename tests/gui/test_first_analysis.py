@@ -7,8 +7,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gui import display
-from gui.commands import analysis
+from gui import display, fitting
 from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
 
 
@@ -86,7 +85,7 @@ def endless(analysed, monkeypatch):
             progress(report)
             time.sleep(0.005)
 
-    monkeypatch.setattr(analysis, "execute", repeat)
+    monkeypatch.setattr(fitting, "execute", repeat)
     analysed.click("runButton", wait=False)
     analysed.qtbot.waitUntil(lambda: "fitting" in analysed.text("scores"))
     return analysed
@@ -111,7 +110,7 @@ def test_closing_during_a_run_ends_its_thread(endless):
 
 def test_an_unexpected_error_shows_a_dialog_and_loses_nothing(analysed, monkeypatch):
     before = analysed.document.session
-    monkeypatch.setattr(analysis, "execute", lambda *_: 1 / 0)
+    monkeypatch.setattr(fitting, "execute", lambda *_: 1 / 0)
     analysed.run()
     assert "ZeroDivisionError" in analysed.dialogs()[0].text()
     analysed.answer("Ok")

@@ -42,7 +42,9 @@ def test_gaps_are_filled_close_to_the_truth():
     gaps = np.random.default_rng(0).random(whole.shape) < 0.1
     run = execute(dataset_of(whole.mask(gaps)), Recipe(parameters={"n_components": 2}))
     assert np.abs(run.prepared(np.arange(40)) - whole.to_numpy())[3:].max() < 0.03
-    assert np.flatnonzero(run.clear).tolist() == [0, 1, 2] and f"{gaps.sum()} missing" in run.warnings[-1]
+    assert np.flatnonzero(run.clear).tolist() == [0, 1, 2] and f"{gaps.sum()} missing" in " ".join(
+        run.warnings
+    )
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -104,6 +104,13 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
     add("--seed", metavar="N", help="default 0")
+    add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
+    add("--exclude-row", action="append", default=[], type=int, metavar="N", help="the same, by row from 1")
+    add(
+        "--stability",
+        action="store_true",
+        help="add the share of fits with nearby settings that flag each sample",
+    )
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter from below; repeatable")
     return parser
 

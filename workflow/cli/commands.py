@@ -20,6 +20,8 @@ from workflow.readers import read_table
 from workflow.recipe import Recipe
 from workflow.studies import STUDIES, Occlusion
 from workflow.summary import headline
+from workflow.variations import with_stability
+from workflow.wording import listed
 from workflow.writers.results import write_results
 from workflow.writers.study import write_study
 
@@ -43,7 +45,9 @@ def fit(arguments: Namespace, progress: Callback) -> str:
         dataset = load_example(arguments.example)
     else:
         dataset = Dataset.of(read_table(arguments.path, _read_options(arguments), progress))
-    run = execute(_with_roles(dataset, arguments), recipe, progress)
+    dataset = _with_roles(dataset, arguments)
+    run = execute(dataset, replace(recipe, excluded=_excluded(dataset, arguments)), progress)
+    run = with_stability(run, progress) if arguments.stability else run
     write_results(run, arguments.out, progress)
     return "\n".join(
         [headline(run), *(f"Note: {note}" for note in run.warnings), f"Results are in {arguments.out}"]
@@ -59,6 +63,19 @@ def _read_options(arguments: Namespace) -> ReadOptions:
 def _with_roles(dataset: Dataset, arguments: Namespace) -> Dataset:
     dataset = dataset.with_role(arguments.ignore, Role.METADATA)
     return dataset.with_role([arguments.label], Role.LABEL) if arguments.label else dataset
+
+
+def _excluded(dataset: Dataset, arguments: Namespace) -> dict[int, str]:
+    wanted = set(arguments.exclude)
+    rows = [row for row, label in enumerate(dataset.labels) if label in wanted] if wanted else []
+    if unknown := wanted.difference(dataset.label_of(row) for row in rows):
+        raise InputError(
+            f"No sample has the label {listed(map(repr, sorted(unknown)))}, so it cannot be excluded."
+        )
+    for number in arguments.exclude_row:
+        if not 1 <= number <= len(dataset):
+            raise InputError(f"There is no row {number} to exclude. The data have {len(dataset):,}.")
+    return dict.fromkeys([*rows, *(number - 1 for number in arguments.exclude_row)], "")
 
 
 def _recipe(arguments: Namespace) -> Recipe:

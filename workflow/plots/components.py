@@ -19,6 +19,7 @@ from workflow.plots.spec import (
     Plot,
     Style,
     Ticks,
+    outline,
     padded,
 )
 from workflow.run import Model
@@ -28,12 +29,17 @@ MOST_NAMED_VARIABLES = 40
 MOST_LOADINGS = 6
 
 
-def scree_plot(model: Model) -> Plot:
+def scree_plot(model: Model, flagged: dict[int, int] | None = None) -> Plot:
     shares = 100 * model.spectrum
     x, k = np.arange(1.0, len(shares) + 1), model.k
     layers: list[Layer] = [Bars(x[:k], shares[:k], BLUE, "in the model")]
     if len(shares) > k:
         layers.append(Bars(x[k:], shares[k:], GREY, "left out"))
+    if flagged:
+        at = np.array(list(flagged))
+        layers.append(
+            Dots(at, shares[at - 1], Style("", GREY, "none"), [f"{count:,}" for count in flagged.values()])
+        )
     ticks = [(at, f"{at:.0f}") for at in x[:: 1 + len(x) // 25]]
     return Plot(
         "Scree plot",
@@ -53,7 +59,10 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
         return picture_row("Loadings", [signed_picture(row, layout) for row in loadings], names)
     colors = [PALETTE[(index + 4) % len(PALETTE)] for index in chosen]
     if layout.kind == Kind.SPECTRA or len(layout.names) > MOST_NAMED_VARIABLES:
-        curves = [Curve(layout.positions, *each) for each in zip(loadings, colors, names, strict=True)]
+        curves = [
+            Curve(*outline(layout.positions, row), color, name)
+            for row, color, name in zip(loadings, colors, names, strict=True)
+        ]
         return Plot("Loadings", layout.axis_title, "Loading", [Guide(0), *curves])
     width, places = 0.8 / len(chosen), -np.arange(len(layout.names))
     bars = [
@@ -65,8 +74,8 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
     )
 
 
-def name_ticks(places: Array, names: tuple[str, ...] | list[str]) -> Ticks:
-    return [(float(place), shortened(name, 20)) for place, name in zip(places, names, strict=True)]
+def name_ticks(places: Array, names: tuple[str, ...] | list[str], letters: int = 20) -> Ticks:
+    return [(float(place), shortened(name, letters)) for place, name in zip(places, names, strict=True)]
 
 
 def signed_picture(values: Array, layout: Layout, reach: float | None = None) -> Picture:

@@ -1,17 +1,93 @@
-"""The plots that show why a sample is odd."""
+"""The plots that show why a sample, or a group, is odd."""
 
-from workflow.evidence import Evidence
-from workflow.layout import Kind
-from workflow.plots.spec import BLUE, VERMILION, Curve, Guide, Layer, Plot
-from workflow.run import Run
+import numpy as np
+
+from algorithms.arrays import Array, evenly_spaced
+from workflow.evidence import Baseline, Contrast, Evidence
+from workflow.layout import Kind, Layout
+from workflow.plots.components import name_ticks, picture_row, signed_picture
+from workflow.plots.spec import (
+    BLUE,
+    GREY,
+    VERMILION,
+    Band,
+    Bars,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Picture,
+    Plot,
+    Style,
+    outline,
+)
+
+MOST_BARS = 6
 
 
-def evidence_plots(run: Run, found: Evidence) -> list[Plot]:
-    """For the first sample of `found`. Tables are better served by numbers, and get no plot."""
-    layout, observed, fitted = run.model.layout, found.observed[0], found.fitted[0]
+def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
+    """For the first sample of `found`."""
+    observed, fitted, filled = found.observed[0], found.fitted[0], found.filled[0]
     if layout.kind == Kind.TABLE:
-        return []
+        return [_bars("Share of the distance", "%", 100 * found.shares[0], layout)]
+    if layout.image_shape:
+        pictures = [
+            picture(np.where(filled, np.nan, observed), layout, usual),
+            picture(fitted, layout, usual),
+        ]
+        residual = signed_picture(observed - fitted, layout, (usual.brightest - usual.darkest) / 2)
+        return [
+            picture_row("Observed and fitted", [*pictures, residual], ["observed", fitted_name, "residual"])
+        ]
     x = layout.positions
-    curves = [Curve(x, fitted, BLUE, "fitted"), Curve(x, observed, VERMILION, "observed")]
-    residual: list[Layer] = [Guide(0), Curve(x, observed - fitted, VERMILION)]
-    return [Plot("Observed and fitted", layers=curves), Plot("Residual", layout.axis_title, layers=residual)]
+    layers = [
+        _band(layout, usual),
+        Curve(*outline(x, fitted), BLUE, fitted_name),
+        Curve(*outline(x, observed), VERMILION, "observed"),
+    ]
+    if filled.any():
+        layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
+    return [Plot("Observed and fitted", layers=layers), _difference("Residual", observed - fitted, layout)]
+
+
+def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plot]:
+    title = "Selected and regular"
+    if layout.kind == Kind.TABLE:
+        return [_bars("Shift from the regular samples", "Robust standard deviations", group.shifts, layout)]
+    if layout.image_shape:
+        pictures = [picture(values, layout, usual) for values in (group.middle, usual.middle)]
+        return [
+            picture_row(
+                title,
+                [*pictures, signed_picture(group.middle - usual.middle, layout)],
+                ["selected", "regular", "difference"],
+            )
+        ]
+    curve = Curve(*outline(layout.positions, group.middle), VERMILION, "median of the selected")
+    return [
+        Plot(title, layers=[_band(layout, usual), curve]),
+        _difference("Difference", group.middle - usual.middle, layout),
+    ]
+
+
+def picture(values: Array, layout: Layout, usual: Baseline) -> Picture:
+    return Picture(values.reshape(layout.image_shape or -1), usual.darkest, usual.brightest)
+
+
+def _band(layout: Layout, usual: Baseline) -> Layer:
+    starts = evenly_spaced(len(usual.low), 500)
+    low, high = np.minimum.reduceat(usual.low, starts), np.maximum.reduceat(usual.high, starts)
+    return Band(layout.positions[starts], low, high, GREY, "regular")
+
+
+def _difference(title: str, values: Array, layout: Layout) -> Plot:
+    return Plot(
+        title, layout.axis_title, layers=[Guide(0), Curve(*outline(layout.positions, values), VERMILION)]
+    )
+
+
+def _bars(title: str, unit: str, values: Array, layout: Layout) -> Plot:
+    top = np.argsort(-np.abs(values))[:MOST_BARS]
+    places = -np.arange(len(top), dtype=float)
+    bars = Bars(places, values[top], VERMILION, horizontal=True)
+    return Plot(title, unit, "", [bars], y_ticks=name_ticks(places, [layout.names[j] for j in top], 14))

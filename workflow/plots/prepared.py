@@ -26,9 +26,8 @@ def prepared_plot(X: Array, layout: Layout) -> Plot:
         x, y = (np.column_stack([each, np.full(len(rows), np.nan)]).ravel() for each in (x, rows))
         return Plot(title, layout.axis_title, "Value", [Curve(x, y, BLUE, width=1, opacity=0.4)])
     x = x + np.linspace(-0.25, 0.25, len(rows))[:, None]
-    ticks = [
-        (at, shortened(name, max(3, 80 // len(columns))))
-        for at, name in zip(layout.positions, layout.names, strict=True)
-    ]
+    ticks = [(at, shortened(name, 14)) for at, name in zip(layout.positions, layout.names, strict=True)]
     known = ~np.isnan(rows)
-    return Plot(title, "", "Value", [Dots(x[known], rows[known], Style("", BLUE))], x_ticks=ticks)
+    return Plot(
+        title, "", "Value", [Dots(x[known], rows[known], Style("", BLUE))], x_ticks=ticks, slanted=True
+    )

@@ -8,7 +8,7 @@ from algorithms.arrays import Array, evenly_spaced, unit_rows
 from algorithms.progress import DRAWABLE_VARIABLES, Preview
 from algorithms.subspace import classical_subspace
 from workflow.lineup import Lineup
-from workflow.plots.samples import cloud
+from workflow.plots.looks import ColorBy, cloud
 from workflow.plots.spec import BLUE, GREY, PURPLE, Curve, Dots, Layer, Plot, Style, padded
 from workflow.run import Run
 
@@ -20,8 +20,8 @@ def preview_at(run: Run, step: int | None) -> Preview | None:
     return run.iterations[-1 if step is None else step].preview if run.iterations else None
 
 
-def replayed_scores(lineup: Lineup, step: int) -> Plot:
-    """Samples keep the colour of their final verdict, and the axes stay still, so that motion can be seen."""
+def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plot:
+    """Samples keep their final look, and the axes stay still, so that motion can be seen."""
     run, rows = lineup.run, lineup.run.previewed
     frames = [
         _aligned(report.preview.scores, run.scores[rows]) for report in run.iterations if report.preview
@@ -36,7 +36,7 @@ def replayed_scores(lineup: Lineup, step: int) -> Plot:
         f"Scores at step {step + 1}",
         "C1",
         run.vocabulary.distances[1] if flat else "C2",
-        [cloud(lineup, x, y)],
+        [cloud(lineup, x, y, by)],
         x_range=padded(everything[:, 0]),
         y_range=padded(y if flat else everything[:, 1]),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array
+from algorithms.arrays import Array, evenly_spaced
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 SKY, GREEN, ORANGE, VERMILION, BLUE, PURPLE, YELLOW = PALETTE = (
@@ -31,6 +31,7 @@ class Cloud:
     y: Array
     groups: Array  # indices into `styles`
     styles: Sequence[Style]
+    key: Sequence[Style]  # for the legend
     worst_first: Array
     label: Callable[[int], str]
     named: Sequence[int] = ()  # rows whose label is worth writing, most of all the first
@@ -110,6 +111,7 @@ class Plot:
     y_range: Range | None = None
     log: bool = False  # all coordinates are already logarithms; the axes say so
     equal: bool = False  # both axes on one scale
+    slanted: bool = False  # the names along the bottom need room
     bare: bool = False  # no axes
     corners: Sequence[str] = ()  # bottom left, bottom right, top left, top right
 
@@ -123,8 +125,7 @@ class Plot:
         for layer in self.layers:
             match layer:
                 case Cloud():
-                    present = np.bincount(layer.groups[np.isfinite(layer.x)], minlength=len(layer.styles))
-                    entries += [style for style, count in zip(layer.styles, present, strict=True) if count]
+                    entries += layer.key
                 case Dots():
                     entries.append(layer.style)
                 case Curve():
@@ -144,6 +145,16 @@ def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06
     low, high = min(finite), max(finite)
     length = high - low or abs(high) or 1
     return low - below * length, high + above * length
+
+
+def outline(x: Array, y: Array, most: int = 1500) -> tuple[Array, Array]:
+    """A long curve with fewer points, which keeps every peak."""
+    if len(x) <= most:
+        return x, y
+    starts = evenly_spaced(len(x), most // 2)
+    return np.repeat(x[starts], 2), np.column_stack(
+        [np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)]
+    ).ravel()
 
 
 def colored(picture: Picture) -> Array:

@@ -204,7 +204,7 @@ class TableBuilder:
                 some = [cell for cell in cells[:50] if cell]
                 has_units = sum(bool(_WITH_UNIT.fullmatch(cell)) for cell in some) > len(some) / 2
                 worded += [name] * bool(
-                    present or has_units or (some and read_cell(some[0]).kind is Kind.MARKER)
+                    present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER)
                 )
             elif not is_named_like_id(name):
                 if _PADDED.search(joined := "\0".join(cells[:HEAD_RECORDS])) and not re.search(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from algorithms.arrays import Array
 from workflow.origin import ReadOptions
-from workflow.readers.cells import Cell, Kind, read_cell
+from workflow.readers.cells import USUAL_MARKERS, Cell, Kind, read_cell
 from workflow.wording import listed, shortened
 
 SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
@@ -73,6 +73,8 @@ class NumberReader:
 
     def _odd(self, text: str, column: int) -> float:
         cell = read_cell(text)
+        if text.strip() in USUAL_MARKERS:  # as plain as an empty cell; the fit counts both
+            return np.nan
         self.counts[cell.kind][column] += 1
         if len(self._examples[cell.kind]) < 4:
             self._examples[cell.kind][shortened(text, 20)] = None

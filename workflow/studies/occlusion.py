@@ -65,9 +65,9 @@ class Occlusion:
                 replace(table_of(self._spoiled(X[train], SHARES[level], shape, rng)), image_shape=shape)
             )
             for index, method in enumerate(self.methods):
-                position = done * len(self.methods) + index, accuracy.size
+                step = reporter.as_step(done * len(self.methods) + index, accuracy.size)
                 recipe = Recipe(method=method, parameters={"n_components": self.components})
-                run = execute(gallery, recipe, lambda _, at=position: reporter.step(*at), record=False)  # type: ignore[misc]
+                run = execute(gallery, recipe, step, record=False)
                 probes = run.model.projection.scores(run.model.preparation.apply(X[test]))
                 closest = (squared_norms(run.scores) - 2 * probes @ run.scores.T).argmin(axis=1)
                 accuracy[repeat, level, index] = 100 * np.mean(classes[train][closest] == classes[test])

@@ -167,6 +167,8 @@ def _frame(axes: Axes, plot: Plot) -> None:
             axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
         if reach:
             set_limits(*_placed(reach, plot))
+    if plot.slanted:
+        axes.tick_params("x", labelrotation=90)
     if plot.equal:
         axes.set_aspect("equal")
     if plot.bare:

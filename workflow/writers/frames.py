@@ -7,6 +7,7 @@ import pandas as pd
 
 from algorithms.arrays import Array
 from algorithms.progress import Reporter
+from workflow.reasons import reasons
 from workflow.run import NOT_ANALYSED, Run
 from workflow.table import text_array
 
@@ -26,7 +27,7 @@ def sample_frames(run: Run, progress: Reporter) -> Iterator[pd.DataFrame]:
 
 
 def sample_frame(run: Run, rows: Array) -> pd.DataFrame:
-    verdicts = run.verdicts[rows]
+    verdicts, (top_variables, sentences) = run.verdicts[rows], reasons(run, rows)
     columns = {
         "row": rows + 1,
         "label": text_array([run.dataset.label_of(row) for row in rows]),
@@ -34,9 +35,14 @@ def sample_frame(run: Run, rows: Array) -> pd.DataFrame:
         "outlier": pd.arrays.IntegerArray(run.flagged[rows].astype(int), verdicts == NOT_ANALYSED),
         "severity": run.severity[rows],
         "tier": run.tier(rows),
+        "excluded": run.excluded[rows].astype(int),
+        "top_variable": top_variables,
+        "reason": sentences,
         **dict(zip(run.vocabulary.keys, run.distances[rows].T, strict=True)),
         **dict(zip(run.model.component_names, run.scores[rows].T, strict=True)),
     }
+    if run.stability is not None:
+        columns["stability"] = run.stability[rows]
     for name in run.dataset.metadata:
         heading = name
         while heading in columns:

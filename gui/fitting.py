@@ -1,0 +1,45 @@
+"""Starting a fit, from wherever in the window it is asked for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from algorithms.progress import Callback
+from gui.workspace import Workspace
+from workflow.dataset import Dataset
+from workflow.evidence import baseline
+from workflow.execute import execute
+from workflow.recipe import Recipe
+from workflow.run import Run
+from workflow.session import Session
+
+
+def ready(run: Run) -> Run:
+    """Compute what is cached now, in the worker thread, so that the window need not wait for it."""
+    _ = run.clear, run.worst_first, run.excluded, baseline(run)
+    return run
+
+
+def fitted(dataset: Dataset, recipe: Recipe, progress: Callback) -> Run:
+    return ready(execute(dataset, recipe, progress))
+
+
+def refit(
+    workspace: Workspace, what: str, change: Callable[[Session], Session] = lambda session: session
+) -> None:
+    """Fit with a change to the session. The two are one edit, and neither happens if the fit fails."""
+    document = workspace.document
+    planned = change(document.current)
+    workspace.start(
+        "Starting",
+        lambda progress: fitted(planned.dataset, planned.recipe, progress),
+        lambda run: document.edit(what, change(document.current).with_run(run)),
+    )
+
+
+def refit_with(workspace: Workspace, what: str, **parameters: Any) -> None:
+    """Repeat the run on show, with other parameters."""
+    run = workspace.document.run
+    if run and workspace.idle():
+        recipe = run.recipe.with_parameters(**parameters)
+        refit(workspace, what, lambda session: replace(session, dataset=run.dataset, recipe=recipe))

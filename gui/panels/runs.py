@@ -1,0 +1,67 @@
+"""The runs so far: a click restores one, and a double click renames it."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from gui.views.view import View
+from gui.widgets import button, column, label, row, tooltip
+from gui.workspace import Workspace
+from workflow.run import Run
+from workflow.summary import headline, settings_in_words
+
+
+class RunsPanel(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
+        self._runs: tuple[Run, ...] = ()
+        self._list = QListWidget()
+        self._list.setObjectName("runs")
+        self._list.setAccessibleName("Runs")
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.currentRowChanged.connect(self._restore)
+        self._list.clicked.connect(lambda index: self._restore(index.row()))
+        self._list.itemChanged.connect(self._rename)
+        self._settings = label(size=0.9)
+        rename = button(
+            "Rename", "Give the run on show another name.", lambda: self._list.edit(self._list.currentIndex())
+        )
+        delete = button("Delete", "Forget the run on show. This can be undone.", self._delete)
+        self.setLayout(
+            column(label("RUNS", bold=True), self._list, row(rename, delete), self._settings, spacing=4)
+        )
+
+    def refresh(self) -> None:
+        session = self.document.session
+        runs, run = (session.runs, session.run) if session else ((), None)
+        self.setEnabled(bool(runs) and self.workspace.idle())
+        with QSignalBlocker(self._list):
+            if runs != self._runs:
+                self._list.clear()
+                for each in runs:
+                    item = QListWidgetItem(each.name)
+                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                    item.setToolTip(tooltip(headline(each)) + tooltip(settings_in_words(each)))
+                    self._list.addItem(item)
+            self._runs = runs
+            self._list.setCurrentRow(runs.index(run) if run else -1)
+        self._list.setFixedHeight(min(max(len(runs), 2), 5) * (self.fontMetrics().height() + 2) + 6)
+        self._settings.setText(settings_in_words(run) if run else "")
+
+    def _restore(self, place: int) -> None:
+        session = self.document.session
+        if (
+            session
+            and session.runs == self._runs
+            and place >= 0
+            and (self._runs[place] is not session.run or session.is_out_of_date)
+        ):
+            self.document.edit("restoring", session.restored(self._runs[place]))
+
+    def _rename(self, item: QListWidgetItem) -> None:
+        run = self._runs[self._list.row(item)]
+        renamed = run.amended(name=item.text().strip() or run.name)
+        self.document.edit("renaming", self.document.current.with_amended(run, renamed))
+
+    def _delete(self) -> None:
+        if run := self.document.run:
+            self.document.edit("deletion", self.document.current.without(run))

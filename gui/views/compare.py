@@ -1,0 +1,80 @@
+"""Two runs side by side, with one selection."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gui.views.card import PlotCard
+from gui.views.samples import SampleGrid
+from gui.views.scatter import Scatter
+from gui.views.view import View
+from gui.widgets import button, choice, column, label, offer, row
+from gui.workspace import Workspace
+from workflow.compare import comparison, disagreements
+from workflow.lineup import Lineup
+from workflow.listing import Listing
+from workflow.plots.samples import outlier_map, score_plot
+from workflow.plots.spec import Plot
+from workflow.run import Run
+from workflow.wording import shortened
+
+PLOTS: dict[str, Callable[[Lineup], Plot]] = {"Outlier maps": outlier_map, "Scores": score_plot}
+
+
+class Compare(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
+        self.setObjectName("compare")
+        self._others: list[Run] = []
+        self._shown: object = None
+        self._rival = choice("Compare with", "The run on the right.", self._choose, letters=14)
+        self._kind = choice("Plots", "What to show of both runs.", self.invalidate, PLOTS, letters=9)
+        self._action = action = workspace.actions["counterpart"]
+        self._add = button("Add classical counterpart", action.toolTip(), action.trigger)
+        self._scatters = [Scatter(self.selection) for _ in range(2)]
+        self.cards = [PlotCard(workspace, canvas=scatter) for scatter in self._scatters]
+        self._words, self.grid = label(), SampleGrid(self.selection)
+        top = row(label("Compare with", wrap=False), self._rival, self._add, self._kind)
+        top.setStretch(1, 1)
+        layout = column(top, row(*self.cards), self._words, self.grid, margin=4)
+        layout.setStretch(1, 5)
+        layout.setStretch(3, 2)
+        self.setLayout(layout)
+        workspace.theme_changed.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._shown = None
+
+    def refresh(self) -> None:
+        session = self.document.session
+        run, rival = (session.run, session.rival) if session else (None, None)
+        self._others = [each for each in session.runs if each is not run] if session else []
+        offer(self._rival, [each.name for each in self._others])
+        self._rival.setCurrentIndex(self._others.index(rival) if rival in self._others else -1)
+        self._add.setEnabled(self._action.isEnabled())
+        hide = bool(session and session.hide_excluded)
+        if self._shown == (wanted := (run, rival, hide, self._kind.currentText())):
+            return
+        self._shown = wanted
+        lineups = [Lineup(each, None, hide) if each else None for each in (run, rival)]
+        for card, lineup in zip(self.cards, lineups, strict=True):
+            draw = PLOTS[self._kind.currentText()]
+            card.show_plot(replace(draw(lineup), title=shortened(lineup.run.name, 36)) if lineup else None)
+        left, right = lineups
+        if left and right:
+            self._words.setText(comparison(left.run, right.run))
+            self.grid.show_rows(Listing.beside(left, right), left.visible(disagreements(left.run, right.run)))
+        else:
+            self._words.setText(
+                "Add the classical counterpart, or run again with other settings, to compare."
+            )
+            self.grid.show_rows(None)
+
+    def show_selection(self) -> None:
+        for scatter in self._scatters:
+            scatter.show_selection()
+        self.grid.viewport().update()
+
+    def _choose(self) -> None:
+        self.document.edit(
+            "comparison", replace(self.document.current, rival=self._others[self._rival.currentIndex()])
+        )

@@ -1,0 +1,73 @@
+"""The flagged images, worst first."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize
+from PySide6.QtWidgets import QApplication, QListView
+
+from gui import theme
+from gui.selection import Mode, Selection
+from gui.views.grid import BACKGROUND, DECORATION, DISPLAY, TOOLTIP, Index
+from gui.views.thumbnails import SIDE, thumbnail
+from gui.views.view import View
+from gui.widgets import column, label, tooltip
+from gui.workspace import Workspace
+from workflow.lineup import Lineup
+from workflow.plots.spec import BLUE
+from workflow.wording import counted, number, shortened
+
+MOST_PICTURES = 2000
+
+
+class GalleryModel(QAbstractListModel):
+    def __init__(self, lineup: Lineup, selection: Selection) -> None:
+        super().__init__()
+        self._lineup, self._selection = lineup, selection
+        self.rows = lineup.worst_first[: min(int(np.count_nonzero(lineup.flagged)), MOST_PICTURES)].tolist()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        lineup, row = self._lineup, self.rows[index.row()]
+        if role == DISPLAY:
+            return f"{shortened(lineup.label(row), 14)}\n{number(lineup.severity[row], 3)} × the limit"
+        if role == TOOLTIP:
+            return tooltip(lineup.label(row))
+        if role == BACKGROUND and self._selection.mask[row : row + 1].any():
+            return theme.faded(BLUE, 0.35)
+        return thumbnail(lineup, row) if role == DECORATION else None
+
+
+class Gallery(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.lineup_changed)
+        self._caption, self.list = label(), QListView()
+        self.list.setObjectName("gallery")
+        self.list.setAccessibleName("Flagged images")
+        self.list.setViewMode(QListView.ViewMode.IconMode)
+        self.list.setMovement(QListView.Movement.Static)
+        self.list.setResizeMode(QListView.ResizeMode.Adjust)
+        self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.list.setUniformItemSizes(True)
+        self.list.setGridSize(QSize(SIDE + 24, SIDE + 48))
+        self.list.clicked.connect(self._pick)
+        self._model: GalleryModel | None = None
+        self.setLayout(column(self._caption, self.list, margin=4))
+
+    def refresh(self) -> None:
+        lineup = self.document.lineup
+        model = (
+            GalleryModel(lineup, self.selection) if lineup and lineup.run.model.layout.image_shape else None
+        )
+        self.list.setModel(model)
+        self._model = model
+        self._caption.setText(f"{counted(len(model.rows), 'flagged image')}, worst first." if model else "")
+
+    def show_selection(self) -> None:
+        self.list.viewport().update()
+
+    def _pick(self, index: QModelIndex) -> None:
+        if self._model:
+            self.selection.select([self._model.rows[index.row()]], Mode.of(QApplication.keyboardModifiers()))

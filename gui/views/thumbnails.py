@@ -1,0 +1,26 @@
+"""Samples that are pictures, as Qt images."""
+
+import numpy as np
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage
+
+from workflow.evidence import baseline
+from workflow.lineup import Lineup
+from workflow.plots.evidence import picture
+from workflow.plots.spec import colored
+
+SIDE = 96
+
+
+def thumbnail(lineup: Lineup, row: int) -> QImage:
+    run, index = lineup.locate(row)
+    values = run.model.preparation.readable(run.prepared(np.array([index]))[0])
+    rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, baseline(lineup.run))))
+    image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888)
+    return image.copy().scaled(SIDE, SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+
+
+def as_html(image: QImage) -> str:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return f'<img src="data:image/png;base64,{bytes(buffer.data().toBase64().data()).decode()}">'

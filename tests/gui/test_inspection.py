@@ -1,0 +1,185 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from tests.gui.user import CONTROL, LEFT
+from tests.samples import assay, near_plane
+
+
+def exclude(user, reason=""):
+    user.click("excludeButton")
+    (dialog,) = user.dialogs()
+    user.qtbot.keyClicks(dialog.findChild(QLineEdit), reason)
+    user.press("Exclude", dialog)
+
+
+def search(user, text):
+    user.enter("search", text)
+    user.qtbot.keyClick(user.find("search"), Qt.Key.Key_Return)
+    user.settle()
+
+
+def hover(user, x, y):
+    viewport, point = user.canvas("outlierMap").viewport(), user.pixel("outlierMap", x, y)
+    for nudge in (QPoint(1, 0), QPoint(0, 0)):
+        user.qtbot.mouseMove(viewport, point + nudge)
+    user.settle()
+    return QToolTip.text()
+
+
+def test_everything_belongs_to_the_point_under_the_cursor(user, tmp_path):
+    table, markup = assay(), "<b>R&D</b> <img src=x>"
+    table.loc[[1, 5], ["Na", "Mg", "K", "Ca"]] = np.nan
+    table.loc[11, "sample"] = markup
+    table.to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    user.enter("n_components", "2")
+    user.run()
+    grid = user.find("samplesTable")
+
+    def check():
+        point = user.document.run.distances[11]
+        assert markup in QTextDocumentFragment.fromHtml(hover(user, *point)).toPlainText()
+        user.click_at("outlierMap", *point)
+        assert (
+            user.text("sampleName") == markup
+            and user.find("sampleName").textFormat() == Qt.TextFormat.PlainText
+        )
+        assert user.text("reason").startswith(f"Mg is {table.Mg[11]:.1f}")
+        assert grid.currentIndex().siblingAtColumn(0).data() == markup
+
+    check()
+    user.qtbot.mouseClick(grid.horizontalHeader().viewport(), LEFT, pos=QPoint(20, 5))
+    check()
+    search(user, "r03")
+    exclude(user)
+    check()
+    user.menu("show excluded")
+    check()
+    user.choose("method", "MCD-PCA")
+    user.run()
+    check()
+
+
+def test_an_exclusion_can_be_hidden_undone_and_redone(analysed):
+    first = analysed.document.run
+    analysed.click_at("outlierMap", *first.distances[11])
+    exclude(analysed, "spilled")
+    second = analysed.document.run
+    assert 11 not in second.fitted_rows and "spilled" in analysed.text("sampleDetails")
+    analysed.menu("show excluded")
+    assert analysed.canvas("outlierMap").box.viewRange()[1][1] < second.distances[11, 1] / 2
+    analysed.key(Qt.Key.Key_Z, CONTROL)
+    analysed.click("undoButton")
+    assert analysed.document.run is first and not analysed.document.session.recipe.excluded
+    analysed.click("redoButton")
+    assert analysed.document.run is second
+
+
+def test_peeling_borderline_rows_is_warned_of(user, tmp_path):
+    pd.DataFrame(near_plane(300)).add_prefix("x").to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    user.run()
+    for warned in (False, True):
+        run = user.document.run
+        user.workspace.selection.select(run.flagged & ~run.clear)
+        exclude(user)
+        assert ("peels off" in user.text("notes")) == warned
+
+
+def test_runs_are_restored_renamed_and_deleted(analysed):
+    analysed.choose("method", "LPP")
+    analysed.run()
+    runs = analysed.find("runs")
+    analysed.qtbot.mouseClick(runs.viewport(), LEFT, pos=runs.visualItemRect(runs.item(0)).center())
+    analysed.settle()
+    assert analysed.find("method").currentText() == "ROBPCA" and "ROBPCA" in analysed.text("headline")
+    analysed.press("Rename")
+    analysed.qtbot.keyClicks(runs.findChild(QLineEdit), "<i>mine")
+    analysed.qtbot.keyClick(runs.findChild(QLineEdit), Qt.Key.Key_Return)
+    analysed.settle()
+    assert analysed.document.run.name == "<i>mine"
+    analysed.press("Delete")
+    assert runs.count() == 1 and "LPP" in analysed.text("headline")
+
+
+def test_the_counterpart_is_compared_with_one_selection(user):
+    user.press("The four verdicts")
+    user.tab("Compare")
+    user.press("Add classical counterpart")
+    session, view = user.document.session, user.find("compare")
+    assert set(view.grid.order) == set(np.flatnonzero(session.run.flagged != session.rival.flagged))
+    user.click_cell(view.grid, 0)
+    assert all(list(card.canvas._selected) == [view.grid.order[0]] for card in view.cards)
+    assert "angle" in user.text("compare")
+
+
+def test_the_scree_plot_counts_flags_and_sets_k(analysed):
+    analysed.tab("Components")
+    analysed.qtbot.waitUntil(lambda: "would be flagged" in analysed.text("components"))
+    promised = sorted(
+        zip(*(lambda dots: (dots.x, dots.texts))(analysed.canvas("scree").plot_shown.layers[-1]), strict=True)
+    )
+    analysed.click_at("scree", 3, 10)
+    assert analysed.document.run.model.k == 3 and promised[2][1] == str(analysed.document.run.flagged.sum())
+
+
+def test_the_hottest_cell_is_the_wrong_one_and_opens_its_sample(analysed):
+    analysed.tab("Cells")
+    pixels = analysed.canvas("cells").plot_shown.layers[0].pixels
+    line, column = np.unravel_index(pixels.argmax(), pixels.shape)
+    analysed.click_at("cells", column + 0.5, len(pixels) - line - 0.5)
+    assert column == 1 and analysed.text("sampleName") == "R12"
+
+
+def test_notes_offer_groups_and_calibration(user, tmp_path):
+    table = (
+        pd.DataFrame(near_plane(60, 40, outliers=10))
+        .add_prefix("x")
+        .assign(lot=["odd"] * 10 + ["A", "B"] * 25)
+    )
+    table.to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    user.choose("scale", "none")
+    user.run()
+    search(user, "odd")
+    assert "differ most in x2" in user.text("reason") and "lot = odd" in user.text("sampleDetails")
+    user.choose("colour", "lot")
+    assert "odd" in user.text("scores")
+    user.press("Groups…")
+    (dialog,) = user.dialogs()
+    box = dialog.tree.visualItemRect(dialog.tree.topLevelItem(0))
+    user.qtbot.mouseClick(dialog.tree.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
+    user.press("Fit on the ticked groups", dialog)
+    assert user.document.run.recipe.excluded == dict.fromkeys(range(10), "lot is odd")
+    user.press("Calibrate")
+    assert user.document.run.limits.kind == "calibrated"
+
+
+def test_stability_appears_in_the_details(analysed):
+    analysed.menu("stability")
+    search(analysed, "R30")
+    assert "100% of the fits" in analysed.text("sampleDetails")
+
+
+@pytest.mark.parametrize("method", ["ROBPCA", "LPP-MCC"])
+def test_a_covered_image_leads_the_gallery(user, tmp_path, method):
+    rng, folder = np.random.default_rng(0), tmp_path / "images"
+    folder.mkdir()
+    for index in range(40):
+        pixels = rng.normal(rng.uniform(90, 130), 3, (12, 12))
+        pixels[:4, 8:] += 110 * (index == 7)
+        Image.fromarray(pixels.astype(np.uint8)).save(folder / f"{index}.png")
+    user.open(folder)
+    user.choose("method", method)
+    user.run()
+    assert "<img" in hover(user, *user.document.run.distances[7])
+    user.tab("Gallery")
+    gallery = user.find("gallery")
+    user.qtbot.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualRect(gallery.model().index(0)).center())
+    user.settle()
+    assert user.text("sampleName") == "7.png" and "top right" in user.text("reason")

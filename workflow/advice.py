@@ -1,0 +1,53 @@
+"""Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
+
+import numpy as np
+
+from algorithms.params import declared
+from workflow.groups import group_rates, grouping_columns
+from workflow.run import Note, Run
+from workflow.wording import listed
+
+CALIBRATE, GROUPS = "calibrate", "groups"
+ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
+# A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
+WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
+
+
+def advice(run: Run) -> list[Note]:
+    return [*_flagged_groups(run), *_small_sample(run)]
+
+
+def _small_sample(run: Run) -> list[Note]:
+    n, k, p = len(run.fitted_rows), run.model.k, len(run.model.layout.names)
+    small = n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p
+    if not (
+        small
+        and n >= 2 * k + 10
+        and run.limits.kind == "textbook"
+        and "cutoffs" in declared(run.model.method)
+    ):
+        return []
+    words = f"With only {n} samples for this model, textbook cutoffs flag more by chance than they promise."
+    return [Note(f"{words} Calibrated cutoffs do not.", CALIBRATE)]
+
+
+def _flagged_groups(run: Run) -> list[Note]:
+    notes = []
+    for column in grouping_columns(run.dataset):
+        groups = group_rates(run, column, run.fitted_rows)
+        whole = (groups.rates >= WHOLE_LEVEL) & (groups.sizes >= FEWEST_IN_LEVEL)
+        inside, total = int(groups.flagged[whole].sum()), int(groups.flagged.sum())
+        elsewhere = groups.sizes[~whole].sum()
+        if inside and inside >= MANY_FLAGS * total and elsewhere and total - inside <= elsewhere / 3:
+            levels = listed(
+                f"{groups.levels[j]} ({groups.flagged[j]:,} of {groups.sizes[j]:,})"
+                for j in np.flatnonzero(whole)
+            )
+            words = f"{inside:,} of the {total:,} flags are whole groups of {column}: {levels}."
+            notes.append(
+                (
+                    inside,
+                    Note(f"{words} These may be different populations, not faulty samples.", GROUPS, column),
+                )
+            )
+    return [note for _, note in sorted(notes, key=lambda pair: -pair[0])[:2]]
