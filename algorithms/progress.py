@@ -44,20 +44,24 @@ def preview_rows(n: int) -> Array:
     return evenly_spaced(n, PREVIEW_ROWS)
 
 
+class Cancelled(Exception):
+    """For a callback to raise. No handler of damaged input takes it for damage."""
+
+
 class Reporter:
     """Sends progress to an optional callback, and collects a fit's objective values and warnings."""
 
     def __init__(self, callback: Callback | None = None) -> None:
         self.objectives: list[float] = []
         self.warnings: list[str] = []
-        self._callback = callback
+        self.callback = callback
         self._stage = ""
         self._shown: Array | None = None
 
     def previewing(self, X: Array, rows: Array | None = None) -> Reporter:
         """A reporter for the same job whose previews project X, or these rows of it."""
         twin = copy(self)
-        if self._callback:
+        if self.callback:
             rows = np.arange(len(X)) if rows is None else rows
             twin._shown = X if len(rows) == len(X) <= PREVIEW_ROWS else X[rows[preview_rows(len(rows))]]
         return twin
@@ -67,8 +71,8 @@ class Reporter:
         self.step(0, 0)
 
     def step(self, step: int, total: int) -> None:
-        if self._callback:
-            self._callback(Progress(self._stage, step, total))
+        if self.callback:
+            self.callback(Progress(self._stage, step, total))
 
     def iteration(
         self,
@@ -79,14 +83,14 @@ class Reporter:
         """Report an iteration. A `state` given as a function is computed only if somebody watches."""
         if objective is not None:
             self.objectives.append(float(objective))
-        if self._callback and self._shown is not None:
+        if self.callback and self._shown is not None:
             projection = state() if callable(state) else state
             scores = projection.scores(self._shown)[:, :2].astype(float)
             if self._shown.shape[1] <= DRAWABLE_VARIABLES:
                 preview = Preview(scores, projection.center, projection.components, edge_weights)
             else:
                 preview = Preview(scores, edge_weights=edge_weights)
-            self._callback(Progress(self._stage, len(self.objectives), 0, objective, preview))
+            self.callback(Progress(self._stage, len(self.objectives), 0, objective, preview))
 
     def as_step(self, step: int, total: int) -> Callback:
         """A callback for a whole job that is but one step of this one. It can still be cancelled within."""

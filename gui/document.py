@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,8 @@ class Document(QObject):
         self.lineup: Lineup | None = None
         self.past: deque[tuple[str, Session]] = deque(maxlen=MOST_UNDONE)
         self.future: deque[tuple[str, Session]] = deque()
+        self.path: Path | None = None  # of the project file
+        self._saved: Session | None = None
         self._typing = ""
 
     @property
@@ -36,7 +39,20 @@ class Document(QObject):
     def run(self) -> Run | None:
         return self.session.run if self.session else None
 
-    def open(self, session: Session | None) -> None:
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.current.dataset.table.name
+
+    @property
+    def modified(self) -> bool:
+        return self.session is not self._saved
+
+    def mark_saved(self, session: Session, path: Path) -> None:
+        self._saved, self.path, self._typing = session, path, ""
+        self.changed.emit()
+
+    def open(self, session: Session | None, path: Path | None = None, modified: bool = False) -> None:
+        self._saved, self.path = None if modified else session, path
         self.past.clear()
         self.future.clear()
         self._show(session)
@@ -76,7 +92,9 @@ class Document(QObject):
 
     def _show(self, session: Session | None) -> None:
         self.session, self._typing = session, ""
-        lineup = Lineup(session.run, None, session.hide_excluded) if session and session.run else None
+        lineup = (
+            Lineup(session.run, session.run.batch, session.hide_excluded) if session and session.run else None
+        )
         if _identity(lineup) != _identity(self.lineup):
             self.lineup = lineup
             self.lineup_changed.emit()

@@ -40,6 +40,6 @@ def refit(
 def refit_with(workspace: Workspace, what: str, **parameters: Any) -> None:
     """Repeat the run on show, with other parameters."""
     run = workspace.document.run
-    if run and workspace.idle():
+    if run and workspace.has_fit():
         recipe = run.recipe.with_parameters(**parameters)
         refit(workspace, what, lambda session: replace(session, dataset=run.dataset, recipe=recipe))

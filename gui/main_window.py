@@ -11,15 +11,19 @@ from gui.commands.analysis import AnalysisCommands
 from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
 from gui.commands.files import FileCommands
+from gui.commands.models import ModelCommands
+from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
 from gui.panels.banners import ErrorBanner, Headline
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
 from gui.panels.method import MethodPanel
 from gui.panels.prepare import PreparePanel
+from gui.panels.recovery import RecoveryBanner
 from gui.panels.runs import RunsPanel
 from gui.panels.start import StartPage
 from gui.panels.status import StatusBar
+from gui.recovery import Recovery
 from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, holding, scrolling
 from gui.worker import finish_jobs
@@ -32,7 +36,10 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         workspace = self.workspace = Workspace(self)
-        self.files = FileCommands(workspace)
+        self._projects, self.recovery = ProjectCommands(workspace), Recovery(workspace)
+        self.files = FileCommands(workspace, self._projects, ModelCommands(workspace, self._projects))
+        self._offer = RecoveryBanner(self.recovery, self._projects)
+        self._leaving = False
         self._commands = [
             group(workspace) for group in (AnalysisCommands, EditCommands, SelectionCommands, ExportCommands)
         ]
@@ -40,8 +47,8 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(StartPage(workspace, self.files))
         self._pages.addWidget(self._workbench())
-        self.setCentralWidget(holding(column(ErrorBanner(workspace), self._pages, spacing=0)))
-        menus.install(self, workspace.actions, self.files)
+        self.setCentralWidget(holding(column(self._offer, ErrorBanner(workspace), self._pages, spacing=0)))
+        menus.install(self, workspace, self.files)
         self.setAcceptDrops(True)
 
         self.resize((self.screen().availableSize() - FRAME).boundedTo(QSize(1440, 900)))
@@ -54,7 +61,8 @@ class MainWindow(QMainWindow):
         self._follow_document()
 
     def open_path(self, path: Path | str) -> None:
-        self.files.open_path(Path(path))
+        """For programs: whatever is open makes way, with no question."""
+        self.files.open_at_once(Path(path))
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
@@ -70,9 +78,15 @@ class MainWindow(QMainWindow):
         return splitter
 
     def _follow_document(self) -> None:
-        session = self.workspace.document.session
-        self._pages.setCurrentIndex(session is not None)
-        self.setWindowTitle(f"{session.dataset.table.name} – RobustLens" if session else "RobustLens")
+        document = self.workspace.document
+        self._pages.setCurrentIndex(document.session is not None)
+        # Qt shows a mark at [*], and takes a doubled one as text.
+        self.setWindowTitle(
+            f"{document.title.replace('[*]', '[*][*]')}[*] – RobustLens"
+            if document.session
+            else "RobustLens[*]"
+        )
+        self.setWindowModified(document.modified)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -84,9 +98,19 @@ class MainWindow(QMainWindow):
         event.setAccepted(len(urls) == 1 and urls[0].isLocalFile())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_path(event.mimeData().urls()[0].toLocalFile())
+        self.files.open_path(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.document.modified and not self._leaving:
+            event.ignore()
+            self._projects.unless_unsaved(self._leave)
+            return
         self.workspace.settings.setValue("geometry", self.saveGeometry())
         self.workspace.worker.cancel()
+        self.recovery.discard()
+        self._offer.release()
         finish_jobs()
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self.close()

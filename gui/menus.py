@@ -5,69 +5,50 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
-from gui.actions import Actions
+from gui.commands.figures import offer_figure
 from gui.commands.files import FileCommands
+from gui.views.card import PlotCard
 from gui.widgets import describe, literal
+from gui.workspace import Workspace
 from workflow.examples import EXAMPLES
 
 LINE = "-"
-RECENT = "Open &Recent"
+RECENT, FIGURES = "Open &Recent", "&Figure"
+
+
+def _keys(text: str) -> list[str]:
+    return text.split(", ")
+
+
 SUBMENUS = {
     RECENT: [],
+    FIGURES: [],
     "E&xamples": [f"example {key}" for key in EXAMPLES],
-    "&Export": ["export results"],
+    "&Export": _keys(
+        "export report, &Figure, -, export results, export workbook, export batch, -, "
+        "export cleaned, export included, export selected, -, export model"
+    ),
 }
 MENUS = {
-    "&File": [
-        "open",
-        "open folder",
-        RECENT,
-        "E&xamples",
-        LINE,
-        "import",
-        "import folder",
-        "reread",
-        LINE,
-        "&Export",
-        LINE,
-        "close",
-        "quit",
-    ],
-    "&Edit": [
-        "undo",
-        "redo",
-        LINE,
-        "paste",
-        LINE,
-        "select all",
-        "select flagged",
-        "select none",
-        "find",
-        "next",
-        "previous",
-        LINE,
-        "exclude",
-        "include",
-        "include all",
-    ],
-    "&Analysis": [
-        "run",
-        "cancel",
-        LINE,
-        "columns",
-        "groups",
-        "stability",
-        "counterpart",
-        LINE,
-        "standardisation",
-        "occlusion",
-    ],
-    "&View": ["show excluded"],
+    "&File": _keys(
+        "open, open folder, Open &Recent, E&xamples, -, import, import folder, reread, -, "
+        "save, save as, &Export, -, close, quit"
+    ),
+    "&Edit": _keys(
+        "undo, redo, -, copy, paste, -, select all, select flagged, select none, find, next, previous, -, "
+        "exclude, include, include all"
+    ),
+    "&Analysis": _keys(
+        "run, cancel, -, columns, groups, stability, counterpart, -, apply, open model, remove batch, -, "
+        "standardisation, occlusion"
+    ),
+    "&View": _keys("show excluded"),
 }
-TOOLBAR = ["open", "E&xamples", LINE, "run", "cancel", LINE, "exclude", "undo", "redo", LINE, "&Export"]
+TOOLBAR = _keys("open, E&xamples, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export")
 
 
-def install(window: QMainWindow, actions: Actions, files: FileCommands) -> None:
+def install(window: QMainWindow, workspace: Workspace, files: FileCommands) -> None:
+    actions = workspace.actions
     submenus = {title: QMenu(title, window) for title in SUBMENUS}
     menus = {title: window.menuBar().addMenu(title) for title in MENUS}
     for title, menu in (submenus | menus).items():
@@ -77,7 +58,8 @@ def install(window: QMainWindow, actions: Actions, files: FileCommands) -> None:
                 menu.addSeparator()
             else:
                 menu.addAction(submenus[key].menuAction() if key in submenus else actions[key])
-    submenus[RECENT].aboutToShow.connect(partial(_list_recent, submenus[RECENT], files))
+    submenus[RECENT].aboutToShow.connect(partial(_list_recent, submenus[RECENT], workspace, files))
+    submenus[FIGURES].aboutToShow.connect(partial(_list_figures, submenus[FIGURES], workspace))
 
     toolbar = window.addToolBar("Toolbar")
     toolbar.setMovable(False)
@@ -103,9 +85,20 @@ def _menu_button(menu: QMenu) -> QToolButton:
     return button
 
 
-def _list_recent(menu: QMenu, files: FileCommands) -> None:
+def _list_recent(menu: QMenu, workspace: Workspace, files: FileCommands) -> None:
     menu.clear()
-    for path in files.recent():
+    for path in workspace.recent():
         menu.addAction(literal(str(path)), partial(files.open_path, path))
     if menu.isEmpty():
         menu.addAction("No recent files").setEnabled(False)
+
+
+def _list_figures(menu: QMenu, workspace: Workspace) -> None:
+    for earlier in menu.findChildren(QMenu):
+        earlier.deleteLater()
+    menu.clear()
+    for card in workspace.window.findChildren(PlotCard):
+        if card.isVisible() and (plot := card.figure()):
+            offer_figure(menu.addMenu(literal(plot.title)), workspace, plot)
+    if menu.isEmpty():
+        menu.addAction("No plot is on show").setEnabled(False)

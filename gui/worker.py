@@ -9,14 +9,10 @@ from typing import Any, TypeVar
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from algorithms.progress import Callback, Progress
+from algorithms.progress import Callback, Cancelled, Progress
 
 T = TypeVar("T")
 FRAME_MS = 33
-
-
-class Cancelled(Exception):
-    """Raised from the progress callback, to end a job."""
 
 
 class Job(QThread):

@@ -1,7 +1,9 @@
 """What all parts of the window share."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -14,9 +16,12 @@ from gui.document import Document
 from gui.replay import Replay
 from gui.selection import Mode, Selection
 from gui.worker import Worker
+from workflow.session import Project
 from workflow.wording import EXPECTED_ERRORS, explained
+from workflow.writers.atomic import Writer, write_files
 
 T = TypeVar("T")
+MOST_RECENT = 8
 
 
 class Workspace(QObject):
@@ -51,6 +56,29 @@ class Workspace(QObject):
 
     def has_result(self) -> bool:
         return self.document.run is not None and self.idle()
+
+    def has_fit(self) -> bool:
+        """A result that can be refitted: not the verdicts of a saved model."""
+        return self.document.run is not None and self.document.run.is_fit and self.idle()
+
+    def has_batch(self) -> bool:
+        return self.document.run is not None and self.document.run.batch is not None and self.idle()
+
+    def project(self) -> Project:
+        return Project(self.document.current, self.selection.rows)
+
+    def recent(self) -> list[Path]:
+        stored = self.settings.value("recent", [], list)
+        return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self.recent()])
+        self.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
+
+    def export(self, files: Mapping[Path, Writer], place: Path) -> None:
+        self.start(
+            "Exporting", partial(write_files, files), lambda _: self.announced.emit(f"Exported to {place}")
+        )
 
     def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
         self.refused.emit("")

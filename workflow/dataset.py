@@ -72,8 +72,10 @@ class Dataset:
     def labels(self) -> Array:
         return text_array([self.label_of(row) for row in range(len(self))])
 
-    def label_of(self, row: int) -> str:
-        return str(row + 1) if self.label is None else self.table.cell(row, self.label) or f"row {row + 1}"
+    def label_of(self, row: int, offset: int = 0) -> str:
+        """`offset` counts the rows of the input that came before this table's."""
+        number = offset + row + 1
+        return str(number) if self.label is None else self.table.cell(row, self.label) or f"row {number}"
 
     @cached_property
     def _variable_set(self) -> frozenset[str]:
@@ -110,6 +112,12 @@ def position_on_axis(name: str) -> float | None:
     """The number in a column name such as 1102, 1102 nm or R's X1102."""
     match = _AXIS_NAME.fullmatch(name)
     return float(match[1].replace(",", ".")) if match else None
+
+
+def spelling(name: str) -> str:
+    """One form for the names that programs give the same wavelength: 1102, 1102.0 and X1102."""
+    position = position_on_axis(name) if name[-1:].isdigit() and "cm" not in name else None
+    return name if position is None else repr(position)
 
 
 def is_axis(points: Array) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Array, evenly_spaced
 from algorithms.univariate import median, median_spread
 from workflow.run import NOT_ANALYSED, Model, Run
+from workflow.training import Baseline
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +39,6 @@ def evidence(run: Run, rows: Array) -> Evidence:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Baseline:
-    """The regular samples, variable by variable."""
-
-    low: Array  # these three are in the units that the user knows
-    middle: Array
-    high: Array
-    center: Array  # the others are in prepared units
-    spread: Array
-    residual_spread: Array  # zero throughout if the model leaves no residual
-    darkest: float
-    brightest: float
-
-
 _baselines: WeakKeyDictionary[Model, Baseline] = WeakKeyDictionary()
 
 
@@ -61,6 +48,8 @@ def some_of(rows: Array, run: Run, cells: int) -> Array:
 
 
 def baseline(run: Run) -> Baseline:
+    if run.model.training:
+        return run.model.training.baseline
     if run.model not in _baselines:
         regular = run.fitted_rows[~run.flagged[run.fitted_rows]]
         rows = some_of(regular if len(regular) else run.fitted_rows, run, 4_000_000)

@@ -8,11 +8,10 @@ from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
 from workflow.advice import advice
 from workflow.dataset import Dataset
-from workflow.gaps import fit_with_gaps, rows_with_gaps
+from workflow.gaps import GapTally, fit_with_gaps, rows_with_gaps
 from workflow.preparation import prepare
 from workflow.recipe import Recipe
 from workflow.run import Model, Note, Placement, Run
-from workflow.wording import counted, listed
 
 MOST_RECORDED_ITERATIONS = 200
 
@@ -67,8 +66,9 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         fitted_rows=fitted,
         edges=None if fit.edges is None else fitted[fit.edges],
     )
-    gaps = gap_notes(dataset, model, X, usable, placement)
-    warnings = *dataset.table.notes, *reporter.warnings, *gaps, *estimator.warnings_
+    gaps = GapTally(model.layout.names)
+    gaps.add(dataset, X[placement.filled_rows], usable)
+    warnings = *dataset.table.notes, *reporter.warnings, *gaps.notes(), *estimator.warnings_
     return run.amended(notes=(*advice(run), *map(Note, warnings)))
 
 
@@ -80,16 +80,3 @@ def place(model: Model, X: Array, progress: Reporter) -> Placement:
         X = X.copy()
         X[rows] = filled
     return Placement(model.projection.scores(X, progress), model.judge.distances(X, progress), rows, filled)
-
-
-def gap_notes(dataset: Dataset, model: Model, X: Array, usable: Array, placement: Placement) -> list[str]:
-    notes, names = [], model.layout.names
-    if (counts := np.isnan(X[placement.filled_rows]).sum(axis=0)).any():
-        columns = listed(
-            (f"{names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts)), 40 if len(names) <= 60 else 10
-        )
-        notes.append(f"Filled {counted(counts.sum(), 'missing cell')} from the fit, in {columns}.")
-    if len(lost := np.flatnonzero(~usable)):
-        labels = listed([*map(dataset.label_of, lost[:10]), *lost[10:]], 10)
-        notes.append(f"Not analysed, for lack of usable values: {counted(len(lost), 'sample')} ({labels}).")
-    return notes

@@ -9,8 +9,10 @@ from algorithms.base import Fit
 from algorithms.blocks import blockwise
 from algorithms.progress import Reporter
 from algorithms.scaling import fit_scaler
+from workflow.dataset import Dataset
+from workflow.wording import counted, listed
 
-MOST_FITS = 6
+MOST_FITS, MOST_NAMED = 6, 10
 # The filled cells have settled when they move by less than this share of a typical variable's spread.
 SETTLED = 0.01
 
@@ -36,3 +38,34 @@ def fit_with_gaps(X: Array, fit_to: Callable[[Array], Fit], progress: Reporter) 
             break
         filled = refilled
     return fit, rows, filled
+
+
+class GapTally:
+    """The cells that were filled and the rows that were lost, over the pieces of a table."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._names, self._filled = names, np.zeros(len(names), dtype=int)
+        self._rows = self._lost = 0
+        self._labels: list[str] = []
+
+    def add(self, dataset: Dataset, gappy: Array, usable: Array) -> None:
+        lost = np.flatnonzero(~usable)
+        self._filled += np.isnan(gappy).sum(axis=0)
+        self._labels += [dataset.label_of(row, self._rows) for row in lost[: MOST_NAMED - len(self._labels)]]
+        self._rows, self._lost = self._rows + len(usable), self._lost + len(lost)
+
+    def notes(self) -> list[str]:
+        notes, names, counts = [], self._names, self._filled
+        if counts.any():
+            columns = listed(
+                (f"{names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts)),
+                40 if len(names) <= 60 else 10,
+            )
+            notes.append(f"Filled {counted(counts.sum(), 'missing cell')} from the fit, in {columns}.")
+        if self._lost:
+            more = self._lost - len(self._labels)
+            labels = listed(self._labels + [f"{more:,} more"] * bool(more))
+            notes.append(
+                f"Not analysed, for lack of usable values: {counted(self._lost, 'sample')} ({labels})."
+            )
+        return notes

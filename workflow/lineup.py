@@ -74,6 +74,8 @@ class Lineup:
 
     def neighbours(self, row: int) -> Array:
         """The training samples that a sample was compared with, nearest first."""
+        if not self.run.is_fit:
+            return self.run.fitted_rows
         if row not in self._neighbours:
             run, index = self.locate(row)
             X = run.prepared(np.array([index] * int(run.verdicts[index] != NOT_ANALYSED), dtype=np.intp))
@@ -86,7 +88,7 @@ class Lineup:
     @cached_property
     def status(self) -> Array:
         return self._joined(
-            lambda run: run.excluded.view(np.int8) if run is self.run else np.full(len(run), NEW, np.int8)
+            lambda run: run.excluded.view(np.int8) if run.is_fit else np.full(len(run), NEW, np.int8)
         )
 
     @cached_property

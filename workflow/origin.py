@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from algorithms.params import param
 
+PROJECT, MODEL = ".rlproject", ".rlmodel"
 ENCODINGS = (
     "utf-8",
     "utf-16",
@@ -55,10 +56,12 @@ class ReadOptions:
     grey: bool = param("Convert to grey", default=False, help="Drop the colour of images.")
     sheet: str = ""  # or the name of a matrix; empty chooses one
     variables: tuple[str, ...] = ()  # if a model says which columns hold numbers, all others are text
+    image_shape: tuple[int, ...] | None = None  # the size and colours that a model needs
 
 
 @dataclass(frozen=True)
 class Origin:
     path: str = ""
+    is_folder: bool = False
     example: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)

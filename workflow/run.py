@@ -16,6 +16,7 @@ from workflow.dataset import Dataset
 from workflow.layout import Layout
 from workflow.preparation import Preparation
 from workflow.recipe import Recipe
+from workflow.training import Training
 
 NOT_ANALYSED = 4  # follows the four verdicts of a vocabulary
 
@@ -29,6 +30,7 @@ class Model:
     judge: Judge
     variances: Array
     spectrum: Array
+    training: Training | None = None  # set once the model is frozen, and stands without its data
 
     @property
     def recipe(self) -> Recipe:
@@ -100,6 +102,7 @@ class Run:
     iterations: tuple[Progress, ...] = ()
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
+    batch: "Run | None" = None  # new samples, judged by this run's frozen model
 
     def __len__(self) -> int:
         return len(self.dataset)
@@ -107,6 +110,11 @@ class Run:
     @property
     def recipe(self) -> Recipe:
         return self.model.recipe
+
+    @property
+    def is_fit(self) -> bool:
+        """Whether the model was fitted to these samples. Otherwise they are new to it."""
+        return self.model.training is None
 
     @property
     def scores(self) -> Array:
@@ -156,14 +164,14 @@ class Run:
 
     @cached_property
     def excluded(self) -> Array:
-        return self.recipe.excludes(len(self)) if len(self.fitted_rows) else np.zeros(len(self), dtype=bool)
+        return self.recipe.excludes(len(self))
 
     @property
     def warnings(self) -> list[str]:
         return [note.text for note in self.notes]
 
     def amended(self, **fields: Any) -> "Run":
-        """A copy with another name, notes or stability. It keeps what has been computed."""
+        """A copy with another name, notes, stability or batch. It keeps what has been computed."""
         twin = replace(self, **fields)
         vars(twin).update(vars(self) | fields)
         return twin

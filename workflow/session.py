@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from algorithms.arrays import Array
 from workflow.dataset import Dataset
 from workflow.recipe import Recipe
 from workflow.run import Run
@@ -54,9 +55,11 @@ class Session:
 
     def _holding(self, run: Run) -> tuple["Session", Run]:
         """Equal settings give an equal result, so an earlier twin stands in for a new run."""
-        if twin := next((old for old in self.runs if _made_from(old, run.dataset, run.recipe)), None):
+        if twin := next(
+            (old for old in self.runs if old.is_fit and _made_from(old, run.dataset, run.recipe)), None
+        ):
             return self, twin
-        stem = f"{run.model.method.title}, k = {run.model.k}"
+        stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
         taken, number = {old.name for old in self.runs}, len(self.runs) + 1
         while f"{number}. {stem}" in taken:
             number += 1
@@ -66,6 +69,12 @@ class Session:
     def _showing(self, run: Run) -> "Session":
         """The run that was on show becomes the one to compare with."""
         return self if run is self.run else replace(self, run=run, rival=self.run)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    session: Session
+    selection: Array  # rows of the run on show, then of its batch
 
 
 def _made_from(run: Run, dataset: Dataset, recipe: Recipe) -> bool:

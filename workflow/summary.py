@@ -1,6 +1,7 @@
 """A run in a sentence, and as plain data."""
 
 import platform
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -14,6 +15,7 @@ from workflow.wording import counted
 def headline(run: Run) -> str:
     model = run.model
     fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
+    fit = f"Judged by the saved model of {model.training.name}: {fit}" if model.training else fit
     return f"{fit} {flags_in_words(run)}"
 
 
@@ -52,7 +54,6 @@ def counts(run: Run) -> dict[str, int]:
     by_verdict = np.bincount(run.verdicts, minlength=NOT_ANALYSED + 1).tolist()
     return {
         "samples": len(run),
-        "variables": len(run.model.layout.names),
         "analysed": len(run) - by_verdict[NOT_ANALYSED],
         "flagged": int(np.count_nonzero(run.flagged)),
         "excluded": int(np.count_nonzero(run.excluded)),
@@ -61,7 +62,8 @@ def counts(run: Run) -> dict[str, int]:
     }
 
 
-def summary(run: Run) -> dict[str, Any]:
+def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
+    """`tally` stands in for the counts, if the run is but the last piece of a table."""
     model = run.model
     return {
         "data": run.dataset.table.name,
@@ -75,7 +77,7 @@ def summary(run: Run) -> dict[str, Any]:
         "cutoffs": dict(zip(run.vocabulary.keys, run.limits.cutoffs.tolist(), strict=True)),
         "cutoff_kind": run.limits.kind,
         "cutoff_level": run.limits.level,
-        "counts": counts(run),
+        "counts": {"variables": len(model.layout.names), **(tally or counts(run))},
         "warnings": run.warnings,
         "versions": {
             "python": platform.python_version(),

@@ -1,5 +1,6 @@
 """The contents of an input, before its columns have roles."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -104,12 +105,15 @@ def pixel_names(shape: tuple[int, ...]) -> list[str]:
     ]
 
 
-def with_finite_numbers(table: Table) -> Table:
-    """Infinities become missing cells."""
-    infinite = np.isinf(table.numbers)
-    if not infinite.any():
-        return table
-    counts = infinite.sum(axis=0)
-    columns = listed(f"{table.numeric[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
-    note = f"Infinite values became missing, in {columns}."
-    return replace(table, numbers=np.where(infinite, np.nan, table.numbers), notes=(*table.notes, note))
+def with_finite_numbers(table: Table, counts: Counter[str] | None = None) -> Table:
+    """Infinities become missing cells. `counts` keeps their tally over the pieces of a table."""
+    infinite, counts = np.isinf(table.numbers), Counter() if counts is None else counts
+    if infinite.any():
+        counts += Counter(dict(zip(table.numeric, infinite.sum(axis=0).tolist(), strict=True)))
+        table = replace(table, numbers=np.where(infinite, np.nan, table.numbers))
+    columns = listed(f"{name} ({count:,})" for name, count in counts.items())
+    return (
+        replace(table, notes=(*table.notes, f"Infinite values became missing, in {columns}."))
+        if counts
+        else table
+    )

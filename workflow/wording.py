@@ -46,3 +46,8 @@ def explained(error: BaseException) -> str:
 def natural_key(text: str) -> str:
     """Sorts S2 before S10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+def file_stem(name: str) -> str:
+    """A name that every system takes for a file, without the suffix that it may have."""
+    return re.sub(r"[^\w ,()-]+", " ", re.sub(r"\.[a-zA-Z]\w{1,9}$", "", name))[:60].strip() or "data"

@@ -53,7 +53,7 @@ class AnalysisCommands:
             "Check Sta&bility",
             "Refit with nearby settings, and count how often each sample is flagged",
             self.check_stability,
-            when=workspace.has_result,
+            when=workspace.has_fit,
         )
         add(
             "groups",
@@ -106,12 +106,14 @@ class AnalysisCommands:
 
     def _has_groups(self) -> bool:
         run = self._document.run
-        return run is not None and self._workspace.idle() and bool(grouping_columns(run.dataset))
+        return run is not None and self._workspace.has_fit() and bool(grouping_columns(run.dataset))
 
     def _has_counterpart(self) -> bool:
         run = self._document.run
         return (
-            run is not None and self._workspace.idle() and run.model.method.counterpart != run.recipe.method
+            run is not None
+            and self._workspace.has_fit()
+            and run.model.method.counterpart != run.recipe.method
         )
 
     def cancel(self) -> None:

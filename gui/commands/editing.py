@@ -83,7 +83,7 @@ class EditCommands:
     def _chosen(self, excluded: bool) -> Array:
         """The selected training samples that are, or are not, excluded."""
         run, rows = self._document.run, self._workspace.selection.rows
-        if not run or not self._workspace.idle():
+        if not run or not self._workspace.has_fit():
             return rows[:0]
         rows = rows[: rows.searchsorted(len(run))]
         return rows[run.excluded[rows] == excluded]

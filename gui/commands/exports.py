@@ -2,30 +2,108 @@
 
 from collections.abc import Callable
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
-from algorithms.progress import Callback
-from gui.dialogs.paths import ask_for_folder, unless_overwriting
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from algorithms import InputError
+from algorithms.progress import Callback, Reporter
+from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.workspace import Workspace
-from workflow.writers.results import RESULT_FILES, write_results
+from workflow.run import Run
+from workflow.wording import counted, file_stem
+from workflow.writers.atomic import Writer
+from workflow.writers.delimited import write_delimited
+from workflow.writers.exports import EXPORTS, TABLES, export_writer, table_writer
+from workflow.writers.results import result_files
+from workflow.writers.sheets import Sheet, samples_sheet, selection_sheet
+
+MOST_COPIED = 100_000
+ENTRIES = {
+    "report": ("Re&port…", "Plots, flagged samples and methods, as a web page or PDF"),
+    "cleaned": ("&Cleaned Table…", "The input without the excluded and the flagged samples"),
+    "included": ("Table &without Excluded…", "The input without the excluded samples"),
+    "model": ("&Model for New Samples…", "A file that judges later samples as this result would"),
+}
 
 
 class ExportCommands:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._document = workspace, workspace.document
         add = partial(workspace.actions.add, when=workspace.has_result)
         choose = partial(ask_for_folder, workspace, "Folder for the results", self.export_results)
         add(
             "export results", "&Results as CSV…", "Write the result tables to a folder", choose, keys="Ctrl+E"
         )
+        tip = "Samples, loadings, summary and exclusions, each on a sheet"
+        add(
+            "export workbook",
+            "Results as &Excel Workbook…",
+            tip,
+            partial(self._export, "results", (".xlsx",)),
+        )
+        for what, (text, tip) in ENTRIES.items():
+            add(f"export {what}", text, tip, partial(self._export, what, EXPORTS[what]))
+        workspace.actions["export report"].setShortcut(QKeySequence("Ctrl+P"))
+        tip = "The verdicts on the new samples"
+        add("export batch", "&New Samples…", tip, self._export_batch, when=workspace.has_batch)
+        add = partial(add, when=lambda: workspace.has_result() and len(workspace.selection.rows))
+        add("export selected", "&Selected Rows…", "Their results and their values", self._export_selected)
+        add(
+            "copy",
+            "&Copy Selected Rows",
+            "Their results, to paste into a spreadsheet",
+            self.copy,
+            keys=QKeySequence.StandardKey.Copy,
+        )
+
+    @property
+    def _run(self) -> Run:
+        assert self._document.run
+        return self._document.run
 
     def export_results(self, folder: Path) -> None:
-        run = self._workspace.document.run
-        assert run
-        write = partial(self._write, folder, partial(write_results, run, folder))
-        unless_overwriting(self._workspace, [folder / name for name in RESULT_FILES], write)
+        files = result_files(self._run, folder)
+        unless_overwriting(self._workspace, list(files), partial(self._workspace.export, files, folder))
 
-    def _write(self, path: Path, task: Callable[[Callback], object]) -> None:
-        self._workspace.start(
-            "Exporting", task, lambda _: self._workspace.announced.emit(f"Exported to {path}")
+    def copy(self) -> None:
+        sheet = self._selected(with_variables=False)
+
+        def as_text(progress: Callback) -> str:
+            if sheet.length > MOST_COPIED:
+                raise InputError(
+                    f"At most {MOST_COPIED:,} rows can be copied. Export the selected rows instead."
+                )
+            write_delimited(sheet, text := BytesIO(), Reporter(progress), separator="\t")
+            return text.getvalue().decode()
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._workspace.announced.emit(f"Copied {counted(sheet.length, 'row')}.")
+
+        self._workspace.start("Copying", as_text, done)
+
+    def _selected(self, with_variables: bool) -> Sheet:
+        assert self._document.lineup
+        return selection_sheet(self._document.lineup, self._workspace.selection.rows, with_variables)
+
+    def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
+        self._ask(what, suffixes, partial(export_writer, self._run, what))
+
+    def _export_selected(self) -> None:
+        self._ask("selected", TABLES, partial(table_writer, {"samples": self._selected(with_variables=True)}))
+
+    def _export_batch(self) -> None:
+        assert self._run.batch
+        self._ask(
+            "new samples", TABLES, partial(table_writer, {"new samples": samples_sheet(self._run.batch)})
         )
+
+    def _ask(self, what: str, suffixes: tuple[str, ...], writer: Callable[[str], Writer]) -> None:
+        def write(path: Path) -> None:
+            self._workspace.export({path: writer(path.suffix.lower())}, path)
+
+        name = f"{file_stem(self._run.dataset.table.name)} {what}"
+        ask_for_target(self._workspace, f"Export: {what}", name, suffixes, write)

@@ -7,28 +7,32 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from algorithms.progress import Callback
-from gui.dialogs.importing import ImportDialog, Loaded, load
+from gui.commands.models import ModelCommands
+from gui.commands.projects import ProjectCommands
+from gui.dialogs.importing import ImportDialog, load_or_preview
 from gui.dialogs.messages import present
-from gui.dialogs.paths import ask_for_file, ask_for_folder
+from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_file, ask_for_folder
 from gui.fitting import fitted
 from gui.workspace import Workspace
 from workflow.dataset import Dataset
 from workflow.examples import EXAMPLES, load_example
-from workflow.origin import ReadOptions
-from workflow.readers import SUFFIXES
+from workflow.origin import MODEL, PROJECT, ReadOptions
 from workflow.session import Session
-
-MOST_RECENT = 8
-PATTERNS = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
-DATA_FILES = f"Data ({PATTERNS});;All files (*)"
 
 
 class FileCommands:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, projects: ProjectCommands, models: ModelCommands) -> None:
+        self._workspace, self._projects, self._models = workspace, projects, models
         add, standard = workspace.actions.add, QKeySequence.StandardKey
-        browse = partial(ask_for_file, workspace, "Open", DATA_FILES, self.open_path)
-        add("open", "&Open…", "Open a table", browse, keys=standard.Open, icon="folder-open-outline")
+        browse = partial(ask_for_file, workspace, "Open", DATA_OR_WORK, self.open_path)
+        add(
+            "open",
+            "&Open…",
+            "Open a table, a project or a model",
+            browse,
+            keys=standard.Open,
+            icon="folder-open-outline",
+        )
         folder = partial(ask_for_folder, workspace, "Open a folder of images or spectra")
         add(
             "open folder",
@@ -52,33 +56,41 @@ class FileCommands:
         for key, example in EXAMPLES.items():
             add(f"example {key}", example.title, example.summary, partial(self.open_example, key))
 
-    def recent(self) -> list[Path]:
-        stored = self._workspace.settings.value("recent", [], list)
-        return [Path(name) for name in stored] if isinstance(stored, list) else []
-
     def open_path(self, path: Path) -> None:
-        self._load(path)
+        self._projects.unless_unsaved(partial(self.open_at_once, path))
+
+    def open_at_once(self, path: Path) -> None:
+        if path.suffix.lower() == PROJECT:
+            self._projects.open(path)
+        elif path.suffix.lower() == MODEL:
+            self._models.open(path)
+        else:
+            load_or_preview(self._workspace, path, ReadOptions(), self._open)
 
     def paste(self) -> None:
-        self._load(QApplication.clipboard().text())
+        text = QApplication.clipboard().text()
+        self._projects.unless_unsaved(
+            partial(load_or_preview, self._workspace, text, ReadOptions(), self._open)
+        )
 
-    def _load(self, source: Path | str) -> None:
-        """The preview opens only if the reader had to guess."""
+    def open_example(self, key: str) -> None:
+        def analyse(progress: Callback) -> Session:
+            dataset, recipe = load_example(key), EXAMPLES[key].recipe
+            return Session(dataset=dataset, recipe=recipe).with_run(fitted(dataset, recipe, progress))
 
-        def show(loaded: Loaded) -> None:
-            reading, dataset = loaded
-            if reading.doubts or reading.question:
-                self._preview(source, loaded=loaded)
-            else:
-                self._open(dataset)
+        workspace = self._workspace
+        self._projects.unless_unsaved(
+            partial(workspace.start, "Opening the example", analyse, workspace.document.open)
+        )
 
-        self._workspace.start("Reading", partial(load, source, ReadOptions()), show)
+    def close(self) -> None:
+        self._projects.unless_unsaved(partial(self._workspace.document.open, None))
 
-    def _preview(
-        self, source: Path | str, options: ReadOptions | None = None, loaded: Loaded | None = None
-    ) -> None:
+    def _preview(self, path: Path, options: ReadOptions | None = None) -> None:
         self._workspace.refused.emit("")
-        present(ImportDialog(self._workspace, source, options or ReadOptions(), self._open, loaded))
+        self._projects.unless_unsaved(
+            lambda: present(ImportDialog(self._workspace, path, options or ReadOptions(), self._open))
+        )
 
     def _reread(self) -> None:
         origin = self._workspace.document.current.dataset.table.origin
@@ -89,19 +101,5 @@ class FileCommands:
 
     def _open(self, dataset: Dataset) -> None:
         if path := dataset.table.origin.path:
-            self._remember(Path(path).absolute())
+            self._workspace.remember(Path(path))
         self._workspace.document.open(Session(dataset=dataset))
-
-    def open_example(self, key: str) -> None:
-        def analyse(progress: Callback) -> Session:
-            dataset, recipe = load_example(key), EXAMPLES[key].recipe
-            return Session(dataset=dataset, recipe=recipe).with_run(fitted(dataset, recipe, progress))
-
-        self._workspace.start("Opening the example", analyse, self._workspace.document.open)
-
-    def close(self) -> None:
-        self._workspace.document.open(None)
-
-    def _remember(self, path: Path) -> None:
-        paths = [path, *(other for other in self.recent() if other != path)]
-        self._workspace.settings.setValue("recent", [str(each) for each in paths[:MOST_RECENT]])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QTabWidge
 from algorithms.params import declared
 from algorithms.progress import Callback, Progress
 from gui.dialogs.columns import RoleEditor
+from gui.dialogs.messages import present
 from gui.panels.banners import AMBER, RED, Banner
 from gui.panels.form import Form
 from gui.views.data import DataGrid, DatasetModel
@@ -124,3 +125,18 @@ class ImportDialog(QDialog):
         for color, sentences in ((RED, problems), (AMBER, notes)):
             for sentence in sentences:
                 self._remarks.addWidget(Banner(color, label(sentence)))
+
+
+def load_or_preview(
+    workspace: Workspace, source: Path | str, options: ReadOptions, accept: Callable[[Dataset], object]
+) -> None:
+    """The preview opens only if the reader had to guess."""
+
+    def show(loaded: Loaded) -> None:
+        reading, dataset = loaded
+        if reading.doubts or reading.question:
+            present(ImportDialog(workspace, source, options, accept, loaded))
+        else:
+            accept(dataset)
+
+    workspace.start("Reading", partial(load, source, options), show)

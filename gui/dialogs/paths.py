@@ -1,15 +1,34 @@
 """Asking for files and folders."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
 from gui.dialogs.messages import Button, ask, present
 from gui.workspace import Workspace
+from workflow.origin import MODEL, PROJECT
+from workflow.readers import SUFFIXES
 from workflow.wording import listed
 
 Receiver = Callable[[Path], object]
+
+PATTERNS = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
+DATA_FILES = f"Data ({PATTERNS});;All files (*)"
+DATA_OR_WORK = f"Data, projects and models ({PATTERNS} *{PROJECT} *{MODEL});;All files (*)"
+KINDS = {
+    ".csv": "Comma-separated text",
+    ".tsv": "Tab-separated text",
+    ".xlsx": "Excel workbook",
+    ".html": "Web page",
+    ".pdf": "PDF",
+    ".png": "Picture at 300 dpi",
+    ".svg": "Vector drawing",
+    PROJECT: "RobustLens project",
+    MODEL: "RobustLens model",
+}
 
 
 def ask_for_file(workspace: Workspace, title: str, kinds: str, then: Receiver) -> None:
@@ -20,8 +39,26 @@ def ask_for_folder(workspace: Workspace, title: str, then: Receiver) -> None:
     present(_dialog(workspace, title, QFileDialog.FileMode.Directory, then))
 
 
+def ask_for_target(
+    workspace: Workspace, title: str, name: str, suffixes: Sequence[str], then: Receiver
+) -> None:
+    """A name without a suffix gets that of the chosen kind, and only then can it be checked."""
+    kinds = {f"{KINDS[suffix]} (*{suffix})": suffix for suffix in suffixes}
+
+    def confirm(path: Path) -> None:
+        if path.suffix.lower() not in suffixes:
+            path = path.with_name(path.name + kinds[dialog.selectedNameFilter()])
+        unless_overwriting(workspace, [path], partial(then, path))
+
+    dialog = _dialog(workspace, title, QFileDialog.FileMode.AnyFile, confirm, ";;".join(kinds))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.selectFile(name + suffixes[0])
+    present(dialog)
+
+
 def unless_overwriting(workspace: Workspace, paths: list[Path], write: Callable[[], object]) -> None:
-    if existing := [path.name for path in paths if path.exists()]:
+    if existing := [path.name for path in paths if os.path.lexists(path)]:
         ask(workspace.front(), f"Replace {listed(existing)} in {paths[0].parent}?", {Button.Yes: write})
     else:
         write()

@@ -1,6 +1,7 @@
 """The studies: settings, progress, a table and plots."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ from workflow.studies.findings import Findings
 from workflow.studies.occlusion import USUAL_METHODS, Occlusion
 from workflow.studies.standardization import Standardization
 from workflow.wording import EXPECTED_ERRORS, explained
-from workflow.writers.study import study_files, write_study
+from workflow.writers.atomic import write_files
+from workflow.writers.study import study_files
 
 
 class StudyDialog(QDialog):
@@ -101,17 +103,17 @@ class StudyDialog(QDialog):
         ask_for_folder(self._workspace, "Folder for the study", self._write)
 
     def _write(self, folder: Path) -> None:
-        findings = self.findings
-        assert findings
+        assert self.findings
+        files = study_files(self.findings, folder)
 
         def write() -> None:
             self.worker.start(
                 "Exporting",
-                lambda _: write_study(findings, folder),
+                partial(write_files, files),
                 lambda _: self._words.setText(f"Exported to {folder}"),
             )
 
-        unless_overwriting(self._workspace, study_files(findings, folder), write)
+        unless_overwriting(self._workspace, list(files), write)
 
 
 class StandardizationDialog(StudyDialog):

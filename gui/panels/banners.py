@@ -13,7 +13,7 @@ from gui.widgets import STRETCH, button, column, emptied, holding, label, row, s
 from gui.workspace import Workspace
 from workflow.advice import CALIBRATE, GROUPS
 from workflow.run import Note
-from workflow.summary import headline
+from workflow.summary import flags_in_words, headline
 from workflow.wording import counted
 
 AMBER, RED, BLUE = "230, 159, 0", "213, 60, 0", "86, 180, 233"
@@ -54,6 +54,8 @@ class Headline(View):
         super().__init__(workspace, workspace.document.changed)
         self._sentence = label(bold=True)
         self._sentence.setObjectName("headline")
+        self._batch = label(bold=True)
+        self._batch.setObjectName("batch")
         self._toggle = toggle(
             "Notes", "Show or hide the notes on this result.", self.invalidate, checked=True
         )
@@ -65,7 +67,7 @@ class Headline(View):
         self._notes = column(spacing=2)
         self._note_area = scrolling(holding(column(self._notes, STRETCH)))
         self._note_area.setObjectName("notes")
-        top = row(self._sentence, self._toggle, margin=2)
+        top = row(column(self._sentence, self._batch, spacing=1), self._toggle, margin=2)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._stale, self._note_area, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -75,10 +77,16 @@ class Headline(View):
         if not session:
             return
         self._sentence.setText(headline(run) if run else "Check the columns, then press Run.")
+        batch = run.batch if run else None
+        self._batch.setText(
+            f"★ New samples from {batch.dataset.table.name}: {flags_in_words(batch)}" if batch else ""
+        )
+        self._batch.setVisible(batch is not None)
         self._stale.setVisible(session.is_out_of_date)
         notes = [PEELING] * (session.peeling > 1) + list(
             run.notes if run else map(Note, session.dataset.table.notes)
         )
+        notes[:0] = [Note(f"New samples: {text}") for text in batch.warnings] if batch else []
         self._toggle.setText(f"⚠ {counted(len(notes), 'note')}")
         self._toggle.setVisible(bool(notes))
         self._note_area.setVisible(bool(notes) and self._toggle.isChecked())

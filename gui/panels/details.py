@@ -51,8 +51,10 @@ class SampleDetails(View):
             part.setText(text)
             part.setVisible(bool(text))
         for index, card in enumerate(self._cards):
-            card.show_plot(details.plots[index] if index < len(details.plots) else None)
-            card.setVisible(index < len(details.plots))
+            plot = details.plots[index] if index < len(details.plots) else None
+            last = index == len(details.plots) - 1
+            card.show_plot(plot, y_title="", x_title=plot.x_title if plot and last else "")
+            card.setVisible(plot is not None)
 
     def _details(self) -> Details:
         lineup, single = self.document.lineup, self.selection.single

@@ -15,7 +15,7 @@ from workflow.wording import shortened
 class StartPage(QWidget):
     def __init__(self, workspace: Workspace, files: FileCommands) -> None:
         super().__init__()
-        self._files, self._actions = files, workspace.actions
+        self._files, self._workspace = files, workspace
         self._recent = column()
         examples = QGridLayout()
         examples.setColumnStretch(1, 1)
@@ -43,7 +43,7 @@ class StartPage(QWidget):
         area.setStyleSheet("#dropArea { border: 2px dashed gray; border-radius: 10px; }")
         invitation = label("Drop a table, or a folder of images or spectra", size=1.3)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        actions = [self._actions[key] for key in ("open", "open folder", "paste")]
+        actions = [self._workspace.actions[key] for key in ("open", "open folder", "paste")]
         buttons = [
             button(action.text().replace("&", ""), action.toolTip(), action.trigger) for action in actions
         ]
@@ -52,7 +52,7 @@ class StartPage(QWidget):
 
     def _list_recent(self) -> None:
         emptied(self._recent)
-        for path in self._files.recent():
+        for path in self._workspace.recent():
             self._recent.addWidget(
                 button(shortened(path.name, 28), str(path), partial(self._files.open_path, path))
             )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QTransform
 
 from algorithms.arrays import Array
@@ -29,12 +29,15 @@ class Canvas(pg.PlotWidget):
     """The wheel zooms, the right or middle button pans, and a double click shows everything again."""
 
     clicked = Signal(float, float)
+    menu_wanted = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
         self.plot_shown: Plot | None = None
         self.box: pg.ViewBox = self.getPlotItem().getViewBox()
         self.box.disableAutoRange()
+        self.zoomed = False
+        self.box.sigRangeChangedManually.connect(self._note_zoom)
         self._items: list[Any] = []
         self._pressed = self._last = QPointF()
         self.getPlotItem().hideButtons()
@@ -60,7 +63,11 @@ class Canvas(pg.PlotWidget):
                 self.box.addItem(item)
             self.reset_view()
 
+    def _note_zoom(self) -> None:
+        self.zoomed = True
+
     def reset_view(self) -> None:
+        self.zoomed = False
         if plot := self.plot_shown:
             self.box.setAspectLocked(plot.equal)
             across, up = (bounds or (0.0, 1.0) for bounds in self.box.childrenBounds())
@@ -148,11 +155,14 @@ class Canvas(pg.PlotWidget):
         if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
             before, now = self.to_data(self._last), self.to_data(event.position())
             self.box.translateBy(x=before[0] - now[0], y=before[1] - now[1])
+            self.zoomed |= not self.is_click(event)
         self._last = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.is_click(event) and self.plot_shown:
             self.clicked.emit(*self.to_data(event.position()))
+        elif event.button() == Qt.MouseButton.RightButton and self.is_click(event):
+            self.menu_wanted.emit(event.globalPosition().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -186,7 +196,7 @@ def _items(layer: Layer) -> Iterator[Any]:
             }
             yield pg.BarGraphItem(**shape, brush=layer.color, pen=pg.mkPen(None))
         case Guide():
-            pen = pg.mkPen(theme.ink(0.6), style=Qt.PenStyle.DashLine)
+            pen = pg.mkPen(layer.color or theme.ink(0.6), style=Qt.PenStyle.DashLine)
             yield pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
         case Picture():
             image = pg.ImageItem(colored(layer)[::-1], axisOrder="row-major", levels=(0, 255))

@@ -44,7 +44,9 @@ class Components(View):
             loadings_plot(model, [chosen.currentIndex() - 1] if chosen.currentIndex() else None)
         )
         words = "Click a bar to refit with that many components."
-        if model in self._counts:
+        if not run.is_fit:
+            words = "The components of the saved model."
+        elif model in self._counts:
             words += " Above each is the number of samples that would be flagged."
         elif isinstance(model.projection, Subspace):  # the other family's flags do not depend on k
             words += " Counting the flags for each…"

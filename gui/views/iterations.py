@@ -1,7 +1,5 @@
 """The objective of the fit, live or replayed."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QToolButton
 
@@ -61,7 +59,7 @@ class Iterations(View):
 
     def _draw(self, plot: Plot) -> None:
         """The card is too low for a title along its axis."""
-        self.card.show_plot(replace(plot, title=f"{plot.y_title} by step", x_title="", y_title=""))
+        self.card.show_plot(plot, title=f"{plot.y_title} by step", x_title="", y_title="")
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

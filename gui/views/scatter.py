@@ -180,6 +180,7 @@ class Scatter(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
+            super().mouseReleaseEvent(event)
             return
         lasso, self._lasso = self._lasso, []
         if self._cloud:

@@ -8,9 +8,10 @@ from tests.gui.user import User
 
 
 @pytest.fixture
-def user(qtbot, tmp_path):
+def user(qtbot, tmp_path, monkeypatch):
     """Somebody at a fresh window. A thread that outlives the window fails the test."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr("gui.recovery.own_folder", lambda: tmp_path / "own")
     threads = {thread for thread in threading.enumerate() if not thread.daemon}
     window = MainWindow()
     window.resize(1400, 850)

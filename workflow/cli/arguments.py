@@ -13,10 +13,11 @@ from workflow.origin import ReadOptions
 from workflow.recipe import Recipe
 from workflow.studies import STUDIES
 from workflow.transforms import TRANSFORMS
+from workflow.writers.exports import EXPORTS
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    commands = {"fit": _fit_parser, "study": _study_parser}
+    commands = {"fit": _fit_parser, "score": _score_parser, "study": _study_parser}
     command = words[0] if words and words[0] in commands else None
     parser = commands[command]() if command else _window_parser()
     parser.set_defaults(command=command)
@@ -39,6 +40,7 @@ def _window_parser() -> argparse.ArgumentParser:
         "Robust dimensionality reduction and visual outlier inspection. Opens the window.",
         "commands, which need no display (add --help to any):\n"
         "  robustlens fit      analyse data and write the results\n"
+        "  robustlens score    judge new samples with a saved model\n"
         "  robustlens study    repeat an experiment from the papers",
     )
     _add_source(parser, required=False)
@@ -56,10 +58,9 @@ def _add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder for the result files")
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
+def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
     add = parser.add_argument_group("reading").add_argument
     add("--label", metavar="COLUMN", help="the column that names the samples")
-    add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
     add(
         "--sheet",
         default="",
@@ -67,7 +68,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
         help="the sheet of a workbook, or the matrix of a MATLAB or NumPy file",
     )
     for name, param in declared(ReadOptions).items():
-        _add_param(add, name, param, param.default)
+        if name not in skipped:
+            _add_param(add, name, param, param.default)
 
 
 def _add_param(add: Callable[..., object], name: str, param: Param, default: object = None) -> None:
@@ -84,8 +86,27 @@ def _fit_parser() -> argparse.ArgumentParser:
     parser = _parser("fit", "Analyse data and write the results.", _parameter_help())
     _add_source(parser, required=True)
     _add_out(parser)
+    parser.add_argument(
+        "--export",
+        action="append",
+        default=[],
+        type=_export,
+        metavar="[WHAT=]FILE",
+        help=(
+            "also write this file; repeatable. Its suffix decides what it holds, "
+            f"or WHAT does: {', '.join(EXPORTS)}"
+        ),
+    )
     _add_reading(parser)
     add = parser.add_argument_group("preparation").add_argument
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
+    add(
+        "--variable",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="analyse it, though it looks like an id",
+    )
     add(
         "--range",
         nargs=2,
@@ -105,13 +126,50 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("-k", metavar="N", help="number of components; default automatic")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
-    add("--exclude-row", action="append", default=[], type=int, metavar="N", help="the same, by row from 1")
+    add(
+        "--exclude-row",
+        action="extend",
+        default=[],
+        type=_spans,
+        metavar="ROWS",
+        help="the same, by row, such as 3,7-9",
+    )
     add(
         "--stability",
         action="store_true",
         help="add the share of fits with nearby settings that flag each sample",
     )
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter from below; repeatable")
+    return parser
+
+
+def _export(text: str) -> tuple[str, Path]:
+    what, equals, name = text.partition("=")
+    named = bool(equals) and what in EXPORTS
+    path, kinds = Path(name if named else text), {what: EXPORTS[what]} if named else EXPORTS
+    for what, suffixes in kinds.items():
+        if path.suffix.lower() in suffixes:
+            return what, path
+    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
+    raise argparse.ArgumentTypeError(f"{path} must end in one of {', '.join(allowed)}")
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    try:
+        ends = [sorted(map(int, span.split("-", 1))) for span in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no list of rows such as 3,7-9") from None
+    return [(each[0], each[-1]) for each in ends]
+
+
+def _score_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "score", "Judge new samples with a saved model. Text and Parquet files can be of any length."
+    )
+    parser.add_argument("model", type=Path, metavar="MODEL", help="an .rlmodel file")
+    parser.add_argument("path", type=Path, metavar="PATH", help="the new samples")
+    _add_out(parser)
+    _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
     return parser
 
 

@@ -5,6 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -16,14 +18,19 @@ from workflow.dataset import Dataset, Role
 from workflow.examples import EXAMPLES, load_example
 from workflow.execute import execute
 from workflow.origin import ReadOptions
-from workflow.readers import read_table
+from workflow.readers import read_pieces, read_table
 from workflow.recipe import Recipe
+from workflow.run import Model, Run
+from workflow.scoring import options_for, score_pieces
+from workflow.storage import load
 from workflow.studies import STUDIES, Occlusion
 from workflow.summary import headline
 from workflow.variations import with_stability
 from workflow.wording import listed
-from workflow.writers.results import write_results
-from workflow.writers.study import write_study
+from workflow.writers.atomic import Writer, make_folder, write_files
+from workflow.writers.exports import export_writer
+from workflow.writers.results import Results, result_files
+from workflow.writers.study import study_files
 
 
 @contextmanager
@@ -48,20 +55,48 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     dataset = _with_roles(dataset, arguments)
     run = execute(dataset, replace(recipe, excluded=_excluded(dataset, arguments)), progress)
     run = with_stability(run, progress) if arguments.stability else run
-    write_results(run, arguments.out, progress)
-    return "\n".join(
-        [headline(run), *(f"Note: {note}" for note in run.warnings), f"Results are in {arguments.out}"]
+    exports = {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
+    _write(result_files(run, arguments.out) | exports, arguments, progress)
+    return _outcome(headline(run), run, arguments)
+
+
+def score(arguments: Namespace, progress: Callback) -> str:
+    model = load(Model, arguments.model, progress)
+    tables = read_pieces(arguments.path, options_for(model, _read_options(arguments)), progress)
+    runs = score_pieces(model, tables, label=arguments.label)
+    results = Results(
+        chain([next(runs)], runs)
+    )  # the first piece shows most faults before anything is written
+    _write(results.files(arguments.out), arguments, None)  # reading shows the progress
+    tally = results.counts
+    words = (
+        f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
+        f"{tally['clear']:,} of them clearly."
     )
+    return _outcome(words, results.last, arguments)
+
+
+def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
+    source = getattr(arguments, "path", None)
+    if source and source.resolve() in map(Path.resolve, files):
+        raise InputError(
+            f"{source} holds the data, and would be overwritten. Choose another place for the results."
+        )
+    make_folder(arguments.out)
+    write_files(files, progress)
+
+
+def _outcome(words: str, run: Run, arguments: Namespace) -> str:
+    return "\n".join([words, *(f"Note: {note}" for note in run.warnings), f"Results are in {arguments.out}"])
 
 
 def _read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(
-        sheet=arguments.sheet, **{name: getattr(arguments, name) for name in declared(ReadOptions)}
-    )
+    given = {name: getattr(arguments, name) for name in declared(ReadOptions) if name in arguments}
+    return ReadOptions(sheet=arguments.sheet, **given)
 
 
 def _with_roles(dataset: Dataset, arguments: Namespace) -> Dataset:
-    dataset = dataset.with_role(arguments.ignore, Role.METADATA)
+    dataset = dataset.with_role(arguments.variable, Role.VARIABLE).with_role(arguments.ignore, Role.METADATA)
     return dataset.with_role([arguments.label], Role.LABEL) if arguments.label else dataset
 
 
@@ -72,10 +107,13 @@ def _excluded(dataset: Dataset, arguments: Namespace) -> dict[int, str]:
         raise InputError(
             f"No sample has the label {listed(map(repr, sorted(unknown)))}, so it cannot be excluded."
         )
-    for number in arguments.exclude_row:
-        if not 1 <= number <= len(dataset):
-            raise InputError(f"There is no row {number} to exclude. The data have {len(dataset):,}.")
-    return dict.fromkeys([*rows, *(number - 1 for number in arguments.exclude_row)], "")
+    for first, last in arguments.exclude_row:
+        if first < 1 or last > len(dataset):
+            raise InputError(
+                f"There is no row {first if first < 1 else last} to exclude. The data have {len(dataset):,}."
+            )
+        rows += range(first - 1, last)
+    return dict.fromkeys(rows, "")
 
 
 def _recipe(arguments: Namespace) -> Recipe:
@@ -113,10 +151,10 @@ def study(arguments: Namespace, progress: Callback) -> str:
             raise InputError("Name the column of classes with --classes.")
         settings |= {"dataset": dataset.with_role([classes], Role.METADATA), "classes": classes}
     findings = kind(**settings).run(progress)
-    write_study(findings, arguments.out)
+    _write(study_files(findings, arguments.out), arguments, progress)
     widths = [max(len(heading), 9) for heading in findings.headings]
     lines = [" ".join(map(str.rjust, line, widths)) for line in (findings.headings, *findings.lines())]
     return "\n".join([*lines, f"Results are in {arguments.out}"])
 
 
-COMMANDS = {"fit": fit, "study": study}
+COMMANDS = {"fit": fit, "score": score, "study": study}

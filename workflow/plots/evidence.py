@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Array, evenly_spaced
-from workflow.evidence import Baseline, Contrast, Evidence
+from workflow.evidence import Contrast, Evidence
 from workflow.layout import Kind, Layout
 from workflow.plots.components import name_ticks, picture_row, signed_picture
 from workflow.plots.spec import (
@@ -21,6 +21,7 @@ from workflow.plots.spec import (
     Style,
     outline,
 )
+from workflow.training import Baseline
 
 MOST_BARS = 6
 
@@ -47,7 +48,10 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
     ]
     if filled.any():
         layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
-    return [Plot("Observed and fitted", layers=layers), _difference("Residual", observed - fitted, layout)]
+    return [
+        Plot("Observed and fitted", layout.axis_title, "Value", layers),
+        _difference("Residual", observed - fitted, layout),
+    ]
 
 
 def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plot]:
@@ -65,7 +69,7 @@ def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plo
         ]
     curve = Curve(*outline(layout.positions, group.middle), VERMILION, "median of the selected")
     return [
-        Plot(title, layers=[_band(layout, usual), curve]),
+        Plot(title, layout.axis_title, "Value", [_band(layout, usual), curve]),
         _difference("Difference", group.middle - usual.middle, layout),
     ]
 
@@ -82,7 +86,7 @@ def _band(layout: Layout, usual: Baseline) -> Layer:
 
 def _difference(title: str, values: Array, layout: Layout) -> Plot:
     return Plot(
-        title, layout.axis_title, layers=[Guide(0), Curve(*outline(layout.positions, values), VERMILION)]
+        title, layout.axis_title, title, [Guide(0), Curve(*outline(layout.positions, values), VERMILION)]
     )
 
 

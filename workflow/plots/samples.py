@@ -2,30 +2,47 @@
 
 import numpy as np
 
+from algorithms.arrays import Array
 from algorithms.subspace import Subspace
 from workflow.lineup import Lineup
 from workflow.plots.looks import ColorBy, cloud
-from workflow.plots.spec import GREY, Curve, Guide, Layer, Plot, padded
+from workflow.plots.spec import GREY, PURPLE, Curve, Dots, Guide, Layer, Plot, Style, padded
+
+TRAINING = Style("training samples", "#B4B4B4")
 
 
 def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
-    run = lineup.run
-    points, cutoffs = lineup.distances, run.limits.cutoffs
-    start = [] if log else [0.0]
-    if log:  # a distance of zero has no logarithm, and is drawn at a hundredth of its cutoff
-        points, cutoffs = np.log10(np.maximum(points, cutoffs / 100)), np.log10(cutoffs)
-    samples = cloud(lineup, points[:, 0], points[:, 1])
+    run, training = lineup.run, lineup.run.model.training
+
+    def placed(distances: Array) -> Array:
+        """A distance of zero has no logarithm, and is drawn at a hundredth of its cutoff."""
+        return np.log10(np.maximum(distances, run.limits.cutoffs / 100)).T if log else distances.T
+
+    x, y = placed(lineup.distances)
+    samples, cutoffs = cloud(lineup, x, y), placed(np.array([part.limits.cutoffs for part in lineup.parts]))
+    layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
+    if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
+        layers += _cutoff_lines(cutoffs[:, -1], "cutoff for new samples", PURPLE)
+    reach = np.hstack([cutoffs, np.zeros((2, 0 if log else 1))])
+    if training:
+        across, up = placed(training.distances)
+        layers.insert(0, Dots(across, up, TRAINING))
+        reach = np.hstack([reach, [across, up]])
     # With no residual at all, the second cutoff is mere rounding noise, and must not set the scale.
     room = [] if log or np.any(samples.y > 0) else [1.0]
     return Plot(
         "Outlier map",
         *run.vocabulary.distances,
-        layers=[samples, Guide(cutoffs[0], vertical=True, name="cutoff"), Guide(cutoffs[1])],
-        x_range=padded(samples.x, cutoffs[0], *start, below=0.04, above=0.1),
-        y_range=padded(samples.y, cutoffs[1], *start, *room, below=0.12, above=0.17),
+        layers=layers,
+        x_range=padded(samples.x, *reach[0], below=0.04, above=0.1),
+        y_range=padded(samples.y, *reach[1], *room, below=0.12, above=0.17),
         log=log,
         corners=run.vocabulary.verdicts,
     )
+
+
+def _cutoff_lines(cutoffs: Array, name: str, color: str = "") -> list[Layer]:
+    return [Guide(cutoffs[0], True, name, color), Guide(cutoffs[1], color=color)]
 
 
 def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None = None) -> Plot:
@@ -42,7 +59,12 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
     samples = cloud(lineup, np.ascontiguousarray(lineup.scores[:, across]), np.ascontiguousarray(y), by)
     layers: list[Layer] = [samples]
     reach = np.zeros((2, 0))
-    if isinstance(model.projection, Subspace) and model.k > 1 and across != up and run.limits.level:
+    if training := model.training:
+        reach = np.array(
+            [training.scores[:, across], training.scores[:, up] if model.k > 1 else training.distances[:, 1]]
+        )
+        layers.insert(0, Dots(reach[0], reach[1], TRAINING))
+    elif isinstance(model.projection, Subspace) and model.k > 1 and across != up and run.limits.level:
         # The shadow of the ellipsoid at the score cutoff.
         radii = run.limits.cutoffs[0] * np.sqrt(model.variances[[across, up]])
         turn = np.linspace(0, 2 * np.pi, 121)

@@ -83,6 +83,7 @@ class Guide:
     value: float
     vertical: bool = False
     name: str = ""
+    color: str = ""  # empty is the colour of the axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +134,7 @@ class Plot:
                 case Band() | Bars():
                     entries.append(Style(layer.name, layer.color, "square"))
                 case Guide():
-                    entries.append(Style(layer.name, GREY, "dashes"))
+                    entries.append(Style(layer.name, layer.color or GREY, "dashes"))
         return list({entry.name: entry for entry in entries if entry.name}.values())
 
 

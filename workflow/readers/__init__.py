@@ -1,5 +1,6 @@
 """From files to tables. Each kind of file has a module, imported when it is first needed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from algorithms import InputError
 from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
-from workflow.origin import Origin, ReadOptions
+from workflow.origin import MODEL, PROJECT, Origin, ReadOptions
 from workflow.readers.reading import Reading
 from workflow.table import Table
 
@@ -18,6 +19,7 @@ SUFFIXES = {
     "parquet": (".parquet", ".pq"),
 }
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".ppm", ".pbm", ".webp")
+PIECE_CELLS = 1_000_000
 OPTIONS = {
     "delimited": ("separator", "decimal", "encoding", "header", "transpose", "below_limit"),
     "workbook": ("decimal", "header", "transpose", "below_limit"),
@@ -35,30 +37,52 @@ def kind_of(path: Path) -> str:
 
 def read(source: Path | str, options: ReadOptions | None = None, progress: Callback | None = None) -> Reading:
     """Read a file or folder or, given a string, pasted text."""
-    options, reporter = options or ReadOptions(), Reporter(progress)
-    validate(options)
-    pasted = isinstance(source, str)
-    name = "Pasted table" if isinstance(source, str) else source.absolute().name
-    reporter.stage(f"Reading {name}")
-    if isinstance(source, Path) and source.suffix.lower() in PICTURES:
-        raise InputError(f"{name} is one image. Open the folder that holds all the images.")
-    reader = import_module(f"{__name__}.{kind_of(source) if isinstance(source, Path) else 'delimited'}")
-    try:
-        reading: Reading = reader.read(source, options, reporter)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-    if options.sheet and not reading.sheets:
-        raise InputError(f"{name} has no sheets to choose from.")
-    origin = Origin(path="" if pasted else str(source), options=options)
-    notes = (*reading.doubts, *reading.table.notes)
-    return replace(reading, table=replace(reading.table, name=name, origin=origin, notes=notes))
+    (reading,) = _readings(source, options or ReadOptions(), progress, cells=0)
+    return reading
 
 
 def read_table(
     source: Path | str, options: ReadOptions | None = None, progress: Callback | None = None
 ) -> Table:
     """For callers that cannot ask: a file that could mean two things is refused."""
-    reading = read(source, options, progress)
+    return _certain(read(source, options, progress))
+
+
+def read_pieces(path: Path, options: ReadOptions, progress: Callback | None = None) -> Iterator[Table]:
+    """Delimited text and Parquet of any length, a piece at a time. The last piece's notes cover them all."""
+    return map(_certain, _readings(path, options, progress, PIECE_CELLS))
+
+
+def _readings(
+    source: Path | str, options: ReadOptions, progress: Callback | None, cells: int
+) -> Iterator[Reading]:
+    validate(options)
+    path, reporter = source if isinstance(source, Path) else None, Reporter(progress)
+    name = path.absolute().name if path else "Pasted table"
+    reporter.stage(f"Reading {name}")
+    if path and path.suffix.lower() in PICTURES:
+        raise InputError(f"{name} is one image. Open the folder that holds all the images.")
+    if path and path.suffix.lower() in (PROJECT, MODEL):
+        raise InputError(f"{name} is saved work, not data. Open it in the window.")
+    kind = kind_of(path) if path else "delimited"
+    reader = import_module(f"{__name__}.{kind}")
+    origin = Origin(path=str(path or ""), is_folder=kind == "folder", options=options)
+    try:
+        streams = cells and hasattr(reader, "pieces")
+        for reading in (
+            reader.pieces(source, options, reporter, cells)
+            if streams
+            else [reader.read(source, options, reporter)]
+        ):
+            if options.sheet and not reading.sheets:
+                raise InputError("It has no sheets to choose from.")
+            notes = (*reading.doubts, *reading.table.notes)
+            yield replace(reading, table=replace(reading.table, name=name, origin=origin, notes=notes))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _certain(reading: Reading) -> Table:
     if reading.question:
         raise InputError(
             f"{reading.table.name}: {reading.question} Say which, with --decimal point or comma."

@@ -11,7 +11,7 @@ from algorithms import InputError
 from algorithms.arrays import Array
 from algorithms.blocks import blockwise
 from algorithms.progress import Reporter
-from workflow.dataset import is_axis, is_named_like_id
+from workflow.dataset import is_axis, is_named_like_id, spelling
 from workflow.origin import ReadOptions
 from workflow.readers.cells import Kind, is_number, read_cell
 from workflow.readers.names import is_counter, unique_names
@@ -56,8 +56,8 @@ class TableBuilder:
     def _plan(self, sample: Array) -> tuple[Array, Array]:
         """Which columns to read as numbers, and which to keep as text. In doubt, both."""
         if self._options.variables:
-            wanted = set(self._options.variables)
-            numeric = np.array([name in wanted for name in self.names])
+            wanted = set(map(spelling, self._options.variables))
+            numeric = np.array([spelling(name) in wanted for name in self.names])
             return np.flatnonzero(numeric), np.flatnonzero(~numeric)
         numeric, textual = np.ones(self.width, bool), np.zeros(self.width, bool)
         for column, cells in enumerate(sample.T.tolist()):
@@ -135,6 +135,7 @@ class TableBuilder:
     def take(self, last: bool = True) -> Reading:
         """The rows added since the last call, as a table."""
         numbers, texts = _stacked(self._numbers), _stacked(self._texts)
+        self._numbers, self._texts = [numbers[:0].copy()], [texts[:0].copy()]
         text = {
             j: text_array(list(map(str.strip, texts[:, place])))
             for place, j in enumerate(self.textual.tolist())

@@ -34,9 +34,10 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     if not sizes:
         raise InputError("None of its images can be read.")
     usual = Counter(sizes.values()).most_common(1)[0][0]
+    usual = (options.image_shape[1], options.image_shape[0]) if options.image_shape else usual
     shrink = min(1, (options.image_side or max(usual)) / max(usual))
     width, height = (max(1, round(side * shrink)) for side in usual)
-    shape = (height, width, 3) if colored and not options.grey else (height, width)
+    shape = options.image_shape or ((height, width, 3) if colored and not options.grey else (height, width))
     check_size(
         len(sizes) * int(np.prod(shape)), "Set a longest side (--image-side), or convert to grey (--grey)."
     )
@@ -51,7 +52,11 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     if not used:
         raise InputError("None of its images can be read.")
     pixels = pixels[: len(used)]
-    if pixels.ndim == 4 and all(np.all(image == image[..., :1]) for image in pixels):
+    if (
+        pixels.ndim == 4
+        and not options.image_shape
+        and all(np.all(image == image[..., :1]) for image in pixels)
+    ):
         pixels = pixels[..., 0]
     odd = [path.name for path in used if sizes[path] != usual]
     notes = [

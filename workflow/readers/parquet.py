@@ -1,5 +1,6 @@
 """Parquet files, whose columns say what they hold."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -24,12 +25,15 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
         check_size(file.metadata.num_rows * file.metadata.num_columns)
         with refusing_damage("a Parquet file"):
             columns = file.read()
-    return _reading(columns, options)
+    return _reading(columns, options, Counter())
 
 
 def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> Iterator[Reading]:
     with _opened(path, options) as file:
+        if not file.metadata.num_rows:
+            raise InputError("It has no data.")
         size, done = max(1, cells // max(file.metadata.num_columns, 1)), 0
+        infinities: Counter[str] = Counter()
         # One group at a time: over a whole file the library keeps all that it has read.
         for group in range(file.num_row_groups):
             batches = file.iter_batches(size, row_groups=[group], use_threads=False)
@@ -39,7 +43,7 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
                 if batch is None:
                     break
                 progress.step(done := done + len(batch), file.metadata.num_rows)
-                yield _reading(batch, options)
+                yield _reading(batch, options, infinities)
 
 
 def _opened(path: Path, options: ReadOptions) -> Any:
@@ -53,7 +57,7 @@ def _opened(path: Path, options: ReadOptions) -> Any:
         return ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
 
 
-def _reading(columns: Any, options: ReadOptions) -> Reading:
+def _reading(columns: Any, options: ReadOptions, infinities: Counter[str]) -> Reading:
     from pyarrow import types
 
     if not len(columns):
@@ -79,4 +83,4 @@ def _reading(columns: Any, options: ReadOptions) -> Reading:
         numbers=np.column_stack([*numbers.values(), np.zeros((len(columns), 0))]),
         text=text,
     )
-    return Reading(with_finite_numbers(replace(table, notes=tuple(notes))))
+    return Reading(with_finite_numbers(replace(table, notes=tuple(notes)), infinities))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from algorithms import InputError
+from algorithms.progress import Cancelled
 from workflow.table import Table
 from workflow.wording import listed
 
@@ -36,7 +37,7 @@ def refusing_damage(kind: str) -> Iterator[None]:
     """Around a library's parser only: those raise errors of every class on a damaged file."""
     try:
         yield
-    except (InputError, MemoryError, FileNotFoundError, PermissionError):
+    except (InputError, Cancelled, MemoryError, FileNotFoundError, PermissionError):
         raise
     except Exception as error:
         raise InputError(

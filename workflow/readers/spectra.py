@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.arrays import Array
 from algorithms.progress import Reporter
+from workflow.dataset import position_on_axis
 from workflow.origin import ReadOptions
 from workflow.readers import delimited
 from workflow.readers.reading import check_size
@@ -41,12 +42,16 @@ def read_spectra(paths: list[Path], options: ReadOptions, progress: Reporter) ->
     if not spectra:
         raise InputError("None of its files holds a spectrum in two columns.")
     axis = np.frombuffer(Counter(x.tobytes() for x, _ in spectra.values()).most_common(1)[0][0])
+    wanted = np.array([position_on_axis(name) for name in options.variables], dtype=float)
+    if len(wanted) and not np.isnan(wanted).any():  # on a model's axis, none depends on the others
+        axis = np.unique(wanted)
     moved = [path.name for path, (x, _) in spectra.items() if not np.array_equal(x, axis)]
     values = np.array([y if np.array_equal(x, axis) else _resampled(x, y, axis) for x, y in spectra.values()])
     notes = [f"{listed(names, 3)}: {note}" for note, names in list(remarks.items())[:10]]
     if moved:
         notes.append(
-            f"Interpolated {counted(len(moved), 'spectrum', 'spectra')} onto the usual axis: {listed(moved)}."
+            f"Interpolated {counted(len(moved), 'spectrum', 'spectra')} "
+            f"onto the common axis: {listed(moved)}."
         )
     return replace(table_of(values, [as_text(point) for point in axis.tolist()]), notes=tuple(notes)), list(
         spectra

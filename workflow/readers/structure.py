@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.arrays import Array, evenly_spaced
-from workflow.dataset import is_axis, is_named_like_id
+from workflow.dataset import is_axis, is_named_like_id, spelling
 from workflow.origin import ReadOptions
 from workflow.readers.cells import Kind, read_cell
 from workflow.wording import counted, listed, shortened
@@ -208,9 +208,9 @@ def _chosen_header(records: list[Record], options: ReadOptions) -> int:
 
 
 def _named_header(records: list[Record], variables: tuple[str, ...]) -> int | None:
-    wanted = set(variables)
+    wanted = set(map(spelling, variables))
     for index, record in enumerate(records[:50] if wanted else []):
-        if len(wanted.intersection(map(clean_name, record.cells))) > len(wanted) / 2:
+        if len(wanted.intersection(spelling(clean_name(cell)) for cell in record.cells)) > len(wanted) / 2:
             return index
     return None
 

@@ -1,35 +1,50 @@
-"""Writing that leaves the earlier file whole if it fails."""
+"""Writing that leaves the earlier files whole if it fails."""
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from algorithms import InputError
+from algorithms.progress import Callback, Reporter
+
+Writer = Callable[[BinaryIO, Reporter], object]
+
+
+def write_files(writers: Mapping[Path, Writer], progress: Callback | None = None) -> None:
+    """Each file is written under a temporary name, in order. None takes its place until all are complete."""
+    reporter = Reporter(progress)
+    temporaries = {path: path.with_name(f".{secrets.token_hex(6)}.part") for path in writers if path.name}
+    if folders := [path for path in writers if os.path.isdir(path)]:  # noqa: PTH112 (Path.is_dir can raise)
+        raise InputError(f"Cannot write to {folders[0]}: it is a folder. Choose another name.")
+    try:
+        for path, write in writers.items():
+            reporter.stage(f"Writing {path.name}")
+            with _refusing_unwritable(path), temporaries[path].open("xb") as file:
+                write(file, reporter)
+                file.flush()
+                os.fsync(file.fileno())
+        reporter.step(1, 1)  # the last chance to cancel
+        for path, temporary in temporaries.items():
+            with _refusing_unwritable(path):
+                temporary.replace(path)
+    finally:
+        for temporary in temporaries.values():
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    with _refusing_unwritable(folder):
+        folder.mkdir(parents=True, exist_ok=True)
 
 
 @contextmanager
-def refusing_unwritable(path: Path) -> Iterator[None]:
+def _refusing_unwritable(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"Cannot write to {path}: {cause}. Choose another place, or make room.") from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file under a temporary name, which takes the place of `path` once it is complete."""
-    temporary = path.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        with refusing_unwritable(path):
-            with temporary.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            temporary.replace(path)
-    finally:
-        with suppress(OSError):
-            temporary.unlink()

@@ -1,26 +1,32 @@
 """Tables as delimited text that is safe to open in a spreadsheet."""
 
+import csv
 import re
-from collections.abc import Iterable
-from typing import BinaryIO
+from io import StringIO
+from typing import Any, BinaryIO
 
-import pandas as pd
+from algorithms.arrays import Array
+from algorithms.progress import Reporter
+from workflow.writers.sheets import Sheet
 
 # A spreadsheet runs text that begins so, unless it is a plain number.
 _FORMULA = re.compile(r"(?![-+][\d.]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
 
 
-def guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
 def write_delimited(
-    file: BinaryIO, frames: Iterable[pd.DataFrame], separator: str = ",", header: bool = True
+    sheet: Sheet, file: BinaryIO, progress: Reporter, separator: str = ",", head: bool = True
 ) -> None:
-    for frame in frames:
-        safe = frame.copy(deep=False)
-        for name in frame.select_dtypes(exclude="number"):
-            safe[name] = frame[name].map(guarded)
-        names = [guarded(name) for name in frame.columns] if header else False
-        file.write(safe.to_csv(sep=separator, header=names, index=False, lineterminator="\r\n").encode())
-        header = False
+    if head:
+        file.write(_lines(sheet.head, separator))
+    for cells in sheet.pieces(progress):
+        file.write(_lines(cells, separator))
+
+
+def _lines(cells: Array, separator: str) -> bytes:
+    text = StringIO()
+    csv.writer(text, delimiter=separator).writerows(map(_guarded, cells.tolist()))
+    return text.getvalue().encode(errors="replace")  # a file's name need not be valid Unicode
+
+
+def _guarded(cells: list[Any]) -> list[Any]:
+    return [f"'{cell}" if type(cell) is str and _FORMULA.match(cell) else cell for cell in cells]

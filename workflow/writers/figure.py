@@ -3,7 +3,6 @@
 import threading
 import warnings
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -14,14 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from algorithms import InputError
 from algorithms.arrays import Array, evenly_spaced
 from workflow.plots.labels import place_labels
 from workflow.plots.spec import Band, Bars, Cloud, Curve, Dots, Guide, Layer, Picture, Plot, Style, colored
 from workflow.wording import shortened
-from workflow.writers.atomic import replacing
 
-FORMATS = ("png", "svg", "pdf")
 INCHES = (6.5, 4.4)
 MARKERS = {
     "circle": "o",
@@ -44,15 +40,6 @@ SETTINGS: Any = {
     "axes.formatter.useoffset": False,
 }
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
-
-
-def write_figure(plot: Plot, path: Path) -> None:
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in FORMATS:
-        raise InputError(f"A figure is saved as .png, .svg or .pdf, not as {path.name}.")
-    content = rendered(plot, kind)
-    with replacing(path) as file:
-        file.write(content)
 
 
 def rendered(plot: Plot, kind: str = "png", inches: tuple[float, float] = INCHES, dpi: int = 300) -> bytes:
@@ -120,7 +107,7 @@ def _draw(axes: Axes, layer: Layer, plot: Plot) -> None:
             )
         case Guide():
             line = axes.axvline if layer.vertical else axes.axhline
-            line(_placed(layer.value, plot), color="0.4", linestyle="--", linewidth=0.8)
+            line(_placed(layer.value, plot), color=layer.color or "0.4", linestyle="--", linewidth=0.8)
         case Picture():
             height, width = layer.pixels.shape[:2]
             extent = (layer.left, layer.left + width, 0, height)

@@ -1,29 +1,53 @@
 """The folder of result files."""
 
 import json
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
-from algorithms.progress import Callback, Reporter
+from algorithms.progress import Reporter
+from workflow.freezing import frozen
 from workflow.run import Run
-from workflow.summary import summary
-from workflow.writers.atomic import refusing_unwritable, replacing
+from workflow.storage import store
+from workflow.summary import counts, summary
+from workflow.writers.atomic import Writer
+from workflow.writers.delimited import write_delimited
+from workflow.writers.sheets import loadings_sheet, samples_sheet
 
-RESULT_FILES = ("samples.csv", "loadings.csv", "summary.json")
+
+class Results:
+    """The files of one run, or of the pieces of a table that is too large to hold."""
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        self._runs = runs
+        self.counts: Counter[str] = Counter()
+
+    def files(self, folder: Path) -> dict[Path, Writer]:
+        """The samples come first: the other files need all the pieces to have been seen."""
+        return {
+            folder / "samples.csv": self._write_samples,
+            folder / "loadings.csv": lambda *target: write_delimited(loadings_sheet(self.last), *target),
+            folder / "summary.json": lambda file, _: file.write(_json(summary(self.last, self.counts))),
+        }
+
+    def _write_samples(self, file: BinaryIO, progress: Reporter) -> None:
+        for run in self._runs:
+            done = self.counts["samples"]
+            write_delimited(samples_sheet(run, offset=done), file, progress, head=not done)
+            self.counts.update(counts(run))
+            self.last = run
 
 
-def write_results(run: Run, folder: Path, progress: Callback | None = None) -> None:
-    """No file is replaced until all are complete."""
-    from workflow.writers.delimited import write_delimited
-    from workflow.writers.frames import loadings_frame, sample_frames
+def result_files(run: Run, folder: Path) -> dict[Path, Writer]:
+    model = {folder / "model.rlmodel": partial(write_model, run)} if run.is_fit else {}
+    return Results([run]).files(folder) | model
 
-    reporter = Reporter(progress)
-    reporter.stage("Writing the results")
-    with refusing_unwritable(folder), ExitStack() as stack:
-        folder.mkdir(parents=True, exist_ok=True)
-        samples, loadings, facts = (stack.enter_context(replacing(folder / name)) for name in RESULT_FILES)
-        write_delimited(samples, sample_frames(run, reporter))
-        write_delimited(loadings, [loadings_frame(run)])
-        facts.write(json.dumps(summary(run), indent=2, ensure_ascii=False).encode())
-        for file in (samples, loadings, facts):
-            file.flush()
+
+def write_model(run: Run, file: BinaryIO, progress: Reporter) -> None:
+    store(frozen(run, progress.callback), file, progress)
+
+
+def _json(facts: dict[str, Any]) -> bytes:
+    return json.dumps(facts, indent=2, ensure_ascii=False).encode(errors="replace")

@@ -1,25 +1,16 @@
 """The files of a study."""
 
+from functools import partial
 from pathlib import Path
 
 from workflow.studies.findings import Findings
-from workflow.writers.atomic import refusing_unwritable, replacing
+from workflow.writers.atomic import Writer
+from workflow.writers.delimited import write_delimited
+from workflow.writers.exports import figure_writer
+from workflow.writers.sheets import Sheet
 
 
-def study_files(findings: Findings, folder: Path) -> list[Path]:
-    return [folder / "study.csv", *(folder / f"{name}.png" for name in findings.plots)]
-
-
-def write_study(findings: Findings, folder: Path) -> None:
-    import pandas as pd
-
-    from workflow.writers.delimited import write_delimited
-    from workflow.writers.figure import write_figure
-
-    with refusing_unwritable(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    table, *figures = study_files(findings, folder)
-    with replacing(table) as file:
-        write_delimited(file, [pd.DataFrame(findings.rows)])
-    for path, plot in zip(figures, findings.plots.values(), strict=True):
-        write_figure(plot, path)
+def study_files(findings: Findings, folder: Path) -> dict[Path, Writer]:
+    sheet = Sheet.of(list(findings.rows[0]), [list(row.values()) for row in findings.rows])
+    figures = {folder / f"{name}.png": figure_writer(plot, ".png") for name, plot in findings.plots.items()}
+    return {folder / "study.csv": partial(write_delimited, sheet), **figures}

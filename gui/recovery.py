@@ -1,0 +1,112 @@
+"""A spare copy of unsaved work, which outlives a crash."""
+
+import logging
+import secrets
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from gui.folders import own_folder
+from gui.worker import Worker
+from gui.workspace import Workspace
+from workflow.origin import PROJECT
+from workflow.storage import store
+from workflow.wording import explained, file_stem
+from workflow.writers.atomic import write_files
+
+DELAY_MS = 1500
+# Large data are copied less eagerly: a further millisecond for so many cells.
+CELLS_PER_MS = 2000
+
+
+class Spare:
+    """A folder for one copy. It is locked while the window that owns it lives."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._lock = folder, QLockFile(f"{folder}.lock")
+        self._lock.setStaleLockTime(0)  # stale only once its process is gone
+
+    def claim(self) -> bool:
+        return self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def project(self) -> Path | None:
+        return next(self.folder.glob(f"*{PROJECT}"), None)
+
+    def discard(self) -> None:
+        """A copy that is still being written then has nowhere to land."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+class Recovery(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._document = workspace, workspace.document
+        self._folder = own_folder() / "recovery"
+        self._spare: Spare | None = None
+        self.worker, self._soon = Worker(self), QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._write)
+        self.worker.failed.connect(self._fail)
+        self._document.opened.connect(self.discard)
+        for signal in (self._document.opened, self._document.changed, workspace.selection.changed):
+            signal.connect(self._follow)
+
+    def abandoned(self) -> Spare | None:
+        """The latest copy whose window is gone."""
+        with suppress(OSError):
+            for folder in sorted(self._folder.glob("*/"), reverse=True):
+                spare = Spare(folder)
+                if spare.claim():
+                    if spare.project():
+                        return spare
+                    spare.discard()
+        return None
+
+    def adopt(self, spare: Spare) -> None:
+        """Restored work keeps its copy until it is saved."""
+        self._spare = spare
+
+    def discard(self) -> None:
+        self._soon.stop()
+        self.worker.cancel()
+        if self._spare:
+            self._spare.discard()
+            self._spare = None
+
+    def _follow(self) -> None:
+        if not self._document.modified:
+            self.discard()
+        elif not self._soon.isActive():
+            self._soon.start(DELAY_MS + self._document.current.dataset.table.numbers.size // CELLS_PER_MS)
+
+    def _write(self) -> None:
+        if self.worker.busy or not self._workspace.idle():
+            self._soon.start()
+            return
+        try:
+            spare = self._spare or self._new_spare()
+        except OSError as error:
+            self._fail(error)
+            return
+        path = spare.project() or spare.folder / f"{file_stem(self._document.title)}{PROJECT}"
+        task = partial(write_files, {path: partial(store, self._workspace.project())})
+        self.worker.start("Keeping a spare copy", task, lambda _: None)
+
+    def _new_spare(self) -> Spare:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        spare = Spare(self._folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
+        spare.claim()
+        spare.folder.mkdir()
+        self._spare = spare
+        return spare
+
+    def _fail(self, error: Exception) -> None:
+        logging.warning("No spare copy", exc_info=error)
+        self._workspace.announced.emit(f"No spare copy of your work could be kept. {explained(error)}")

@@ -1,0 +1,197 @@
+"""What a report says, as plain data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from algorithms.params import declared, spelled
+from algorithms.progress import Reporter
+from workflow.details import of_sample
+from workflow.examples import EXAMPLES
+from workflow.layout import Kind
+from workflow.lineup import Lineup
+from workflow.plots.components import loadings_plot, scree_plot
+from workflow.plots.samples import outlier_map, score_plot
+from workflow.plots.spec import Plot
+from workflow.reasons import reasons
+from workflow.report.command import PASTED_FILE, command_for
+from workflow.report.methods import methods_paragraph, references
+from workflow.run import NOT_ANALYSED, Run
+from workflow.summary import counts, flags_in_words, headline
+from workflow.wording import counted, listed, number, shortened
+from workflow.writers.figure import rendered
+
+MOST_LISTED, MOST_DRAWN = 2000, 6
+PAGE_INCHES, DOTS_PER_INCH = 6.7, 200
+
+
+@dataclass(frozen=True)
+class Text:
+    style: str  # title, lead, heading, subheading, paragraph, bullet or command
+    text: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    lines: Sequence[Sequence[str]]  # the first holds the headings
+    shares: Sequence[int]  # of the page's width
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Pictures of one size, side by side."""
+
+    titles: list[str]
+    images: list[bytes]
+    inches: tuple[float, float]
+
+
+Block = Text | Grid | Figures
+
+
+def report_of(run: Run, progress: Reporter) -> list[Block]:
+    blocks = []
+    for block in _blocks(run):
+        progress.step(0, 0)
+        blocks.append(block)
+    return blocks
+
+
+def _blocks(run: Run) -> Iterator[Block]:
+    lineup, model = Lineup(run, run.batch), run.model
+    yield Text("title", f"Outlier report: {run.dataset.table.name}")
+    yield Text("lead", f"{date.today()}. {headline(run)}")
+    yield from _data(run)
+    yield Text("heading", "Plots")
+    yield _figures([outlier_map(lineup)], 3.8)
+    yield _figures([score_plot(lineup)], 3.8)
+    yield _figures([scree_plot(model)], 2.2)
+    tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
+    yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names) * tall))
+    yield Text("heading", "Flagged samples")
+    yield from _flagged(run)
+    yield from _evidence(run)
+    if run.batch:
+        yield Text("heading", f"New samples: {run.batch.dataset.table.name}")
+        yield Text(
+            "paragraph", f"{flags_in_words(run.batch)} They are judged by {run.batch.limits.kind} cutoffs."
+        )
+        yield from (Text("bullet", note) for note in run.batch.warnings)
+        yield from _flagged(run.batch)
+    yield from _exclusions(run)
+    yield Text("heading", "Settings")
+    yield _settings(run)
+    yield Text("heading", "Methods")
+    yield Text("paragraph", methods_paragraph(run))
+    yield from (Text("bullet", reference) for reference in references(run))
+    yield Text("heading", "To repeat this analysis")
+    if not (run.dataset.table.origin.path or run.dataset.table.origin.example):
+        yield Text("paragraph", f"The table was pasted. Save it as {PASTED_FILE} first.")
+    yield Text("command", command_for(run))
+
+
+def _figures(plots: list[Plot], height: float) -> Figures:
+    inches = PAGE_INCHES / len(plots), height
+    return Figures(
+        [plot.title for plot in plots],
+        [rendered(plot, "png", inches, DOTS_PER_INCH) for plot in plots],
+        inches,
+    )
+
+
+def _data(run: Run) -> Iterator[Block]:
+    dataset, tally = run.dataset, counts(run)
+    words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
+    words += f", labelled by {dataset.label or 'row number'}."
+    words += f" Metadata: {listed(dataset.metadata)}." * bool(dataset.metadata)
+    if example := EXAMPLES.get(dataset.table.origin.example):
+        words += f" Source: {example.credit}"
+    yield Text("heading", "Data")
+    yield Text("paragraph", words)
+    yield from (Text("bullet", note) for note in run.warnings)
+    meanings = (*run.vocabulary.meanings, "It has too few usable values.")
+    lines = [
+        [name, f"{tally[name]:,}", meaning] for name, meaning in zip(run.verdict_names, meanings, strict=True)
+    ]
+    yield Grid(
+        [["Verdict", "Samples", "Meaning"], *lines[: None if tally["not analysed"] else -1]], (22, 12, 66)
+    )
+
+
+def _flagged(run: Run) -> Iterator[Block]:
+    rows = np.r_[
+        run.worst_first[: np.count_nonzero(run.flagged)], np.flatnonzero(run.verdicts == NOT_ANALYSED)
+    ]
+    if not len(rows):
+        yield Text("paragraph", "No sample is flagged.")
+        return
+    words = (
+        "Worst first. Severity is the larger ratio of a distance to its cutoff. "
+        "Chance alone rarely gives a clear case."
+    )
+    yield Text("paragraph", words + _cut_short(len(rows)))
+    lines = [
+        [
+            shortened(run.dataset.label_of(row), 120),
+            run.verdict_names[run.verdicts[row]] + ", excluded" * bool(run.excluded[row]),
+            number(run.severity[row], 3),
+            str(run.tier(row)),
+            reason,
+        ]
+        for row, reason in zip(rows, reasons(run, rows[:MOST_LISTED])[1], strict=False)
+    ]
+    yield Grid([["Sample", "Verdict", "Severity", "Tier", "Reason"], *lines], (20, 19, 10, 12, 39))
+
+
+def _cut_short(count: int) -> str:
+    words = f" The first {MOST_LISTED:,} of {count:,} are listed; the exported results hold them all."
+    return words * (count > MOST_LISTED)
+
+
+def _evidence(run: Run) -> Iterator[Block]:
+    lineup, rows = Lineup(run), run.worst_first[: min(int(np.count_nonzero(run.flagged)), MOST_DRAWN)]
+    if len(rows):
+        yield Text("heading", "Evidence for the worst")
+    for row in rows.tolist():
+        details = of_sample(lineup, row)
+        yield Text("subheading", f"{shortened(details.name, 120)}: {details.reason}")
+        yield _figures([replace(plot, title="") if plot.bare else plot for plot in details.plots], 1.9)
+
+
+def _exclusions(run: Run) -> Iterator[Block]:
+    excluded = sorted(run.recipe.excluded.items())
+    yield Text("heading", "Exclusions")
+    if not excluded:
+        yield Text("paragraph", "No sample was excluded.")
+        return
+    yield Text(
+        "paragraph",
+        "Left out of the fit, and still judged: "
+        f"{counted(len(excluded), 'sample')}.{_cut_short(len(excluded))}",
+    )
+    lines = [
+        [
+            str(row + 1),
+            shortened(run.dataset.label_of(row), 120),
+            run.verdict_names[run.verdicts[row]],
+            why or "none given",
+        ]
+        for row, why in excluded[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Verdict", "Reason"], *lines], (10, 25, 20, 45))
+
+
+def _settings(run: Run) -> Grid:
+    model, names, known = run.model, run.model.layout.names, declared(run.model.method)
+    values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
+    values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
+    lines = [
+        ["Variables", f"{names[0]} to {names[-1]}"],
+        ["Transforms", ", ".join(run.recipe.transforms) or "none"],
+        ["Scale", model.preparation.scale],
+        ["Method", model.method.title],
+        *([param.label, spelled(values[name])] for name, param in known.items()),
+    ]
+    return Grid([["Setting", "Value"], *lines], (30, 70))
