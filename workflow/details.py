@@ -1,6 +1,6 @@
 """All that is said and shown of one sample, or of several."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from workflow.lineup import NEW, Lineup
 from workflow.plots.evidence import contrast_plots, evidence_plots
 from workflow.plots.looks import verdict_styles
 from workflow.plots.spec import Plot, Style
-from workflow.reasons import reasons, sentences_of
+from workflow.reasons import FAR_BUT_FITTING, reasons, sentences_of
 from workflow.run import NOT_ANALYSED, Run
 from workflow.wording import counted, listed, number, shortened
 
@@ -56,13 +56,16 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     ]
     if layout.kind == Kind.TABLE:
         tables.insert(0, _values(run, found))
+    shown, basis = found, "neighbours" if len(neighbours) else "fitted"
+    if verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
+        shown, basis = replace(found, fitted=found.expected), "typical"
     severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
     return Details(
         name,
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        evidence_plots(layout, found, baseline(lineup.run), "neighbours" if len(neighbours) else "fitted"),
+        evidence_plots(layout, shown, baseline(lineup.run), basis),
         [*tables, *about],
     )
 

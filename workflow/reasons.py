@@ -61,7 +61,7 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
         basis = "typical" if is_far else run.vocabulary.expectation
         sentences.append(
             f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, "
-            f"where about {number(expected, digits)} is {basis}."
+            f"where about {number(float(f'{expected:.{digits}g}'), digits + 1)} is {basis}."
         )
     return sentences
 

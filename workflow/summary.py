@@ -27,7 +27,7 @@ def flags_in_words(run: Run) -> str:
     if clear:
         words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
     if (chance := chance_rate(run)) is not None:
-        words += f"; chance alone would give about {round(n * chance):,}"
+        words += f"; chance alone would give about {round(n * chance):,}" * (n * chance > 0.5)
     if outside.any():
         words += f". {run.flagged[outside].sum():,} of {outside.sum():,} excluded samples flagged"
     return words + "."

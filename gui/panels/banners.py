@@ -54,7 +54,7 @@ class Headline(View):
         super().__init__(workspace, workspace.document.changed)
         self._sentence = label(bold=True)
         self._sentence.setObjectName("headline")
-        self._batch = label(bold=True)
+        self._batch = label()
         self._batch.setObjectName("batch")
         self._toggle = toggle(
             "Notes", "Show or hide the notes on this result.", self.invalidate, checked=True

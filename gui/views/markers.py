@@ -17,7 +17,7 @@ SYMBOLS = {
     "diamond": ("d", 12),
     "square": ("s", 8),
     "triangle": ("t1", 11),
-    "star": ("star", 13),
+    "star": ("star", 15),
     "cross": ("x", 10),
 }
 CELL_PIXELS = 2
@@ -26,14 +26,17 @@ CELL_PIXELS = 2
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
     symbol, size = SYMBOLS[style.symbol]
     crowded = crowded or len(x) > 500
-    return pg.ScatterPlotItem(
+    new = style.symbol == "star"  # these lie over the training samples, and share their colours
+    item = pg.ScatterPlotItem(
         x=x,
         y=y,
         symbol=symbol,
         size=size * (0.65 if crowded else 1),
-        pen=pg.mkPen(style.color, width=1.5) if style.hollow else pg.mkPen(None),
+        pen=pg.mkPen(style.color, width=1.5) if style.hollow else pg.mkPen(theme.ink() if new else None),
         brush=pg.mkBrush(None) if style.hollow else pg.mkBrush(theme.faded(style.color, 0.85)),
     )
+    item.setZValue(new)
+    return item
 
 
 class Density(pg.ImageItem):

@@ -29,6 +29,7 @@ MOST_BARS = 6
 def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
     """For the first sample of `found`."""
     observed, fitted, filled = found.observed[0], found.fitted[0], found.filled[0]
+    title = f"Observed and {fitted_name}"
     if layout.kind == Kind.TABLE:
         return [_bars("Share of the distance", "%", 100 * found.shares[0], layout)]
     if layout.image_shape:
@@ -37,9 +38,7 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
             picture(fitted, layout, usual),
         ]
         residual = signed_picture(observed - fitted, layout, (usual.brightest - usual.darkest) / 2)
-        return [
-            picture_row("Observed and fitted", [*pictures, residual], ["observed", fitted_name, "residual"])
-        ]
+        return [picture_row(title, [*pictures, residual], ["observed", fitted_name, "residual"])]
     x = layout.positions
     layers = [
         _band(layout, usual),
@@ -49,7 +48,7 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
     if filled.any():
         layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
     return [
-        Plot("Observed and fitted", layout.axis_title, "Value", layers),
+        Plot(title, layout.axis_title, "Value", layers),
         _difference("Residual", observed - fitted, layout),
     ]
 

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from algorithms import METHODS
 from algorithms.params import declared, spelled
 from workflow.run import Run
-from workflow.wording import counted, listed, number
+from workflow.wording import counted, number
 
 SCALES = {
     "none": "The variables were not scaled.",
@@ -45,9 +45,9 @@ def methods_paragraph(run: Run) -> str:
     steps = [TRANSFORMS[name].format(**vars(recipe)) for name in recipe.transforms]
     known = declared(model.method)
     settings = [
-        f"{known[name].label.lower()} {spelled(value)}"
+        known[name].label.lower() + f" {spelled(value)}" * (value is not True)
         for name, value in recipe.estimator().get_params().items()
-        if name not in ("n_components", "cutoffs", "level")
+        if name not in ("n_components", "cutoffs", "level") and value is not None and value is not False
     ]
     first, second = (
         f"{name.lower()} exceeded {number(cutoff)}"
@@ -57,7 +57,8 @@ def methods_paragraph(run: Run) -> str:
         f"The samples were transformed by {', then '.join(steps)}." * bool(steps),
         SCALES[model.preparation.scale],
         f"{model.method.title} ({authors} {year}) with {counted(model.k, 'component')} was fitted to "
-        f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')} ({listed(settings)}).",
+        f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')} "
+        f"({', '.join(settings)}).",
         f"That model, saved from {model.training.name}, judged each of these samples alone."
         if model.training
         else "",

@@ -18,7 +18,7 @@ from workflow.plots.labels import place_labels
 from workflow.plots.spec import Band, Bars, Cloud, Curve, Dots, Guide, Layer, Picture, Plot, Style, colored
 from workflow.wording import shortened
 
-INCHES = (6.5, 4.4)
+WIDTH, HEIGHT, INCHES_PER_NAME = 6.5, 4.4, 0.17
 MARKERS = {
     "circle": "o",
     "diamond": "D",
@@ -33,6 +33,8 @@ MOST_VECTOR_POINTS, MOST_POINTS = 5000, 100_000
 SETTINGS: Any = {
     "text.parse_math": False,  # or a label between dollar signs would be read as mathematics
     "font.size": 9,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.3,
     "svg.fonttype": "none",
     "pdf.fonttype": 42,
     "axes.spines.top": False,
@@ -42,7 +44,10 @@ SETTINGS: Any = {
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
-def rendered(plot: Plot, kind: str = "png", inches: tuple[float, float] = INCHES, dpi: int = 300) -> bytes:
+def rendered(
+    plot: Plot, kind: str = "png", inches: tuple[float, float] | None = None, dpi: int = 300
+) -> bytes:
+    inches = inches or (WIDTH, max(HEIGHT, 1 + plot.slanted + INCHES_PER_NAME * len(plot.y_ticks or ())))
     with _one_at_a_time, matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(inches, dpi=72, layout="constrained")
@@ -52,8 +57,9 @@ def rendered(plot: Plot, kind: str = "png", inches: tuple[float, float] = INCHES
             _draw(axes, layer, plot)
         _frame(axes, plot)
         if entries := plot.legend():
-            names = [shortened(style.name, 34) for style in entries]
-            across = max(1, min(len(entries), int(inches[0] * 15 / (max(map(len, names)) + 6))))
+            names, room = [shortened(style.name, 34) for style in entries], int(inches[0] * 15)  # in letters
+            lengths = [len(name) + 6 for name in names]
+            across = len(names) if sum(lengths) <= room else max(1, room // max(lengths))
             figure.legend(
                 list(map(_handle, entries)), names, loc="outside lower center", ncols=across, frameon=False
             )
@@ -127,7 +133,9 @@ def _look(style: Style, size: float) -> dict[str, Any]:
         "markersize": size * (1.7 if style.symbol == "star" else 1),
         "color": style.color,
         "markerfacecolor": "none" if style.hollow else style.color,
-        "markeredgewidth": 1 if style.hollow else 0,
+        "markeredgewidth": 1 if style.hollow else 0.5 * (style.symbol == "star"),
+        "markeredgecolor": style.color if style.hollow else "black",
+        "zorder": 2 + (style.symbol == "star"),
     }
 
 
