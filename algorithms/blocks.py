@@ -2,9 +2,10 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from algorithms.progress import Reporter
 
 T = TypeVar("T")
 
-BLOCK_CELLS = 1 << 17
+BLOCK_CELLS = 1 << 18
 THREADS = min(os.cpu_count() or 1, 8)
 
 _lock = threading.Lock()
@@ -51,14 +52,28 @@ def blockwise(
     blocks = [slice(start, min(start + size, n)) for start in range(0, max(n, 1), size)]
     if len(blocks) == 1:
         return [task(blocks[0])]
-    results = []
-    with serial_blas():
-        pool = ThreadPoolExecutor(THREADS)
+    results: dict[int, T] = {}
+    waiting = deque(enumerate(blocks))
+
+    def work(progress: Reporter | None) -> None:
+        """Each thread takes block after block: a future for each block would cost as much as its work."""
         try:
-            for result in pool.map(task, blocks):
-                results.append(result)
+            for index, block in _drained(waiting):
+                results[index] = task(block)
                 if progress:
                     progress.step(len(results), len(blocks))
         finally:
-            pool.shutdown(cancel_futures=True)
-    return results
+            waiting.clear()  # after an error or a cancel, the others stop too
+
+    with serial_blas(), ThreadPoolExecutor(THREADS) as pool:
+        helpers = [pool.submit(work, None) for _ in range(min(THREADS, len(blocks)) - 1)]
+        work(progress)
+        for helper in helpers:
+            helper.result()
+    return [results[index] for index in range(len(blocks))]
+
+
+def _drained(queue: deque[T]) -> Iterator[T]:
+    with suppress(IndexError):
+        while True:
+            yield queue.popleft()

@@ -70,10 +70,13 @@ class Candidates:
         k, n = Z.shape
 
         def accumulate(block: slice) -> tuple[Array, Array]:
-            chosen = subsets[:, None, block] * Z[:, block]
-            return chosen.sum(axis=2), (chosen.reshape(-1, chosen.shape[2]) @ Z[:, block].T).reshape(-1, k, k)
+            # Σ w z zᵀ for every mask w is one product. Its cheaper half is multiplied out first.
+            w, z = subsets[:, block].astype(float), Z[:, block]
+            left, right = (w, z[:, None] * z) if len(w) > k else (w[:, None] * z, z)
+            products = left.reshape(-1, z.shape[1]) @ right.reshape(-1, z.shape[1]).T
+            return w @ z.T, products.reshape(-1, k, k)
 
-        sums, products = zip(*blockwise(accumulate, n, k * len(subsets), least=2000), strict=True)
+        sums, products = zip(*blockwise(accumulate, n, k * min(len(subsets), k), least=2000), strict=True)
         return Candidates.from_sums(
             np.count_nonzero(subsets, axis=1), np.sum(sums, axis=0), np.sum(products, axis=0)
         )
@@ -89,11 +92,12 @@ class Candidates:
         """Mahalanobis distances of the columns of Z: one row for each candidate."""
         k, n = Z.shape
         whiteners = np.linalg.inv(np.linalg.cholesky(self.covariances))
-        offsets = whiteners @ self.means[:, :, None]
+        # With a row of ones under Z, the same product also subtracts the means.
+        affine = np.dstack([whiteners, -whiteners @ self.means[:, :, None]]).reshape(-1, k + 1)
 
         def measure(block: slice) -> Array:
-            white = (whiteners.reshape(-1, k) @ Z[:, block]).reshape(len(self), k, -1)
-            white -= offsets
+            z = Z[:, block]
+            white = (affine @ np.vstack([z, np.ones(z.shape[1])])).reshape(len(self), k, -1)
             return np.einsum("skn,skn->sn", white, white)
 
         return np.hstack(blockwise(measure, n, k * len(self), least=2000))
@@ -160,18 +164,21 @@ def reweighted_mcd(
     progress: Reporter,
     watch: Watcher,
     current: Array | None = None,
+    searched: Array | slice = slice(None),
 ) -> tuple[Array, Array]:
     """Robust mean and covariance of the rows, both consistent at the Gaussian.
 
-    `current` marks rows that make one more start. `watch` receives the best mean, covariance and
-    log determinant after each C-step on all the rows.
+    The subset of h is sought among the `searched` rows, and then all rows are reweighted. `current` marks
+    searched rows that make one more start. `watch` receives the best mean, covariance and log determinant
+    after each C-step.
     """
-    n = len(X)
-    center, spread = median_spread(X[evenly_spaced(n, 5000)].T)
+    center, spread = median_spread(X[evenly_spaced(len(X), 5000)].T)
     spread = np.where(spread > 0, spread, 1)
-    Z = np.subtract(X.T, center[:, None], order="C")
-    Z /= spread[:, None]
-    np.clip(Z, -FURTHEST, FURTHEST, out=Z)
+
+    def standardised(rows: Array) -> Array:
+        Z = np.subtract(rows.T, center[:, None], order="C")
+        Z /= spread[:, None]
+        return np.clip(Z, -FURTHEST, FURTHEST, out=Z)
 
     def report(candidates: Candidates) -> None:
         best = candidates.best(1)
@@ -181,6 +188,7 @@ def reweighted_mcd(
         )
 
     progress.stage("Trying starts")
+    Z = standardised(X[searched])
     candidates = finalists(Z, h, starts, rng, progress)
     if current is not None:
         start = Candidates.of(Z, current[None])
@@ -192,6 +200,7 @@ def reweighted_mcd(
     # In an exact fit only the ridge is left of some eigenvalues, and those are no degrees of freedom.
     variances = np.linalg.eigvalsh(raw.covariances[0])
     dof = max(1, int(np.count_nonzero(variances > 10 * RIDGE * (1 + variances.sum() + np.sum(raw.means**2)))))
-    cutoff = chi2_quantile(REWEIGHTING_LEVEL, dof) * consistency_factor(h / n, dof)
-    mean, covariance = moments(X, raw.squared_distances(Z)[0] <= cutoff)
+    cutoff = chi2_quantile(REWEIGHTING_LEVEL, dof) * consistency_factor(h / Z.shape[1], dof)
+    near = blockwise(lambda block: raw.squared_distances(standardised(X[block]))[0] <= cutoff, *X.shape)
+    mean, covariance = moments(X, np.concatenate(near), progress)
     return mean, covariance * consistency_factor(REWEIGHTING_LEVEL, dof)

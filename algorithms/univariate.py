@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.arrays import Array, squared_norms
+from algorithms.arrays import Array
 from algorithms.quantiles import chi2_quantile, consistency_factor
 
 MAD_TO_SD = 1.4826
@@ -48,24 +48,24 @@ def univariate_mcd(values: Array, h: int) -> tuple[Array, Array]:
     # outlier from drowning the windows that do not contain it.
     left, core, right = ordered[..., : n - h], ordered[..., n - h : h], ordered[..., h:]
     sums = _window_sums(left, core.sum(axis=-1), right)
-    squares = _window_sums(left**2, squared_norms(core), right**2) - sums**2 / h
+    squares = _window_sums(left**2, np.vecdot(core, core), right**2) - sums**2 / h
     best = squares.argmin(axis=-1)[..., None]
     location = np.take_along_axis(sums, best, axis=-1) / h
     variance = np.maximum(np.take_along_axis(squares, best, axis=-1), 0) / (h - 1)
     reach = np.sqrt(variance * consistency_factor(h / n, 1) * chi2_quantile(REWEIGHTING_LEVEL, 1))
 
     ordered -= location
-    inside = np.abs(ordered) <= reach
-    ordered *= inside
-    count = np.maximum(np.count_nonzero(inside, axis=-1), 2)
+    outside = (ordered < -reach) | (ordered > reach)
+    np.copyto(ordered, 0, where=outside)
+    count = np.maximum(n - np.count_nonzero(outside, axis=-1), 2)
     shift = ordered.sum(axis=-1) / count
-    scale = np.sqrt(np.maximum(squared_norms(ordered) - count * shift**2, 0) / (count - 1))
+    scale = np.sqrt(np.maximum(np.vecdot(ordered, ordered) - count * shift**2, 0) / (count - 1))
     return middle + location[..., 0] + shift, scale
 
 
 def _window_sums(left: Array, core: Array, right: Array) -> Array:
     sums = np.zeros((*left.shape[:-1], left.shape[-1] + 1))
-    sums[..., :-1] = np.cumsum(left[..., ::-1], axis=-1)[..., ::-1]
+    np.cumsum(left[..., ::-1], axis=-1, out=sums[..., -2::-1])
     sums[..., 1:] += np.cumsum(right, axis=-1)
     sums += core[..., None]
     return sums

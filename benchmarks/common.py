@@ -53,12 +53,8 @@ def peak_megabytes(job: Callable[[], object]) -> float:
 def print_table(headings: list[str], rows: Iterable[list[object]]) -> None:
     print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
     for row in rows:
-        cells = (
-            f"{cell:.3g}"
-            if isinstance(cell, float) and cell < 999
-            else f"{cell:.0f}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in row
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"| {' | '.join(map(_text, row))} |", flush=True)
+
+
+def _text(cell: object) -> str:
+    return format(cell, ".3g" if cell < 999 else ",.0f") if isinstance(cell, float) else str(cell)

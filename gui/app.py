@@ -10,12 +10,17 @@ from PySide6.QtWidgets import QApplication
 from gui.main_window import MainWindow
 
 
-def launch(path: Path | None, example: str | None) -> int:
+def application() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("RobustLens")
     app.setStyle("Fusion")
     # Python loops in the worker would otherwise hold the interpreter for whole frames.
     sys.setswitchinterval(0.0005)
+    return app
+
+
+def launch(path: Path | None, example: str | None) -> int:
+    app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: window.workspace.report(error)

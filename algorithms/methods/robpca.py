@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms import correlation
-from algorithms.arrays import Array, smallest
+from algorithms.arrays import Array, smallest, subsample
 from algorithms.diagnostics import USUAL_LEVEL
 from algorithms.linalg import moments
 from algorithms.mcd import coverage_param, reweighted_mcd, subset_size
@@ -19,6 +19,8 @@ from algorithms.subspace_judge import SubspaceJudge, orthogonal_cutoffs
 from algorithms.univariate import univariate_mcd
 
 MCD_STARTS = 100
+# The searches only decide which rows to trust, and a seeded sample of this size does that as well as more.
+SEARCH_ROWS = 100_000
 
 
 @dataclass(kw_only=True, eq=False)
@@ -52,17 +54,20 @@ class ROBPCA(SubspaceEstimator):
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         rng = np.random.default_rng(self.random_state)
-        h = subset_size(len(X), min(self.n_components or most, most), self.alpha)
+        searched = subsample(len(X), SEARCH_ROWS, rng) if len(X) > SEARCH_ROWS else slice(None)
+        sample = X[searched]
+        h = subset_size(len(sample), min(self.n_components or most, most), self.alpha)
         progress.stage("Classical start")
         progress.iteration(lambda: first_glance(X))
 
         progress.stage("Finding the least outlying samples")
-        core = smallest(self._outlyingness(X, h, rng, progress), h)
-        first = self._truncated(classical_subspace(X, most, core, progress))
+        core = smallest(self._outlyingness(sample, h, rng, progress), h)
+        first = self._truncated(classical_subspace(sample, most, core, progress))
         progress.iteration(first)
 
         progress.stage("Refitting to the samples near the subspace")
-        second = classical_subspace(X, first.k, self._near(X, first, h, progress), progress)
+        distances = first.measure(X, progress)[1][:, 1]
+        second = classical_subspace(X, first.k, distances <= self._reach(distances[searched], h), progress)
         progress.iteration(second)
 
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
@@ -71,12 +76,11 @@ class ROBPCA(SubspaceEstimator):
         scores = second.scores(X, progress)
         if self.skew:
             progress.stage("Finding the least outlying scores")
-            shape = moments(
-                scores, smallest(self._outlyingness(scores / np.sqrt(second.variances), h, rng, progress), h)
-            )
+            outlying = self._outlyingness(scores / np.sqrt(second.variances), h, rng, progress)
+            shape = moments(scores, smallest(outlying, h * len(X) // len(sample)))
             watch(*shape, np.linalg.slogdet(shape[1])[1])
         else:
-            shape = reweighted_mcd(scores, h, MCD_STARTS, rng, progress, watch, core)
+            shape = reweighted_mcd(scores, h, MCD_STARTS, rng, progress, watch, core, searched)
         return replace(within(second, *shape), spectrum=first.spectrum)
 
     def _outlyingness(self, X: Array, h: int, rng: np.random.Generator, progress: Reporter) -> Array:
@@ -84,13 +88,11 @@ class ROBPCA(SubspaceEstimator):
             return Whiskers.of(X, self.n_directions, rng, progress).outlyingness(X, progress)
         return outlyingness(X, pair_directions(X, self.n_directions, rng), h, rng, progress)
 
-    def _near(self, X: Array, subspace: Subspace, h: int, progress: Reporter) -> Array:
-        distances = subspace.measure(X, progress)[1][:, 1]
+    def _reach(self, distances: Array, h: int) -> float:
+        """The orthogonal distance up to which a row counts as near the subspace."""
         if self.skew:
-            return distances <= upper_fence(distances)
-        return distances <= orthogonal_cutoffs(
-            distances, lambda values: univariate_mcd(values, h), USUAL_LEVEL
-        )
+            return upper_fence(distances)
+        return orthogonal_cutoffs(distances, lambda values: univariate_mcd(values, h), USUAL_LEVEL)[0]
 
     def _subspace(self, X: Array, progress: Reporter) -> Subspace:
         subspace = super()._subspace(X, progress)

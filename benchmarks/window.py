@@ -1,0 +1,174 @@
+"""How quickly the window answers on very large data. Without a display, it is drawn off screen."""
+
+import gc
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEventLoop, QPoint, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.common import K, contaminated, print_table, write_csv
+from gui.app import application
+from gui.main_window import MainWindow
+from gui.views.samples import SampleGrid
+from gui.views.scatter import Scatter
+from workflow.writers.exports import export_writer
+from workflow.writers.results import result_files
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+# The program as users start it, but it ends once its window has been painted.
+START = """
+import os, main, gui.main_window
+gui.main_window.MainWindow.paintEvent = lambda *_: os._exit(0)
+main.main()
+"""
+
+
+def settle() -> None:
+    for _ in range(4):
+        QApplication.processEvents()
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    """Until the window has been painted again."""
+    start = time.perf_counter()
+    action()
+    settle()
+    return 1000 * (time.perf_counter() - start)
+
+
+class Trial:
+    def __init__(self) -> None:
+        self.window = MainWindow()
+        self.workspace, self.actions = self.window.workspace, self.window.workspace.actions
+        self.workspace.worker.failed.connect(lambda error: sys.exit(f"The job failed: {error!r}"))
+        self.window.resize(1440, 900)
+        self.window.show()
+        settle()
+
+    def longest_stall(self, start: Callable[[], object], linger: float = 0.3) -> float:
+        """The longest gap between the ticks of a timer, until the job has ended and its result is drawn."""
+        ticks, clock, loop = [time.perf_counter()], QTimer(interval=2), QEventLoop()
+        last_busy = ticks[0]
+
+        def tick() -> None:
+            nonlocal last_busy
+            ticks.append(time.perf_counter())
+            if not self.workspace.idle():
+                last_busy = ticks[-1]
+            elif ticks[-1] > last_busy + linger:
+                loop.quit()
+
+        clock.timeout.connect(tick)
+        clock.start()
+        start()
+        loop.exec()
+        clock.stop()
+        return 1000 * float(np.diff(ticks).max())
+
+    def cancelling(self) -> float:
+        self.actions["run"].trigger()
+        time.sleep(0.3)
+        taken = milliseconds(self.actions["cancel"].trigger)
+        time.sleep(1)
+        return taken
+
+    def measure(self, path: Path) -> dict[str, float]:
+        found = {"Longest stall while loading (ms)": self.longest_stall(partial(self.window.open_path, path))}
+        self.workspace.document.change_parameters("components", n_components=K)
+        found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger)
+        found |= self.gestures()
+        found["Cancel (ms)"] = self.cancelling()
+        run, folder = self.workspace.document.run, path.parent
+        assert run
+        others = {
+            folder / f"a{suffix}": export_writer(run, what, suffix)
+            for what, suffix in (("report", ".pdf"), ("project", ".rlproject"))
+        }
+        export = partial(self.workspace.export, result_files(run, folder) | others, folder)
+        return found | {"Longest stall while exporting (ms)": self.longest_stall(export)}
+
+    def gestures(self) -> dict[str, float]:
+        scatter = next(
+            each for each in self.window.findChildren(Scatter) if each.accessibleName() == "Outlier map"
+        )
+        grid = next(each for each in self.window.findChildren(SampleGrid) if each.isVisible())
+        view, lineup, selection = scatter.viewport(), self.workspace.document.lineup, self.workspace.selection
+        assert lineup
+
+        def click(row: int) -> float:
+            x, y = scatter.to_pixels(*lineup.distances[row])
+            taken = milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
+            assert selection.single is not None
+            return taken
+
+        def lasso() -> None:
+            corners = view.rect().adjusted(60, 20, -20, -20)
+            QTest.mousePress(view, LEFT, pos=corners.topLeft())
+            for corner in (corners.topRight(), corners.bottomRight(), corners.bottomLeft()):
+                QTest.mouseMove(view, corner)
+            QTest.mouseRelease(view, LEFT, pos=corners.bottomLeft())
+
+        middle = view.rect().center()
+        QTest.mousePress(view, RIGHT, pos=middle)
+        pans = [
+            milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
+            for step in range(10, 70)
+        ]
+        QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
+        zooms = [milliseconds(partial(scatter.box.scaleBy, (0.98, 0.98))) for _ in range(60)]
+        scatter.reset_view()
+        self.longest_stall(settle)
+        sorts = [partial(grid.sortByColumn, column, Qt.SortOrder.AscendingOrder) for column in range(6)]
+        return {
+            "Pan (frames a second)": 1000 / float(np.mean(pans)),
+            "Zoom (frames a second)": 1000 / float(np.mean(zooms)),
+            "Click to details, median (ms)": float(np.median([click(row) for row in range(0, 200, 10)])),
+            "Lasso (ms)": milliseconds(lasso),
+            "Sort, slowest column (ms)": max(map(milliseconds, sorts)),
+            "Select all (ms)": milliseconds(self.actions["select all"].trigger),
+        }
+
+    def growth(self, path: Path) -> list[float]:
+        """The memory after 10 and after 60 runs. Each run is undone, since one that is kept takes room."""
+        self.longest_stall(partial(self.window.open_path, path))
+        sizes = []
+        for seed in range(60):
+            self.workspace.document.change_parameters("seed", random_state=seed)
+            self.longest_stall(self.actions["run"].trigger, linger=0.05)
+            self.actions["undo"].trigger()
+            gc.collect()
+            sizes.append(psutil.Process().memory_info().rss / 1e6)
+        return [sizes[9], sizes[-1]]
+
+
+def run(folder: Path) -> None:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    start = partial(subprocess.run, [sys.executable, "-c", START], check=True)
+    starts = []
+    for _ in range(4):
+        begun = time.perf_counter()
+        start()
+        starts.append(time.perf_counter() - begun)
+    _ = application()
+    QStandardPaths.setTestModeEnabled(True)  # keeps the user's own settings and spare copies out of this
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    trial, shapes = Trial(), ((1_000_000, 50), (500, 100_000))
+    memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
+    results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape))) for shape in shapes]
+    trial.workspace.document.open(None)
+    trial.window.close()
+    print_table(
+        ["", *(f"{n:,} × {p:,}" for n, p in shapes)],
+        ([name, *(each[name] for each in results)] for name in results[0]),
+    )
+    print_table(["Warm start (s)", "Memory after 10 runs (MB)", "After 60 (MB)"], [[min(starts), *memory]])
