@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,7 @@ main.main()
 
 
 def settle() -> None:
-    for _ in range(4):
+    for _ in range(6):
         QApplication.processEvents()
 
 
@@ -138,16 +139,18 @@ class Trial:
         }
 
     def growth(self, path: Path) -> list[float]:
-        """The memory after 10 and after 60 runs. Each run is undone, since one that is kept takes room."""
+        """The memory that 50 runs add, after 10 to warm up. Each is undone, since a kept one takes room."""
         self.longest_stall(partial(self.window.open_path, path))
         sizes = []
+        tracemalloc.start()
         for seed in range(60):
             self.workspace.document.change_parameters("seed", random_state=seed)
             self.longest_stall(self.actions["run"].trigger, linger=0.05)
             self.actions["undo"].trigger()
             gc.collect()
-            sizes.append(psutil.Process().memory_info().rss / 1e6)
-        return [sizes[9], sizes[-1]]
+            sizes.append([tracemalloc.get_traced_memory()[0], psutil.Process().memory_info().rss])
+        tracemalloc.stop()
+        return list(np.subtract(sizes[-1], sizes[9]) / 1e6)
 
 
 def run(folder: Path) -> None:
@@ -163,6 +166,7 @@ def run(folder: Path) -> None:
     QStandardPaths.setTestModeEnabled(True)  # keeps the user's own settings and spare copies out of this
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     trial, shapes = Trial(), ((1_000_000, 50), (500, 100_000))
+    gc.freeze()  # as the program does
     memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
     results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape))) for shape in shapes]
     trial.workspace.document.open(None)
@@ -171,4 +175,7 @@ def run(folder: Path) -> None:
         ["", *(f"{n:,} × {p:,}" for n, p in shapes)],
         ([name, *(each[name] for each in results)] for name in results[0]),
     )
-    print_table(["Warm start (s)", "Memory after 10 runs (MB)", "After 60 (MB)"], [[min(starts), *memory]])
+    print_table(
+        ["Warm start (s)", "50 runs add to live objects (MB)", "To the process (MB)"],
+        [[min(starts), *memory]],
+    )

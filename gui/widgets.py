@@ -137,20 +137,6 @@ def emptied(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def html_table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
-    """Names on the left, and values aligned on the right."""
-
-    def line(cells: Sequence[str], style: str = "") -> str:
-        aligned = (
-            f'<td align="{"right" if index else "left"}" style="{style}">{escape(cell)}</td>'
-            for index, cell in enumerate(cells)
-        )
-        return f"<tr>{''.join(aligned)}</tr>"
-
-    top = line(header, "font-weight: 600") if header else ""
-    return f'<table width="100%" cellpadding="1">{top}{"".join(map(line, rows))}</table>'
-
-
 def toggle(text: str, tip: str, slot: Callable[[], object], checked: bool = False) -> QToolButton:
     """A flat button that stays down."""
     made = QToolButton(autoRaise=True)

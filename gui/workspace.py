@@ -15,6 +15,7 @@ from gui.dialogs.messages import show_crash
 from gui.document import Document
 from gui.replay import Replay
 from gui.selection import Mode, Selection
+from gui.turns import Turns
 from gui.worker import Worker
 from workflow.session import Project
 from workflow.wording import EXPECTED_ERRORS, explained
@@ -37,7 +38,7 @@ class Workspace(QObject):
         )
         self.document, self.selection = Document(self), Selection(self)
         self.worker, self.actions = Worker(self), Actions(window)
-        self.replay = Replay(self.document)
+        self.replay, self.turns = Replay(self.document), Turns(self)
         self.worker.failed.connect(self.report)
         self.document.lineup_changed.connect(self._fit_selection)
         self.document.opened.connect(self.selection.clear)

@@ -70,7 +70,12 @@ class Dataset:
 
     @cached_property
     def labels(self) -> Array:
-        return text_array([self.label_of(row) for row in range(len(self))])
+        if self.label not in self.table.text:
+            return text_array([self.label_of(row) for row in range(len(self))])
+        labels = self.table.text[self.label].copy()
+        for row in np.flatnonzero(labels == "").tolist():
+            labels[row] = self.label_of(row)
+        return labels
 
     def label_of(self, row: int, offset: int = 0) -> str:
         """`offset` counts the rows of the input that came before this table's."""
@@ -143,4 +148,8 @@ def axis_of(names: Sequence[str]) -> Array | None:
 
 def _is_distinct(values: Array) -> bool:
     head = [as_text(value) for value in values[:1000]]
-    return len(set(head)) == len(head) and len(set(values.tolist())) == len(values)
+    if len(set(head)) < len(head):
+        return False
+    # Building a set of a million texts would hold the interpreter, and so the window, for too long.
+    keys = np.sort([hash(text) for text in values] if values.dtype == object else values)
+    return not np.any(keys[1:] == keys[:-1])

@@ -8,11 +8,12 @@ import numpy as np
 
 from algorithms.arrays import Array
 from workflow.lineup import STATUS_NAMES, Lineup
+from workflow.table import text_array
 from workflow.wording import natural_key, number
 
 VERDICT, SEVERITY = 1, 2
 MOST_METADATA = 30
-MOST_SORTED_NATURALLY = 20_000
+MOST_SORTED_NATURALLY, MOST_PACKED_LETTERS = 20_000, 40
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,18 @@ def _numbers(heading: str, values: Array) -> Column:
 
 def _text_order(texts: Array) -> Array:
     """S2 comes before S10, where there are few enough rows to look for the numbers."""
-    if len(texts) > MOST_SORTED_NATURALLY:
-        return np.argsort(texts)
-    keys = list(map(natural_key, texts))
-    return np.argsort(np.array(keys, dtype=object), kind="stable")
+    if len(texts) <= MOST_SORTED_NATURALLY:
+        return np.argsort(text_array(list(map(natural_key, texts))), kind="stable")
+    longest = max(map(len, texts))
+    return np.argsort(_as_numbers(texts.astype(f"U{longest}")) if longest <= MOST_PACKED_LETTERS else texts)
+
+
+def _as_numbers(texts: Array) -> Array:
+    """Numbers in the order of the texts, which sort many times faster. Each letter is a digit."""
+    letters = texts.view(np.uint32).reshape(len(texts), -1)
+    base, numbers = int(letters.max()) + 1, np.zeros(len(texts), dtype=np.int64)
+    for digits in letters.T:
+        if int(numbers.max() + 1) * base >= 2**63:
+            numbers = np.unique(numbers, return_inverse=True)[1]
+        numbers = numbers * base + digits
+    return numbers

@@ -53,10 +53,12 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     if not run.model.preparation.keeps_units:
         units, after = {}, f" after {listed(run.recipe.transforms)}"
     sentences = []
-    cells = top, found.observed[each, top], found.expected[each, top], far
-    for j, observed, expected, is_far in zip(*(values.tolist() for values in cells), strict=True):
-        # Enough digits to show the difference, and no more.
-        digits = int(np.clip(2 + np.log10(abs(observed) / (abs(observed - expected) or 1) + 1), 3, 10))
+    values, expectations = found.observed[each, top], found.expected[each, top]
+    # Enough digits to show the difference, and no more.
+    gaps = np.where(values == expectations, 1, np.abs(values - expectations))
+    precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
+    cells = top, values, expectations, precisions, far
+    for j, observed, expected, digits, is_far in zip(*(column.tolist() for column in cells), strict=True):
         unit = f" {units[names[j]]}" if names[j] in units else ""
         basis = "typical" if is_far else run.vocabulary.expectation
         sentences.append(

@@ -4,9 +4,10 @@ from html import escape
 
 from PySide6.QtCore import Qt
 
+from gui.panels.tables import Tables
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import STRETCH, column, holding, html_table, label, row, scrolling
+from gui.widgets import STRETCH, column, holding, label, row, scrolling
 from gui.workspace import Workspace
 from workflow.details import Details, of_group, of_sample
 from workflow.plots.spec import GLYPHS
@@ -18,10 +19,10 @@ class SampleDetails(View):
         self.setObjectName("sampleDetails")
         self.setMinimumWidth(290)
         self._name, self._verdict = label(bold=True, size=1.3), label(rich=True)
-        self._reason, self._words, self._tables = label(bold=True), label(), label(rich=True)
+        self._reason, self._words, self._tables = label(bold=True), label(), Tables("Values")
         self._name.setObjectName("sampleName")
         self._reason.setObjectName("reason")
-        for part in (self._name, self._reason, self._words, self._tables):
+        for part in (self._name, self._reason, self._words):
             part.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
@@ -46,10 +47,10 @@ class SampleDetails(View):
             (self._verdict, "<br>".join(badges)),
             (self._reason, details.reason),
             (self._words, " ".join(details.words)),
-            (self._tables, "<br>".join(html_table(lines[1:], lines[0]) for lines in details.tables)),
         ):
             part.setText(text)
             part.setVisible(bool(text))
+        self._tables.show_tables(details.tables)
         for index, card in enumerate(self._cards):
             plot = details.plots[index] if index < len(details.plots) else None
             last = index == len(details.plots) - 1

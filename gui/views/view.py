@@ -1,6 +1,6 @@
 """A widget that follows the document, but only while it can be seen."""
 
-from PySide6.QtCore import QTimer, SignalInstance
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -8,17 +8,15 @@ from gui.workspace import Workspace
 
 
 class View(QWidget):
-    """Several changes in a row cause one refresh, and each view takes a turn of the event loop of its own."""
+    """Several changes in a row cause one refresh."""
 
     def __init__(self, workspace: Workspace, *causes: SignalInstance) -> None:
         super().__init__()
         self.workspace, self.document, self.selection = workspace, workspace.document, workspace.selection
         self._out_of_date = True
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._catch_up)
         for signal in (*causes, workspace.theme_changed):
             signal.connect(self.invalidate)
-        self.selection.changed.connect(self._soon.start)
+        self.selection.changed.connect(self._catch_up_soon)
 
     def refresh(self) -> None:
         """Show the document."""
@@ -28,10 +26,13 @@ class View(QWidget):
 
     def invalidate(self) -> None:
         self._out_of_date = True
-        self._soon.start()
+        self._catch_up_soon()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._soon.start()
+        self._catch_up_soon()
+
+    def _catch_up_soon(self) -> None:
+        self.workspace.turns.add(self._catch_up)
 
     def _catch_up(self) -> None:
         if not self.isVisible():

@@ -52,3 +52,15 @@ def test_rounding_noise_flags_nothing_in_an_exact_plane():
     X = np.random.default_rng(0).uniform(-1, 1, (80, 2)) @ [[1, 2, 3], [3, -1, 0.5]] + 1000
     X[0, 2] += 0.01
     assert np.flatnonzero(ROBPCA(n_components=2).fit(X).fit_.distances[:, 1]).tolist() == [0]
+
+
+def test_searching_a_sample_of_the_rows_gives_the_answer_of_searching_them_all(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(20_000, 8)) * [9, 6, 4, *[0.3] * 5]
+    X[:3000, -1] += 8
+    whole = ROBPCA(n_components=3).fit(X)
+    monkeypatch.setattr("algorithms.methods.robpca.SEARCH_ROWS", 4000)
+    sampled = ROBPCA(n_components=3).fit(X)
+    assert sampled.outliers_[:3000].all()
+    assert np.mean(sampled.outliers_ != whole.outliers_) < 0.005
+    np.testing.assert_allclose(sampled.explained_variance_, [81, 36, 16], rtol=0.05)

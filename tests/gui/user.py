@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QTabWidget,
+    QTextEdit,
     QWidget,
 )
 
@@ -32,6 +33,7 @@ class User:
         self.qtbot.wait(1)
         self.qtbot.waitUntil(self.workspace.idle, timeout=30_000)
         self.qtbot.wait(10)
+        self.qtbot.waitUntil(lambda: not self.workspace.turns.waiting)
 
     def open(self, path):
         self.window.open_path(path)
@@ -112,7 +114,8 @@ class User:
     def text(self, name):
         widget = self.find(name)
         parts = [widget] if isinstance(widget, QLabel) else widget.findChildren(QLabel)
-        return " ".join(part.text() for part in parts if part.isVisible())
+        texts = [part.text() for part in parts if part.isVisible()]
+        return " ".join(texts + [part.toPlainText() for part in widget.findChildren(QTextEdit)])
 
     def selected(self):
         return {self.document.lineup.label(row) for row in self.workspace.selection.rows}

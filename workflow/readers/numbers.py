@@ -14,6 +14,8 @@ from workflow.wording import listed, shortened
 SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
 BECAME = {"half": "half the limit", "limit": "the limit", "zero": "zero", "missing": "missing"}
 MOST_EXAMINED = 100_000
+# pandas holds the interpreter while it converts, and the window waits as long.
+CELLS_IN_A_CALL = 20_000
 _SWAP_MARKS = str.maketrans(".,", "_.")
 
 
@@ -33,7 +35,7 @@ class NumberReader:
             self._settle_marks(sample, separator)
 
     def _settle_marks(self, sample: Array, separator: str) -> None:
-        commas = "," in "".join(sample.ravel().tolist())
+        commas = any("," in "".join(cells.tolist()) for cells in sample)
         if not commas and separator != ";":
             return
         sample = sample[: max(3, MOST_EXAMINED // max(sample.shape[1], 1))]
@@ -66,8 +68,12 @@ class NumberReader:
             plain = cells.copy()
             swapped = "\0".join(cells[:, comma].ravel().tolist()).translate(_SWAP_MARKS).split("\0")
             plain[:, comma] = np.array(swapped, dtype=object).reshape(len(cells), -1)
-        values = np.array(pd.to_numeric(plain.ravel(), errors="coerce"), dtype=float).reshape(cells.shape)
-        for row, place in np.argwhere(~np.isfinite(values) & (cells != "")).tolist():
+        parts = np.array_split(plain.ravel(), 1 + plain.size // CELLS_IN_A_CALL)
+        values = np.concatenate([pd.to_numeric(part, errors="coerce") for part in parts], dtype=float)
+        values = values.reshape(cells.shape)
+        odd = ~np.isfinite(values)
+        odd[odd] = cells[odd] != ""
+        for row, place in np.argwhere(odd).tolist():
             values[row, place] = self._odd(cells[row, place], int(columns[place]))
         return values
 
