@@ -33,19 +33,6 @@ main.main()
 """
 
 
-def settle() -> None:
-    for _ in range(6):
-        QApplication.processEvents()
-
-
-def milliseconds(action: Callable[[], object]) -> float:
-    """Until the window has been painted again."""
-    start = time.perf_counter()
-    action()
-    settle()
-    return 1000 * (time.perf_counter() - start)
-
-
 class Trial:
     def __init__(self) -> None:
         self.window = MainWindow()
@@ -53,7 +40,20 @@ class Trial:
         self.workspace.worker.failed.connect(lambda error: sys.exit(f"The job failed: {error!r}"))
         self.window.resize(1440, 900)
         self.window.show()
-        settle()
+        self.settle()
+
+    def settle(self) -> None:
+        while self.workspace.turns.waiting:
+            QApplication.processEvents()
+        for _ in range(6):
+            QApplication.processEvents()
+
+    def milliseconds(self, action: Callable[[], object]) -> float:
+        """Until every view has caught up, and has been painted again."""
+        start = time.perf_counter()
+        action()
+        self.settle()
+        return 1000 * (time.perf_counter() - start)
 
     def longest_stall(self, start: Callable[[], object], linger: float = 0.3) -> float:
         """The longest gap between the ticks of a timer, until the job has ended and its result is drawn."""
@@ -78,7 +78,7 @@ class Trial:
     def cancelling(self) -> float:
         self.actions["run"].trigger()
         time.sleep(0.3)
-        taken = milliseconds(self.actions["cancel"].trigger)
+        taken = self.milliseconds(self.actions["cancel"].trigger)
         time.sleep(1)
         return taken
 
@@ -107,7 +107,7 @@ class Trial:
 
         def click(row: int) -> float:
             x, y = scatter.to_pixels(*lineup.distances[row])
-            taken = milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
+            taken = self.milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
             assert selection.single is not None
             return taken
 
@@ -121,21 +121,21 @@ class Trial:
         middle = view.rect().center()
         QTest.mousePress(view, RIGHT, pos=middle)
         pans = [
-            milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
+            self.milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
             for step in range(10, 70)
         ]
         QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
-        zooms = [milliseconds(partial(scatter.box.scaleBy, (0.98, 0.98))) for _ in range(60)]
+        zooms = [self.milliseconds(partial(scatter.box.scaleBy, (0.98, 0.98))) for _ in range(60)]
         scatter.reset_view()
-        self.longest_stall(settle)
+        self.longest_stall(self.settle)
         sorts = [partial(grid.sortByColumn, column, Qt.SortOrder.AscendingOrder) for column in range(6)]
         return {
             "Pan (frames a second)": 1000 / float(np.mean(pans)),
             "Zoom (frames a second)": 1000 / float(np.mean(zooms)),
             "Click to details, median (ms)": float(np.median([click(row) for row in range(0, 200, 10)])),
-            "Lasso (ms)": milliseconds(lasso),
-            "Sort, slowest column (ms)": max(map(milliseconds, sorts)),
-            "Select all (ms)": milliseconds(self.actions["select all"].trigger),
+            "Lasso (ms)": self.milliseconds(lasso),
+            "Sort, slowest column (ms)": max(map(self.milliseconds, sorts)),
+            "Select all (ms)": self.milliseconds(self.actions["select all"].trigger),
         }
 
     def growth(self, path: Path) -> list[float]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-TURN_SECONDS = 0.02
+TURN_SECONDS = 0.015
+PAUSE_MS = 4  # in which the window paints what is ready, and answers the user
 
 
 class Turns(QObject):
@@ -14,12 +15,13 @@ class Turns(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.waiting: dict[Callable[[], object], None] = {}
-        self._clock = QTimer(self, interval=0)
+        self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(self._work)
 
     def add(self, chore: Callable[[], object]) -> None:
         self.waiting[chore] = None
-        self._clock.start()
+        if not self._clock.isActive():
+            self._clock.start(0)
 
     def _work(self) -> None:
         end = time.perf_counter() + TURN_SECONDS
@@ -27,5 +29,5 @@ class Turns(QObject):
             chore = next(iter(self.waiting))
             del self.waiting[chore]
             chore()
-        if not self.waiting:
-            self._clock.stop()
+        if self.waiting:
+            self._clock.start(PAUSE_MS)

@@ -151,5 +151,7 @@ def _is_distinct(values: Array) -> bool:
     if len(set(head)) < len(head):
         return False
     # Building a set of a million texts would hold the interpreter, and so the window, for too long.
-    keys = np.sort([hash(text) for text in values] if values.dtype == object else values)
+    keys = np.sort(
+        np.fromiter((hash(text) for text in values), np.int64) if values.dtype == object else values
+    )
     return not np.any(keys[1:] == keys[:-1])

@@ -31,7 +31,9 @@ Loaded = tuple[Reading, Dataset]
 
 def load(source: Path | str, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
-    return reading, Dataset.of(reading.table)
+    dataset = Dataset.of(reading.table)
+    _ = dataset.metadata  # cached here, so that the window need not wait for it
+    return reading, dataset
 
 
 class ImportDialog(QDialog):

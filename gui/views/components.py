@@ -36,6 +36,8 @@ class Components(View):
     def refresh(self) -> None:
         self.counter.cancel()
         if not (run := self.document.run):
+            self.scree.show_plot(None)
+            self.loadings.show_plot(None)
             return
         model, chosen = run.model, self._which
         offer(chosen, ["Leading", *model.component_names])

@@ -87,6 +87,8 @@ class DataView(View):
                 "Shaded columns are not analysed." + f" The first {MOST_COLUMNS:,} are listed." * cut
             )
             self._grid.show_model(DatasetModel(session.dataset))
+        else:
+            self._grid.show_model(None)
 
     def _show(self, prepared: tuple[Preparation, Array, Array]) -> None:
         preparation, X, _ = prepared

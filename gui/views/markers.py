@@ -21,6 +21,7 @@ SYMBOLS = {
     "cross": ("x", 10),
 }
 CELL_PIXELS = 2
+BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
@@ -51,9 +52,14 @@ class Density(pg.ImageItem):
         (left, right), (bottom, top) = box.viewRange()
         width, height = max(1, int(box.width()) // CELL_PIXELS), max(1, int(box.height()) // CELL_PIXELS)
         # A border of one cell catches everything outside the view.
-        cells = _cells(self._y, bottom, top, height)
-        cells *= width + 2
-        cells += _cells(self._x, left, right, width)
+        cells = np.empty(len(self._x), dtype=np.intp)
+        for start in range(0, len(cells), BLOCK):
+            block = slice(start, start + BLOCK)
+            up, across = (
+                _cells(self._y[block], bottom, top, height),
+                _cells(self._x[block], left, right, width),
+            )
+            cells[block] = up * (width + 2) + across
         counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
         owners = np.zeros(len(counts), dtype=self._groups.dtype)
         owners[cells] = self._groups
@@ -65,4 +71,4 @@ class Density(pg.ImageItem):
 
 def _cells(values: Array, low: float, high: float, count: int) -> Array:
     places = (values - low) * (count / (high - low)) + 1
-    return np.fmin(np.fmax(places, 0), count + 1).astype(np.intp)
+    return np.fmin(np.fmax(places, 0), count + 1).astype(np.int32)

@@ -35,7 +35,8 @@ class View(QWidget):
         self.workspace.turns.add(self._catch_up)
 
     def _catch_up(self) -> None:
-        if not self.isVisible():
+        # With no result there is little to draw, and even a hidden view should let go of the last one.
+        if not self.isVisible() and self.document.lineup:
             return
         if self._out_of_date:
             self._out_of_date = False
