@@ -12,7 +12,7 @@ USUAL_DIRECTIONS = 250
 # On small data the choice of directions can turn the result by tens of degrees, and all of them cost little.
 EXHAUSTIVE_ROWS = 150
 # Above this many rows, a seeded subsample gives each direction its location and scale.
-SCALE_ROWS = 20_000
+SCALE_ROWS = 5000
 # In units of the typical row: float32 cannot resolve less, and must not overflow on more.
 SMALLEST_SCALE, LARGEST_COORDINATE = 1e-5, 1e25
 
@@ -66,5 +66,5 @@ def outlyingness(X: Array, directions: Array, h: int, rng: np.random.Generator, 
         z = axes @ (sample[block] if n <= SCALE_ROWS else single(X[block])).T
         return np.maximum(z.max(axis=0), -z.min(axis=0))
 
-    blockwise(standardise, len(axes), len(sample), progress, least=16)
+    blockwise(standardise, len(axes), 2 * len(sample), progress, least=16)
     return np.concatenate(blockwise(furthest, n, len(axes) // 2, progress, least=64))

@@ -83,6 +83,7 @@ class Trial:
         return taken
 
     def measure(self, path: Path) -> dict[str, float]:
+        self.longest_stall(self.settle, linger=1.5)  # the chores that piled up while the file was written
         found = {"Longest stall while loading (ms)": self.longest_stall(partial(self.window.open_path, path))}
         self.workspace.document.change_parameters("components", n_components=K)
         found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger)

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
 from tests.gui.user import CONTROL, LEFT
 from tests.samples import assay, near_plane
@@ -25,9 +25,17 @@ def search(user, text):
 
 def hover(user, x, y):
     viewport, point = user.canvas("outlierMap").viewport(), user.pixel("outlierMap", x, y)
-    for nudge in (QPoint(1, 0), QPoint(0, 0)):
-        user.qtbot.mouseMove(viewport, point + nudge)
-    user.settle()
+
+    def shows_a_tip():
+        """A hand keeps moving, too: Qt hides a tip whenever any window gains or loses the focus."""
+        for nudge in (QPoint(1, 0), QPoint(0, 0)):
+            user.qtbot.mouseMove(viewport, point + nudge)
+        QApplication.processEvents()
+        return bool(QToolTip.text())
+
+    QToolTip.hideText()
+    user.qtbot.waitUntil(lambda: not QToolTip.text())
+    user.qtbot.waitUntil(shows_a_tip)
     return QToolTip.text()
 
 

@@ -8,9 +8,11 @@ import pytest
 from tests.samples import assay, dataset_of, near_plane, spectra
 from workflow.compare import angle_between
 from workflow.execute import execute
+from workflow.listing import _text_order
 from workflow.reasons import reasons
 from workflow.recipe import Recipe
 from workflow.summary import headline
+from workflow.table import text_array
 from workflow.variations import classical_counterpart, flagged_by_k, with_stability
 
 TWO = Recipe(parameters={"n_components": 2})
@@ -99,3 +101,9 @@ def test_the_angle_allows_for_different_scalings():
     assert angle_between(plain.model, scaled.model) < 1e-3
     robust = execute(dataset_of(near_plane(outliers=30)), replace(TWO, scale="none"))
     assert angle_between(robust.model, execute(robust.dataset, classical_counterpart(robust)).model) > 80
+
+
+def test_long_tables_sort_their_labels_by_the_letters():
+    rng = np.random.default_rng(0)
+    labels = ["".join(rng.choice(list("abZ9é漢"), rng.integers(0, 30))) for _ in range(300)] * 70
+    assert text_array(labels)[_text_order(text_array(labels))].tolist() == sorted(labels)

@@ -121,7 +121,6 @@ def _parse(
 
 def _count(data: bytes | mmap, start: int, letter: str) -> int:
     """Five times as fast as bytes.count."""
-    codes, step = np.frombuffer(data, np.uint8), 1 << 18
-    return sum(
-        int(np.count_nonzero(codes[at : at + step] == ord(letter))) for at in range(start, len(codes), step)
-    )
+    step = 1 << 18
+    pieces = (np.frombuffer(data[at : at + step], np.uint8) for at in range(start, len(data), step))
+    return sum(int(np.count_nonzero(codes == ord(letter))) for codes in pieces)
