@@ -35,6 +35,11 @@ def as_matrix(data: ArrayLike) -> Array:
     return X
 
 
+def bounded(X: Array, out: Array | None = None) -> Array:
+    """A cell at the bound is as wild an outlier as one beyond it, and its square stays finite."""
+    return np.clip(X, -LARGEST_VALUE, LARGEST_VALUE, out=out)
+
+
 def squared_norms(rows: Array) -> Array:
     return np.einsum("...j,...j->...", rows, rows)
 

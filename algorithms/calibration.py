@@ -40,7 +40,10 @@ def calibrated(
     progress.stage("Calibrating the cutoffs")
     n, k = len(X), start.k
     if np.count_nonzero(regular) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
-        raise InputError(f"There are too few regular samples to calibrate the cutoffs for {k} component(s).")
+        raise InputError(
+            f"There are too few regular samples to calibrate the cutoffs for {k} component(s). "
+            "Use fewer components, or textbook cutoffs."
+        )
     Z = X if start.spread is None else X / start.spread
     span = RowSpan(Z, progress) if Z.shape[1] > n else None
     Y = span.coordinates if span else Z

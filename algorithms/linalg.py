@@ -73,7 +73,7 @@ def lanczos(multiply: Callable[[Array], Array], order: int, count: int) -> tuple
 
 def count_significant(variances: Array, center: Array) -> int:
     """How many of the falling `variances` stand above rounding noise."""
-    floor = max(NEGLIGIBLE_VARIANCE * variances[0], storage_noise(center) ** 2)
+    floor = max(NEGLIGIBLE_VARIANCE * variances.max(initial=0), storage_noise(center) ** 2)
     return int(np.count_nonzero(variances > floor))
 
 

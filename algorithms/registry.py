@@ -1,25 +1,22 @@
 """Every method, under the key that commands and saved files know it by."""
 
-from algorithms.base import Estimator
-from algorithms.methods.lpp import LPP
-from algorithms.methods.lpp_l1 import LPPL1
-from algorithms.methods.lpp_mcc import LPPMCC
-from algorithms.methods.mcd_pca import MCDPCA
-from algorithms.methods.pca import PCA
-from algorithms.methods.pca_l1 import PCAL1
-from algorithms.methods.pca_mcc import PCAMCC
-from algorithms.methods.projection_pursuit import ProjectionPursuitPCA
-from algorithms.methods.robpca import ROBPCA
+from pkgutil import resolve_name
 
+from algorithms.base import Estimator
+
+# In the order of the window's list. Each class is named by its module, so that a new method is one line.
+_CLASSES = {
+    "robpca": "robpca:ROBPCA",
+    "pca": "pca:PCA",
+    "mcd-pca": "mcd_pca:MCDPCA",
+    "pp-pca": "projection_pursuit:ProjectionPursuitPCA",
+    "pca-l1": "pca_l1:PCAL1",
+    "pca-mcc": "pca_mcc:PCAMCC",
+    "lpp": "lpp:LPP",
+    "lpp-l1": "lpp_l1:LPPL1",
+    "lpp-mcc": "lpp_mcc:LPPMCC",
+}
 METHODS: dict[str, type[Estimator]] = {
-    "robpca": ROBPCA,
-    "pca": PCA,
-    "mcd-pca": MCDPCA,
-    "pp-pca": ProjectionPursuitPCA,
-    "pca-l1": PCAL1,
-    "pca-mcc": PCAMCC,
-    "lpp": LPP,
-    "lpp-l1": LPPL1,
-    "lpp-mcc": LPPMCC,
+    key: resolve_name(f"algorithms.methods.{name}") for key, name in _CLASSES.items()
 }
 DEFAULT_METHOD = "robpca"

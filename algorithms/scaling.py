@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array
+from algorithms.arrays import Array, bounded
 from algorithms.blocks import blockwise
 from algorithms.progress import Reporter
 from algorithms.univariate import MEAN_DEVIATION_TO_SD, median_mad
@@ -18,9 +18,10 @@ class Scaler:
 
     def apply(self, X: Array) -> Array:
         weights = np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
-        Z = np.subtract(X, self.center, order="C")
-        Z *= weights
-        return Z
+        with np.errstate(over="ignore"):
+            Z = np.subtract(X, self.center, order="C")
+            Z *= weights
+        return bounded(Z, out=Z)
 
     def undo(self, Z: Array) -> Array:
         return Z * self.spread + self.center

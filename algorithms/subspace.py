@@ -88,8 +88,8 @@ def principal_subspace(center: Array, covariance: Array, k: int) -> Subspace:
     rank = count_significant(variances, center)
     if rank == 0:
         raise InputError(
-            "Most rows are identical, so the rows that the fit trusts have no spread. "
-            "Remove the repeated rows, or use classical PCA."
+            "Most rows are identical, or seem so beside one huge value, so those that the fit trusts have no "
+            "spread. Remove the repeated rows or that value, or use classical PCA."
         )
     variances = variances[:rank]
     spectrum = variances / np.trace(covariance)

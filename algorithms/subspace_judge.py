@@ -70,7 +70,13 @@ class SubspaceJudge(Judge):
         subspace, P = self.subspace, self.subspace.components
         rows, along = subspace.centred(X), (verdicts == GOOD_LEVERAGE)[:, None]
         residuals, surprises = self._residuals(rows)
-        contributions = np.where(along, rows * (rows @ P.T / subspace.variances @ P), residuals * surprises)
+        pulls = rows @ P.T / subspace.variances @ P
+        off = (
+            residuals * surprises
+            if X.shape[1] > subspace.k + 1
+            else self._joint_contributions(residuals, pulls)
+        )
+        contributions = np.where(along, rows * pulls, off)
         if X.shape[1] <= MOST_MENDED_VARIABLES:
             rows = subspace.centred(self._mended(X))
             residuals, surprises = self._residuals(rows)
@@ -79,6 +85,16 @@ class SubspaceJudge(Judge):
             expected=subspace.restored(np.where(along, 0, rows - surprises)),
             contributions=contributions,
         )
+
+    def _joint_contributions(self, residuals: Array, pulls: Array) -> Array:
+        """How far both squared distances, over their cutoffs, would fall if a cell alone were put right.
+
+        A residual of one dimension blames every variable equally, so the score distance must decide.
+        """
+        P, (within, beyond) = self.subspace.components, self.limits.cutoffs
+        weight = (beyond / within) ** 2
+        curvature = 1 - squared_norms(P.T) + weight * (1 / self.subspace.variances @ P**2)
+        return (residuals + weight * pulls) ** 2 / np.maximum(curvature, 1e-12)
 
     def _residuals(self, rows: Array) -> tuple[Array, Array]:
         """Each cell's residual, and its residual from a fit to the other variables alone."""

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from gui import theme
+from gui.folders import own_folder
+from gui.log import start_logging
 from gui.main_window import MainWindow
 
 
@@ -14,12 +17,14 @@ def application() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("RobustLens")
     app.setStyle("Fusion")
+    app.setWindowIcon(theme.logo())
     # Python loops in the worker would otherwise hold the interpreter for whole frames.
     sys.setswitchinterval(0.0005)
     return app
 
 
 def launch(path: Path | None, example: str | None) -> int:
+    start_logging(own_folder())
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()

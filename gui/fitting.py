@@ -1,5 +1,6 @@
 """Starting a fit, from wherever in the window it is asked for."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -21,6 +22,8 @@ def ready(run: Run) -> Run:
 
 
 def fitted(dataset: Dataset, recipe: Recipe, progress: Callback) -> Run:
+    shape, settings = (len(dataset), len(dataset.variables)), replace(recipe, excluded={})
+    logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
     return ready(execute(dataset, recipe, progress))
 
 

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from gui import menus
 from gui.commands.analysis import AnalysisCommands
+from gui.commands.appearance import AppearanceCommands
 from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
 from gui.commands.files import FileCommands
+from gui.commands.help import HelpCommands
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
@@ -30,6 +32,7 @@ from gui.worker import finish_jobs
 from gui.workspace import Workspace
 
 FRAME = QSize(4, 30)  # room for the title bar
+COMMANDS = AnalysisCommands, EditCommands, SelectionCommands, ExportCommands, AppearanceCommands, HelpCommands
 
 
 class MainWindow(QMainWindow):
@@ -40,9 +43,7 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(workspace, self._projects, ModelCommands(workspace, self._projects))
         self._offer = RecoveryBanner(self.recovery, self._projects)
         self._leaving = False
-        self._commands = [
-            group(workspace) for group in (AnalysisCommands, EditCommands, SelectionCommands, ExportCommands)
-        ]
+        self._commands = [group(workspace) for group in COMMANDS]
         self.setStatusBar(StatusBar(workspace))
         self._pages = QStackedWidget()
         self._pages.addWidget(StartPage(workspace, self.files))
@@ -81,11 +82,8 @@ class MainWindow(QMainWindow):
         document = self.workspace.document
         self._pages.setCurrentIndex(document.session is not None)
         # Qt shows a mark at [*], and takes a doubled one as text.
-        self.setWindowTitle(
-            f"{document.title.replace('[*]', '[*][*]')}[*] – RobustLens"
-            if document.session
-            else "RobustLens[*]"
-        )
+        title = document.title.replace("[*]", "[*][*]") if document.session else ""
+        self.setWindowTitle(f"{title}[*] – RobustLens" if title else "RobustLens[*]")
         self.setWindowModified(document.modified)
 
     def changeEvent(self, event: QEvent) -> None:

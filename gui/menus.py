@@ -23,6 +23,7 @@ def _keys(text: str) -> list[str]:
 SUBMENUS = {
     RECENT: [],
     FIGURES: [],
+    "&Theme": _keys("theme system, theme light, theme dark"),
     "E&xamples": [f"example {key}" for key in EXAMPLES],
     "&Export": _keys(
         "export report, &Figure, -, export results, export workbook, export batch, -, "
@@ -42,7 +43,8 @@ MENUS = {
         "run, cancel, -, columns, groups, stability, counterpart, -, apply, open model, remove batch, -, "
         "standardisation, occlusion"
     ),
-    "&View": _keys("show excluded"),
+    "&View": _keys("show excluded, -, &Theme"),
+    "&Help": _keys("manual, plots help, shortcuts, -, log, about"),
 }
 TOOLBAR = _keys("open, E&xamples, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export")
 

@@ -1,16 +1,48 @@
-"""Icons and colours that follow the system's light or dark theme."""
+"""Icons and colours, for a light or a dark window."""
 
 import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+import resources
+
+Role = QPalette.ColorRole
+# Light, then dark. Qt can switch its own colours only on some desktops.
+COLORS = {
+    Role.Window: ("#EFEFEF", "#323232"),
+    Role.Base: ("#FFFFFF", "#232323"),
+    Role.AlternateBase: ("#F7F7F7", "#2B2B2B"),
+    Role.Highlight: ("#2A7AB8", "#2A6FA8"),
+    Role.HighlightedText: ("#FFFFFF", "#FFFFFF"),
+    Role.Link: ("#0060A8", "#6CBEF0"),
+    Role.PlaceholderText: ("#757575", "#9A9A9A"),
+    **dict.fromkeys((Role.Text, Role.WindowText, Role.ButtonText), ("#000000", "#EDEDED")),
+}
+
+
+def apply(name: str) -> None:
+    """Any name but light and dark gives the system's colours."""
+    palette = QPalette()
+    if name in ("light", "dark"):
+        side = name == "dark"
+        palette = QPalette(QColor(("#EFEFEF", "#454545")[side]))
+        for role, colors in COLORS.items():
+            palette.setColor(role, QColor(colors[side]))
+        for role in (Role.Text, Role.WindowText, Role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#A8A8A8", "#808080")[side]))
+    QApplication.setPalette(palette)
+
+
+def logo() -> QIcon:
+    return QIcon(str(resources.FOLDER / "icon.svg"))
+
 
 def ink(opacity: float = 1) -> QColor:
-    return faded(QApplication.palette().color(QPalette.ColorRole.Text), opacity)
+    return faded(QApplication.palette().color(Role.Text), opacity)
 
 
 def paper() -> QColor:
-    return QApplication.palette().color(QPalette.ColorRole.Base)
+    return QApplication.palette().color(Role.Base)
 
 
 def faded(color: QColor | str, opacity: float) -> QColor:

@@ -42,6 +42,7 @@ class Workspace(QObject):
         self.worker.failed.connect(self.report)
         self.document.lineup_changed.connect(self._fit_selection)
         self.document.opened.connect(self.selection.clear)
+        self.document.opened.connect(self.worker.cancel)  # its result would belong to other data
         for signal in (self.document.changed, self.selection.changed, self.worker.busy_changed):
             signal.connect(self.actions.update)
 
@@ -82,16 +83,21 @@ class Workspace(QObject):
         )
 
     def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
+        logging.info("Job: %s", stage)
         self.refused.emit("")
         self.worker.start(stage, task, done)
 
     def report(self, error: BaseException) -> None:
+        self.refused.emit(self.explain(error))
+
+    def explain(self, error: BaseException) -> str:
+        """What to tell the user. A fault of the program gets a dialog instead."""
         if isinstance(error, EXPECTED_ERRORS):
-            logging.warning("Refused: %s", error)
-            self.refused.emit(explained(error))
-        else:
-            logging.error("Unexpected error", exc_info=error)
-            show_crash(self.window, error)
+            logging.warning("Refused: %r", error)
+            return explained(error)
+        logging.error("Unexpected error", exc_info=error)
+        show_crash(self.window, error)
+        return ""
 
     def _fit_selection(self) -> None:
         lineup = self.document.lineup

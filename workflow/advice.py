@@ -1,20 +1,41 @@
 """Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algorithms.params import declared
+from workflow.dataset import Dataset
 from workflow.groups import group_rates, grouping_columns
 from workflow.run import Note, Run
 from workflow.wording import listed
 
-CALIBRATE, GROUPS = "calibrate", "groups"
+CALIBRATE, GROUPS, METADATA = "calibrate", "groups", "metadata"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
 WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
 
 
 def advice(run: Run) -> list[Note]:
-    return [*_flagged_groups(run), *_small_sample(run)]
+    strays = [name for name in run.dataset.strays if name in run.model.layout.names]
+    return [*_strays(strays), *(_flagged_groups(run) or _mostly_flagged(run)), *_small_sample(run)]
+
+
+def before_a_run(dataset: Dataset) -> list[Note]:
+    return [*_strays(dataset.strays), *map(Note, dataset.table.notes)]
+
+
+def _strays(names: Sequence[str]) -> list[Note]:
+    words = f"Analysed as if part of the spectrum: {listed(names)}. Reference values belong in the metadata."
+    return [Note(words, METADATA)] if names else []
+
+
+def _mostly_flagged(run: Run) -> list[Note]:
+    words = (
+        "Most samples are flagged, so the model does not describe them. Look in the scores for separate "
+        "groups or many equal samples, and try fewer components or another method."
+    )
+    return [Note(words)] if run.flagged[run.fitted_rows].mean() > 0.5 else []
 
 
 def _small_sample(run: Run) -> list[Note]:
@@ -44,10 +65,6 @@ def _flagged_groups(run: Run) -> list[Note]:
                 for j in np.flatnonzero(whole)
             )
             words = f"{inside:,} of the {total:,} flags are whole groups of {column}: {levels}."
-            notes.append(
-                (
-                    inside,
-                    Note(f"{words} These may be different populations, not faulty samples.", GROUPS, column),
-                )
-            )
+            words += " These may be different populations, not faulty samples."
+            notes.append((inside, Note(words, GROUPS, column)))
     return [note for _, note in sorted(notes, key=lambda pair: -pair[0])[:2]]

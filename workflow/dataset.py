@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
+from math import isfinite
 
 import numpy as np
 
 from algorithms import InputError
-from algorithms.arrays import Array
+from algorithms.arrays import Array, bounded
 from workflow.table import Table, as_text, text_array
 
 FEWEST_AXIS_POINTS = 10
@@ -69,6 +70,13 @@ class Dataset:
         return tuple(name for name in self.table.columns if self.role(name) is Role.METADATA)
 
     @cached_property
+    def strays(self) -> tuple[str, ...]:
+        """The variables that are no wavelengths, where all the others are."""
+        named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
+        others = [name for name in self.variables if name not in named]
+        return tuple(named) if named and axis_of(others) is not None else ()
+
+    @cached_property
     def labels(self) -> Array:
         if self.label not in self.table.text:
             return text_array([self.label_of(row) for row in range(len(self))])
@@ -116,7 +124,7 @@ def is_named_like_id(name: str) -> bool:
 def position_on_axis(name: str) -> float | None:
     """The number in a column name such as 1102, 1102 nm or R's X1102."""
     match = _AXIS_NAME.fullmatch(name)
-    return float(match[1].replace(",", ".")) if match else None
+    return point if match and isfinite(point := float(match[1].replace(",", "."))) else None
 
 
 def spelling(name: str) -> str:
@@ -127,7 +135,7 @@ def spelling(name: str) -> str:
 
 def is_axis(points: Array) -> bool:
     """Ten or more numbers in order, almost evenly spaced but for a few gaps."""
-    steps = np.diff(points)
+    steps = np.diff(bounded(points))
     if len(points) < FEWEST_AXIS_POINTS or not (np.all(steps > 0) or np.all(steps < 0)):
         return False
     return bool(np.mean(np.abs(np.diff(steps)) <= 0.25 * np.abs(steps[1:])) >= 0.85)

@@ -75,7 +75,8 @@ def _residuals(run: Run, X: Array, rows: Array) -> Array:
 
 def _in_spreads(values: Array, spread: Array) -> Array:
     """A variable that hardly varies among the regular samples must not outshout all others."""
-    return values / np.maximum(spread, 0.05 * float(np.median(spread[spread > 0])) if spread.any() else 1)
+    positive = spread[spread > 0]
+    return values / np.maximum(spread, 0.05 * float(np.median(positive)) if len(positive) else 1)
 
 
 def standard_residuals(run: Run, rows: Array, usual: Baseline) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.arrays import Array
+from algorithms.arrays import Array, bounded
 from algorithms.base import Fit
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
@@ -55,7 +55,7 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
     )
     parts = [
         (fitted, Placement(fit.scores, fit.distances, gappy, filled)),
-        (others, place(model, X[others], reporter)),
+        (others, place(model, bounded(X[others]), reporter)),
     ]
     placement = Placement.joined(len(X), parts)
     run = Run(

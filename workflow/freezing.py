@@ -22,9 +22,12 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     table, notes = run.dataset.table, []
     try:
         judge, distances = _calibrated(run, Reporter(progress))
-    except InputError as error:
+    except InputError:
         judge, distances = run.model.judge, run.distances[run.fitted_rows]
-        notes.append(f"{error} The model keeps its textbook cutoffs, which flag new samples too readily.")
+        notes.append(
+            "There are too few distinct regular samples to calibrate. "
+            "The model keeps its textbook cutoffs, which flag new samples too readily."
+        )
     some = evenly_spaced(len(distances), MOST_REMEMBERED)
     training = Training(
         name=table.name,

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Array
 from workflow.run import NOT_ANALYSED, Run
-from workflow.table import as_text, text_array
+from workflow.table import text_array
 
 FITTED, EXCLUDED, NEW = range(3)
 STATUS_NAMES = ("", "excluded", "new sample")
@@ -56,17 +56,9 @@ class Lineup:
             return own
         table = self.batch.dataset.table
         if own.dtype == object:
-            return np.r_[
-                own,
-                text_array(
-                    [as_text(each) for each in table.column(name)] if table.has(name) else [""] * len(table)
-                ),
-            ]
+            return np.r_[own, text_array([self.cell(name, row) for row in range(len(own), len(self))])]
         return np.r_[
-            own,
-            table.numbers[:, table.positions[name]]
-            if name in table.positions
-            else np.full(len(table), np.nan),
+            own, table.numbers[:, table.positions[name]] if name in table.positions else [np.nan] * len(table)
         ]
 
     def prepared(self) -> Array:

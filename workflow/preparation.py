@@ -6,13 +6,13 @@ from itertools import compress
 import numpy as np
 
 from algorithms import InputError
-from algorithms.arrays import Array
+from algorithms.arrays import Array, bounded
 from algorithms.base import FEWEST_ROWS
 from algorithms.blocks import blockwise
 from algorithms.params import validate
 from algorithms.progress import Reporter
 from algorithms.scaling import Scaler, fit_scaler
-from workflow.dataset import Dataset, axis_of, position_on_axis
+from workflow.dataset import Dataset, position_on_axis
 from workflow.layout import Kind, Layout
 from workflow.recipe import Recipe
 from workflow.transforms import TRANSFORMS
@@ -32,7 +32,7 @@ class Preparation:
     def apply(self, values: Array) -> Array:
         for name in self.recipe.transforms:
             values = TRANSFORMS[name](values, self.recipe)
-        return self.scaler.apply(values) if self.scaler else values
+        return self.scaler.apply(values) if self.scaler else bounded(values)
 
     def readable(self, prepared: Array) -> Array:
         """Prepared values in the units that the user knows, as far as the transforms can be undone."""
@@ -52,7 +52,6 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
     dataset = _in_range(dataset, recipe)
     layout, values = Layout.of(dataset), dataset.values
-    _warn_of_strays_among_wavelengths(layout, progress)
     for name in recipe.transforms:
         values = _transformed(values, name, recipe, layout, progress)
     usable = is_usable(values)
@@ -138,15 +137,4 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
     if names := list(compress(layout.names, np.isin(lowest, SENTINELS))):
         progress.warn(
             f"A value such as -999 was taken as measured in {listed(names)}. If it means missing, clear it."
-        )
-
-
-def _warn_of_strays_among_wavelengths(layout: Layout, progress: Reporter) -> None:
-    if layout.axis is not None or layout.image_shape:
-        return
-    strays = dict.fromkeys(name for name in layout.names if position_on_axis(name) is None)
-    if strays and axis_of([name for name in layout.names if name not in strays]) is not None:
-        progress.warn(
-            f"{listed(strays)} was analysed as if it were part of the spectrum. "
-            "If it is a reference value, make it metadata."
         )

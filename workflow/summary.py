@@ -42,9 +42,8 @@ def chance_rate(run: Run) -> float | None:
 def settings_in_words(run: Run) -> str:
     recipe, known = run.recipe, declared(run.model.method)
     parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
-    parts += [f"range {recipe.first or 'first'} to {recipe.last or 'last'}"] * bool(
-        recipe.first or recipe.last
-    )
+    if recipe.first or recipe.last:
+        parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [*recipe.transforms, f"scale {run.model.preparation.scale}"]
     parts += [f"{len(recipe.excluded):,} excluded"] * bool(recipe.excluded)
     return f"{run.model.method.title}: {', '.join(parts)}."

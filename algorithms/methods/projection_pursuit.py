@@ -56,11 +56,9 @@ class ProjectionPursuitPCA(SubspaceEstimator):
             axes = residual_axes(unit_rows(Z[evenly_spaced(len(Z), 5000)]), found, PLANES)
             if not len(axes):
                 break
-            through_rows = deflated(Z[evenly_spaced(len(Z), CANDIDATES)], found)
-            through_rows = through_rows[
-                norms(through_rows) > 1e-8 * norms(Z[evenly_spaced(len(Z), CANDIDATES)])
-            ]
-            candidates = np.vstack([axes, unit_rows(through_rows)])
+            rows = Z[evenly_spaced(len(Z), CANDIDATES)]
+            rest = deflated(rows, found)
+            candidates = np.vstack([axes, unit_rows(rest[norms(rest) > 1e-8 * norms(rows)])])
             for direction, reached in _climb(points, index, candidates, axes):
                 progress.iteration(
                     Projection(center=center, components=joined(found, direction)), total + reached
@@ -98,11 +96,8 @@ def _climb(points: Array, index: Index, candidates: Array, axes: Array) -> Itera
             spreads = index(turned)
             if spreads.max() > best:
                 winner = spreads.argmax()
-                direction, y, best = (
-                    mixtures[winner] @ [direction, axis],
-                    turned[winner],
-                    float(spreads[winner]),
-                )
+                direction = mixtures[winner] @ [direction, axis]
+                y, best = turned[winner], float(spreads[winner])
         yield direction, best * unit
 
 
@@ -111,10 +106,14 @@ def _qn_search(Z: Array, rng: np.random.Generator) -> tuple[Array, Index]:
     n = len(Z)
     first, second = row_pairs(n, SEARCH_ROWS, rng)
     rank = qn_rank(n) * len(first) // (n * (n - 1) // 2)
-    return Z[first] - Z[
-        second
-    ], lambda values: QN_TO_SD * np.partition(np.abs(values), rank, axis=-1)[:, rank]
+
+    def index(differences: Array) -> Array:
+        return QN_TO_SD * np.partition(np.abs(differences), rank, axis=-1)[:, rank]
+
+    return Z[first] - Z[second], index
 
 
 def _qn_of_each(series: Array) -> Array:
-    return np.array([qn(values) or spread_of(values) for values in series])
+    """Where many rows are equal, Qn is zero or rounding noise, and the MAD stands in."""
+    spreads, usual = np.array([qn(values) for values in series]), spread_of(series)
+    return np.where(spreads > 1e-8 * usual, spreads, usual)

@@ -21,6 +21,8 @@ from algorithms.univariate import univariate_mcd
 MCD_STARTS = 100
 # The searches only decide which rows to trust, and a seeded sample of this size does that as well as more.
 SEARCH_ROWS = 100_000
+# A row this far along the subspace would leave the others no precision in the refit.
+WILD_SCORE_DISTANCE = 1e4
 
 
 @dataclass(kw_only=True, eq=False)
@@ -66,8 +68,9 @@ class ROBPCA(SubspaceEstimator):
         progress.iteration(first)
 
         progress.stage("Refitting to the samples near the subspace")
-        distances = first.measure(X, progress)[1][:, 1]
-        second = classical_subspace(X, first.k, distances <= self._reach(distances[searched], h), progress)
+        along, off = first.measure(X, progress)[1].T
+        near = (off <= self._reach(off[searched], h)) & (along <= WILD_SCORE_DISTANCE)
+        second = classical_subspace(X, first.k, near, progress)
         progress.iteration(second)
 
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
@@ -97,9 +100,8 @@ class ROBPCA(SubspaceEstimator):
     def _subspace(self, X: Array, progress: Reporter) -> Subspace:
         subspace = super()._subspace(X, progress)
         if self.matrix == "correlation":
-            return correlation.from_subspace(X, subspace, max(len(subspace.spectrum), subspace.k)).first(
-                subspace.k
-            )
+            most = max(len(subspace.spectrum), subspace.k)
+            return correlation.from_subspace(X, subspace, most).first(subspace.k)
         return subspace
 
     def _diagnose(

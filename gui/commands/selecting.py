@@ -29,7 +29,7 @@ class SelectionCommands:
         add = partial(workspace.actions.add, when=lambda: document.lineup and document.lineup.flagged.any())
         add(
             "select flagged",
-            "Select &Flagged",
+            "Select F&lagged",
             "Select every flagged sample",
             self.select_flagged,
             keys="Ctrl+Shift+A",

@@ -23,7 +23,7 @@ from workflow.origin import ReadOptions
 from workflow.readers import OPTIONS, kind_of, read
 from workflow.readers.reading import Reading
 from workflow.table import table_of
-from workflow.wording import EXPECTED_ERRORS, counted, explained
+from workflow.wording import counted
 
 Answer = QDialogButtonBox.StandardButton
 Loaded = tuple[Reading, Dataset]
@@ -32,7 +32,7 @@ Loaded = tuple[Reading, Dataset]
 def load(source: Path | str, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
     dataset = Dataset.of(reading.table)
-    _ = dataset.metadata  # cached here, so that the window need not wait for it
+    _ = dataset.metadata, dataset.strays  # cached here, so that the window need not wait for it
     return reading, dataset
 
 
@@ -56,11 +56,8 @@ class ImportDialog(QDialog):
         self._sheet.setObjectName("sheet")
         self._sheet_line = holding(row(label("Sheet", wrap=False), self._sheet))
         self._sheet_line.hide()
-        self._facts, self._remarks, self._bar = (
-            label(bold=True),
-            column(spacing=3),
-            QProgressBar(textVisible=False),
-        )
+        self._facts, self._remarks = label(bold=True), column(spacing=3)
+        self._bar = QProgressBar(textVisible=False)
         self.grid, self.editor = DataGrid(), RoleEditor(Dataset(table_of(np.zeros((0, 0))), ()))
         self.editor.changed.connect(self._show_dataset)
         tabs = QTabWidget()
@@ -115,11 +112,9 @@ class ImportDialog(QDialog):
         )
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, EXPECTED_ERRORS):
-            self._workspace.report(error)
         self.grid.show_model(None)
         self._facts.clear()
-        self._remark([explained(error)], ())
+        self._remark([self._workspace.explain(error) or "It could not be read."], ())
 
     def _remark(self, problems: list[str], notes: tuple[str, ...]) -> None:
         self._bar.hide()

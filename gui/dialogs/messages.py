@@ -36,7 +36,8 @@ def show_crash(parent: QWidget, error: BaseException) -> None:
         return
     text = (
         f"Something went wrong inside RobustLens: {type(error).__name__}: {error}\n\n"
-        "Your data and results are unchanged, and you can go on working."
+        "Your data and results are unchanged, and you can go on working. "
+        "To report it, attach the file from Help > Show Log Folder."
     )
     box = _box(parent, QMessageBox.Icon.Critical, text, Button.Ok)
     box.setObjectName("crash")

@@ -26,7 +26,6 @@ from workflow.run import Run
 from workflow.studies.findings import Findings
 from workflow.studies.occlusion import USUAL_METHODS, Occlusion
 from workflow.studies.standardization import Standardization
-from workflow.wording import EXPECTED_ERRORS, explained
 from workflow.writers.atomic import write_files
 from workflow.writers.study import study_files
 
@@ -94,10 +93,7 @@ class StudyDialog(QDialog):
         self._bar.setValue(reports[-1].step)
 
     def _fail(self, error: Exception) -> None:
-        if isinstance(error, EXPECTED_ERRORS):
-            self._words.setText(f"⚠ {explained(error)}")
-        else:
-            self._workspace.report(error)
+        self._words.setText(f"⚠ {self._workspace.explain(error)}")
 
     def _choose_folder(self) -> None:
         ask_for_folder(self._workspace, "Folder for the study", self._write)

@@ -1,18 +1,21 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from gui.dialogs.groups import GroupsDialog
 from gui.dialogs.messages import present
-from gui.fitting import refit_with
+from gui.fitting import refit, refit_with
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling, toggle
+from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from workflow.advice import CALIBRATE, GROUPS
+from workflow.advice import CALIBRATE, GROUPS, METADATA, before_a_run
+from workflow.dataset import Role
 from workflow.run import Note
+from workflow.session import Session
 from workflow.summary import flags_in_words, headline
 from workflow.wording import counted
 
@@ -83,9 +86,7 @@ class Headline(View):
         )
         self._batch.setVisible(batch is not None)
         self._stale.setVisible(session.is_out_of_date)
-        notes = [PEELING] * (session.peeling > 1) + list(
-            run.notes if run else map(Note, session.dataset.table.notes)
-        )
+        notes = [PEELING] * (session.peeling > 1) + list(run.notes if run else before_a_run(session.dataset))
         notes[:0] = [Note(f"New samples: {text}") for text in batch.warnings] if batch else []
         self._toggle.setText(f"⚠ {counted(len(notes), 'note')}")
         self._toggle.setVisible(bool(notes))
@@ -94,6 +95,10 @@ class Headline(View):
         banners = [Banner(AMBER, label(note.text), *self._remedies(note)) for note in notes]
         for banner in banners:
             self._notes.addWidget(banner)
+        remedies = (
+            remedy for banner in (self._stale, *banners) for remedy in banner.findChildren(QPushButton)
+        )
+        in_tab_order(self._toggle, *remedies)
         needed = sum(banner.heightForWidth(self.width() - 20) + 2 for banner in banners)
         self._note_area.setFixedHeight(min(needed, max(TALLEST_NOTES, self.window().height() // 7)))
 
@@ -102,15 +107,21 @@ class Headline(View):
             calibrate = partial(refit_with, self.workspace, "calibration", cutoffs="calibrated")
             return [button("Calibrate", "Refit with calibrated cutoffs.", calibrate)]
         if note.remedy == GROUPS:
-            return [
-                button(
-                    "Groups…",
-                    "See the flag rate of each group, and fit on some.",
-                    partial(self._groups, note.column),
-                )
-            ]
+            tip = "See the flag rate of each group, and fit on some."
+            return [button("Groups…", tip, partial(self._groups, note.column))]
+        if note.remedy == METADATA:
+            return [button("Make metadata", "Show and export it, but do not analyse it.", self._set_aside)]
         return []
 
+    def _set_aside(self) -> None:
+        def change(session: Session) -> Session:
+            return replace(session, dataset=session.dataset.with_role(session.dataset.strays, Role.METADATA))
+
+        if self.workspace.has_fit():
+            refit(self.workspace, "column roles", change)
+        elif self.workspace.has_data():
+            self.document.edit("column roles", change(self.document.current))
+
     def _groups(self, name: str) -> None:
-        if self.workspace.has_result():
+        if self.workspace.has_fit():
             present(GroupsDialog(self.workspace, name))

@@ -18,12 +18,12 @@ class Form(QWidget):
     def __init__(self, params: Mapping[str, Param], changed: Callable[[str, Any], object]) -> None:
         super().__init__()
         self._params, self._changed = params, changed
-        self._fields = {name: self._field(name, param) for name, param in params.items()}
+        self.fields = {name: self._field(name, param) for name, param in params.items()}
         self._lines = QFormLayout(self)
         self._lines.setContentsMargins(0, 0, 0, 0)
         self._lines.setVerticalSpacing(4)
         self._lines.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, field in self._fields.items():
+        for name, field in self.fields.items():
             param = params[name]
             field.setObjectName(name)
             describe(field, param.label, param.help)
@@ -34,10 +34,10 @@ class Form(QWidget):
                 self._lines.labelForField(field).setToolTip(tooltip(param.help))
 
     def values(self) -> dict[str, Any]:
-        return {name: self._value(name) for name in self._fields}
+        return {name: self._value(name) for name in self.fields}
 
     def show_values(self, values: Mapping[str, Any]) -> None:
-        for name, field in self._fields.items():
+        for name, field in self.fields.items():
             value = values[name]
             if value == self._value(name):
                 continue  # rewriting a field would disturb someone who is typing in it
@@ -50,10 +50,10 @@ class Form(QWidget):
                     field.setValue(field.minimum() if value is None else value)
 
     def show_only(self, name: str, visible: bool) -> None:
-        self._lines.setRowVisible(self._fields[name], visible)
+        self._lines.setRowVisible(self.fields[name], visible)
 
     def _value(self, name: str) -> Any:
-        field = self._fields[name]
+        field = self.fields[name]
         if isinstance(field, QComboBox):
             return field.currentText()
         if isinstance(field, QCheckBox):

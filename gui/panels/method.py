@@ -9,7 +9,7 @@ from algorithms import METHODS
 from algorithms.params import declared
 from gui.panels.form import Form
 from gui.views.view import View
-from gui.widgets import choice, column, emptied, label, toggle, tooltip
+from gui.widgets import choice, column, emptied, in_tab_order, label, toggle, tooltip
 from gui.workspace import Workspace
 
 
@@ -63,6 +63,8 @@ class MethodPanel(View):
         for slot, form in zip(self._slots, self._forms, strict=True):
             emptied(slot)
             slot.addWidget(form)
+        basic, advanced = (form.fields.values() for form in self._forms)
+        in_tab_order(self._method, *basic, self._more, *advanced)
 
     def _set(self, name: str, value: Any) -> None:
         self.document.change_parameters(

@@ -15,7 +15,7 @@ from workflow.dataset import Dataset, Role
 from workflow.layout import Layout
 from workflow.plots.prepared import prepared_plot
 from workflow.preparation import Preparation, prepare
-from workflow.wording import EXPECTED_ERRORS, explained, number
+from workflow.wording import number
 
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000
@@ -97,8 +97,6 @@ class DataView(View):
         self.card.show_plot(prepared_plot(X, preparation.layout))
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, EXPECTED_ERRORS):
-            self.workspace.report(error)
-        self._caption.setText(f"⚠ {explained(error)}")
+        self._caption.setText(f"⚠ {self.workspace.explain(error)}")
         self._grid.show_model(None)
         self.card.show_plot(None)

@@ -151,11 +151,8 @@ class Scatter(Canvas):
 
     def _write_labels(self, painter: QPainter, cloud: Cloud) -> None:
         rows = list(dict.fromkeys([*self._selected.tolist()[: len(self._selected) == 1], *cloud.named]))
-        texts, metrics, area = (
-            [shortened(cloud.label(row), 18) for row in rows],
-            self.fontMetrics(),
-            self.area(),
-        )
+        texts = [shortened(cloud.label(row), 18) for row in rows]
+        metrics, area = self.fontMetrics(), self.area()
         if self.plot_shown and self.plot_shown.corners:
             area.adjust(0, metrics.height(), 0, -metrics.height())
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])

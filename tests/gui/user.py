@@ -34,6 +34,7 @@ class User:
         self.qtbot.waitUntil(self.workspace.idle, timeout=30_000)
         self.qtbot.wait(10)
         self.qtbot.waitUntil(lambda: not self.workspace.turns.waiting)
+        QApplication.processEvents()  # new widgets are shown in the next round
 
     def open(self, path):
         self.window.open_path(path)

@@ -191,3 +191,19 @@ def test_any_table_reads_back_equal(
     table = read_table(path, ReadOptions(transpose=transpose))
     assert list(table.numeric) == names and list(table.text["id"]) == labels
     assert np.array_equal(table.numbers, X, equal_nan=True)
+
+
+def test_a_short_header_over_thousands_of_digits_is_refused():
+    with pytest.raises(InputError, match="has 2 names, but the rows have 3 cells"):
+        read(f"id,a\n{'9' * 5000},1.5,2\n2,2.5,3\n3,4.5,1\n")
+
+
+def test_names_that_overflow_are_no_wavelengths():
+    names = [*map(str, range(400, 440, 4)), "1e999", "2e999"]
+    text = "\n".join(["id," + ",".join(names), *(f"s{row}" + f",{row}.5" * 12 for row in range(4))])
+    assert Dataset.of(read_table(text)).strays == ("1e999", "2e999")
+
+
+def test_a_column_whose_only_text_is_a_summary_row_is_left_out():
+    table = read_table("id,,Mean\n5,7\n", ReadOptions(transpose=True))
+    assert table.numbers.tolist() == [[7]]

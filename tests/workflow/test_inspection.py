@@ -107,3 +107,11 @@ def test_long_tables_sort_their_labels_by_the_letters():
     rng = np.random.default_rng(0)
     labels = ["".join(rng.choice(list("abZ9é漢"), rng.integers(0, 30))) for _ in range(300)] * 70
     assert text_array(labels)[_text_order(text_array(labels))].tolist() == sorted(labels)
+
+
+@pytest.mark.parametrize("column", range(4))
+def test_a_wrong_cell_is_found_with_one_dimension_left_for_the_residual(column):
+    X = np.random.default_rng(0).normal(size=(80, 4)) @ (np.eye(4) + 0.7)
+    X[5, column] += 40
+    run = execute(dataset_of(X), Recipe(parameters={"n_components": 3}))
+    assert reasons(run, np.array([5]))[0].tolist() == [f"x{column}"]

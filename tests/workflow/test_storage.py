@@ -1,7 +1,9 @@
 import json
+import shutil
 import zipfile
 from dataclasses import fields, is_dataclass, replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -161,3 +163,47 @@ def test_an_interrupted_write_leaves_the_earlier_files_whole(error, tmp_path):
     with pytest.raises(InputError if isinstance(error, OSError) else type(error)):
         write_files({paths[0]: lambda file, _: file.write(b"new"), paths[1]: fail})
     assert [path.read_bytes() for path in sorted(tmp_path.iterdir())] == before
+
+
+def record_of(manifest, kind):
+    return next(record for record in manifest["objects"] if record["type"] == kind)
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        ("preparation", "scale", "x"),
+        ("limits", "kind", ""),
+        ("limits", "level", None),
+        ("neighbour judge", "count", True),
+        ("iteration", "objective", 10**400),
+        ("limits", "cutoffs", 1e300),
+        ("subspace", "components", 1e300),
+        ("subspace", "center", 1e300),
+        ("neighbour judge", "center", 1e300),
+        ("table", "numbers", np.inf),
+        ("baseline", "spread", np.nan),
+        ("baseline", "residual_spread", -1.0),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_an_impossible_value_is_refused_as_the_file_opens(kind, field, value, tmp_path):
+    def spoil(manifest, members):
+        record = record_of(manifest, kind)
+        if record[field] in members:
+            np.save(array := BytesIO(), np.full_like(np.load(BytesIO(members[record[field]])), value))
+            members[record[field]] = array.getvalue()
+        else:
+            record[field] = value
+
+    path = Path(shutil.copy(RELEASED / "format-1.rlproject", tmp_path))
+    with pytest.raises(InputError, match="damaged"):
+        load(Project, rewritten(path, spoil))
+
+
+def test_an_array_that_promises_more_than_it_holds_gets_no_memory(tmp_path):
+    header = BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": "<f8", "fortran_order": False, "shape": (10**15,)})
+    path = saved(project_of(), tmp_path / "a.rlproject")
+    with pytest.raises(InputError, match="the length of an array"):
+        load(Project, rewritten(path, lambda _, members: members.update({"0.npy": header.getvalue()})))

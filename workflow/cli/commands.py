@@ -64,9 +64,8 @@ def score(arguments: Namespace, progress: Callback) -> str:
     model = load(Model, arguments.model, progress)
     tables = read_pieces(arguments.path, options_for(model, _read_options(arguments)), progress)
     runs = score_pieces(model, tables, label=arguments.label)
-    results = Results(
-        chain([next(runs)], runs)
-    )  # the first piece shows most faults before anything is written
+    first = next(runs)  # it shows most faults before anything is written
+    results = Results(chain([first], runs))
     _write(results.files(arguments.out), arguments, None)  # reading shows the progress
     tally = results.counts
     words = (

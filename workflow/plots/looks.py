@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 
@@ -93,9 +93,7 @@ def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
     levels = None if lineup.batch else table.levels(by.name)
     if by.name in table.text or (levels and len(levels[0]) <= len(PALETTE)):
         names, codes = levels or commonest_levels(lineup.column(by.name))
-        return [
-            Style(name, GROUP_COLORS[index % len(GROUP_COLORS)]) for index, name in enumerate(names)
-        ], codes
+        return list(map(Style, names, cycle(GROUP_COLORS))), codes
     values = lineup.column(by.name)
     known = values[evenly_spaced(len(values), 20_000)]
     known = known[~np.isnan(known)]
@@ -108,9 +106,8 @@ def commonest_levels(values: Array) -> tuple[list[str], Array]:
     texts = [as_text(value) for value in values.tolist()]
     names = [name for name, _ in Counter(texts).most_common(len(GROUP_COLORS) - 1)]
     places = {name: place for place, name in enumerate(names)}
-    return [*(name or "(empty)" for name in names), "others"], np.array(
-        [places.get(text, len(names)) for text in texts]
-    )
+    codes = np.array([places.get(text, len(names)) for text in texts])
+    return [*(name or "(empty)" for name in names), "others"], codes
 
 
 def _steps(values: Array, edges: Array) -> tuple[list[Style], Array]:
@@ -120,6 +117,5 @@ def _steps(values: Array, edges: Array) -> tuple[list[Style], Array]:
         Style(name, RAMP[index])
         for name, index in zip(names, evenly_spaced(len(RAMP), len(names)), strict=True)
     ]
-    return [*key, Style("missing", GREY)], np.where(
-        np.isnan(values), len(key), np.searchsorted(edges, values, side="right")
-    )
+    codes = np.where(np.isnan(values), len(key), np.searchsorted(edges, values, side="right"))
+    return [*key, Style("missing", GREY)], codes

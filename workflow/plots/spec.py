@@ -153,9 +153,8 @@ def outline(x: Array, y: Array, most: int = 1500) -> tuple[Array, Array]:
     if len(x) <= most:
         return x, y
     starts = evenly_spaced(len(x), most // 2)
-    return np.repeat(x[starts], 2), np.column_stack(
-        [np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)]
-    ).ravel()
+    extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
+    return np.repeat(x[starts], 2), extremes.ravel()
 
 
 def colored(picture: Picture) -> Array:

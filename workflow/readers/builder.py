@@ -2,26 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import takewhile, zip_longest
+from itertools import takewhile
 
 import numpy as np
 
 from algorithms import InputError
 from algorithms.arrays import Array
 from algorithms.blocks import blockwise
-from algorithms.progress import Reporter
 from workflow.dataset import is_axis, is_named_like_id, spelling
 from workflow.origin import ReadOptions
 from workflow.readers.cells import Kind, is_number, read_cell
 from workflow.readers.names import is_counter, unique_names
 from workflow.readers.numbers import NumberReader
-from workflow.readers.reading import Reading, check_size
+from workflow.readers.reading import Reading
 from workflow.readers.structure import Record, clean_name, find_structure
 from workflow.table import Table, text_array
 from workflow.wording import listed
 
-HEAD_RECORDS, BLOCK_CELLS = 400, 100_000
+HEAD_RECORDS = 400
 _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
 _REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
@@ -66,8 +64,7 @@ class TableBuilder:
                 kinds = {read_cell(cell).kind for cell in cells}
                 numeric[column] = max(kinds) != Kind.WORD
                 textual[column] = Kind.WORD in kinds or max(kinds) < Kind.NUMBER
-            is_code = not re.search("[.,]", joined) and bool(_PADDED.search(joined))
-            textual[column] |= is_code or is_named_like_id(self.names[column])
+            textual[column] |= _are_codes(joined) or is_named_like_id(self.names[column])
         return np.flatnonzero(numeric), np.flatnonzero(textual)
 
     def add(self, records: Iterable[Record]) -> None:
@@ -153,13 +150,7 @@ class TableBuilder:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
         if self._skipped:
             notes.append(f"Skipped as no sample: line {listed(self._skipped, 4)}.")
-        if (
-            numeric
-            and numeric[0] == 0
-            and _AXIS_WORD.search(self.names[0])
-            and self.width > 2
-            and is_axis(numbers[:, 0])
-        ):
+        if 0 in numeric and self.width > 2 and _AXIS_WORD.search(self.names[0]) and is_axis(numbers[:, 0]):
             doubts.append(
                 f"Column {self.names[0]} looks like an axis. If the samples are in columns, transpose."
             )
@@ -194,11 +185,11 @@ class TableBuilder:
                 text.pop(0, None)
             elif cells is None:
                 if not self._structure.names[0] and any(self._structure.names) and np.all(values % 1 == 0):
-                    text[0] = text_array(
-                        [f"{value:.0f}" for value in values]
-                    )  # the index of a filtered table
+                    # The index of a filtered table.
+                    text[0] = text_array([f"{value:.0f}" for value in values])
             elif not any(cells):
-                del numeric[column], text[column]
+                numeric.pop(column, None)
+                del text[column]
                 empty += [name] * bool(self._structure.names[column])
             elif present <= self.reader.counts[Kind.WORD][column]:
                 numeric.pop(column, None)
@@ -208,9 +199,7 @@ class TableBuilder:
                     present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER)
                 )
             elif not is_named_like_id(name):
-                if _PADDED.search(joined := "\0".join(cells[:HEAD_RECORDS])) and not re.search(
-                    "[.,]", joined
-                ):
+                if _are_codes("\0".join(cells[:HEAD_RECORDS])):
                     codes.append(name)
                 else:
                     del text[column]
@@ -222,6 +211,11 @@ class TableBuilder:
             if names:
                 notes.append(f"{what}: {listed(names)}.")
         return list(numeric)
+
+
+def _are_codes(joined: str) -> bool:
+    """Whole numbers, some with leading zeros."""
+    return not re.search("[.,]", joined) and bool(_PADDED.search(joined))
 
 
 def _stacked(blocks: list[Array]) -> Array:
@@ -245,37 +239,3 @@ def _summary_rows(text: dict[int, Array], rows: int) -> int:
     count = len(list(takewhile(_SUMMARY.fullmatch, labels[:-12:-1])))
     # Where such words also stand higher up, they are the samples' own.
     return count if count < rows and not any(map(_SUMMARY.fullmatch, labels[: rows - count][-200:])) else 0
-
-
-def from_records(records: list[Record], options: ReadOptions, separator: str, progress: Reporter) -> Reading:
-    """A table from cells that are all at hand."""
-    if options.transpose:
-        records, options = (
-            _transposed(records, options),
-            replace(options, header=None if options.header else options.header),
-        )
-    check_size(sum(len(record.cells) for record in records))
-    width = max((len(record.cells) for record in records), default=1) or 1
-    head, step = min(HEAD_RECORDS, max(12, 4 * BLOCK_CELLS // width)), max(1, BLOCK_CELLS // width)
-    builder = TableBuilder(records[:head], options, separator)
-    for start in range(head, len(records), step):
-        progress.step(start, len(records))
-        builder.add(records[start : start + step])
-    return builder.take()
-
-
-def _transposed(records: list[Record], options: ReadOptions) -> list[Record]:
-    """Titles and footnotes are dropped first. After this, a "line" is a column of the file."""
-    records = [record for record in records if record.used and record.line >= (options.header or 0)]
-    width = int(np.median([record.used for record in records] or [0]))
-    full = [index for index, record in enumerate(records) if record.used > max(width / 2, 1)]
-    if not full:
-        raise InputError("It is empty, or has only one column.")
-    records = records[full[0] : full[-1] + 1]
-    if len(records) > 1 and len(records[0].cells) == len(records[1].cells) - 1 == width - 1:
-        records[0].cells.insert(0, "")  # R's short header
-    for record in records:
-        if record.used > max(len(records[0].cells), width):
-            raise InputError(f"Line {record.line} has {record.used} cells, where the others have {width}.")
-    columns = zip_longest(*(record.cells for record in records), fillvalue="")
-    return [Record(index + 1, list(cells)) for index, cells in enumerate(columns)]

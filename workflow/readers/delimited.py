@@ -16,9 +16,10 @@ import numpy as np
 from algorithms import InputError
 from algorithms.progress import Reporter
 from workflow.origin import ReadOptions
-from workflow.readers.builder import HEAD_RECORDS, TableBuilder, from_records
+from workflow.readers.builder import HEAD_RECORDS, TableBuilder
 from workflow.readers.cells import is_number
 from workflow.readers.reading import MOST_CELLS, Reading, check_size
+from workflow.readers.records import from_records
 from workflow.readers.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
 from workflow.readers.structure import Record
 
@@ -128,9 +129,8 @@ def _records(lines: list[str], rest: Iterable[str], separator: str, before: int)
     """The lines as records, and the number of the last line read: a quoted cell can run on into the rest."""
     if separator != " " and not any('"' in line or "\0" in line for line in lines):
         numbered = enumerate(lines, before + 1)
-        return [
-            Record(number, line.rstrip("\n").split(separator)) for number, line in numbered
-        ], before + len(lines)
+        records = [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
+        return records, before + len(lines)
     reader, records = _split(chain(lines, rest), separator, strict=True), []
     while reader.line_num < len(lines):
         line = before + reader.line_num + 1

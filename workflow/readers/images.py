@@ -65,9 +65,7 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     notes += [f"The images were shrunk to {width} × {height}."] * (shrink < 1)
     notes += [f"Only the first frame was read of {listed(stacks)}."] * bool(stacks)
     table = table_of(np.ascontiguousarray(pixels.reshape(len(used), -1)), pixel_names(pixels.shape[1:]))
-    return replace(
-        with_finite_numbers(replace(table, notes=tuple(notes))), image_shape=pixels.shape[1:]
-    ), used
+    return with_finite_numbers(replace(table, notes=tuple(notes), image_shape=pixels.shape[1:])), used
 
 
 @contextmanager

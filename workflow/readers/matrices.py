@@ -14,7 +14,7 @@ from algorithms.progress import Reporter
 from workflow.dataset import is_axis
 from workflow.origin import ReadOptions
 from workflow.readers.names import unique_names
-from workflow.readers.reading import Reading, check_sheet, check_size, refusing_damage
+from workflow.readers.reading import Reading, check_sheet, check_size, promised_by_npy, refusing_damage
 from workflow.table import as_text, pixel_names, table_of, with_finite_numbers
 from workflow.wording import listed
 
@@ -83,11 +83,8 @@ def _as_images(X: Array) -> Array:
 
 def _load_numpy(path: Path) -> dict[str, Array]:
     def cells(file: IO[bytes]) -> int:
-        old = np.lib.format.read_magic(file) == (1, 0)
-        shape, _, kind = (
-            np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-        )(file)
-        return prod(shape) * max(1, kind.itemsize // 8)
+        count, kind = promised_by_npy(file)
+        return count * max(1, kind.itemsize // 8)
 
     if not zipfile.is_zipfile(path):
         with path.open("rb") as file:

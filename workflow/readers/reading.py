@@ -3,6 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import prod
+from typing import IO
+
+import numpy as np
 
 from algorithms import InputError
 from algorithms.progress import Cancelled
@@ -43,3 +47,12 @@ def refusing_damage(kind: str) -> Iterator[None]:
         raise InputError(
             f"It is damaged, or is not {kind} ({error}). Save it again from its program."
         ) from error
+
+
+def promised_by_npy(file: IO[bytes]) -> tuple[int, np.dtype]:
+    """The number and the type of the cells, by the header. NumPy would make room for them unseen."""
+    old = np.lib.format.read_magic(file) == (1, 0)
+    shape, _, kind = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(
+        file
+    )
+    return prod(shape), kind

@@ -53,9 +53,8 @@ def read_spectra(paths: list[Path], options: ReadOptions, progress: Reporter) ->
             f"Interpolated {counted(len(moved), 'spectrum', 'spectra')} "
             f"onto the common axis: {listed(moved)}."
         )
-    return replace(table_of(values, [as_text(point) for point in axis.tolist()]), notes=tuple(notes)), list(
-        spectra
-    )
+    table = table_of(values, [as_text(point) for point in axis.tolist()])
+    return replace(table, notes=tuple(notes)), list(spectra)
 
 
 def _resampled(x: Array, y: Array, axis: Array) -> Array:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -107,9 +107,7 @@ class _Glance:
         filled, self._worded = ((each[:, numeric]).sum(axis=1) for each in (kinds > Kind.EMPTY, words))
         self.wordy = (self._worded > numbers[:, numeric].sum(axis=1)) & ~self.dense
         lengths = [record.used for record, dense in zip(records, self.dense, strict=True) if dense]
-        self.width = max(Counter(lengths or [r.used for r in records]).items(), key=lambda item: item[::-1])[
-            0
-        ]
+        self.width = max(multimode(lengths or [record.used for record in records]))
         # R's header is one cell short, and so can miss half of a narrow table's numeric columns.
         one_short = np.array([len(record.cells) == record.used == self.width - 1 > 1 for record in records])
         self._covering = (filled > numeric.sum() / 2) | one_short
@@ -241,6 +239,5 @@ def _fit_names(structure: Structure, width: int, line: int) -> None:
 
 def _has_second_label(structure: Structure) -> bool:
     """R's row numbers, then the column of ids that the first name belongs to."""
-    return (
-        all(r.cells[0].strip().isdigit() for r in structure.body[:5]) and int(structure.body[0].cells[0]) < 10
-    )
+    firsts = [record.cells[0].strip() for record in structure.body[:5]]
+    return all(map(str.isdigit, firsts)) and len(firsts[0].lstrip("0")) <= 1

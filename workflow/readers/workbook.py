@@ -11,9 +11,9 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from algorithms import InputError
 from algorithms.progress import Reporter
 from workflow.origin import ReadOptions
-from workflow.readers.builder import from_records
 from workflow.readers.cells import is_number
 from workflow.readers.reading import Reading, check_sheet, check_size, refusing_damage
+from workflow.readers.records import from_records
 from workflow.readers.structure import Record
 from workflow.wording import listed
 

@@ -13,7 +13,7 @@ from tqdm.utils import CallbackIOWrapper
 from algorithms import InputError
 from algorithms.arrays import Array
 from algorithms.progress import Callback, Reporter
-from workflow.readers.reading import refusing_damage
+from workflow.readers.reading import promised_by_npy, refusing_damage
 from workflow.run import Model
 from workflow.session import Project
 from workflow.storage.checks import require
@@ -91,6 +91,12 @@ def _check_format(manifest: dict[str, Any], wanted: str) -> None:
 def _array(archive: ZipFile, name: str, progress: Reporter) -> Array:
     with archive.open(name) as member:
         if name.endswith(".npy"):
+            count, kind = promised_by_npy(member)
+            require(
+                member.tell() + count * kind.itemsize == archive.getinfo(name).file_size,
+                "the length of an array",
+            )
+            member.seek(0)
             watched = CallbackIOWrapper(lambda _: progress.step(0, 0), member, "read")
             array = np.lib.format.read_array(watched, allow_pickle=False)
             require(not member.read(1), "the length of an array")  # reaching the end also tests the checksum

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Array
+from algorithms.arrays import LARGEST_VALUE, Array
 from algorithms.diagnostics import Limits
 from algorithms.neighbour_judge import NeighbourJudge
-from algorithms.params import validate
+from algorithms.params import declared, validate
 from algorithms.progress import DRAWABLE_VARIABLES
 from algorithms.skew import SkewJudge
 from algorithms.subspace import Projection, Subspace
@@ -16,6 +16,7 @@ from algorithms.subspace_judge import SubspaceJudge
 from workflow.dataset import Dataset
 from workflow.layout import Kind, Layout
 from workflow.origin import ReadOptions
+from workflow.preparation import Preparation
 from workflow.recipe import Recipe
 from workflow.run import Model, Run
 from workflow.session import Project, Session
@@ -23,6 +24,9 @@ from workflow.table import Table
 from workflow.transforms import TRANSFORMS
 
 ANY = -1
+LEVELLED_KINDS = "textbook", "calibrated"
+# No length in prepared units is larger.
+LONGEST = 1e20 * LARGEST_VALUE
 
 
 def require(condition: object, what: str) -> None:
@@ -45,7 +49,14 @@ def check(item: Any) -> None:
             require(set(item.transforms) <= set(TRANSFORMS), "a transform")
         case Limits():
             _positive((2,), item.cutoffs, item.clear)
-            require(item.level is None or 0 < item.level < 1, "the cutoff level")
+            _within(LONGEST, item.cutoffs)
+            require(item.kind in (*LEVELLED_KINDS, "adjusted boxplot", "empirical"), "the kind of cutoffs")
+            require(
+                0 < (item.level or 0) < 1 or (item.level is None and item.kind not in LEVELLED_KINDS),
+                "the cutoff level",
+            )
+        case Preparation():
+            require(item.scale in declared(Recipe)["scale"].choices and item.scale != "auto", "the scale")
         case Layout():
             _finite((len(item.names),), item.axis)
             require((Kind(item.kind) is Kind.IMAGES) == bool(item.image_shape), "the kind of data")
@@ -82,6 +93,10 @@ def _positive(shape: tuple[int, ...], *arrays: Array | None) -> None:
     require(all(array is None or np.all(array > 0) for array in arrays), "a scale")
 
 
+def _within(bound: float, *arrays: Array) -> None:
+    require(all(np.all(np.abs(array) <= bound) for array in arrays), "a number")
+
+
 def _rows(n: int, rows: Array, shape: tuple[int, ...] = (ANY,)) -> None:
     _shaped(shape, rows, kind=np.integer)
     require(np.all((rows >= 0) & (rows < n)), "a row number")
@@ -94,6 +109,7 @@ def _is_picture(shape: tuple[int, ...], pixels: int) -> bool:
 def _table(table: Table) -> None:
     _shaped((ANY, len(table.numeric)), table.numbers)
     _shaped((len(table),), *table.text.values(), kind=np.object_)
+    require(not np.isinf(table.numbers).any(), "a number")
     require(set(table.columns) == {*table.numeric, *table.text}, "a column's name")
     require(
         not table.image_shape or _is_picture(table.image_shape, prod(table.image_shape)), "the image size"
@@ -104,6 +120,8 @@ def _projection(projection: Projection, p: int) -> None:
     require(projection.k, "the number of components")
     _finite((p,), projection.center)
     _finite((ANY, p), projection.components)
+    _within(LONGEST, projection.center)
+    _within(1.001, projection.components)
     _positive((p,), projection.spread)
     if isinstance(projection, Subspace):
         _positive((projection.k,), projection.variances)
@@ -127,12 +145,14 @@ def _model(model: Model) -> None:
     if isinstance(judge, NeighbourJudge):
         _finite((p,), judge.center)
         _finite((len(judge.rows), p), judge.reference)
+        _within(LONGEST, judge.center, judge.reference)
         require(0 < judge.count < len(judge.rows), "the number of neighbours")
     if training := model.training:
         usual = training.baseline
         _shaped((ANY, model.k), training.scores)
         _shaped((len(training.scores), 2), training.distances)
         _shaped((p,), usual.low, usual.middle, usual.high, usual.center, usual.spread, usual.residual_spread)
+        require(np.all(usual.spread >= 0) and np.all(usual.residual_spread >= 0), "a scale")
         validate(ReadOptions(below_limit=training.below_limit))
 
 
@@ -145,6 +165,7 @@ def _run(run: Run) -> None:
     _shaped((n, 2), run.distances)
     _shaped((n,), run.stability)
     _shaped((len(placement.filled_rows), len(names)), placement.filled)
+    _within(LONGEST, placement.filled)
     for rows in (placement.filled_rows, run.fitted_rows, np.array(list(run.recipe.excluded), dtype=np.intp)):
         _rows(n, rows)
     if run.edges is not None:

@@ -62,7 +62,12 @@ def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -
         if origin is dict:
             return {arguments[0](key): decode(each, arguments[1]) for key, each in value.items()}
         found = objects[value] if is_dataclass(hint) else value
-        require(hint is Any or isinstance(found, (int, float) if hint is float else hint), "a field's type")
+        if hint is float and type(found) is int:
+            return float(found)
+        # To Python a boolean is an integer, but not to NumPy.
+        require(
+            hint is Any or (type(found) is int if hint is int else isinstance(found, hint)), "a field's type"
+        )
         return found
 
     for record in records:

@@ -64,9 +64,8 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
 
     def part(judged: Run, some: Array) -> Array:
         own = _judgements(judged, some, 0)
-        unknown = np.full(
-            (len(some), len(headings) - len(names) - own.shape[1]), None
-        )  # a new sample's stability
+        # A new sample has no stability.
+        unknown = np.full((len(some), len(headings) - len(names) - own.shape[1]), None)
         return np.hstack([own, unknown, _inputs(judged.dataset.table, names, some)])
 
     return Sheet(headings, len(rows), cells)

@@ -1,0 +1,35 @@
+"""The examples in the manual work as they are written."""
+
+import re
+import shlex
+
+import resources
+from algorithms import METHODS
+from tests.samples import angle, near_plane
+
+
+def examples(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (resources.MANUAL / page).read_text(encoding="utf-8"), re.S)
+
+
+def test_commands_and_python(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    lines = "".join(examples("commands.md", "sh")).splitlines()
+    for line in lines:
+        status, printed = command(*shlex.split(line)[1:])
+        assert status == 0, printed
+    for program in examples("commands.md", "python"):
+        exec(program, {})
+    assert len(lines) == 6 and capsys.readouterr().out.count("where about") == 3
+
+
+def test_the_added_method_is_robust_and_works_in_a_command(command, tmp_path, monkeypatch):
+    (program,) = examples("architecture.md", "python")
+    exec(program, names := {})
+    model = names["SphericalPCA"](n_components=2).fit(near_plane(outliers=10))
+    assert (
+        model.outliers_[:10].all() and angle(model.components_, [[1, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0]]) < 5
+    )
+    monkeypatch.setitem(METHODS, "spherical", names["SphericalPCA"])
+    status, printed = command("fit", "--example", "wine", "--method", "spherical", "--out", tmp_path)
+    assert status == 0 and printed.startswith("Spherical PCA")
