@@ -34,7 +34,6 @@ class Actions:
         action.setShortcut(QKeySequence(keys))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
-        action.setWhatsThis(tip)
         action.triggered.connect(lambda: slot())
         self._window.addAction(action)
         self._rules[key] = when

@@ -43,7 +43,7 @@ MENUS = {
         "run, cancel, -, columns, groups, stability, counterpart, -, apply, open model, remove batch, -, "
         "standardisation, occlusion"
     ),
-    "&View": _keys("show excluded, -, &Theme"),
+    "&View": _keys("next tab, previous tab, -, show excluded, -, &Theme"),
     "&Help": _keys("manual, plots help, shortcuts, -, log, about"),
 }
 TOOLBAR = _keys("open, E&xamples, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export")

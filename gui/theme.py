@@ -1,6 +1,7 @@
 """Icons and colours, for a light or a dark window."""
 
 import qtawesome
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -9,9 +10,9 @@ import resources
 Role = QPalette.ColorRole
 # Light, then dark. Qt can switch its own colours only on some desktops.
 COLORS = {
-    Role.Window: ("#EFEFEF", "#323232"),
-    Role.Base: ("#FFFFFF", "#232323"),
-    Role.AlternateBase: ("#F7F7F7", "#2B2B2B"),
+    Role.Window: ("#EFEFEF", "#383838"),
+    Role.Base: ("#FFFFFF", "#1B1B1B"),
+    Role.AlternateBase: ("#F7F7F7", "#252525"),
     Role.Highlight: ("#2A7AB8", "#2A6FA8"),
     Role.HighlightedText: ("#FFFFFF", "#FFFFFF"),
     Role.Link: ("#0060A8", "#6CBEF0"),
@@ -25,11 +26,13 @@ def apply(name: str) -> None:
     palette = QPalette()
     if name in ("light", "dark"):
         side = name == "dark"
-        palette = QPalette(QColor(("#EFEFEF", "#454545")[side]))
+        palette = QPalette(QColor(("#EFEFEF", "#3C3C3C")[side]))
         for role, colors in COLORS.items():
             palette.setColor(role, QColor(colors[side]))
         for role in (Role.Text, Role.WindowText, Role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#A8A8A8", "#808080")[side]))
+    scheme = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(name, Qt.ColorScheme.Unknown)
+    QApplication.styleHints().setColorScheme(scheme)  # for title bars and the system's own dialogs
     QApplication.setPalette(palette)
 
 

@@ -16,6 +16,8 @@ from workflow.run import NOT_ANALYSED, Run
 from workflow.wording import counted, listed, number, shortened
 
 MOST_LINES = 30
+TIERS = "Borderline: chance alone gives some like it.", "A clear case: chance would rarely give it."
+UNLEVELLED_TIERS = "Borderline: it is under twice the limit.", "A clear case: it is over twice the limit."
 Lines = list[list[str]]  # the first holds the headings
 
 
@@ -74,11 +76,7 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
     run, index = lineup.locate(row)
     words = []
     if run.flagged[index]:
-        words.append(
-            "A clear case: chance would rarely give it."
-            if run.clear[index]
-            else "Borderline: chance alone gives some like it."
-        )
+        words.append((UNLEVELLED_TIERS if run.limits.level is None else TIERS)[bool(run.clear[index])])
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
     if lineup.status[row] == NEW:

@@ -129,6 +129,11 @@ class Lineup:
         """Without the hidden ones."""
         return self.visible(np.argsort(-self.severity) if self.batch else self.run.worst_first)
 
+    @property
+    def flagged_rows(self) -> Array:
+        """Worst first."""
+        return self.worst_first[: np.count_nonzero(self.flagged)]
+
     def visible(self, rows: Array) -> Array:
         return rows[~self.hidden[rows]] if self.hide_excluded else rows
 

@@ -29,7 +29,7 @@ def flags_in_words(run: Run) -> str:
     if (chance := chance_rate(run)) is not None:
         words += f"; chance alone would give about {round(n * chance):,}" * (n * chance > 0.5)
     if outside.any():
-        words += f". {run.flagged[outside].sum():,} of {outside.sum():,} excluded samples flagged"
+        words += f". Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged"
     return words + "."
 
 

@@ -25,7 +25,9 @@ def number(value: float, digits: int = 4) -> str:
     """A value rounded for reading, with an exponent only where it is very large or small."""
     if not isfinite(value):
         return ""
-    return f"{value:,.0f}" if 10**digits <= abs(value) + 0.5 < 1e9 else f"{value + 0.0:.{digits}g}"
+    if 10**digits <= abs(value) + 0.5 < 1e9:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:{',' if abs(value) >= 10_000 else ''}.{digits}g}"
 
 
 def shortened(text: str, most: int) -> str:

@@ -65,7 +65,7 @@ class AnalysisCommands:
         )
         add(
             "counterpart",
-            "Compare with Classical",
+            "Compare &with Classical",
             "Fit the method that is not robust, and show both",
             self.add_counterpart,
             when=self._has_counterpart,

@@ -63,7 +63,7 @@ class SelectionCommands:
         """Go through the flagged samples, worst first."""
         lineup = self._document.lineup
         assert lineup
-        order = lineup.worst_first[: np.count_nonzero(lineup.flagged)]
+        order = lineup.flagged_rows
         at = np.flatnonzero(order == self._selection.single)
         place = at[0] + direction if len(at) else min(direction, 0)
         self._selection.select([order[place % len(order)]])

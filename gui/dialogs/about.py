@@ -22,13 +22,13 @@ GESTURES = [
     ["Right-drag", "Pan"],
     ["Double-click", "Show the whole plot"],
     ["Right-click", "Save or copy the plot"],
-    ["Ctrl+Tab", "The next tab"],
 ]
 
 
 def show_about(parent: QWidget) -> None:
     logo, details = QLabel(), label(versions(), size=0.9)
     logo.setPixmap(theme.logo().pixmap(80))
+    logo.setFixedWidth(80)
     logo.setAlignment(Qt.AlignmentFlag.AlignTop)
     details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     name = label(f"RobustLens {version('robustlens')}", bold=True, size=1.5)
@@ -41,15 +41,15 @@ def show_about(parent: QWidget) -> None:
 
 def show_shortcuts(workspace: Workspace) -> None:
     keys = [
-        [action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), action.whatsThis()]
+        [action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), action.iconText().rstrip("…")]
         for action in workspace.actions.all.values()
         if not action.shortcut().isEmpty()
     ]
     grid = Grid("Shortcuts")
-    grid.show_model(ListedModel(["Keys or mouse", "Effect"], GESTURES + keys))
+    grid.show_model(ListedModel(["Keys or mouse", "Effect"], keys + GESTURES))
     grid.setColumnWidth(0, grid.fontMetrics().horizontalAdvance(GESTURES[2][0]) + 24)
     grid.horizontalHeader().setStretchLastSection(True)
-    grid.setMinimumSize(620, 520)
+    grid.setMinimumSize(480, 520)
     _present(workspace.window, "Shortcuts", grid)
 
 

@@ -28,9 +28,13 @@ class GroupsDialog(QDialog):
             grouping_columns(self._run.dataset),
             16,
         )
-        self._column.setCurrentText(name)
+        self._column.setCurrentText(
+            name or next((note.column for note in self._run.notes if note.column), "")
+        )
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
+        # In a dark window, Qt's own empty box can hardly be seen.
+        self.tree.setStyleSheet("QTreeView::indicator:unchecked { border: 1px solid gray; }")
         self.tree.setAccessibleName("Groups")
         self.tree.setHeaderLabels(["Group", "Samples", "Flagged", "Rate"])
         self.tree.setColumnWidth(0, 190)

@@ -41,7 +41,7 @@ class StudyDialog(QDialog):
         self._start = button("Run", "Run the study with these settings.", self._run)
         self._cancel = button("Cancel", "Stop the study.", self.worker.cancel)
         self._export = button("Export…", "Write the table and the plots to a folder.", self._choose_folder)
-        self._bar, self._words = QProgressBar(textVisible=False), label()
+        self._bar, self._words = QProgressBar(textVisible=False), label("Press Run to fill in the findings.")
         self.grid, self._cards = Grid("Findings"), [PlotCard(workspace) for _ in range(plots)]
         results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         results.addWidget(self.grid)
@@ -73,9 +73,7 @@ class StudyDialog(QDialog):
 
     def _show(self, findings: Findings) -> None:
         self.findings = findings
-        self.grid.show_model(
-            ListedModel([name.replace("_", " ") for name in findings.headings], findings.lines())
-        )
+        self.grid.show_model(ListedModel(findings.titles, findings.lines()))
         self.grid.resizeColumnsToContents()
         for card, plot in zip(self._cards, findings.plots.values(), strict=True):
             card.show_plot(plot)

@@ -58,7 +58,7 @@ class Canvas(pg.PlotWidget):
         self._set_axes(plot or Plot("", bare=True))
         if plot:
             self.setAccessibleName(plot.title)
-            self._items = [item for layer in plot.layers for item in _items(layer)]
+            self._items = [item for layer in plot.layers for item in _items(layer, self.devicePixelRatio())]
             for item in self._items:
                 self.box.addItem(item)
             self.reset_view()
@@ -99,9 +99,10 @@ class Canvas(pg.PlotWidget):
             ("left", plot.y_title, plot.y_ticks),
         ):
             axis = self.getAxis(side)
-            axis.setPen(theme.ink(0.5))
+            axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
             axis.setTextPen(theme.ink(0.85))
             axis.setLabel(escape(title), color=theme.ink().name())
+            axis.resizeEvent()  # only this centres the new title
             axis.logMode = plot.log
             axis.setTicks(None if ticks is None else [list(ticks)])
             axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
@@ -139,7 +140,9 @@ class Canvas(pg.PlotWidget):
         """Draw what is placed in pixels, over the plot."""
         painter.setPen(theme.ink(0.55))
         for name, corner in zip(plot.corners, CORNERS, strict=False):
-            painter.drawText(self.area().adjusted(4, 0, -2, -1), corner, name)
+            write_clearly(
+                painter, painter.boundingRect(self.area().adjusted(4, 0, -2, -1), corner, name), name
+            )
         painter.setPen(theme.ink())
         for layer in plot.layers:
             if isinstance(layer, Dots):
@@ -172,7 +175,14 @@ class Canvas(pg.PlotWidget):
         return (event.position() - self._pressed).manhattanLength() <= CLICK_SLACK
 
 
-def _items(layer: Layer) -> Iterator[Any]:
+def write_clearly(painter: QPainter, place: QRectF, text: str) -> None:
+    """On a veil, which fades any line that would strike it through."""
+    painter.fillRect(place.adjusted(0, 2, 0, -2), theme.faded(theme.paper(), 0.8))
+    painter.drawText(place, Align.AlignCenter, text)
+
+
+def _items(layer: Layer, ratio: float) -> Iterator[Any]:
+    """Widths of lines count the screen's own pixels, of which `ratio` make one of the window."""
     match layer:
         case Dots() if layer.style.symbol != "none":
             yield markers(layer.x, layer.y, layer.style)
@@ -180,7 +190,9 @@ def _items(layer: Layer) -> Iterator[Any]:
             smooth = len(layer.x) <= MOST_SMOOTH_POINTS
             dashes = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
             pen = pg.mkPen(
-                theme.faded(layer.color, layer.opacity), width=layer.width if smooth else 1, style=dashes
+                theme.faded(layer.color, layer.opacity),
+                width=ratio * layer.width if smooth else 1,
+                style=dashes,
             )
             yield pg.PlotCurveItem(layer.x, layer.y, pen=pen, connect="finite", antialias=smooth)
         case Band():
@@ -196,7 +208,7 @@ def _items(layer: Layer) -> Iterator[Any]:
             }
             yield pg.BarGraphItem(**shape, brush=layer.color, pen=pg.mkPen(None))
         case Guide():
-            pen = pg.mkPen(layer.color or theme.ink(0.6), style=Qt.PenStyle.DashLine)
+            pen = pg.mkPen(layer.color or theme.ink(0.6), width=ratio, style=Qt.PenStyle.DashLine)
             yield pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
         case Picture():
             image = pg.ImageItem(colored(layer)[::-1], axisOrder="row-major", levels=(0, 255))

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QApplication, QListView
 
 from gui import theme
@@ -24,7 +23,7 @@ class GalleryModel(QAbstractListModel):
     def __init__(self, lineup: Lineup, selection: Selection) -> None:
         super().__init__()
         self._lineup, self._selection = lineup, selection
-        self.rows = lineup.worst_first[: min(int(np.count_nonzero(lineup.flagged)), MOST_PICTURES)].tolist()
+        self.rows = lineup.flagged_rows[:MOST_PICTURES].tolist()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -50,6 +49,7 @@ class Gallery(View):
         self.list.setMovement(QListView.Movement.Static)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setUniformItemSizes(True)
         self.list.setGridSize(QSize(SIDE + 24, SIDE + 48))
         self.list.clicked.connect(self._pick)

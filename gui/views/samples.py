@@ -15,7 +15,7 @@ from gui.widgets import STRETCH, column, describe, label, row
 from gui.workspace import Workspace
 from workflow.listing import SEVERITY, VERDICT, Listing
 from workflow.plots.looks import verdict_styles
-from workflow.wording import counted
+from workflow.wording import counted, shortened
 
 
 class SamplesModel(GridModel):
@@ -50,6 +50,7 @@ class SampleGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self._selection = selection
         self._anchor = 0
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # labels often differ at their ends
         self.setIconSize(QSize(8, 8))
         self.order = np.zeros(0, dtype=np.intp)
 
@@ -90,9 +91,14 @@ class SampleGrid(Grid):
             self.viewport().update()
             return
         self.show_model(SamplesModel(listing, self.order, self._selection) if listing else None)
+        metrics = self.fontMetrics()
         for section, each in enumerate(listing.columns if listing else ()):
             letters = 23 if each.heading.startswith("Verdict") else max(len(each.heading) + 3, 11)
-            self.setColumnWidth(section, letters * self.fontMetrics().averageCharWidth() + 8)
+            width = letters * metrics.averageCharWidth()
+            if not each.numeric:
+                texts = (shortened(each.text(row), 24) for row in self.order[:20].tolist())
+                width = max(width, max(map(metrics.horizontalAdvance, texts), default=0))
+            self.setColumnWidth(section, width + 10)
 
     def reveal(self, sample: int) -> None:
         for place in np.flatnonzero(self.order == sample).tolist():

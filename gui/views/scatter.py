@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolTip
 from algorithms.arrays import Array
 from gui import theme
 from gui.selection import Mode, Selection
-from gui.views.canvas import Canvas
+from gui.views.canvas import Canvas, write_clearly
 from gui.views.markers import Density, markers
 from gui.widgets import tooltip
 from workflow.plots.labels import place_labels
@@ -160,7 +160,7 @@ class Scatter(Canvas):
         points, others = self._pixels(rows) - corner, self._pixels(self._marked[:1000]) - corner
         for index, center in place_labels(points, sizes, (area.width(), area.height()), others).items():
             place = QRectF(*(center + corner - sizes[index] / 2), *sizes[index])
-            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, texts[index])
+            write_clearly(painter, place, texts[index])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -1,5 +1,7 @@
 """The tabs in the middle of the window."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
@@ -28,6 +30,18 @@ class Tabs(QTabWidget):
         self._gallery, self._compare = Gallery(workspace), Compare(workspace)
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
+        for key, text, keys, step in (
+            ("next tab", "&Next Tab", "Ctrl+Tab", 1),
+            ("previous tab", "&Previous Tab", "Ctrl+Shift+Tab", -1),
+        ):
+            workspace.actions.add(
+                key,
+                text,
+                "Show another view",
+                partial(self._turn, step),
+                when=lambda: self._document.run,
+                keys=keys,
+            )
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
             (
@@ -51,6 +65,10 @@ class Tabs(QTabWidget):
         self._document.lineup_changed.connect(self._follow_result)
         workspace.worker.progressed.connect(self._follow_fit)
         workspace.worker.busy_changed.connect(self._follow_result)
+
+    def _turn(self, step: int) -> None:
+        shown = [index for index in range(self.count()) if self.isTabVisible(index)]
+        self.setCurrentIndex(shown[(shown.index(self.currentIndex()) + step) % len(shown)])
 
     def _start_over(self) -> None:
         self._had_result = False

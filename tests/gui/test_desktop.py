@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabWidget
 
 import resources
@@ -30,8 +30,8 @@ def test_the_manual_opens_offline_and_its_links_lead_to_their_sections(user):
         manual.text.moveCursor(QTextCursor.MoveOperation.Right)
     user.qtbot.mouseClick(manual.text.viewport(), LEFT, pos=manual.text.cursorRect().center())
     assert manual.pages.currentItem().text() == "Methods"
-    top = manual.text.cursorForPosition(manual.text.viewport().rect().adjusted(30, 5, 0, 0).topLeft())
-    assert top.block().text() == "Standardisation"
+    heading = manual.text.document().find("Standardisation", 0, QTextDocument.FindFlag.FindCaseSensitively)
+    assert 0 <= manual.text.cursorRect(heading).top() < 40
 
 
 def test_every_page_is_listed_and_every_link_has_a_target():
@@ -140,3 +140,12 @@ def test_the_log_holds_the_versions_and_the_traceback(tmp_path):
         f"RobustLens {version('robustlens')}" in text and "Traceback" in text and "KeyError: 'größe'" in text
     )
     assert len(text) < 10_000 and (tmp_path / "robustlens.old.log").exists()
+
+
+def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
+    tabs, seen = analysed.window.findChild(QTabWidget), []
+    analysed.find("method").setFocus()
+    for _ in range(5):
+        analysed.key(Qt.Key.Key_Tab, CONTROL)
+        seen.append(tabs.tabText(tabs.currentIndex()))
+    assert seen == ["Components", "Cells", "Compare", "Data", "Overview"]

@@ -9,12 +9,14 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from tests.samples import assay
+from algorithms.progress import Reporter
+from tests.samples import assay, dataset_of, near_plane
 from workflow.dataset import Role
 from workflow.examples import load_example
 from workflow.execute import execute
 from workflow.recipe import Recipe
 from workflow.report.command import command_for
+from workflow.report.content import Grid, report_of
 
 TRICKY = ["<b>$x^$</b> & Ω", "=1+1"]
 
@@ -111,3 +113,15 @@ def test_the_command_overrides_an_example_and_lists_many_rows_briefly(command, t
     monkeypatch.chdir(tmp_path)
     assert command(*shlex.split(command_for(run))[1:])[0] == 0
     assert pd.read_csv("results/samples.csv").severity.to_numpy() == pytest.approx(run.severity)
+
+
+def test_the_report_of_a_fit_within_one_group_is_about_that_group():
+    X = near_plane(100)
+    X[30:, 3] += 50
+    X[4, 2] += 10
+    run = execute(
+        dataset_of(X), Recipe(parameters={"n_components": 2}, excluded=dict.fromkeys(range(30, 100), ""))
+    )
+    grids = [block.lines for block in report_of(run, Reporter()) if isinstance(block, Grid)]
+    flagged, excluded = ([int(line[0]) for line in lines[1:]] for lines in grids[1:3])
+    assert flagged[0] == 5 and max(flagged) <= 30 and excluded == list(range(31, 101))

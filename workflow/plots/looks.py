@@ -81,7 +81,7 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Clou
         ]
     marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
     legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
-    named = [row for row in lineup.worst_first[:MOST_NAMED].tolist() if lineup.flagged[row]]
+    named = lineup.flagged_rows[:MOST_NAMED].tolist()
     return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.label, named)
 
 

@@ -60,26 +60,30 @@ def report_of(run: Run, progress: Reporter) -> list[Block]:
 
 
 def _blocks(run: Run) -> Iterator[Block]:
-    lineup, model = Lineup(run, run.batch), run.model
+    # After a fit within one group, all the other groups would bury it.
+    lineup = Lineup(run, run.batch, hide_excluded=len(run.recipe.excluded) > len(run) / 2)
+    own, model = replace(lineup, batch=None), run.model
     yield Text("title", f"Outlier report: {run.dataset.table.name}")
     yield Text("lead", f"{date.today()}. {headline(run)}")
     yield from _data(run)
     yield Text("heading", "Plots")
+    if lineup.hide_excluded:
+        yield Text("paragraph", "Most samples were excluded. They appear only under Exclusions.")
     yield _figures([outlier_map(lineup)], 3.8)
     yield _figures([score_plot(lineup)], 3.8)
     yield _figures([scree_plot(model)], 2.2)
     tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
     yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names) * tall))
     yield Text("heading", "Flagged samples")
-    yield from _flagged(run)
-    yield from _evidence(run)
+    yield from _flagged(own)
+    yield from _evidence(own)
     if run.batch:
         yield Text("heading", f"New samples: {run.batch.dataset.table.name}")
         yield Text(
             "paragraph", f"{flags_in_words(run.batch)} They are judged by {run.batch.limits.kind} cutoffs."
         )
         yield from (Text("bullet", note) for note in run.batch.warnings)
-        yield from _flagged(run.batch)
+        yield from _flagged(Lineup(run.batch))
     yield from _exclusions(run)
     yield Text("heading", "Settings")
     yield _settings(run)
@@ -120,10 +124,9 @@ def _data(run: Run) -> Iterator[Block]:
     )
 
 
-def _flagged(run: Run) -> Iterator[Block]:
-    rows = np.r_[
-        run.worst_first[: np.count_nonzero(run.flagged)], np.flatnonzero(run.verdicts == NOT_ANALYSED)
-    ]
+def _flagged(lineup: Lineup) -> Iterator[Block]:
+    run = lineup.run
+    rows = np.r_[lineup.flagged_rows, lineup.visible(np.flatnonzero(run.verdicts == NOT_ANALYSED))]
     if not len(rows):
         yield Text("paragraph", "No sample is flagged.")
         return
@@ -150,8 +153,8 @@ def _cut_short(count: int) -> str:
     return words * (count > MOST_LISTED)
 
 
-def _evidence(run: Run) -> Iterator[Block]:
-    lineup, rows = Lineup(run), run.worst_first[: min(int(np.count_nonzero(run.flagged)), MOST_DRAWN)]
+def _evidence(lineup: Lineup) -> Iterator[Block]:
+    rows = lineup.flagged_rows[:MOST_DRAWN]
     if len(rows):
         yield Text("heading", "Evidence for the worst")
     for row in rows.tolist():

@@ -1,5 +1,6 @@
 """What a study hands back."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,14 @@ class Findings:
     @property
     def headings(self) -> list[str]:
         return list(self.rows[0])
+
+    @property
+    def titles(self) -> list[str]:
+        """The headings, for people."""
+        return [
+            re.sub(r"\b(evr|odr|sd)\b", lambda word: word[0].upper(), name.replace("_", " "))
+            for name in self.headings
+        ]
 
     def lines(self) -> list[list[str]]:
         return [[_readable(value) for value in row.values()] for row in self.rows]
