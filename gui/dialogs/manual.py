@@ -82,6 +82,7 @@ class Page(QTextBrowser):
             if block.blockFormat().headingLevel() and anchor == section:
                 top = self.document().documentLayout().blockBoundingRect(block).top()
                 self.verticalScrollBar().setValue(round(top))
+                return
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind != QTextDocument.ResourceType.ImageResource.value:

@@ -19,7 +19,7 @@ from workflow.reasons import reasons
 from workflow.report.command import PASTED_FILE, command_for
 from workflow.report.methods import methods_paragraph, references
 from workflow.run import NOT_ANALYSED, Run
-from workflow.summary import counts, flags_in_words, headline
+from workflow.summary import flags_in_words, headline
 from workflow.wording import counted, listed, number, shortened
 from workflow.writers.figure import rendered
 
@@ -65,10 +65,8 @@ def _blocks(run: Run) -> Iterator[Block]:
     own, model = replace(lineup, batch=None), run.model
     yield Text("title", f"Outlier report: {run.dataset.table.name}")
     yield Text("lead", f"{date.today()}. {headline(run)}")
-    yield from _data(run)
+    yield from _data(own)
     yield Text("heading", "Plots")
-    if lineup.hide_excluded:
-        yield Text("paragraph", "Most samples were excluded. They appear only under Exclusions.")
     yield _figures([outlier_map(lineup)], 3.8)
     yield _figures([score_plot(lineup)], 3.8)
     yield _figures([scree_plot(model)], 2.2)
@@ -105,11 +103,13 @@ def _figures(plots: list[Plot], height: float) -> Figures:
     )
 
 
-def _data(run: Run) -> Iterator[Block]:
-    dataset, tally = run.dataset, counts(run)
+def _data(lineup: Lineup) -> Iterator[Block]:
+    run, dataset = lineup.run, lineup.run.dataset
+    tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
     words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
     words += f", labelled by {dataset.label or 'row number'}."
     words += f" Metadata: {listed(dataset.metadata)}." * bool(dataset.metadata)
+    words += " Most were excluded, and those appear only under Exclusions." * lineup.hide_excluded
     if example := EXAMPLES.get(dataset.table.origin.example):
         words += f" Source: {example.credit}"
     yield Text("heading", "Data")
@@ -117,10 +117,11 @@ def _data(run: Run) -> Iterator[Block]:
     yield from (Text("bullet", note) for note in run.warnings)
     meanings = (*run.vocabulary.meanings, "It has too few usable values.")
     lines = [
-        [name, f"{tally[name]:,}", meaning] for name, meaning in zip(run.verdict_names, meanings, strict=True)
+        [name, f"{count:,}", meaning]
+        for name, count, meaning in zip(run.verdict_names, tally, meanings, strict=True)
     ]
     yield Grid(
-        [["Verdict", "Samples", "Meaning"], *lines[: None if tally["not analysed"] else -1]], (22, 12, 66)
+        [["Verdict", "Samples", "Meaning"], *lines[: None if tally[NOT_ANALYSED] else -1]], (22, 12, 66)
     )
 
 
