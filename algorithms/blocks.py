@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -53,13 +53,14 @@ def blockwise(
     if len(blocks) == 1:
         return [task(blocks[0])]
     results: dict[int, T] = {}
-    waiting = deque(enumerate(blocks))
+    waiting = deque(range(len(blocks)))
 
     def work(progress: Reporter | None) -> None:
         """Each thread takes block after block: a future for each block would cost as much as its work."""
         try:
-            for index, block in _drained(waiting):
-                results[index] = task(block)
+            for _ in blocks:  # so the number of reports does not depend on which thread is quicker
+                if (index := _taken(waiting)) is not None:
+                    results[index] = task(blocks[index])
                 if progress:
                     progress.step(len(results), len(blocks))
         finally:
@@ -73,7 +74,8 @@ def blockwise(
     return [results[index] for index in range(len(blocks))]
 
 
-def _drained(queue: deque[T]) -> Iterator[T]:
-    with suppress(IndexError):
-        while True:
-            yield queue.popleft()
+def _taken(queue: deque[int]) -> int | None:
+    try:
+        return queue.popleft()
+    except IndexError:
+        return None

@@ -2,6 +2,8 @@
 
 import scipy  # loads `special` on first use
 
+from algorithms.arrays import Array
+
 
 def normal_quantile(level: float) -> float:
     return float(scipy.special.ndtri(level))
@@ -18,3 +20,8 @@ def consistency_factor(share: float, dof: int) -> float:
 
 def t_quantile(level: float, dof: int) -> float:
     return float(scipy.special.stdtrit(dof, level))
+
+
+def binomial_tail(hits: Array, trials: Array, chance: float) -> Array:
+    """The probability of at least so many hits."""
+    return scipy.special.bdtrc(hits - 1, trials, chance)

@@ -28,7 +28,7 @@ from gui.panels.status import StatusBar
 from gui.recovery import Recovery
 from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, holding, scrolling
-from gui.worker import finish_jobs
+from gui.worker import keeper
 from gui.workspace import Workspace
 
 FRAME = QSize(4, 30)  # room for the title bar
@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
         self.workspace.worker.cancel()
         self.recovery.discard()
         self._offer.release()
-        finish_jobs()
+        keeper().finish()
 
     def _leave(self) -> None:
         self._leaving = True

@@ -36,23 +36,35 @@ class Job(QThread):
         self.reports.append(report)
 
 
-# Destroying a thread that still runs aborts the process, so jobs are held here until they end.
-_running: set[Job] = set()
+class Keeper(QObject):
+    """Holds each job until it ends, even if its dialog is gone: destroying a running thread would abort."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs: set[Job] = set()
+        # Python's own collector, if it fired in a job, could destroy Qt objects there.
+        self._collector = GarbageCollector(interval=1.0)
+        atexit.register(self.finish)
+
+    def hold(self, job: Job) -> None:
+        self.jobs.add(job)
+        job.finished.connect(self._let_go)
+
+    def finish(self) -> None:
+        """Cancel every job, and wait for it to notice."""
+        for job in self.jobs:
+            job.cancelled = True
+        while self.jobs:
+            self.jobs.pop().wait()
+
+    def _let_go(self) -> None:
+        if isinstance(job := self.sender(), Job):
+            job.wait()
+            job.result = job.error = None
+            self.jobs.discard(job)
 
 
-@atexit.register
-def finish_jobs() -> None:
-    """Cancel every job, and wait for it to notice."""
-    for job in _running:
-        job.cancelled = True
-    while _running:
-        _running.pop().wait()
-
-
-@cache
-def _collect_garbage_in_this_thread() -> GarbageCollector:
-    """Python's collector, if it fired in a job, could destroy Qt objects there."""
-    return GarbageCollector(interval=1.0)
+keeper = cache(Keeper)
 
 
 class Worker(QObject):
@@ -64,7 +76,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        _collect_garbage_in_this_thread()
+        self._keeper = keeper()
         self._job: Job | None = None
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._pass_on_reports)
@@ -76,8 +88,8 @@ class Worker(QObject):
     def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
         self.cancel()
         job = self._job = Job(task, done)
-        _running.add(job)
-        job.finished.connect(self._reap)
+        job.finished.connect(self._deliver)
+        self._keeper.hold(job)  # second, so that it lets go only after the delivery
         self.busy_changed.emit()
         self.progressed.emit([Progress(stage)])
         self._frames.start()
@@ -98,16 +110,10 @@ class Worker(QObject):
         if self._job and (waiting := self._job.reports):
             self.progressed.emit([waiting.popleft() for _ in range(len(waiting))])
 
-    def _reap(self) -> None:
-        job = self.sender()
-        if not isinstance(job, Job):
-            return
-        job.wait()
-        _running.discard(job)
-        result, error, job.result, job.error = job.result, job.error, None, None
-        if job is self._job:
+    def _deliver(self) -> None:
+        if (job := self._job) and job is self.sender():
             self._release()
-            if error:
-                self.failed.emit(error)
+            if job.error:
+                self.failed.emit(job.error)
             else:
-                job.done(result)
+                job.done(job.result)

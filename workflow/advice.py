@@ -5,29 +5,46 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.params import declared
+from algorithms.quantiles import binomial_tail
 from workflow.dataset import Dataset
 from workflow.groups import group_rates, grouping_columns
 from workflow.run import Note, Run
 from workflow.wording import listed
 
-CALIBRATE, GROUPS, METADATA = "calibrate", "groups", "metadata"
+CALIBRATE, GROUPS, METADATA, LABEL = "calibrate", "groups", "metadata", "label"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
 WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
+BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
 
 
 def advice(run: Run) -> list[Note]:
-    strays = [name for name in run.dataset.strays if name in run.model.layout.names]
-    return [*_strays(strays), *(_flagged_groups(run) or _mostly_flagged(run)), *_small_sample(run)]
+    roles = doubtful_roles(run.dataset, run.model.layout.names)
+    return [*roles, *(_flagged_groups(run) or _mostly_flagged(run)), *_small_sample(run)]
 
 
 def before_a_run(dataset: Dataset) -> list[Note]:
-    return [*_strays(dataset.strays), *map(Note, dataset.table.notes)]
+    return [*doubtful_roles(dataset, dataset.variables), *map(Note, dataset.table.notes)]
 
 
-def _strays(names: Sequence[str]) -> list[Note]:
-    words = f"Analysed as if part of the spectrum: {listed(names)}. Reference values belong in the metadata."
-    return [Note(words, METADATA)] if names else []
+def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
+    notes = []
+    for names, words in (
+        (dataset.strays, "Analysed as if part of the spectrum: {}. Reference values belong in the metadata."),
+        (
+            [name for name in dataset.counters if name not in dataset.strays],
+            "Analysed, though it only counts the rows: {}.",
+        ),
+    ):
+        if names := [name for name in names if name in analysed]:
+            notes.append(Note(words.format(listed(names)), METADATA))
+    if dataset.spoilt_label:
+        name, repeats = dataset.spoilt_label
+        repeated = listed((text or "(empty)" for text in repeats), 5)
+        notes.append(
+            Note(f"The samples go by row number, since column {name} repeats {repeated}.", LABEL, name)
+        )
+    return notes
 
 
 def _mostly_flagged(run: Run) -> list[Note]:
@@ -57,6 +74,7 @@ def _flagged_groups(run: Run) -> list[Note]:
     for column in grouping_columns(run.dataset):
         groups = group_rates(run, column, run.fitted_rows)
         whole = (groups.rates >= WHOLE_LEVEL) & (groups.sizes >= FEWEST_IN_LEVEL)
+        whole &= binomial_tail(groups.flagged, groups.sizes, run.flagged[run.fitted_rows].mean()) < BY_CHANCE
         inside, total = int(groups.flagged[whole].sum()), int(groups.flagged.sum())
         elsewhere = groups.sizes[~whole].sum()
         if inside and inside >= MANY_FLAGS * total and elsewhere and total - inside <= elsewhere / 3:

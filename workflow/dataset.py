@@ -1,11 +1,13 @@
 """A table whose columns have roles: variables to analyse, one label, and metadata."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
+from itertools import compress
 from math import isfinite
 
 import numpy as np
@@ -75,6 +77,25 @@ class Dataset:
         named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
         others = [name for name in self.variables if name not in named]
         return tuple(named) if named and axis_of(others) is not None else ()
+
+    @cached_property
+    def counters(self) -> tuple[str, ...]:
+        """The variables that only count the rows."""
+        likely = compress(self.variables, np.all(np.diff(bounded(self.rows(slice(10))), axis=0) == 1, axis=0))
+        return tuple(
+            name
+            for name in likely
+            if len(self) >= 10 and np.all(np.diff(bounded(self.table.column(name))) == 1)
+        )
+
+    @cached_property
+    def spoilt_label(self) -> tuple[str, list[str]] | None:
+        """A column that would be the label but for a few repeats, and those."""
+        for name in () if self.label else list(self.table.text)[:5]:
+            if len(set(head := self.table.text[name][:1000])) >= 0.8 * len(head):
+                repeats = [text for text, count in Counter(iter(self.table.text[name])).items() if count > 1]
+                return (name, repeats) if repeats else None
+        return None
 
     @cached_property
     def labels(self) -> Array:

@@ -110,7 +110,10 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     ]
     if not (group := contrast(lineup.split(rows), usual)):
         return Details(counted(len(rows), "sample"), badges)
-    order = np.argsort(-np.abs(group.shifts))[:MOST_LINES]
+    sizes = np.abs(group.shifts)
+    if layout.kind != Kind.TABLE:  # their plots show plain differences, and the words must agree
+        sizes = np.abs(group.middle - usual.middle) * (sizes >= 1)
+    order = np.argsort(-sizes)[:MOST_LINES]
     top, reason = order[0], "As a group, they are much like the regular samples."
     if abs(group.shifts[top]) >= 1:
         reason = (

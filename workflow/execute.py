@@ -67,7 +67,7 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         edges=None if fit.edges is None else fitted[fit.edges],
     )
     gaps = GapTally(model.layout.names)
-    gaps.add(dataset, X[placement.filled_rows], usable)
+    gaps.add(dataset, X, placement.filled_rows, usable)
     warnings = *dataset.table.notes, *reporter.warnings, *gaps.notes(), *estimator.warnings_
     return run.amended(notes=(*advice(run), *map(Note, warnings)))
 

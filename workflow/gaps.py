@@ -40,32 +40,45 @@ def fit_with_gaps(X: Array, fit_to: Callable[[Array], Fit], progress: Reporter) 
     return fit, rows, filled
 
 
+class Roll:
+    """How many samples something befell, and the first few by name."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._names: list[str] = []
+
+    def add(self, dataset: Dataset, rows: Array, offset: int) -> None:
+        prefix = "" if dataset.label else "row "
+        self._names += [
+            prefix + dataset.label_of(row, offset) for row in rows[: MOST_NAMED - len(self._names)]
+        ]
+        self.count += len(rows)
+
+    def __str__(self) -> str:
+        more = self.count - len(self._names)
+        return f"{counted(self.count, 'sample')} ({listed(self._names + [f'{more:,} more'] * bool(more))})"
+
+
 class GapTally:
     """The cells that were filled and the rows that were lost, over the pieces of a table."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        self._names, self._filled = names, np.zeros(len(names), dtype=int)
-        self._rows = self._lost = 0
-        self._labels: list[str] = []
+        self._names, self._cells = names, np.zeros(len(names), dtype=int)
+        self._filled, self._lost, self._seen = Roll(), Roll(), 0
 
-    def add(self, dataset: Dataset, gappy: Array, usable: Array) -> None:
-        lost = np.flatnonzero(~usable)
-        self._filled += np.isnan(gappy).sum(axis=0)
-        self._labels += [dataset.label_of(row, self._rows) for row in lost[: MOST_NAMED - len(self._labels)]]
-        self._rows, self._lost = self._rows + len(usable), self._lost + len(lost)
+    def add(self, dataset: Dataset, X: Array, filled_rows: Array, usable: Array) -> None:
+        self._cells += np.isnan(X[filled_rows]).sum(axis=0)
+        self._filled.add(dataset, filled_rows, self._seen)
+        self._lost.add(dataset, np.flatnonzero(~usable), self._seen)
+        self._seen += len(usable)
 
     def notes(self) -> list[str]:
-        notes, names, counts = [], self._names, self._filled
-        if counts.any():
-            columns = listed(
-                (f"{names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts)),
-                40 if len(names) <= 60 else 10,
-            )
-            notes.append(f"Filled {counted(counts.sum(), 'missing cell')} from the fit, in {columns}.")
-        if self._lost:
-            more = self._lost - len(self._labels)
-            labels = listed(self._labels + [f"{more:,} more"] * bool(more))
-            notes.append(
-                f"Not analysed, for lack of usable values: {counted(self._lost, 'sample')} ({labels})."
-            )
+        notes, names, cells = [], self._names, self._cells
+        if self._filled.count:
+            most = 40 if len(names) <= 60 else 10
+            columns = listed((f"{names[j]} ({cells[j]:,})" for j in np.flatnonzero(cells)), most)
+            words = f"Filled {counted(cells.sum(), 'missing cell')} from the fit, in {columns}."
+            notes.append(f"{words} That touches {self._filled}.")
+        if self._lost.count:
+            notes.append(f"Not analysed, for lack of usable values: {self._lost}.")
         return notes

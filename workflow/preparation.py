@@ -136,5 +136,6 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
         )
     if names := list(compress(layout.names, np.isin(lowest, SENTINELS))):
         progress.warn(
-            f"A value such as -999 was taken as measured in {listed(names)}. If it means missing, clear it."
+            f"A value such as -999 was taken as measured in {listed(names)}. "
+            "If it means missing, empty those cells in the file, and open it again."
         )

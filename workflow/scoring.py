@@ -51,7 +51,7 @@ def score_pieces(
         rows = np.flatnonzero(usable)
         placed = place(model, X if usable.all() else X[rows], reporter)
         placement = Placement.joined(len(X), [(rows, placed)])
-        gaps.add(dataset, X[placement.filled_rows], usable)
+        gaps.add(dataset, X, placement.filled_rows, usable)
         notes = *table.notes, *_unit_notes(table, model.training.units), *gaps.notes(), *model.training.notes
         yield Run(
             dataset=dataset,
@@ -81,11 +81,11 @@ def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -
         f"{table.name} lacks {counted(len(missing), 'numeric column')} "
         f"that the model needs: {listed(missing)}."
     )
-    spare = sorted(set(table.columns).difference(names))[:1000]
+    spare = {name.casefold(): name for name in sorted(set(table.columns).difference(names))[:1000]}
     if len(missing) == len(names):
         return f"{words} Check its header, and whether its samples are in rows."
-    close = get_close_matches(missing[0], spare, 1)
-    return f"{words} If {close[0]!r} is the same, rename it." if close else words
+    close = get_close_matches(missing[0].casefold(), spare, 1)
+    return f"{words} If {spare[close[0]]!r} is the same, rename it." if close else words
 
 
 def _labelled(dataset: Dataset, chosen: str | None, usual: str | None) -> Dataset:

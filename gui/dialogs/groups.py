@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
 from gui.fitting import refit
 from gui.widgets import STRETCH, button, choice, column, label, row
 from gui.workspace import Workspace
+from workflow.advice import GROUPS
 from workflow.groups import excluding_groups, group_rates, grouping_columns
 
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -29,7 +30,7 @@ class GroupsDialog(QDialog):
             16,
         )
         self._column.setCurrentText(
-            name or next((note.column for note in self._run.notes if note.column), "")
+            name or next((note.column for note in self._run.notes if note.remedy == GROUPS), "")
         )
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)

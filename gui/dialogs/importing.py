@@ -18,6 +18,7 @@ from gui.views.data import DataGrid, DatasetModel
 from gui.widgets import STRETCH, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker
 from gui.workspace import Workspace
+from workflow.advice import before_a_run
 from workflow.dataset import Dataset
 from workflow.origin import ReadOptions
 from workflow.readers import OPTIONS, kind_of, read
@@ -32,7 +33,7 @@ Loaded = tuple[Reading, Dataset]
 def load(source: Path | str, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
     dataset = Dataset.of(reading.table)
-    _ = dataset.metadata, dataset.strays  # cached here, so that the window need not wait for it
+    _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
     return reading, dataset
 
 

@@ -12,7 +12,7 @@ from gui.fitting import refit, refit_with
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from workflow.advice import CALIBRATE, GROUPS, METADATA, before_a_run
+from workflow.advice import CALIBRATE, GROUPS, LABEL, METADATA, before_a_run
 from workflow.dataset import Role
 from workflow.run import Note
 from workflow.session import Session
@@ -110,12 +110,17 @@ class Headline(View):
             tip = "See the flag rate of each group, and fit on some."
             return [button("Groups…", tip, partial(self._groups, note.column))]
         if note.remedy == METADATA:
-            return [button("Make metadata", "Show and export it, but do not analyse it.", self._set_aside)]
+            dataset = self.document.current.dataset
+            set_aside = partial(self._give_role, dataset.strays + dataset.counters, Role.METADATA)
+            return [button("Make metadata", "Show and export it, but do not analyse it.", set_aside)]
+        if note.remedy == LABEL:
+            use = partial(self._give_role, (note.column,), Role.LABEL)
+            return [button("Use it anyway", "Name the samples by this column.", use)]
         return []
 
-    def _set_aside(self) -> None:
+    def _give_role(self, names: tuple[str, ...], role: Role) -> None:
         def change(session: Session) -> Session:
-            return replace(session, dataset=session.dataset.with_role(session.dataset.strays, Role.METADATA))
+            return replace(session, dataset=session.dataset.with_role(names, role))
 
         if self.workspace.has_fit():
             refit(self.workspace, "column roles", change)

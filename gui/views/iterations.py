@@ -1,5 +1,6 @@
 """The objective of the fit, live or replayed."""
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QToolButton
 
@@ -12,7 +13,7 @@ from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
 from workflow.execute import MOST_RECORDED_ITERATIONS
 from workflow.plots.fitting import objective_plot
-from workflow.plots.spec import Plot
+from workflow.plots.spec import Curve, Plot
 
 
 class Iterations(View):
@@ -59,7 +60,11 @@ class Iterations(View):
 
     def _draw(self, plot: Plot) -> None:
         """The card is too low for a title along its axis."""
-        self.card.show_plot(plot, title=f"{plot.y_title} by step", x_title="", y_title="")
+        curve = plot.layers[0]
+        if self._live or (isinstance(curve, Curve) and np.isfinite(curve.y).any()):
+            self.card.show_plot(plot, title=f"{plot.y_title} by step", x_title="", y_title="")
+        else:
+            self.card.show_plot(Plot("Solved without iterations", bare=True))
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

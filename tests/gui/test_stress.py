@@ -135,7 +135,7 @@ class Monkey:
             assert np.allclose(fresh.distances, run.distances, equal_nan=True)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 3])
 def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, tmp_path, seed):
     monkey = Monkey(analysed, tmp_path, seed)
     for _ in range(300):
@@ -145,7 +145,7 @@ def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, t
     assert monkey.during_jobs > 10 and len(monkey.results) > 3
     for dialog in analysed.dialogs():
         dialog.reject()
-    analysed.qtbot.waitUntil(lambda: not worker._running, timeout=30_000)
+    analysed.qtbot.waitUntil(lambda: not worker.keeper().jobs, timeout=30_000)
 
 
 def test_other_data_that_open_during_a_fit_do_not_get_its_result(analysed, tmp_path):

@@ -207,3 +207,16 @@ def test_names_that_overflow_are_no_wavelengths():
 def test_a_column_whose_only_text_is_a_summary_row_is_left_out():
     table = read_table("id,,Mean\n5,7\n", ReadOptions(transpose=True))
     assert table.numbers.tolist() == [[7]]
+
+
+@pytest.mark.parametrize(
+    "footer", [["Mean", "SD", "%RSD"], ["Mean (n=4)", "SD", "Spec. limit"], ["Average", "LOD"]]
+)
+def test_a_footer_of_summaries_is_left_out_whole(footer):
+    table = read_table("id,a,b\n" + ROWS + "".join(f"{label},7.5,7\n" for label in footer))
+    assert table.numbers.tolist() == VALUES and all(label in table.notes[0] for label in footer)
+
+
+def test_summaries_among_the_samples_are_kept_and_doubted():
+    found = read("id,a,b\n" + 3 * (ROWS + "Mean,7.5,7\n"))
+    assert len(found.table) == 15 and "Rows labelled Mean were read as samples" in found.doubts[0]

@@ -115,3 +115,26 @@ def test_a_wrong_cell_is_found_with_one_dimension_left_for_the_residual(column):
     X[5, column] += 40
     run = execute(dataset_of(X), Recipe(parameters={"n_components": 3}))
     assert reasons(run, np.array([5]))[0].tolist() == [f"x{column}"]
+
+
+def test_typing_errors_are_named_with_their_samples(command, tmp_path):
+    table = assay().astype(str)
+    table.loc[4, "Na"], table.loc[8, "Ca"] = "4O.5", "61 mg/L"
+    table.to_csv(tmp_path / "a.csv", index=False)
+    printed = command("fit", tmp_path / "a.csv", "--out", tmp_path)[1]
+    assert "4O.5; 61 mg/L" in printed and "2 samples (R05 and R09)" in printed
+
+
+def test_a_counter_and_a_repeated_name_draw_notes():
+    table = assay().assign(vial=range(101, 151))
+    table.loc[3, "sample"] = "R01"
+    notes = " ".join(execute(dataset_of(table), Recipe()).warnings)
+    assert "only counts the rows: vial" in notes and "column sample repeats R01" in notes
+
+
+def test_a_few_flags_in_a_small_group_are_no_population():
+    X = near_plane(15)
+    X[[0, 1, 2, 7, 12], 2:] += 9 * np.random.default_rng(1).normal(size=(5, 4))
+    table = pd.DataFrame(X).assign(site=np.repeat(["N", "S", "W"], 5))
+    run = execute(dataset_of(table), Recipe(parameters={"n_components": 2, "alpha": 0.5}, scale="none"))
+    assert run.flagged[:3].all() and "whole groups" not in str(run.warnings)

@@ -70,7 +70,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
-        f"{tally['clear']:,} of them clearly."
+        f"{tally['clear']:,} of them clearly, by {results.last.limits.kind} cutoffs."
     )
     return _outcome(words, results.last, arguments)
 

@@ -144,7 +144,8 @@ def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06
     ends = [np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf), *also]
     finite = [float(end) for end in ends if np.isfinite(end)] or [0.0]
     low, high = min(finite), max(finite)
-    length = high - low or abs(high) or 1
+    # Values that differ only by rounding are one value.
+    length = high - low if high - low > 1e-10 * abs(high) else abs(high) or 1
     return low - below * length, high + above * length
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from workflow.readers.names import is_counter, unique_names
 from workflow.readers.numbers import NumberReader
 from workflow.readers.reading import Reading
 from workflow.readers.structure import Record, clean_name, find_structure
+from workflow.readers.summaries import summary_rows
 from workflow.table import Table, text_array
 from workflow.wording import listed
 
@@ -23,10 +23,6 @@ HEAD_RECORDS = 400
 _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
 _REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
-_SUMMARY = re.compile(
-    r"(?i)(?:grand |sub)?(?:mean|average|avg|median|sum|totals?|s\.?d\.?|std\.? ?(?:dev\.?)?|stdev"
-    r"|rsd|min|max|minimum|maximum|count|standard deviation|mittelwert|summe|moyenne):?"
-)
 _AXIS_WORD = re.compile(r"(?i)wave|\bnm\b|cm-1|cm⁻¹|1/cm|raman|m/z|theta|λ")
 _WITH_UNIT = re.compile(r"[-+<]?\d[\d.,]*\s*[^\W\d][^\d]*")
 
@@ -138,14 +134,14 @@ class TableBuilder:
             for place, j in enumerate(self.textual.tolist())
         }
         notes, doubts = list(self._structure.notes), list(self._structure.doubts)
-        if last and (count := _summary_rows(text, len(numbers))):
-            labels = next(iter(text.values()))[-count:]
-            notes.append(f"The last rows look like summaries, and were left out: {listed(labels)}.")
-            numbers, text = numbers[:-count], {j: cells[:-count] for j, cells in text.items()}
+        if last and text:
+            count = summary_rows(next(iter(text.values())), notes, doubts)
+            rows = slice(len(numbers) - count)
+            numbers, text = numbers[rows], {j: cells[rows] for j, cells in text.items()}
         numeric = self._settle_columns(numbers, text, notes)
         places = np.searchsorted(self.numeric, numeric)
         numbers = numbers if len(places) == numbers.shape[1] else numbers.take(places, axis=1)
-        more_notes, more_doubts = self.reader.remarks(numbers, numeric)
+        more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
         if self._short:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
         if self._skipped:
@@ -232,10 +228,3 @@ def _stacked(blocks: list[Array]) -> Array:
 def _copy(source: Array, target: Array) -> None:
     """In pieces that fit the cache, since pandas holds columns where we hold rows."""
     blockwise(lambda rows: np.copyto(target[rows], source[rows]), len(source), source.shape[1])
-
-
-def _summary_rows(text: dict[int, Array], rows: int) -> int:
-    labels = next(iter(text.values()), text_array([]))
-    count = len(list(takewhile(_SUMMARY.fullmatch, labels[:-12:-1])))
-    # Where such words also stand higher up, they are the samples' own.
-    return count if count < rows and not any(map(_SUMMARY.fullmatch, labels[: rows - count][-200:])) else 0

@@ -1,7 +1,7 @@
 """Turning columns of typed cells into numbers, and keeping count of all that was not plain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ class NumberReader:
         self.counts: dict[Kind, Counter[int]] = defaultdict(Counter)
         self.question = ""
         self.doubts: list[str] = []
-        self._examples: dict[Kind, dict[str, None]] = defaultdict(dict)
+        self._examples: dict[tuple[Kind, int], str] = {}  # the first of each kind in each column
         self._against: dict[int, str] = {}  # a cell with the other mark, by column
         self._grouped: dict[int, tuple[str, float]] = {}
         if options.decimal == "auto":
@@ -82,8 +82,7 @@ class NumberReader:
         if text.strip() in USUAL_MARKERS:  # as plain as an empty cell; the fit counts both
             return np.nan
         self.counts[cell.kind][column] += 1
-        if len(self._examples[cell.kind]) < 4:
-            self._examples[cell.kind][shortened(text, 20)] = None
+        self._examples.setdefault((cell.kind, column), text)
         if cell.kind < Kind.NUMBER:
             return np.nan
         value = self._value(cell, text, column)
@@ -100,12 +99,11 @@ class NumberReader:
             self._grouped.setdefault(column, (text.strip(), other))
         return value
 
-    def remarks(self, numbers: Array, columns: list[int]) -> tuple[list[str], list[str]]:
-        """Notes and doubts on the columns that turned out numeric."""
-        kept, notes, doubts = set(columns), [], list(self.doubts)
-
-        def tally(kind: Kind) -> str:
-            return listed(f"{self._names[j]} ({n:,})" for j, n in self.counts[kind].items() if j in kept)
+    def remarks(
+        self, numbers: Array, columns: list[int], also_text: Iterable[int]
+    ) -> tuple[list[str], list[str]]:
+        """Notes and doubts on the columns that turned out numeric. One that is also text has lost nothing."""
+        kept, notes, doubts = set(columns).difference(also_text), [], list(self.doubts)
 
         below = f"Values below a detection limit became {BECAME[self._options.below_limit]}"
         for kind, what in (
@@ -115,8 +113,10 @@ class NumberReader:
             (Kind.WORD, "Text among numbers became missing"),
             (Kind.PERCENT, "Per cent signs were dropped"),
         ):
-            if counts := tally(kind):
-                notes.append(f"{what}, in {counts}. For example: {next(iter(self._examples[kind]))}")
+            if found := [j for j in self.counts[kind] if j in kept]:
+                counts = listed(f"{self._names[j]} ({self.counts[kind][j]:,})" for j in found)
+                examples = dict.fromkeys(shortened(self._examples[kind, j], 20) for j in found[:8])
+                notes.append(f"{what}, in {counts}. For example: {'; '.join(examples)}")
         if mixed := [f"{self._names[j]} ({text})" for j, text in self._against.items() if j in kept]:
             notes.append(
                 f"Decimal points and commas are mixed in {listed(mixed)}. Both were read as decimal marks."

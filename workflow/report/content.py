@@ -155,7 +155,10 @@ def _cut_short(count: int) -> str:
 
 
 def _evidence(lineup: Lineup) -> Iterator[Block]:
-    rows = lineup.flagged_rows[:MOST_DRAWN]
+    # Excluded samples have been dealt with, and must leave room for the flags that remain.
+    excluded = lineup.run.excluded[lineup.flagged_rows]
+    room = max(MOST_DRAWN // 2, MOST_DRAWN - np.count_nonzero(~excluded))
+    rows = lineup.flagged_rows[~excluded | (np.cumsum(excluded) <= room)][:MOST_DRAWN]
     if len(rows):
         yield Text("heading", "Evidence for the worst")
     for row in rows.tolist():

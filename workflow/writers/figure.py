@@ -41,6 +41,8 @@ SETTINGS: Any = {
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
 }
+# Behind a name, it fades any line that would strike it through.
+VEIL = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0}
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
@@ -170,9 +172,8 @@ def _frame(axes: Axes, plot: Plot) -> None:
         axes.set_axis_off()
     for name, (x, y) in zip(plot.corners, ((0, 0), (1, 0), (0, 1), (1, 1)), strict=False):
         across, up = ("left", "right")[x], ("bottom", "top")[y]
-        axes.text(
-            0.01 + 0.98 * x, 0.01 + 0.98 * y, name, transform=axes.transAxes, ha=across, va=up, color="0.45"
-        )
+        place = 0.01 + 0.98 * x, 0.01 + 0.98 * y
+        axes.text(*place, name, transform=axes.transAxes, ha=across, va=up, color="0.45", bbox=VEIL)
 
 
 def _name_points(figure: Figure, axes: Axes, plot: Plot, cloud: Cloud) -> None:
@@ -185,7 +186,7 @@ def _name_points(figure: Figure, axes: Axes, plot: Plot, cloud: Cloud) -> None:
         )
 
     texts = [
-        axes.text(0, 0, shortened(cloud.label(row), 24), fontsize=8, ha="center", va="center")
+        axes.text(0, 0, shortened(cloud.label(row), 24), fontsize=8, ha="center", va="center", bbox=VEIL)
         for row in cloud.named
     ]
     sizes = 1 + np.array([text.get_window_extent().size for text in texts])
