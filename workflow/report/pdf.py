@@ -12,7 +12,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import inch
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Flowable, Image, LongTable, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import CondPageBreak, Flowable, Image, LongTable, Paragraph, SimpleDocTemplate, Table
 
 from algorithms.progress import Reporter
 from workflow.report.content import PAGE_INCHES, Block, Figures, Grid, Text, report_of
@@ -21,6 +21,7 @@ from workflow.run import Run
 PLAIN, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 WIDTH, SHADE = PAGE_INCHES * inch, "#f0f0f0"
 FRAME_PADDING = 6
+SECTION_ROOM = 130  # for a heading, its sentence and the first rows of its table
 
 
 def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
@@ -43,7 +44,12 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
         subject="",
         creator="RobustLens",
     )
-    document.build(list(map(_flowable, blocks)), onFirstPage=number_page, onLaterPages=number_page)
+    story: list[Flowable] = []
+    for block in blocks:
+        if isinstance(block, Text) and block.style == "heading":
+            story.append(CondPageBreak(SECTION_ROOM))
+        story.append(_flowable(block))
+    document.build(story, onFirstPage=number_page, onLaterPages=number_page)
 
 
 @cache

@@ -28,24 +28,27 @@ def write_workbook(sheets: Mapping[str, Sheet], file: BinaryIO, progress: Report
             file, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True, "use_zip64": True}
         )
         for name, sheet in sheets.items():
-            _fill(book.add_worksheet(name), sheet, book.add_format({"bold": True}), progress)
+            _fill(book, book.add_worksheet(name), sheet, progress)
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error
 
 
-def _fill(page: Any, sheet: Sheet, bold: Any, progress: Reporter) -> None:
+def _fill(book: Any, page: Any, sheet: Sheet, progress: Reporter) -> None:
     page.freeze_panes(len(sheet.head), 0)
+    left, right = (book.add_format({"bold": True, "align": side}) for side in ("left", "right"))
+    looks = []  # each heading stands on the side of its cells
     for column, cells in enumerate(zip(*sheet.head, *sheet.cells(slice(200)), strict=True)):
         longest = max(len(cell) for cell in cells if isinstance(cell, str))
         page.set_column(column, column, min(max(longest + 2, 11), 80))
+        looks.append(left if isinstance(cells[-1], str | bool) else right)
     lines = (line for piece in chain([sheet.head], sheet.pieces(progress)) for line in piece.tolist())
     for row, line in enumerate(lines):
         for column, cell in enumerate(line):
             # Each type has its own call, since the general one would take "=1+1" for a formula.
             if isinstance(cell, str | bool):
                 if cell != "":
-                    page.write_string(row, column, str(cell), None if row else bold)
+                    page.write_string(row, column, str(cell), None if row else looks[column])
             elif cell is not None:
                 page.write_number(row, column, cell)
