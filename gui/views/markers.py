@@ -21,6 +21,7 @@ SYMBOLS = {
     "cross": ("x", 10),
 }
 CELL_PIXELS = 2
+STRETCH = 0.1  # how far an image may be stretched before it is drawn again
 BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 
@@ -47,10 +48,17 @@ class Density(pg.ImageItem):
         super().__init__(axisOrder="row-major")
         self._x, self._y, self._groups = x, y, groups
         self._colors = np.array([QColor(color).getRgb() for color in colors], dtype=np.uint8)
+        self._view: tuple[float, ...] = ()
+        self._size = (0, 0)
 
     def follow(self, box: pg.ViewBox) -> None:
         (left, right), (bottom, top) = box.viewRange()
         width, height = max(1, int(box.width()) // CELL_PIXELS), max(1, int(box.height()) // CELL_PIXELS)
+        # The layout settles in several small steps, and each would cost a pass over the points.
+        view = (left, right, bottom, top)
+        if view == self._view and np.allclose((width, height), self._size, rtol=STRETCH):
+            return
+        self._view, self._size = view, (width, height)
         # A border of one cell catches everything outside the view.
         cells = np.empty(len(self._x), dtype=np.intp)
         for start in range(0, len(cells), BLOCK):

@@ -50,6 +50,7 @@ class Scatter(Canvas):
             "all", Density(cloud.x, cloud.y, cloud.groups, colors) if cloud and crowded else None
         )
         self._set_density("selected", None)
+        self._unmark()
         self._mark()
 
     def show_selection(self, related: Array | None = None) -> None:
@@ -104,22 +105,33 @@ class Scatter(Canvas):
     def _mark(self) -> None:
         """Give markers to all the points or, in a crowd, to the most extreme of those in view."""
         self._settled.stop()
-        while self._markers:
-            self.box.removeItem(self._markers.pop())
         if not (cloud := self._cloud):
             return
-        if "all" in self._densities:
-            (left, right), (bottom, top) = self.box.viewRange()
-            drawn = (cloud.x >= left) & (cloud.x <= right) & (cloud.y >= bottom) & (cloud.y <= top)
-        else:
-            drawn = np.isfinite(cloud.x) & np.isfinite(cloud.y)
-        rows = self._marked = cloud.worst_first[drawn[cloud.worst_first]][:MOST_MARKERS]
+        rows = cloud.worst_first[:MOST_MARKERS]
+        if not self._in_view(cloud.x[rows], cloud.y[rows]).all():
+            rows = cloud.worst_first[self._in_view(cloud.x, cloud.y)[cloud.worst_first]][:MOST_MARKERS]
+        if np.array_equal(rows, self._marked):
+            return
+        self._unmark()
+        self._marked = rows
         for group in np.unique(cloud.groups[rows]):
             members = rows[cloud.groups[rows] == group]
             self._markers.append(
                 markers(cloud.x[members], cloud.y[members], cloud.styles[group], len(rows) > 500)
             )
             self.box.addItem(self._markers[-1], ignoreBounds=True)
+
+    def _unmark(self) -> None:
+        self._marked = self._marked[:0]
+        while self._markers:
+            self.box.removeItem(self._markers.pop())
+
+    def _in_view(self, x: Array, y: Array) -> Array:
+        """Without a crowd, points beyond the edge count too, so that a move needs no new markers."""
+        if "all" not in self._densities:
+            return np.isfinite(x) & np.isfinite(y)
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
 
     def annotate(self, painter: QPainter, plot: Plot) -> None:
         super().annotate(painter, plot)

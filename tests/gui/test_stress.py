@@ -16,11 +16,10 @@ from PySide6.QtWidgets import (
 
 from gui import worker
 from tests import samples
-from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
+from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
 from workflow.execute import execute
 from workflow.summary import headline
 
-RIGHT = Qt.MouseButton.RightButton
 COMMANDS = [
     *("open", "import", "reread", "example verdicts", "example clusters", "save", "save as", "close"),
     *("apply", "remove batch", "counterpart", "columns", "groups", "export results", "copy", "paste"),

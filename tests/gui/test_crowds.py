@@ -1,0 +1,49 @@
+"""More points than markers: the rest are an image, and all stay clickable."""
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+
+from gui.views.markers import Density
+from gui.views.scatter import MOST_MARKERS
+from tests import samples
+from tests.gui.user import RIGHT
+
+
+@pytest.fixture
+def crowded(user, tmp_path):
+    np.save(tmp_path / "crowd.npy", samples.near_plane(n=8000, outliers=200))
+    user.open(tmp_path / "crowd.npy")
+    user.enter("n_components", "2")
+    user.run()
+    return user
+
+
+def shows_the_worst_in_view(user):
+    canvas, run = user.canvas("outlierMap"), user.document.run
+    low, high = np.array(canvas.box.viewRange()).T
+    inside = np.flatnonzero(np.all((run.distances >= low) & (run.distances <= high), axis=1))
+    worst = inside[np.argsort(-run.severity[inside])[:MOST_MARKERS]]
+    items = canvas.box.allChildren()
+    marked = [x for item in items if isinstance(item, pg.ScatterPlotItem) for x in item.getData()[0]]
+    assert sorted(marked) == sorted(run.distances[worst, 0])
+    (image,) = (item for item in items if isinstance(item, Density))
+    covered = image.mapRectToView(image.boundingRect())
+    assert np.allclose(covered.getCoords(), [*low, *high])
+
+
+def test_markers_and_image_follow_the_view(crowded):
+    crowded.qtbot.waitUntil(lambda: shows_the_worst_in_view(crowded))
+    view = np.array(crowded.canvas("outlierMap").box.viewRange())
+    x, y = view.mean(axis=1)
+    crowded.drag("outlierMap", [(x, y + rise * view[1, 1]) for rise in (0, 0.1, 0.45)], RIGHT)
+    assert crowded.canvas("outlierMap").box.viewRange()[1][1] < 0.7 * view[1, 1]
+    crowded.qtbot.waitUntil(lambda: shows_the_worst_in_view(crowded))
+
+
+def test_a_point_without_a_marker_can_be_clicked(crowded):
+    run, canvas = crowded.document.run, crowded.canvas("outlierMap")
+    x, y = run.distances[mildest := np.argmin(run.severity)]
+    canvas.box.setRange(xRange=(0.99 * x, 1.01 * x), yRange=(0.99 * y, 1.01 * y))
+    crowded.click_at("outlierMap", x, y)
+    assert crowded.workspace.selection.single == mildest
