@@ -1,18 +1,19 @@
 """Long jobs, run off the window's thread."""
 
 import atexit
+import gc
 from collections import deque
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from algorithms.progress import Callback, Cancelled, Progress
 
 T = TypeVar("T")
 FRAME_MS = 33
+COLLECT_MS, FULL_EVERY = 100, 500
 
 
 class Job(QThread):
@@ -43,7 +44,10 @@ class Keeper(QObject):
         super().__init__()
         self.jobs: set[Job] = set()
         # Python's own collector, if it fired in a job, could destroy Qt objects there.
-        self._collector = GarbageCollector(interval=1.0)
+        gc.disable()
+        clock = QTimer(self, interval=COLLECT_MS)
+        clock.timeout.connect(self._collect)
+        clock.start()
         atexit.register(self.finish)
 
     def hold(self, job: Job) -> None:
@@ -56,6 +60,14 @@ class Keeper(QObject):
             job.cancelled = True
         while self.jobs:
             self.jobs.pop().wait()
+
+    def _collect(self) -> None:
+        """Young objects often, so that each pause is short. A full pass is long, and waits for the jobs."""
+        young, _, passes = gc.get_count()
+        if passes > FULL_EVERY and not self.jobs:
+            gc.collect()
+        elif young > gc.get_threshold()[0]:
+            gc.collect(1)
 
     def _let_go(self) -> None:
         if isinstance(job := self.sender(), Job):

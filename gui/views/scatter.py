@@ -200,7 +200,8 @@ class Scatter(Canvas):
                 else np.array([] if row is None else [row], dtype=int)
             )
             self._selection.select(rows[rows < len(self._selection.mask)], Mode.of(event.modifiers()))
-        self.viewport().update()
+        if lasso:
+            self.viewport().update()
 
     def _enclosed(self, cloud: Cloud, outline: list[QPointF]) -> Array:
         """Paint the lasso into a mask, and look every point up in it."""
