@@ -51,7 +51,7 @@ class Recovery(QObject):
         self._workspace, self._document = workspace, workspace.document
         self._folder = own_folder() / "recovery"
         self._spare: Spare | None = None
-        self.worker, self._soon = Worker(self), QTimer(self, singleShot=True)
+        self.worker, self._sweeper, self._soon = Worker(self), Worker(self), QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._write)
         self.worker.failed.connect(self._fail)
         self._document.opened.connect(self.discard)
@@ -77,8 +77,12 @@ class Recovery(QObject):
         self._soon.stop()
         self.worker.cancel()
         if self._spare:
-            self._spare.discard()
+            self.delete(self._spare)
             self._spare = None
+
+    def delete(self, spare: Spare) -> None:
+        """A large copy takes long to delete. The job never reports, so a later one cannot cut it short."""
+        self._sweeper.start("Deleting a spare copy", lambda _: spare.discard(), lambda _: None)
 
     def _follow(self) -> None:
         if not self._document.modified:

@@ -46,5 +46,5 @@ class RecoveryBanner(Banner):
 
     def _discard(self) -> None:
         if self._spare:
-            self._spare.discard()
+            self._recovery.delete(self._spare)
         self._offer_next()

@@ -73,11 +73,11 @@ def _parse(
     data: bytes | mmap, start: int, builder: TableBuilder, separator: str, source: str | BytesIO, skipped: int
 ) -> Parsed | None:
     """`data` from `start` on are the bytes that `source` holds after its `skipped` lines."""
+    if separator == " " or builder.width > WIDEST_FRAME or data.find(b"\0", start) >= 0:
+        return None
     plain = np.setdiff1d(builder.numeric, builder.textual)
     comma = builder.reader.comma[plain]
-    if separator == " " or builder.width > WIDEST_FRAME or not len(plain) or data.find(b"\0", start) >= 0:
-        return None
-    if comma.any() and (separator == "," or not comma.all()):
+    if not len(plain) or (comma.any() and (separator == "," or not comma.all())):
         return None
     # Naming a type slows pandas by a third, so in a whole file it is left to see that words are text.
     named = np.intersect1d(builder.numeric, builder.textual) if skipped else builder.textual
