@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
+
 from algorithms.arrays import Array
 from algorithms.progress import Reporter
 from gui import theme
@@ -19,6 +21,7 @@ from workflow.wording import number
 
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000
+SETTLE_MS = 20
 
 
 class DatasetModel(GridModel):
@@ -42,6 +45,12 @@ class DataGrid(Grid):
         super().__init__("Data")
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.verticalHeader().show()
+
+    def show_model(self, model: GridModel | None) -> None:
+        """New data shift the layout several times, and so many cells are too slow to paint at each."""
+        self.viewport().setUpdatesEnabled(False)
+        super().show_model(model)
+        QTimer.singleShot(SETTLE_MS, self, lambda: self.viewport().setUpdatesEnabled(True))
 
 
 class PreparedModel(GridModel):
