@@ -66,7 +66,7 @@ class Recovery(QObject):
                 if spare.claim():
                     if spare.project():
                         return spare
-                    spare.discard()
+                    self.delete(spare)
         return None
 
     def adopt(self, spare: Spare) -> None:

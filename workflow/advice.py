@@ -29,15 +29,11 @@ def before_a_run(dataset: Dataset) -> list[Note]:
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
     notes = []
-    for names, words in (
-        (dataset.strays, "Analysed as if part of the spectrum: {}. Reference values belong in the metadata."),
-        (
-            [name for name in dataset.counters if name not in dataset.strays],
-            "Analysed, though it only counts the rows: {}.",
-        ),
-    ):
-        if names := [name for name in names if name in analysed]:
-            notes.append(Note(words.format(listed(names)), METADATA))
+    if strays := [name for name in dataset.strays if name in analysed]:
+        words = f"Analysed as if part of the spectrum: {listed(strays)}."
+        notes.append(Note(f"{words} Reference values belong in the metadata.", METADATA))
+    if counters := [name for name in dataset.counters if name in analysed and name not in strays]:
+        notes.append(Note(f"Analysed, though it only counts the rows: {listed(counters)}.", METADATA))
     if dataset.spoilt_label:
         name, repeats = dataset.spoilt_label
         repeated = listed((text or "(empty)" for text in repeats), 5)

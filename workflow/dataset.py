@@ -81,12 +81,10 @@ class Dataset:
     @cached_property
     def counters(self) -> tuple[str, ...]:
         """The variables that only count the rows."""
-        likely = compress(self.variables, np.all(np.diff(bounded(self.rows(slice(10))), axis=0) == 1, axis=0))
-        return tuple(
-            name
-            for name in likely
-            if len(self) >= 10 and np.all(np.diff(bounded(self.table.column(name))) == 1)
-        )
+        if len(self) < 10:
+            return ()
+        likely = compress(self.variables, _rises_by_one(self.rows(slice(10))))
+        return tuple(name for name in likely if _rises_by_one(self.table.column(name)))
 
     @cached_property
     def spoilt_label(self) -> tuple[str, list[str]] | None:
@@ -184,3 +182,7 @@ def _is_distinct(values: Array) -> bool:
         np.fromiter((hash(text) for text in values), np.int64) if values.dtype == object else values
     )
     return not np.any(keys[1:] == keys[:-1])
+
+
+def _rises_by_one(values: Array) -> Array:
+    return np.asarray(np.all(np.diff(bounded(values), axis=0) == 1, axis=0))

@@ -21,7 +21,7 @@ SYMBOLS = {
     "cross": ("x", 10),
 }
 CELL_PIXELS = 2
-STRETCH = 0.1  # how far an image may be stretched before it is drawn again
+MOST_STRETCH = 0.1  # how far an image may be stretched before it is drawn again
 BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 
@@ -56,7 +56,7 @@ class Density(pg.ImageItem):
         width, height = max(1, int(box.width()) // CELL_PIXELS), max(1, int(box.height()) // CELL_PIXELS)
         # The layout settles in several small steps, and each would cost a pass over the points.
         view = (left, right, bottom, top)
-        if view == self._view and np.allclose((width, height), self._size, rtol=STRETCH):
+        if view == self._view and np.allclose((width, height), self._size, rtol=MOST_STRETCH):
             return
         self._view, self._size = view, (width, height)
         # A border of one cell catches everything outside the view.
