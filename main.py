@@ -2,7 +2,7 @@
 
 import sys
 
-from workflow import cli
+from robustlens import cli
 
 
 def main() -> int:

@@ -1,5 +1,8 @@
 """Robust dimensionality reduction: mathematics only, with no files and no window."""
 
+from importlib import import_module
+from types import ModuleType
+
 from algorithms.errors import InputError
 from algorithms.methods.lpp import LPP
 from algorithms.methods.lpp_l1 import LPPL1
@@ -10,6 +13,7 @@ from algorithms.methods.pca_l1 import PCAL1
 from algorithms.methods.pca_mcc import PCAMCC
 from algorithms.methods.projection_pursuit import ProjectionPursuitPCA
 from algorithms.methods.robpca import ROBPCA
+from algorithms.moved import MOVED, Forwarder
 from algorithms.registry import METHODS
 
 __all__ = [
@@ -25,3 +29,12 @@ __all__ = [
     "InputError",
     "ProjectionPursuitPCA",
 ]
+
+Forwarder(__name__, __name__, MOVED).install()
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`algorithms.scaling`, and the like, were there after a plain `import algorithms`."""
+    if name not in MOVED:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

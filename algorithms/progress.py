@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.arrays import Array, evenly_spaced
+from algorithms.numerics.arrays import Array, evenly_spaced
 
 if TYPE_CHECKING:
-    from algorithms.subspace import Projection
+    from algorithms.numerics.subspace import Projection
 
 PREVIEW_ROWS = 2000
 DRAWABLE_VARIABLES = 3

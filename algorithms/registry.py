@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from algorithms.base import Estimator
+from algorithms.families.base import Estimator
 
 # In the order of the window's list. Each class is named by its module, so that a new method is one line.
 _CLASSES = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 
 K = 5
 

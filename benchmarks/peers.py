@@ -12,9 +12,9 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 from algorithms import METHODS
-from algorithms.arrays import Array
-from algorithms.base import Estimator
-from algorithms.univariate import mad
+from algorithms.families.base import Estimator
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.univariate import mad
 from benchmarks.common import K, contaminated, peak_megabytes, print_table, seconds
 
 HERE = Path(__file__).parent

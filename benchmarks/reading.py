@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.common import contaminated, print_table, seconds, write_csv
-from workflow.readers import read_table
+from robustlens.readers import read_table
 
 
 def run(folder: Path) -> None:

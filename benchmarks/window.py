@@ -21,8 +21,8 @@ from gui.app import application
 from gui.main_window import MainWindow
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
-from workflow.writers.exports import export_writer
-from workflow.writers.results import result_files
+from robustlens.exports.catalogue import export_writer
+from robustlens.exports.results import result_files
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 # The program as users start it, but it ends once its window has been painted.

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workflow.lineup import Lineup
-from workflow.run import Run
-from workflow.session import Session
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+from robustlens.results.session import Session
 
 MOST_UNDONE = 100
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from algorithms.progress import Callback
 from gui.workspace import Workspace
-from workflow.dataset import Dataset
-from workflow.evidence import baseline
-from workflow.execute import execute
-from workflow.recipe import Recipe
-from workflow.run import Run
-from workflow.session import Session
+from robustlens.analysis.fitting import execute
+from robustlens.data.dataset import Dataset
+from robustlens.explain.evidence import baseline
+from robustlens.recipe import Recipe
+from robustlens.results.run import Run
+from robustlens.results.session import Session
 
 
 def ready(run: Run) -> Run:

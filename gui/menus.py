@@ -10,7 +10,7 @@ from gui.commands.files import FileCommands
 from gui.views.card import PlotCard
 from gui.widgets import describe, literal
 from gui.workspace import Workspace
-from workflow.examples import EXAMPLES
+from robustlens.examples import EXAMPLES
 
 LINE = "-"
 RECENT, FIGURES = "Open &Recent", "&Figure"

@@ -13,10 +13,10 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from gui.folders import own_folder
 from gui.worker import Worker
 from gui.workspace import Workspace
-from workflow.origin import PROJECT
-from workflow.storage import store
-from workflow.wording import explained, file_stem
-from workflow.writers.atomic import write_files
+from robustlens.data.source import PROJECT
+from robustlens.storage import store
+from robustlens.wording import explained, file_stem
+from robustlens.writers.atomic import write_files
 
 DELAY_MS = 1500
 # Large data are copied less eagerly: a further millisecond for so many cells.

@@ -5,7 +5,7 @@ from enum import Enum, auto
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 
 
 class Mode(Enum):

@@ -17,9 +17,9 @@ from gui.replay import Replay
 from gui.selection import Mode, Selection
 from gui.turns import Turns
 from gui.worker import Worker
-from workflow.session import Project
-from workflow.wording import EXPECTED_ERRORS, explained
-from workflow.writers.atomic import Writer, write_files
+from robustlens.results.session import Project
+from robustlens.wording import EXPECTED_ERRORS, explained
+from robustlens.writers.atomic import Writer, write_files
 
 T = TypeVar("T")
 MOST_RECENT = 8

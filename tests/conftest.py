@@ -20,7 +20,7 @@ def assay_file(tmp_path):
 @pytest.fixture
 def command(capsys):
     """Run a command; return its exit status and all that it printed."""
-    from workflow import cli
+    from robustlens import cli
 
     def run(*words):
         try:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import subspace_angles
 
-from workflow.dataset import Dataset
-from workflow.table import Table, text_array
+from robustlens.data.dataset import Dataset
+from robustlens.data.table import Table, text_array
 
 
 def angle(a, b):

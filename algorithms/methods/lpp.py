@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array, unit_rows
-from algorithms.graph import Graph
-from algorithms.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.numerics.arrays import Array, unit_rows
+from algorithms.numerics.graph import Graph
+from algorithms.numerics.subspace import Projection, classical_subspace
 from algorithms.progress import Reporter
-from algorithms.subspace import Projection, classical_subspace
 
 
 @dataclass(kw_only=True, eq=False)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array
-from algorithms.graph import Graph
-from algorithms.greedy import maximise_l1
-from algorithms.lpp_family import GraphEstimator
+from algorithms.families.lpp_family import GraphEstimator
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.graph import Graph
+from algorithms.numerics.subspace import Projection
 from algorithms.progress import Reporter
-from algorithms.subspace import Projection
+from algorithms.robust.greedy import maximise_l1
 
 
 @dataclass(kw_only=True, eq=False)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array, squared_norms
-from algorithms.graph import Graph
-from algorithms.lpp_family import SPARE_DIMENSIONS, GraphEstimator
-from algorithms.neighbour_judge import bulk_location_scale
+from algorithms.diagnosis.neighbour_judge import bulk_location_scale
+from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.numerics.arrays import Array, squared_norms
+from algorithms.numerics.graph import Graph
+from algorithms.numerics.subspace import Projection, classical_subspace
 from algorithms.params import param
 from algorithms.progress import Reporter
-from algorithms.subspace import Projection, classical_subspace
 
 MOST_STEPS, SETTLED = 100, 1e-5
 RIDGE_ROWS = 5

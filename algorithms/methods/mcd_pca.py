@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms import correlation
-from algorithms.arrays import Array
 from algorithms.errors import InputError
-from algorithms.linalg import rank_up_to
-from algorithms.mcd import coverage_param, reweighted_mcd, subset_size
-from algorithms.pca_family import SubspaceEstimator, first_glance
+from algorithms.families.pca_family import SubspaceEstimator, first_glance
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.linalg import rank_up_to
+from algorithms.numerics.subspace import Subspace, principal_subspace
 from algorithms.progress import Reporter
-from algorithms.subspace import Subspace, principal_subspace
+from algorithms.robust import correlation
+from algorithms.robust.mcd import coverage_param, reweighted_mcd, subset_size
 
 STARTS = 500
 ROWS_PER_VARIABLE = 5

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from algorithms.arrays import Array
-from algorithms.pca_family import SubspaceEstimator
+from algorithms.families.pca_family import SubspaceEstimator
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.subspace import Subspace, classical_subspace
 from algorithms.progress import Reporter
-from algorithms.subspace import Subspace, classical_subspace
 
 
 @dataclass(kw_only=True, eq=False)

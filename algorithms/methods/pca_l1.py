@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array
-from algorithms.greedy import maximise_l1, with_spreads
-from algorithms.pca_family import SubspaceEstimator
+from algorithms.families.pca_family import SubspaceEstimator
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.subspace import Subspace
 from algorithms.progress import Reporter
-from algorithms.subspace import Subspace
+from algorithms.robust.greedy import maximise_l1, with_spreads
 
 
 @dataclass(kw_only=True, eq=False)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array
-from algorithms.greedy import with_spreads
-from algorithms.pca_family import SubspaceEstimator
+from algorithms.families.pca_family import SubspaceEstimator
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.subspace import Subspace, classical_subspace
+from algorithms.numerics.univariate import median
 from algorithms.progress import Reporter
-from algorithms.subspace import Subspace, classical_subspace
-from algorithms.univariate import median
+from algorithms.robust.greedy import with_spreads
 
 MOST_STEPS, SETTLED = 100, 1e-5
 

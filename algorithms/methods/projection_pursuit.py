@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Array, evenly_spaced, norms, subsample, unit_rows
-from algorithms.greedy import deflated, joined, residual_axes, spread_of, with_spreads
-from algorithms.outlyingness import row_pairs
-from algorithms.pairwise import QN_TO_SD, qn, qn_rank
+from algorithms.families.pca_family import SubspaceEstimator
+from algorithms.numerics.arrays import Array, evenly_spaced, norms, subsample, unit_rows
+from algorithms.numerics.subspace import Projection, Subspace
+from algorithms.numerics.univariate import mad, median
 from algorithms.params import param
-from algorithms.pca_family import SubspaceEstimator
 from algorithms.progress import Reporter
-from algorithms.spatial import spatial_median
-from algorithms.subspace import Projection, Subspace
-from algorithms.univariate import mad, median
+from algorithms.robust.greedy import deflated, joined, residual_axes, spread_of, with_spreads
+from algorithms.robust.outlyingness import row_pairs
+from algorithms.robust.pairwise import QN_TO_SD, qn, qn_rank
+from algorithms.robust.spatial import spatial_median
 
 SEARCH_ROWS = 20_000
 CANDIDATES, PLANES, CYCLES = 300, 20, 8

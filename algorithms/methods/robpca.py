@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms import correlation
-from algorithms.arrays import Array, smallest, subsample
-from algorithms.diagnostics import USUAL_LEVEL
-from algorithms.linalg import moments
-from algorithms.mcd import coverage_param, reweighted_mcd, subset_size
-from algorithms.outlyingness import outlyingness, pair_directions
+from algorithms.diagnosis.judge import USUAL_LEVEL
+from algorithms.diagnosis.skew_judge import Whiskers, skew_diagnosis, upper_fence
+from algorithms.diagnosis.subspace_judge import SubspaceJudge, orthogonal_cutoffs
+from algorithms.families.pca_family import SubspaceEstimator, first_glance
+from algorithms.numerics.arrays import Array, smallest, subsample
+from algorithms.numerics.linalg import moments
+from algorithms.numerics.subspace import Subspace, classical_subspace, principal_subspace
+from algorithms.numerics.univariate import univariate_mcd
 from algorithms.params import param
-from algorithms.pca_family import SubspaceEstimator, first_glance
 from algorithms.progress import Reporter
-from algorithms.skew import Whiskers, skew_diagnosis, upper_fence
-from algorithms.subspace import Subspace, classical_subspace, principal_subspace
-from algorithms.subspace_judge import SubspaceJudge, orthogonal_cutoffs
-from algorithms.univariate import univariate_mcd
+from algorithms.robust import correlation
+from algorithms.robust.mcd import coverage_param, reweighted_mcd, subset_size
+from algorithms.robust.outlyingness import outlyingness, pair_directions
 
 MCD_STARTS = 100
 # The searches only decide which rows to trust, and a seeded sample of this size does that as well as more.

@@ -12,10 +12,10 @@ from gui.dialogs.messages import present
 from gui.dialogs.studies import OcclusionDialog, StandardizationDialog
 from gui.fitting import fitted, refit
 from gui.workspace import Workspace
-from workflow.dataset import Dataset
-from workflow.groups import grouping_columns
-from workflow.run import Run
-from workflow.variations import classical_counterpart, with_stability
+from robustlens.analysis.stability import classical_counterpart, with_stability
+from robustlens.data.dataset import Dataset
+from robustlens.results.groups import grouping_columns
+from robustlens.results.run import Run
 
 
 class AnalysisCommands:

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from gui.dialogs.messages import ask_for_text
 from gui.fitting import refit
 from gui.workspace import Workspace
-from workflow.session import Session
-from workflow.wording import counted, shortened
+from robustlens.results.session import Session
+from robustlens.wording import counted, shortened
 
 
 class EditCommands:

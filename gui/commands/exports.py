@@ -12,13 +12,13 @@ from algorithms import InputError
 from algorithms.progress import Callback, Reporter
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.workspace import Workspace
-from workflow.run import Run
-from workflow.wording import counted, file_stem
-from workflow.writers.atomic import Writer
-from workflow.writers.delimited import write_delimited
-from workflow.writers.exports import EXPORTS, TABLES, export_writer, table_writer
-from workflow.writers.results import result_files
-from workflow.writers.sheets import Sheet, samples_sheet, selection_sheet
+from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer
+from robustlens.exports.results import result_files
+from robustlens.results.run import Run
+from robustlens.wording import counted, file_stem
+from robustlens.writers.atomic import Writer
+from robustlens.writers.delimited import write_delimited
+from robustlens.writers.sheets import Sheet, samples_sheet, selection_sheet
 
 MOST_COPIED = 100_000
 ENTRIES = {

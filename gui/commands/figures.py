@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from algorithms.progress import Callback
 from gui.dialogs.paths import ask_for_target
 from gui.workspace import Workspace
-from workflow.plots.spec import Plot
-from workflow.wording import file_stem
-from workflow.writers.exports import FIGURES, figure_writer
+from robustlens.exports.catalogue import FIGURES, figure_writer
+from robustlens.plots.spec import Plot
+from robustlens.wording import file_stem
 
 
 def offer_figure(menu: QMenu, workspace: Workspace, plot: Plot) -> None:
@@ -28,7 +28,7 @@ def save_figure(workspace: Workspace, plot: Plot) -> None:
 
 def copy_figure(workspace: Workspace, plot: Plot) -> None:
     def draw(progress: Callback) -> QImage:
-        from workflow.writers.figure import rendered
+        from robustlens.writers.figure import rendered
 
         return QImage.fromData(rendered(plot))
 

@@ -14,10 +14,10 @@ from gui.dialogs.messages import present
 from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_file, ask_for_folder
 from gui.fitting import fitted
 from gui.workspace import Workspace
-from workflow.dataset import Dataset
-from workflow.examples import EXAMPLES, load_example
-from workflow.origin import MODEL, PROJECT, ReadOptions
-from workflow.session import Session
+from robustlens.data.dataset import Dataset
+from robustlens.data.source import MODEL, PROJECT, ReadOptions
+from robustlens.examples import EXAMPLES, load_example
+from robustlens.results.session import Session
 
 
 class FileCommands:

@@ -10,13 +10,13 @@ from gui.dialogs.importing import load_or_preview
 from gui.dialogs.paths import DATA_FILES, ask_for_file, ask_for_folder
 from gui.fitting import ready
 from gui.workspace import Workspace
-from workflow.dataset import Dataset
-from workflow.freezing import frozen
-from workflow.origin import MODEL, ReadOptions
-from workflow.run import Model, Run
-from workflow.scoring import options_for, score
-from workflow.session import Session
-from workflow.storage import load
+from robustlens.analysis.models import frozen
+from robustlens.analysis.scoring import options_for, score
+from robustlens.data.dataset import Dataset
+from robustlens.data.source import MODEL, ReadOptions
+from robustlens.results.run import Model, Run
+from robustlens.results.session import Session
+from robustlens.storage import load
 
 
 class ModelCommands:

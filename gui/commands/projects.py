@@ -11,11 +11,11 @@ from gui.dialogs.messages import Button, ask
 from gui.dialogs.paths import ask_for_target
 from gui.fitting import ready
 from gui.workspace import Workspace
-from workflow.origin import PROJECT
-from workflow.session import Project
-from workflow.storage import load, store
-from workflow.wording import file_stem
-from workflow.writers.atomic import write_files
+from robustlens.data.source import PROJECT
+from robustlens.results.session import Project
+from robustlens.storage import load, store
+from robustlens.wording import file_stem
+from robustlens.writers.atomic import write_files
 
 Then = Callable[[], object]
 

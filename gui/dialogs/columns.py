@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from gui.views.grid import Grid, GridModel
 from gui.widgets import STRETCH, button, column, describe, label, row
-from workflow.dataset import Dataset, Role
+from robustlens.data.dataset import Dataset, Role
 
 ROLE_TIPS = {
     Role.VARIABLE: "Analyse the selected columns.",

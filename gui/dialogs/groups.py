@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
 from gui.fitting import refit
 from gui.widgets import STRETCH, button, choice, column, label, row
 from gui.workspace import Workspace
-from workflow.advice import GROUPS
-from workflow.groups import excluding_groups, group_rates, grouping_columns
+from robustlens.explain.advice import GROUPS
+from robustlens.results.groups import excluding_groups, group_rates, grouping_columns
 
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

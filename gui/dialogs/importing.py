@@ -18,13 +18,13 @@ from gui.views.data import DataGrid, DatasetModel
 from gui.widgets import STRETCH, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker
 from gui.workspace import Workspace
-from workflow.advice import before_a_run
-from workflow.dataset import Dataset
-from workflow.origin import ReadOptions
-from workflow.readers import OPTIONS, kind_of, read
-from workflow.readers.reading import Reading
-from workflow.table import table_of
-from workflow.wording import counted
+from robustlens.data.dataset import Dataset
+from robustlens.data.source import ReadOptions
+from robustlens.data.table import table_of
+from robustlens.explain.advice import before_a_run
+from robustlens.readers import OPTIONS, kind_of, read
+from robustlens.readers.reading import Reading
+from robustlens.wording import counted
 
 Answer = QDialogButtonBox.StandardButton
 Loaded = tuple[Reading, Dataset]

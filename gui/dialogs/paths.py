@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.dialogs.messages import Button, ask, present
 from gui.workspace import Workspace
-from workflow.origin import MODEL, PROJECT
-from workflow.readers import SUFFIXES
-from workflow.wording import listed
+from robustlens.data.source import MODEL, PROJECT
+from robustlens.readers import SUFFIXES
+from robustlens.wording import listed
 
 Receiver = Callable[[Path], object]
 

@@ -20,14 +20,14 @@ from gui.views.scatter import Scatter
 from gui.widgets import STRETCH, button, checkbox, choice, column, holding, label, offer, row
 from gui.worker import Worker
 from gui.workspace import Workspace
-from workflow.lineup import Lineup
-from workflow.plots.samples import outlier_map
-from workflow.run import Run
-from workflow.studies.findings import Findings
-from workflow.studies.occlusion import USUAL_METHODS, Occlusion
-from workflow.studies.standardization import Standardization
-from workflow.writers.atomic import write_files
-from workflow.writers.study import study_files
+from robustlens.exports.study import study_files
+from robustlens.plots.samples import outlier_map
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+from robustlens.studies.findings import Findings
+from robustlens.studies.occlusion import USUAL_METHODS, Occlusion
+from robustlens.studies.standardization import Standardization
+from robustlens.writers.atomic import write_files
 
 
 class StudyDialog(QDialog):

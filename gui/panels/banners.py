@@ -12,12 +12,12 @@ from gui.fitting import refit, refit_with
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from workflow.advice import CALIBRATE, GROUPS, LABEL, METADATA, before_a_run
-from workflow.dataset import Role
-from workflow.run import Note
-from workflow.session import Session
-from workflow.summary import flags_in_words, headline
-from workflow.wording import counted
+from robustlens.data.dataset import Role
+from robustlens.explain.advice import CALIBRATE, GROUPS, LABEL, METADATA, before_a_run
+from robustlens.results.run import Note
+from robustlens.results.session import Session
+from robustlens.results.summary import flags_in_words, headline
+from robustlens.wording import counted
 
 AMBER, RED, BLUE = "230, 159, 0", "213, 60, 0", "86, 180, 233"
 TALLEST_NOTES = 76

@@ -3,7 +3,7 @@
 from gui.views.view import View
 from gui.widgets import button, column, label
 from gui.workspace import Workspace
-from workflow.wording import counted, listed, shortened
+from robustlens.wording import counted, listed, shortened
 
 
 class DataPanel(View):

@@ -9,8 +9,8 @@ from gui.views.card import PlotCard
 from gui.views.view import View
 from gui.widgets import STRETCH, column, holding, label, row, scrolling
 from gui.workspace import Workspace
-from workflow.details import Details, of_group, of_sample
-from workflow.plots.spec import GLYPHS
+from robustlens.inspection.details import Details, of_group, of_sample
+from robustlens.plots.spec import GLYPHS
 
 
 class SampleDetails(View):

@@ -9,7 +9,7 @@ from gui.panels.form import Form
 from gui.views.view import View
 from gui.widgets import checkbox, column, describe, label, row
 from gui.workspace import Workspace
-from workflow.recipe import Recipe
+from robustlens.recipe import Recipe
 
 TRANSFORMS = {
     "log": ("Log", "The natural logarithm, for values that span orders of magnitude."),

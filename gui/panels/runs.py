@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from gui.views.view import View
 from gui.widgets import button, column, label, row, tooltip
 from gui.workspace import Workspace
-from workflow.run import Run
-from workflow.summary import headline, settings_in_words
+from robustlens.results.run import Run
+from robustlens.results.summary import headline, settings_in_words
 
 
 class RunsPanel(View):

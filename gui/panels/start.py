@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 from gui.commands.files import FileCommands
 from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling
 from gui.workspace import Workspace
-from workflow.examples import EXAMPLES
-from workflow.wording import shortened
+from robustlens.examples import EXAMPLES
+from robustlens.wording import shortened
 
 
 class StartPage(QWidget):

@@ -9,10 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QTransform
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from gui import theme
 from gui.views.markers import markers
-from workflow.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, colored, padded
+from robustlens.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, colored, padded
 
 Align = Qt.AlignmentFlag
 CORNERS = [

@@ -11,8 +11,8 @@ from gui.commands.figures import offer_figure
 from gui.views.canvas import Canvas
 from gui.widgets import STRETCH, column, label, row
 from gui.workspace import Workspace
-from workflow.plots.spec import GLYPHS, Plot, Style
-from workflow.wording import shortened
+from robustlens.plots.spec import GLYPHS, Plot, Style
+from robustlens.wording import shortened
 
 LINES = {"line": "━", "dashes": "╍"}
 HOLLOW = {"circle": "○", "diamond": "◇", "square": "□", "triangle": "△", "star": "☆"}

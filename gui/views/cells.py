@@ -12,8 +12,8 @@ from gui.views.card import PlotCard
 from gui.views.view import View
 from gui.widgets import describe, row
 from gui.workspace import Workspace
-from workflow.plots.cells import cell_map, cell_rows
-from workflow.plots.spec import Curve, Plot
+from robustlens.plots.cells import cell_map, cell_rows
+from robustlens.plots.spec import Curve, Plot
 
 
 class Cells(View):

@@ -10,12 +10,12 @@ from gui.views.thumbnails import as_html, thumbnail
 from gui.views.view import View
 from gui.widgets import checkbox, choice, column, describe, offer, tooltip
 from gui.workspace import Workspace
-from workflow.lineup import Lineup
-from workflow.plots.fitting import live_scores
-from workflow.plots.looks import color_choices
-from workflow.plots.replay import can_show_directions, directions_plot, replayed_scores, with_graph
-from workflow.plots.samples import outlier_map, score_plot
-from workflow.plots.spec import Plot
+from robustlens.plots.fitting import live_scores
+from robustlens.plots.looks import color_choices
+from robustlens.plots.replay import can_show_directions, directions_plot, replayed_scores, with_graph
+from robustlens.plots.samples import outlier_map, score_plot
+from robustlens.plots.spec import Plot
+from robustlens.results.samples import Lineup
 
 
 class CloudView(View):

@@ -9,13 +9,13 @@ from gui.views.scatter import Scatter
 from gui.views.view import View
 from gui.widgets import button, choice, column, label, offer, row
 from gui.workspace import Workspace
-from workflow.compare import comparison, disagreements
-from workflow.lineup import Lineup
-from workflow.listing import Listing
-from workflow.plots.samples import outlier_map, score_plot
-from workflow.plots.spec import Plot
-from workflow.run import Run
-from workflow.wording import shortened
+from robustlens.inspection.sample_table import Listing
+from robustlens.plots.samples import outlier_map, score_plot
+from robustlens.plots.spec import Plot
+from robustlens.results.compare import comparison, disagreements
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+from robustlens.wording import shortened
 
 PLOTS: dict[str, Callable[[Lineup], Plot]] = {"Outlier maps": outlier_map, "Scores": score_plot}
 

@@ -5,16 +5,16 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QHideEvent
 
-from algorithms.subspace import Subspace
+from algorithms.numerics.subspace import Subspace
 from gui.fitting import refit_with
 from gui.views.card import PlotCard
 from gui.views.view import View
 from gui.widgets import choice, column, label, offer, row
 from gui.worker import Worker
 from gui.workspace import Workspace
-from workflow.plots.components import loadings_plot, scree_plot
-from workflow.run import Model
-from workflow.variations import flagged_by_k
+from robustlens.analysis.stability import flagged_by_k
+from robustlens.plots.components import loadings_plot, scree_plot
+from robustlens.results.run import Model
 
 
 class Components(View):

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from gui import theme
 from gui.views.card import PlotCard
@@ -13,11 +13,11 @@ from gui.views.view import View
 from gui.widgets import checkbox, column, label, row
 from gui.worker import Worker
 from gui.workspace import Workspace
-from workflow.dataset import Dataset, Role
-from workflow.layout import Layout
-from workflow.plots.prepared import prepared_plot
-from workflow.preparation import Preparation, prepare
-from workflow.wording import number
+from robustlens.data.dataset import Dataset, Role
+from robustlens.data.layout import Layout
+from robustlens.plots.prepared import prepared_plot
+from robustlens.preprocessing.preparation import Preparation, prepare
+from robustlens.wording import number
 
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000

@@ -12,9 +12,9 @@ from gui.views.thumbnails import SIDE, thumbnail
 from gui.views.view import View
 from gui.widgets import column, label, tooltip
 from gui.workspace import Workspace
-from workflow.lineup import Lineup
-from workflow.plots.spec import BLUE
-from workflow.wording import counted, number, shortened
+from robustlens.plots.spec import BLUE
+from robustlens.results.samples import Lineup
+from robustlens.wording import counted, number, shortened
 
 MOST_PICTURES = 2000
 

@@ -11,9 +11,9 @@ from gui.views.card import PlotCard
 from gui.views.view import View
 from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
-from workflow.execute import MOST_RECORDED_ITERATIONS
-from workflow.plots.fitting import objective_plot
-from workflow.plots.spec import Curve, Plot
+from robustlens.analysis.fitting import MOST_RECORDED_ITERATIONS
+from robustlens.plots.fitting import objective_plot
+from robustlens.plots.spec import Curve, Plot
 
 
 class Iterations(View):

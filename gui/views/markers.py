@@ -8,9 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from gui import theme
-from workflow.plots.spec import Style
+from robustlens.plots.spec import Style
 
 SYMBOLS = {
     "circle": ("o", 8),

@@ -7,15 +7,15 @@ from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from gui.selection import Mode, Selection
 from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel
 from gui.views.view import View
 from gui.widgets import STRETCH, column, describe, label, row
 from gui.workspace import Workspace
-from workflow.listing import SEVERITY, VERDICT, Listing
-from workflow.plots.looks import verdict_styles
-from workflow.wording import counted, shortened
+from robustlens.inspection.sample_table import SEVERITY, VERDICT, Listing
+from robustlens.plots.looks import verdict_styles
+from robustlens.wording import counted, shortened
 
 
 class SamplesModel(GridModel):

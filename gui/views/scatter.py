@@ -8,15 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QToolTip
 
-from algorithms.arrays import Array
+from algorithms.numerics.arrays import Array
 from gui import theme
 from gui.selection import Mode, Selection
 from gui.views.canvas import Canvas, write_clearly
 from gui.views.markers import Density, markers
 from gui.widgets import tooltip
-from workflow.plots.labels import place_labels
-from workflow.plots.spec import PURPLE, Cloud, Plot
-from workflow.wording import shortened
+from robustlens.plots.labels import place_labels
+from robustlens.plots.spec import PURPLE, Cloud, Plot
+from robustlens.wording import shortened
 
 MOST_MARKERS = 5000
 MOST_RINGS = 500

@@ -15,7 +15,7 @@ from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations
 from gui.views.samples import SamplesView
 from gui.workspace import Workspace
-from workflow.plots.replay import can_show_directions
+from robustlens.plots.replay import can_show_directions
 
 
 class Tabs(QTabWidget):

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 
-from workflow.evidence import baseline
-from workflow.lineup import Lineup
-from workflow.plots.evidence import picture
-from workflow.plots.spec import colored
+from robustlens.explain.evidence import baseline
+from robustlens.plots.evidence import picture
+from robustlens.plots.spec import colored
+from robustlens.results.samples import Lineup
 
 SIDE = 96
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from workflow.session import Project
-from workflow.storage import load
+from robustlens.results.session import Project
+from robustlens.storage import load
 
 WRITES = {
     "save as": "work.rlproject",
@@ -89,7 +89,7 @@ def test_the_folder_of_the_project_vanishes(analysed, tmp_path):
     assert_survives(analysed, session, "Cannot write to", tmp_path)
 
 
-@pytest.mark.parametrize("step", ["workflow.execute.prepare", "gui.dialogs.importing.read"])
+@pytest.mark.parametrize("step", ["robustlens.analysis.fitting.prepare", "gui.dialogs.importing.read"])
 def test_memory_runs_out(analysed, assay_file, tmp_path, monkeypatch, step):
     session = analysed.document.session
     monkeypatch.setattr(step, lambda *_: np.empty(2**58))

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from gui import worker
+from robustlens.analysis.fitting import execute
+from robustlens.results.summary import headline
 from tests import samples
 from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
-from workflow.execute import execute
-from workflow.summary import headline
 
 COMMANDS = [
     *("open", "import", "reread", "example verdicts", "example clusters", "save", "save as", "close"),

@@ -1,0 +1,1 @@
+"""Distances, cutoffs and verdicts."""

@@ -1,0 +1,96 @@
+"""Cutoffs from held-out distances, which keep their promise on small and wide data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.diagnosis.judge import CLEAR_RISK, Limits
+from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.errors import InputError
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.linalg import central_row
+from algorithms.numerics.quantiles import t_quantile
+from algorithms.numerics.span import RowSpan
+from algorithms.numerics.subspace import Subspace, classical_subspace, principal_subspace
+from algorithms.numerics.univariate import median_mad
+from algorithms.progress import Reporter
+
+FOLDS, MOST_ROUNDS, TRUST_LEVEL = 10, 5, 0.995
+SPARE_ROWS = 5
+# The standard deviation of a Gaussian that is cut off at three of them.
+TRIMMED_SD = 0.9866
+
+
+def limit(distances: Array, level: float) -> float:
+    """A prediction limit for one more distance. To the power 2/3 they are close to Gaussian."""
+    y = np.cbrt(distances) ** 2
+    m, s = map(float, median_mad(y))
+    c = len(y)
+    for _ in range(2):
+        inside = y[np.abs(y - m) <= 3 * s]
+        if len(inside) > 1:
+            c, m, s = len(inside), float(inside.mean()), float(inside.std(ddof=1)) / TRIMMED_SD
+    return (m + max(s, 1e-9 * m) * np.sqrt(1 + 1 / c) * t_quantile(level, c - 1)) ** 1.5
+
+
+def calibrated(
+    X: Array, start: Subspace, regular: Array, level: float, seed: int, progress: Reporter
+) -> tuple[SubspaceJudge, Array]:
+    """A judge from classical PCA of the trusted rows, and each row's distances when it is held out."""
+    progress.stage("Calibrating the cutoffs")
+    n, k = len(X), start.k
+    if np.count_nonzero(regular) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
+        raise InputError(
+            f"There are too few regular samples to calibrate the cutoffs for {k} component(s). "
+            "Use fewer components, or textbook cutoffs."
+        )
+    Z = X if start.spread is None else X / start.spread
+    span = RowSpan(Z, progress) if Z.shape[1] > n else None
+    Y = span.coordinates if span else Z
+    folds = [
+        np.sort(fold) for fold in np.array_split(np.random.default_rng(seed).permutation(n), min(FOLDS, n))
+    ]
+
+    trusted = regular
+    for _ in range(MOST_ROUNDS):
+        distances, noise = _held_out(Y, k, trusted, folds, progress)
+        before, trusted = trusted, np.all(distances <= _limits(distances, noise, TRUST_LEVEL), axis=1)
+        if np.array_equal(before, trusted):
+            break
+
+    subspace = classical_subspace(Y, max(k, len(start.spectrum)), trusted, progress).first(k)
+    subspace = span.lifted(subspace) if span else subspace
+    if start.spread is not None:
+        subspace = replace(subspace, center=subspace.center * start.spread, spread=start.spread)
+    found = Limits(
+        _limits(distances, noise, level), _limits(distances, noise, 1 - CLEAR_RISK / n), "calibrated", level
+    )
+    return SubspaceJudge(subspace=subspace.oriented(), limits=found), distances
+
+
+def _limits(distances: Array, noise: float, level: float) -> Array:
+    return np.maximum([limit(each, level) for each in distances.T], [1e-9, noise])
+
+
+def _held_out(
+    Y: Array, k: int, trusted: Array, folds: list[Array], progress: Reporter
+) -> tuple[Array, float]:
+    """Each fold's distances from PCA of the trusted rows outside it. Sums by fold serve all the fits."""
+    origin = central_row(Y[np.flatnonzero(trusted)[:1000]])
+
+    def sums(fold: Array) -> Array:
+        """The count, the sums and the products, in one matrix."""
+        rows = np.ones((np.count_nonzero(trusted[fold]), Y.shape[1] + 1))
+        np.subtract(Y[fold[trusted[fold]]], origin, out=rows[:, 1:])
+        return rows.T @ rows
+
+    parts = [sums(fold) for fold in folds]
+    whole, distances = np.sum(parts, axis=0), np.empty((len(Y), 2), order="F")
+    for index, (fold, part) in enumerate(zip(folds, parts, strict=True)):
+        progress.step(index, len(folds))
+        rest = whole - part
+        count, shift = rest[0, 0], rest[0, 1:] / rest[0, 0]
+        covariance = (rest[1:, 1:] - count * np.outer(shift, shift)) / max(count - 1, 1)
+        subspace = principal_subspace(origin + shift, covariance, k)
+        distances[fold] = subspace.measure(Y[fold])[1]
+    return distances, subspace.noise

@@ -1,0 +1,82 @@
+"""The diagnosis that all methods share: two distances, a limit on each, and four verdicts."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.progress import Reporter
+
+USUAL_LEVEL = 0.975
+# Clean data hold a clear outlier on either distance about once in 200 analyses.
+CLEAR_RISK = 0.005
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a family of methods calls its distances and verdicts."""
+
+    distances: tuple[str, str]
+    verdicts: tuple[str, str, str, str]  # neither distance too large, the first, the second, both
+    meanings: tuple[str, str, str, str]
+    expectation: str  # completes "where about 320 is …"
+
+    @property
+    def keys(self) -> list[str]:
+        return [name.lower().replace(" ", "_") for name in self.distances]
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    cutoffs: Array  # one for each distance
+    clear: Array  # stricter ones, which clean data rarely pass
+    kind: str
+    level: float | None = None  # None where the cutoffs are no significance level
+
+    def verdicts(self, distances: Array) -> Array:
+        """Indices into `Vocabulary.verdicts`."""
+        first, second = distances[:, 0] > self.cutoffs[0], distances[:, 1] > self.cutoffs[1]
+        return first.view(np.int8) + 2 * second.view(np.int8)
+
+    def severity(self, distances: Array) -> Array:
+        """The larger ratio of a distance to its cutoff; above 1 is flagged."""
+        return np.maximum(distances[:, 0] / self.cutoffs[0], distances[:, 1] / self.cutoffs[1])
+
+    def is_clear(self, distances: Array) -> Array:
+        clear = np.maximum(self.clear, self.cutoffs)
+        return (distances[:, 0] > clear[0]) | (distances[:, 1] > clear[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Attribution:
+    """Where in their variables some rows depart from the model. Every array has the rows' shape."""
+
+    fitted: Array  # the model's version of the row
+    expected: Array  # the value that would make each cell ordinary
+    contributions: Array  # each cell's part in the distance that counts against the row
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Judge(ABC):
+    """All that is needed to judge and explain rows, each on its own."""
+
+    vocabulary: ClassVar[Vocabulary]
+    limits: Limits
+
+    @abstractmethod
+    def distances(self, X: Array, progress: Reporter | None = None) -> Array:
+        """The two distances of each row, as an n × 2 array."""
+
+    @abstractmethod
+    def attribute(self, X: Array, verdicts: Array) -> Attribution:
+        """Explain rows that were given `verdicts`."""
+
+    @abstractmethod
+    def fill(self, X: Array, progress: Reporter | None = None) -> Array:
+        """The rows with each missing cell replaced by what their other cells suggest."""
+
+    def neighbours(self, X: Array) -> Array:
+        """For each row, the training rows that it is compared with. Most judges use none."""
+        return np.zeros((len(X), 0), dtype=np.intp)

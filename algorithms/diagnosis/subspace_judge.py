@@ -1,0 +1,113 @@
+"""Judging rows by their distances within and from a subspace (Hubert, Rousseeuw and Vanden Branden 2005)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.diagnosis.judge import CLEAR_RISK, Attribution, Judge, Limits, Vocabulary
+from algorithms.numerics.arrays import Array, squared_norms
+from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.quantiles import chi2_quantile, normal_quantile
+from algorithms.numerics.subspace import Subspace
+from algorithms.progress import Reporter
+
+LocationScale = Callable[[Array], tuple[Array, Array]]
+GOOD_LEVERAGE = 1
+# Among many variables, no single cell moves the fit much.
+MOST_MENDED_CELLS, MOST_MENDED_VARIABLES = 3, 60
+
+
+def orthogonal_cutoffs(distances: Array, estimate: LocationScale, *levels: float) -> Array:
+    """Distances to the power 2/3 are close to Gaussian (Wilson and Hilferty)."""
+    location, scale = estimate(np.cbrt(distances) ** 2)
+    # The margin keeps distances that are equal but for rounding on the same side.
+    scale = np.maximum(scale, 1e-9 * location)
+    return np.array([(location + scale * normal_quantile(level)) ** 1.5 for level in levels])
+
+
+def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScale, level: float) -> Limits:
+    levels = level, 1 - CLEAR_RISK / len(distances)
+    within = [np.sqrt(chi2_quantile(each, subspace.k)) for each in levels]
+    beyond = np.maximum(orthogonal_cutoffs(distances[:, 1], estimate, *levels), subspace.noise)
+    cutoffs, clear = np.column_stack([within, beyond])
+    return Limits(cutoffs, clear, "textbook", level)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SubspaceJudge(Judge):
+    vocabulary = Vocabulary(
+        distances=("Score distance", "Orthogonal distance"),
+        verdicts=("regular", "good leverage", "orthogonal outlier", "bad leverage"),
+        meanings=(
+            "It follows the pattern of the other samples, within their usual range.",
+            "It follows the pattern of the other samples, but lies unusually far along it.",
+            "It breaks the pattern of the other samples, though its overall position is ordinary.",
+            "It breaks the pattern of the other samples, and also lies far outside their range.",
+        ),
+        expectation="expected from the other variables",
+    )
+    subspace: Subspace
+
+    def distances(self, X: Array, progress: Reporter | None = None) -> Array:
+        return self.subspace.measure(X, progress)[1]
+
+    def fill(self, X: Array, progress: Reporter | None = None) -> Array:
+        """The conditional mean under probabilistic PCA: least squares, shrunk where few cells are left."""
+        subspace, P = self.subspace, self.subspace.components
+        noise = self.limits.cutoffs[1] ** 2 / (2 * max(X.shape[1] - subspace.k, 1))
+        shrinkage = np.diag(np.maximum(noise / subspace.variances, 1e-10))
+
+        def complete(block: slice) -> Array:
+            known = ~np.isnan(X[block])
+            rows = np.where(known, subspace.centred(X[block]), 0)
+            scores = np.linalg.solve((known[:, None] * P) @ P.T + shrinkage, (rows @ P.T)[..., None])[..., 0]
+            return np.where(known, X[block], subspace.restored(scores @ P))
+
+        return np.vstack(blockwise(complete, len(X), P.size, progress))
+
+    def attribute(self, X: Array, verdicts: Array) -> Attribution:
+        subspace, P = self.subspace, self.subspace.components
+        rows, along = subspace.centred(X), (verdicts == GOOD_LEVERAGE)[:, None]
+        residuals, surprises = self._residuals(rows)
+        pulls = rows @ P.T / subspace.variances @ P
+        off = (
+            residuals * surprises
+            if X.shape[1] > subspace.k + 1
+            else self._joint_contributions(residuals, pulls)
+        )
+        contributions = np.where(along, rows * pulls, off)
+        if X.shape[1] <= MOST_MENDED_VARIABLES:
+            rows = subspace.centred(self._mended(X))
+            residuals, surprises = self._residuals(rows)
+        return Attribution(
+            fitted=subspace.restored(rows - residuals),
+            expected=subspace.restored(np.where(along, 0, rows - surprises)),
+            contributions=contributions,
+        )
+
+    def _joint_contributions(self, residuals: Array, pulls: Array) -> Array:
+        """How far both squared distances, over their cutoffs, would fall if a cell alone were put right.
+
+        A residual of one dimension blames every variable equally, so the score distance must decide.
+        """
+        P, (within, beyond) = self.subspace.components, self.limits.cutoffs
+        weight = (beyond / within) ** 2
+        curvature = 1 - squared_norms(P.T) + weight * (1 / self.subspace.variances @ P**2)
+        return (residuals + weight * pulls) ** 2 / np.maximum(curvature, 1e-12)
+
+    def _residuals(self, rows: Array) -> tuple[Array, Array]:
+        """Each cell's residual, and its residual from a fit to the other variables alone."""
+        P = self.subspace.components
+        residuals, freedom = rows - rows @ P.T @ P, 1 - squared_norms(P.T)
+        return residuals, residuals * np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
+
+    def _mended(self, X: Array) -> Array:
+        """The worst few cells, replaced from the rest. One wild cell would distort what all others expect."""
+        gappy, mended = X.copy(), X.copy()
+        for _ in range(min(MOST_MENDED_CELLS, (X.shape[1] - self.subspace.k) // 2)):
+            residuals, surprises = self._residuals(self.subspace.centred(mended))
+            off = np.flatnonzero(squared_norms(residuals) > self.limits.cutoffs[1] ** 2)
+            gappy[off, (residuals * surprises)[off].argmax(axis=1)] = np.nan
+            mended[off] = self.fill(gappy[off])
+        return mended

@@ -1,0 +1,1 @@
+"""The estimator contract, and what the methods of each family share."""

@@ -1,0 +1,84 @@
+"""What the methods that fit a subspace share: the choice of k, and the diagnosis."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.diagnosis.calibration import calibrated
+from algorithms.diagnosis.judge import USUAL_LEVEL
+from algorithms.diagnosis.subspace_judge import SubspaceJudge, textbook_limits
+from algorithms.families.base import Estimator, Fit
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.linalg import rank_up_to
+from algorithms.numerics.span import in_row_span
+from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k, classical_subspace
+from algorithms.numerics.univariate import median_mad
+from algorithms.params import param
+from algorithms.progress import Reporter, preview_rows
+
+
+@dataclass(kw_only=True, eq=False)
+class SubspaceEstimator(Estimator):
+    cutoffs: str = param(
+        "Cutoffs",
+        default="textbook",
+        choices=("textbook", "calibrated"),
+        help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data.",
+    )
+    level: float = param(
+        "Cutoff level",
+        default=USUAL_LEVEL,
+        low=0.9,
+        high=0.9999,
+        advanced=True,
+        help="The share of clean samples that should stay under each cutoff.",
+    )
+
+    @abstractmethod
+    def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
+        """Fit the subspace. X is never wide; `most` bounds k and the spectrum, and never exceeds the rank."""
+
+    def _fit(self, X: Array, progress: Reporter) -> Fit:
+        subspace = self._subspace(X, progress).oriented()
+        progress.stage("Measuring distances")
+        scores, distances = subspace.measure(X, progress)
+        judge, distances = self._diagnose(X, subspace, scores, distances, progress)
+        if self.cutoffs == "calibrated" and judge.limits.level is None:
+            progress.warn("Cutoffs that allow for skew have no level, and were not calibrated.")
+        elif self.cutoffs == "calibrated":
+            regular = judge.limits.severity(distances) <= 1
+            judge, distances = calibrated(X, subspace, regular, self.level, self.random_state, progress)
+            subspace, scores = judge.subspace, judge.subspace.scores(X, progress)
+        progress.iteration(subspace)
+        return Fit(
+            projection=subspace,
+            judge=judge,
+            variances=subspace.variances,
+            spectrum=subspace.spectrum,
+            scores=scores,
+            distances=distances,
+        )
+
+    def _subspace(self, X: Array, progress: Reporter) -> Subspace:
+        most = rank_up_to(X, max(self.n_components or 0, MOST_AUTOMATIC_COMPONENTS))
+        return in_row_span(X, progress, lambda rows, progress: self._find(rows, most, progress))
+
+    def _diagnose(
+        self, X: Array, subspace: Subspace, scores: Array, distances: Array, progress: Reporter
+    ) -> tuple[SubspaceJudge, Array]:
+        limits = textbook_limits(subspace, distances, self._location_scale, self.level)
+        return SubspaceJudge(subspace=subspace, limits=limits), distances
+
+    def _location_scale(self, values: Array) -> tuple[Array, Array]:
+        """The estimates behind the cutoff on the orthogonal distance."""
+        return median_mad(values)
+
+    def _truncated(self, subspace: Subspace) -> Subspace:
+        return subspace.first(self.n_components or automatic_k(subspace.spectrum))
+
+
+def first_glance(X: Array) -> Subspace:
+    """Classical PCA of the previewed rows. It is only shown, as what a robust fit turns away from."""
+    rows = X[preview_rows(len(X))]
+    return classical_subspace(rows if np.ptp(rows, axis=0).any() else X, 2)

@@ -1,0 +1,1 @@
+"""Arrays, linear algebra, subspaces and neighbours: what every method computes with."""

@@ -1,0 +1,1 @@
+"""Estimates of location, scale and direction that outliers cannot move."""

@@ -1,0 +1,77 @@
+"""Statistics of all pairs of values, found without holding the n² pairs."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.univariate import median
+
+QN_TO_SD = 2.2219
+FEW_PAIRS, PIVOT_SAMPLE, PIVOT_MARGIN = 20_000, 1000, 40
+
+
+def kth_pair_sum(a: Array, b: Array, k: int) -> float:
+    """The k-th smallest, from 0, of all a[i] + b[j].
+
+    With b sorted, each a[i] keeps a window of candidates in b. Two pivots from a sample of the
+    candidates enclose the answer, and counting the sums below them narrows every window.
+    """
+    if len(a) * len(b) <= FEW_PAIRS:
+        return float(np.partition(np.add.outer(a, b), k, axis=None)[k])
+    a, b = np.sort(a)[::-1], np.sort(b)
+    low, high = np.zeros(len(a), dtype=np.intp), np.full(len(a), len(b))
+    while True:
+        ends = np.cumsum(high - low)
+        count, wanted = int(ends[-1]), k - int(low.sum())
+        picks = evenly_spaced(count, count if count <= FEW_PAIRS else PIVOT_SAMPLE)
+        rows = np.searchsorted(ends, picks, side="right")
+        sums = np.sort(a[rows] + b[high[rows] - (ends[rows] - picks)])
+        if count <= FEW_PAIRS:
+            return float(sums[wanted])
+        place = wanted * PIVOT_SAMPLE // count
+        for pivot in sums.take([place - PIVOT_MARGIN, place + PIVOT_MARGIN], mode="clip"):
+            rounding = 4 * np.finfo(float).eps * (abs(pivot) + np.abs(a))
+            below = np.searchsorted(b, pivot - a - rounding, side="left")
+            upto = np.searchsorted(b, pivot - a + rounding, side="right")
+            if k < below.sum():
+                high = np.clip(below, low, high)
+            elif k >= upto.sum():
+                low = np.clip(upto, low, high)
+            else:
+                return float(pivot)
+
+
+def qn_rank(n: int) -> int:
+    """Which of the sorted distances between pairs, from 0, is Qn: about their first quartile."""
+    half = n // 2 + 1
+    return half * (half - 1) // 2 - 1
+
+
+def qn(values: Array) -> float:
+    """The scale of Rousseeuw and Croux (1993)."""
+    n = len(values)
+    # Among all n² differences, the negative ones and each value less itself come first.
+    return QN_TO_SD * kth_pair_sum(values, -values, n * (n + 1) // 2 + qn_rank(n))
+
+
+def medcouple(values: Array) -> float:
+    """The robust skewness of Brys, Hubert and Struyf (2004), from -1 to 1.
+
+    For values a above and b below the median, its kernel (a - b) / (a + b) equals
+    tanh((log a - log b) / 2), so the median of the kernel is a selection among sums.
+    """
+    offsets = values - median(values)
+    above, below = np.log(offsets[offsets > 0]), -np.log(-offsets[offsets < 0])
+    ties = len(values) - len(above) - len(below)
+
+    def kernel(rank: int) -> float:
+        if 0 <= rank < len(above) * len(below):
+            return float(np.tanh(kth_pair_sum(above, below, rank) / 2))
+        return -1.0 if rank < 0 else 1.0
+
+    def with_ties(rank: int) -> float:
+        # Values equal to the median give a run of -1 at the start, of +1 at the end, and some zeros.
+        rank -= ties * len(below) + ties * (ties - 1) // 2
+        return float(np.clip(0, kernel(rank - ties), kernel(rank))) if ties else kernel(rank)
+
+    pairs = (len(above) + ties) * (len(below) + ties)
+    return float(np.mean([with_ties(rank) for rank in {(pairs - 1) // 2, pairs // 2}]))

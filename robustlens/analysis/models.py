@@ -1,0 +1,54 @@
+"""Turning a run into a model for new samples."""
+
+from dataclasses import replace
+
+from algorithms import InputError
+from algorithms.diagnosis.calibration import calibrated
+from algorithms.diagnosis.judge import Judge
+from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.subspace import Subspace
+from algorithms.progress import Callback, Reporter
+from robustlens.explain.evidence import baseline
+from robustlens.results.run import Model, Run
+from robustlens.results.training import Training
+
+MOST_REMEMBERED = 2000
+
+
+def frozen(run: Run, progress: Callback | None = None) -> Model:
+    """The run's preparation and projection, with limits that hold for samples outside the fit."""
+    if not run.is_fit:
+        return run.model
+    table, notes = run.dataset.table, []
+    try:
+        judge, distances = _calibrated(run, Reporter(progress))
+    except InputError:
+        judge, distances = run.model.judge, run.distances[run.fitted_rows]
+        notes.append(
+            "There are too few distinct regular samples to calibrate. "
+            "The model keeps its textbook cutoffs, which flag new samples too readily."
+        )
+    some = evenly_spaced(len(distances), MOST_REMEMBERED)
+    training = Training(
+        name=table.name,
+        size=len(distances),
+        label=run.dataset.label,
+        units=table.units,
+        below_limit=table.origin.options.below_limit,
+        transposed=table.origin.options.transpose,
+        from_folder=table.origin.is_folder,
+        scores=run.scores[run.fitted_rows[some]],
+        distances=distances[some],
+        baseline=baseline(run),
+        notes=tuple(notes),
+    )
+    preparation = replace(run.model.preparation, recipe=replace(run.recipe, excluded={}))
+    return replace(run.model, preparation=preparation, judge=judge, training=training)
+
+
+def _calibrated(run: Run, progress: Reporter) -> tuple[Judge, Array]:
+    rows, subspace, level = run.fitted_rows, run.model.projection, run.limits.level
+    if not (run.limits.kind == "textbook" and level and isinstance(subspace, Subspace)):
+        return run.model.judge, run.distances[rows]
+    seed = run.recipe.estimator().random_state
+    return calibrated(run.prepared(rows), subspace, ~run.flagged[rows], level, seed, progress)

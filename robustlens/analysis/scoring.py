@@ -1,0 +1,112 @@
+"""Judging new samples with a frozen model. No verdict depends on the rest of its batch."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+
+import numpy as np
+
+from algorithms import InputError
+from algorithms.progress import Callback, Reporter
+from robustlens.analysis.fitting import place
+from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
+from robustlens.data.source import ReadOptions
+from robustlens.data.table import Table
+from robustlens.preprocessing.missing import GapTally
+from robustlens.preprocessing.preparation import is_usable
+from robustlens.readers.text.cells import is_number
+from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.wording import counted, listed
+
+
+def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
+    """A small batch says little of its own form, so the model tells the reader what to expect."""
+    assert model.training
+    return replace(
+        options or ReadOptions(),
+        variables=model.layout.names,
+        image_shape=model.layout.image_shape,
+        below_limit=model.training.below_limit,
+    )
+
+
+def score(model: Model, table: Table, progress: Callback | None = None) -> Run:
+    (run,) = score_pieces(model, [table], progress)
+    return run
+
+
+def score_pieces(
+    model: Model, tables: Iterable[Table], progress: Callback | None = None, label: str | None = None
+) -> Iterator[Run]:
+    """One run for each piece of a table. Its notes cover the pieces so far."""
+    assert model.training
+    reporter, gaps, first = Reporter(progress), GapTally(model.layout.names), None
+    reporter.stage("Judging the new samples")
+    for table in tables:
+        dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
+        first = first or _labelled(dataset, label, model.training.label)
+        dataset = replace(dataset, label=first.label)
+        X = model.preparation.apply(dataset.values)
+        usable = is_usable(X)
+        rows = np.flatnonzero(usable)
+        placed = place(model, X if usable.all() else X[rows], reporter)
+        placement = Placement.joined(len(X), [(rows, placed)])
+        gaps.add(dataset, X, placement.filled_rows, usable)
+        notes = *table.notes, *_unit_notes(table, model.training.units), *gaps.notes(), *model.training.notes
+        yield Run(
+            dataset=dataset,
+            model=model,
+            placement=placement,
+            notes=tuple(map(Note, notes)),
+            fitted_rows=rows[:0],
+        )
+
+
+def _with_variables(table: Table, names: tuple[str, ...]) -> Table:
+    """The table, with its columns under the names that the model knows them by."""
+    if absent := [name for name in names if name not in table.positions]:
+        theirs = {spelling(name): name for name in table.numeric}
+        if missing := [name for name in absent if spelling(name) not in theirs]:
+            raise InputError(_what_is_missing(table, missing, names))
+        ours = {theirs[spelling(name)]: name for name in absent}
+        columns, numeric = (
+            tuple(ours.get(name, name) for name in each) for each in (table.columns, table.numeric)
+        )
+        return replace(table, columns=columns, numeric=numeric)
+    return table
+
+
+def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -> str:
+    words = (
+        f"{table.name} lacks {counted(len(missing), 'numeric column')} "
+        f"that the model needs: {listed(missing)}."
+    )
+    spare = {name.casefold(): name for name in sorted(set(table.columns).difference(names))[:1000]}
+    if len(missing) == len(names):
+        return f"{words} Check its header, and whether its samples are in rows."
+    close = get_close_matches(missing[0].casefold(), spare, 1)
+    return f"{words} If {spare[close[0]]!r} is the same, rename it." if close else words
+
+
+def _labelled(dataset: Dataset, chosen: str | None, usual: str | None) -> Dataset:
+    """In a batch of one every column is distinct, so only ids and words can be its label."""
+    table = dataset.table
+    if label := chosen or (usual if usual in dataset.metadata else None):
+        if label in dataset.variables:
+            raise InputError(f"Column {label!r} is a variable of the model, so it cannot be the label.")
+        return dataset.with_role([label], Role.LABEL)
+    names = tuple(
+        name
+        for name in dataset.metadata
+        if is_named_like_id(name) or (name in table.text and not is_number(table.cell(0, name) or "0"))
+    )
+    return replace(dataset, label=Dataset.of(replace(table, columns=names)).label)
+
+
+def _unit_notes(table: Table, units: dict[str, str]) -> list[str]:
+    changed = [
+        f"{name} ({unit}, not {units[name]})"
+        for name, unit in table.units.items()
+        if units.get(name, unit) != unit
+    ]
+    return [f"The units differ from the model's, and were not converted: {listed(changed)}."] * bool(changed)

@@ -1,0 +1,205 @@
+"""The commands and their options."""
+
+import argparse
+import textwrap
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from algorithms import METHODS
+from algorithms.params import Param, declared, spelled
+from robustlens.data.source import ReadOptions
+from robustlens.examples import EXAMPLES
+from robustlens.exports.catalogue import EXPORTS
+from robustlens.recipe import Recipe
+from robustlens.steps import TRANSFORMS
+from robustlens.studies import STUDIES
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    commands = {"fit": _fit_parser, "score": _score_parser, "study": _study_parser}
+    command = words[0] if words and words[0] in commands else None
+    parser = commands[command]() if command else _window_parser()
+    parser.set_defaults(command=command)
+    return parser.parse_args(words[1:] if command else words)
+
+
+def _parser(command: str, description: str, epilog: str = "") -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"robustlens {command}".strip(),
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "",
+        "Robust dimensionality reduction and visual outlier inspection. Opens the window.",
+        "commands, which need no display (add --help to any):\n"
+        "  robustlens fit      analyse data and write the results\n"
+        "  robustlens score    judge new samples with a saved model\n"
+        "  robustlens study    repeat an experiment from the papers",
+    )
+    _add_source(parser, required=False)
+    parser.add_argument("--version", action="version", version=f"RobustLens {version('robustlens')}")
+    return parser
+
+
+def _add_source(parser: argparse.ArgumentParser, required: bool) -> None:
+    source = parser.add_mutually_exclusive_group(required=required)
+    source.add_argument("path", nargs="?", type=Path, metavar="PATH", help="the data")
+    source.add_argument("--example", choices=EXAMPLES, help="a bundled example, with its own settings")
+
+
+def _add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder for the result files")
+
+
+def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--label", metavar="COLUMN", help="the column that names the samples")
+    add(
+        "--sheet",
+        default="",
+        metavar="NAME",
+        help="the sheet of a workbook, or the matrix of a MATLAB or NumPy file",
+    )
+    for name, param in declared(ReadOptions).items():
+        if name not in skipped:
+            _add_param(add, name, param, param.default)
+
+
+def _add_param(add: Callable[..., object], name: str, param: Param, default: object = None) -> None:
+    flag = f"--{name.replace('_', '-')}"
+    if param.kind is bool:
+        add(flag, action="store_true", help=param.help)
+    elif param.choices:
+        add(flag, choices=param.choices, default=default, help=param.help)
+    else:
+        add(flag, type=int, metavar="N", default=default, help=param.help)
+
+
+def _fit_parser() -> argparse.ArgumentParser:
+    parser = _parser("fit", "Analyse data and write the results.", _parameter_help())
+    _add_source(parser, required=True)
+    _add_out(parser)
+    parser.add_argument(
+        "--export",
+        action="append",
+        default=[],
+        type=_export,
+        metavar="[WHAT=]FILE",
+        help=(
+            "also write this file; repeatable. Its suffix decides what it holds, "
+            f"or WHAT does: {', '.join(EXPORTS)}"
+        ),
+    )
+    _add_reading(parser)
+    add = parser.add_argument_group("preparation").add_argument
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
+    add(
+        "--variable",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="analyse it, though it looks like an id",
+    )
+    add(
+        "--range",
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help="the variables to analyse, by name or axis position",
+    )
+    add(
+        "--transform",
+        action="append",
+        choices=TRANSFORMS,
+        help="repeatable; applied in order, before scaling",
+    )
+    for name, param in declared(Recipe).items():
+        _add_param(add, name, param)
+    add = parser.add_argument_group("method").add_argument
+    add("--method", choices=METHODS, help=f"default {Recipe().method}")
+    add("-k", metavar="N", help="number of components; default automatic")
+    add("--seed", metavar="N", help="default 0")
+    add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
+    add(
+        "--exclude-row",
+        action="extend",
+        default=[],
+        type=_spans,
+        metavar="ROWS",
+        help="the same, by row, such as 3,7-9",
+    )
+    add(
+        "--stability",
+        action="store_true",
+        help="add the share of fits with nearby settings that flag each sample",
+    )
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter from below; repeatable")
+    return parser
+
+
+def _export(text: str) -> tuple[str, Path]:
+    what, equals, name = text.partition("=")
+    named = bool(equals) and what in EXPORTS
+    path, kinds = Path(name if named else text), {what: EXPORTS[what]} if named else EXPORTS
+    for what, suffixes in kinds.items():
+        if path.suffix.lower() in suffixes:
+            return what, path
+    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
+    raise argparse.ArgumentTypeError(f"{path} must end in one of {', '.join(allowed)}")
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    try:
+        ends = [sorted(map(int, span.split("-", 1))) for span in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no list of rows such as 3,7-9") from None
+    return [(each[0], each[-1]) for each in ends]
+
+
+def _score_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "score", "Judge new samples with a saved model. Text and Parquet files can be of any length."
+    )
+    parser.add_argument("model", type=Path, metavar="MODEL", help="an .rlmodel file")
+    parser.add_argument("path", type=Path, metavar="PATH", help="the new samples")
+    _add_out(parser)
+    _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
+    return parser
+
+
+def _study_parser() -> argparse.ArgumentParser:
+    settings = [f"  {key}: {', '.join(declared(study))}" for key, study in STUDIES.items()]
+    parser = _parser(
+        "study", "Repeat an experiment from the papers.", "\n".join(["settings for --set:", *settings])
+    )
+    parser.add_argument("study", choices=STUDIES)
+    _add_out(parser)
+    parser.add_argument("--seed", metavar="N", help="default 0")
+    parser.add_argument("--repeats", metavar="N", help="data sets or splits for each figure")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable"
+    )
+    add = parser.add_argument_group("occlusion").add_argument
+    add("--data", type=Path, metavar="PATH", help="labelled data; default the bundled digits")
+    add("--classes", metavar="COLUMN", help="the column of classes; default the first metadata column")
+    add("--method", action="append", choices=METHODS, help="a method to compare; repeatable")
+    return parser
+
+
+def _parameter_help() -> str:
+    users: dict[tuple[str, Param], list[str]] = {}
+    for key, method in METHODS.items():
+        for declaration in declared(method).items():
+            users.setdefault(declaration, []).append(key)
+    lines = ["parameters for --set:"]
+    for (name, param), keys in users.items():
+        where = "every method" if len(keys) == len(METHODS) else ", ".join(keys)
+        lines.append(f"  {name} ({where}): {param.allowed}; default {spelled(param.default)}")
+        lines.append(textwrap.fill(param.help, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))
+    return "\n".join(lines)

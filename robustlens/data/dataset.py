@@ -1,0 +1,188 @@
+"""A table whose columns have roles: variables to analyse, one label, and metadata."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from enum import StrEnum
+from functools import cached_property
+from itertools import compress
+from math import isfinite
+
+import numpy as np
+
+from algorithms import InputError
+from algorithms.numerics.arrays import Array, bounded
+from robustlens.data.table import Table, as_text, text_array
+
+FEWEST_AXIS_POINTS = 10
+_ID_WORD = r"id|no|nr|num|number|code|name|label"
+_ID_NAME = re.compile(
+    rf"(?i:(?:.*[\W_])?id\W*|id[\W_].*|#|№|index|row|case|sample|specimen|subject|name|label|barcode"
+    r"|(?:.*[\W_])?(?:date|datum|timestamp)"
+    rf"|(?:sample|specimen|subject|patient|case|row|lab|serial|obs|object|run)[\W_]*(?:{_ID_WORD}|#)\W*"
+    r"|n[or]\.)|.*[a-z](?:ID|Id)"
+)
+_AXIS_NAME = re.compile(r"X?(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(?:nm|µm|um|cm-1|cm⁻¹|1/cm|ppm|k?eV|Hz)?")
+
+
+class Role(StrEnum):
+    VARIABLE = "variable"
+    LABEL = "label"
+    METADATA = "metadata"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    variables: tuple[str, ...]
+    label: str | None = None  # without one, rows go by their number
+
+    @staticmethod
+    def of(table: Table) -> "Dataset":
+        """The table with the roles that its columns most likely have."""
+        ids = {name for name in table.columns if is_named_like_id(name)}
+        worded = [name for name in table.columns if name not in table.positions]
+        coded = [name for name in table.columns if name in ids or name in table.text]
+        label = next(
+            (name for name in dict.fromkeys(worded + coded) if _is_distinct(table.column(name))), None
+        )
+        variables = tuple(name for name in table.numeric if name not in ids and name not in table.text)
+        return Dataset(table, variables, label)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def values(self) -> Array:
+        """The variables as an n × p matrix."""
+        return self.rows(slice(None))
+
+    def rows(self, rows: Array | slice) -> Array:
+        """The variables of some rows, without a copy of the others."""
+        return self.table.numbers[rows][:, self._columns]
+
+    @cached_property
+    def _columns(self) -> Array | slice:
+        return self.table.places(self.variables)
+
+    @cached_property
+    def metadata(self) -> tuple[str, ...]:
+        return tuple(name for name in self.table.columns if self.role(name) is Role.METADATA)
+
+    @cached_property
+    def strays(self) -> tuple[str, ...]:
+        """The variables that are no wavelengths, where all the others are."""
+        named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
+        others = [name for name in self.variables if name not in named]
+        return tuple(named) if named and axis_of(others) is not None else ()
+
+    @cached_property
+    def counters(self) -> tuple[str, ...]:
+        """The variables that only count the rows."""
+        if len(self) < 10:
+            return ()
+        likely = compress(self.variables, _rises_by_one(self.rows(slice(10))))
+        return tuple(name for name in likely if _rises_by_one(self.table.column(name)))
+
+    @cached_property
+    def spoilt_label(self) -> tuple[str, list[str]] | None:
+        """A column that would be the label but for a few repeats, and those."""
+        for name in () if self.label else list(self.table.text)[:5]:
+            if len(set(head := self.table.text[name][:1000])) >= 0.8 * len(head):
+                repeats = [text for text, count in Counter(iter(self.table.text[name])).items() if count > 1]
+                return (name, repeats) if repeats else None
+        return None
+
+    @cached_property
+    def labels(self) -> Array:
+        if self.label not in self.table.text:
+            return text_array([self.label_of(row) for row in range(len(self))])
+        labels = self.table.text[self.label].copy()
+        for row in np.flatnonzero(labels == "").tolist():
+            labels[row] = self.label_of(row)
+        return labels
+
+    def label_of(self, row: int, offset: int = 0) -> str:
+        """`offset` counts the rows of the input that came before this table's."""
+        number = offset + row + 1
+        return str(number) if self.label is None else self.table.cell(row, self.label) or f"row {number}"
+
+    @cached_property
+    def _variable_set(self) -> frozenset[str]:
+        return frozenset(self.variables)
+
+    def role(self, name: str) -> Role:
+        if name in self._variable_set:
+            return Role.VARIABLE
+        return Role.LABEL if name == self.label else Role.METADATA
+
+    def with_role(self, names: Iterable[str], role: Role) -> "Dataset":
+        chosen = set(names)
+        for name in chosen.difference(self.table.columns):
+            close = get_close_matches(name, self.table.columns[:1000], 1)
+            raise InputError(
+                f"There is no column {name!r}." + (f" Did you mean {close[0]!r}?" if close else "")
+            )
+        if role is Role.LABEL and len(chosen) != 1:
+            raise InputError("Only one column can be the label.")
+        if role is Role.VARIABLE and (worded := chosen.difference(self.table.numeric)):
+            raise InputError(f"Column {min(worded)!r} holds text, so it cannot be a variable.")
+        wanted = self._variable_set | chosen if role is Role.VARIABLE else self._variable_set - chosen
+        label = min(chosen) if role is Role.LABEL else None if self.label in chosen else self.label
+        return replace(
+            self, variables=tuple(name for name in self.table.numeric if name in wanted), label=label
+        )
+
+
+def is_named_like_id(name: str) -> bool:
+    return _ID_NAME.fullmatch(name) is not None
+
+
+def position_on_axis(name: str) -> float | None:
+    """The number in a column name such as 1102, 1102 nm or R's X1102."""
+    match = _AXIS_NAME.fullmatch(name)
+    return point if match and isfinite(point := float(match[1].replace(",", "."))) else None
+
+
+def spelling(name: str) -> str:
+    """One form for the names that programs give the same wavelength: 1102, 1102.0 and X1102."""
+    position = position_on_axis(name) if name[-1:].isdigit() and "cm" not in name else None
+    return name if position is None else repr(position)
+
+
+def is_axis(points: Array) -> bool:
+    """Ten or more numbers in order, almost evenly spaced but for a few gaps."""
+    steps = np.diff(bounded(points))
+    if len(points) < FEWEST_AXIS_POINTS or not (np.all(steps > 0) or np.all(steps < 0)):
+        return False
+    return bool(np.mean(np.abs(np.diff(steps)) <= 0.25 * np.abs(steps[1:])) >= 0.85)
+
+
+def axis_of(names: Sequence[str]) -> Array | None:
+    """The wavelengths, or the like, that these column names spell."""
+    points = []
+    for name in names:
+        if (point := position_on_axis(name)) is None:
+            return None
+        points.append(point)
+    axis = np.array(points)
+    # 0, 1, 2, … and X1, X2, X3, … only count the columns.
+    counts = len(axis) and axis[0] in (0, 1) and np.all(np.diff(axis) == 1)
+    return axis if is_axis(axis) and not counts else None
+
+
+def _is_distinct(values: Array) -> bool:
+    head = [as_text(value) for value in values[:1000]]
+    if len(set(head)) < len(head):
+        return False
+    # Building a set of a million texts would hold the interpreter, and so the window, for too long.
+    keys = np.sort(
+        np.fromiter((hash(text) for text in values), np.int64) if values.dtype == object else values
+    )
+    return not np.any(keys[1:] == keys[:-1])
+
+
+def _rises_by_one(values: Array) -> Array:
+    return np.asarray(np.all(np.diff(bounded(values), axis=0) == 1, axis=0))

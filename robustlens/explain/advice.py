@@ -1,0 +1,84 @@
+"""Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.numerics.quantiles import binomial_tail
+from algorithms.params import declared
+from robustlens.data.dataset import Dataset
+from robustlens.results.groups import group_rates, grouping_columns
+from robustlens.results.run import Note, Run
+from robustlens.wording import listed
+
+CALIBRATE, GROUPS, METADATA, LABEL = "calibrate", "groups", "metadata", "label"
+ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
+# A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
+WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
+BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
+
+
+def advice(run: Run) -> list[Note]:
+    roles = doubtful_roles(run.dataset, run.model.layout.names)
+    return [*roles, *(_flagged_groups(run) or _mostly_flagged(run)), *_small_sample(run)]
+
+
+def before_a_run(dataset: Dataset) -> list[Note]:
+    return [*doubtful_roles(dataset, dataset.variables), *map(Note, dataset.table.notes)]
+
+
+def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
+    notes = []
+    if strays := [name for name in dataset.strays if name in analysed]:
+        words = f"Analysed as if part of the spectrum: {listed(strays)}."
+        notes.append(Note(f"{words} Reference values belong in the metadata.", METADATA))
+    if counters := [name for name in dataset.counters if name in analysed and name not in strays]:
+        notes.append(Note(f"Analysed, though it only counts the rows: {listed(counters)}.", METADATA))
+    if dataset.spoilt_label:
+        name, repeats = dataset.spoilt_label
+        repeated = listed((text or "(empty)" for text in repeats), 5)
+        notes.append(
+            Note(f"The samples go by row number, since column {name} repeats {repeated}.", LABEL, name)
+        )
+    return notes
+
+
+def _mostly_flagged(run: Run) -> list[Note]:
+    words = (
+        "Most samples are flagged, so the model does not describe them. Look in the scores for separate "
+        "groups or many equal samples, and try fewer components or another method."
+    )
+    return [Note(words)] if run.flagged[run.fitted_rows].mean() > 0.5 else []
+
+
+def _small_sample(run: Run) -> list[Note]:
+    n, k, p = len(run.fitted_rows), run.model.k, len(run.model.layout.names)
+    small = n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p
+    if not (
+        small
+        and n >= 2 * k + 10
+        and run.limits.kind == "textbook"
+        and "cutoffs" in declared(run.model.method)
+    ):
+        return []
+    words = f"With only {n} samples for this model, textbook cutoffs flag more by chance than they promise."
+    return [Note(f"{words} Calibrated cutoffs do not.", CALIBRATE)]
+
+
+def _flagged_groups(run: Run) -> list[Note]:
+    notes = []
+    for column in grouping_columns(run.dataset):
+        groups = group_rates(run, column, run.fitted_rows)
+        whole = (groups.rates >= WHOLE_LEVEL) & (groups.sizes >= FEWEST_IN_LEVEL)
+        whole &= binomial_tail(groups.flagged, groups.sizes, run.flagged[run.fitted_rows].mean()) < BY_CHANCE
+        inside, total = int(groups.flagged[whole].sum()), int(groups.flagged.sum())
+        elsewhere = groups.sizes[~whole].sum()
+        if inside and inside >= MANY_FLAGS * total and elsewhere and total - inside <= elsewhere / 3:
+            levels = listed(
+                f"{groups.levels[j]} ({groups.flagged[j]:,} of {groups.sizes[j]:,})"
+                for j in np.flatnonzero(whole)
+            )
+            words = f"{inside:,} of the {total:,} flags are whole groups of {column}: {levels}."
+            words += " These may be different populations, not faulty samples."
+            notes.append((inside, Note(words, GROUPS, column)))
+    return [note for _, note in sorted(notes, key=lambda pair: -pair[0])[:2]]

@@ -1,0 +1,108 @@
+"""What samples hold, beside what the model expects of them and what regular samples hold."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.univariate import median, median_spread
+from robustlens.results.run import NOT_ANALYSED, Model, Run
+from robustlens.results.training import Baseline
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One row for each sample, in the units that the user knows."""
+
+    observed: Array
+    fitted: Array
+    expected: Array
+    shares: Array  # each variable's part in the distance that counts against the sample; rows sum to 1
+    filled: Array  # marks the cells that were missing
+
+
+def evidence(run: Run, rows: Array) -> Evidence:
+    X, filled = run.prepared(rows), np.isnan(run.values(rows))
+    attribution = run.model.judge.attribute(X, run.verdicts[rows])
+    # A filled cell is the model's own guess, and no evidence.
+    parts = np.where(filled, 0, np.maximum(attribution.contributions, 0))
+    totals = parts.sum(axis=1, keepdims=True)
+    preparation = run.model.preparation
+    observed = preparation.readable(X)
+    return Evidence(
+        observed=np.where(filled, observed, run.values(rows)) if preparation.keeps_units else observed,
+        fitted=preparation.readable(attribution.fitted),
+        expected=preparation.readable(attribution.expected),
+        shares=parts / np.where(totals > 0, totals, 1),
+        filled=filled,
+    )
+
+
+_baselines: WeakKeyDictionary[Model, Baseline] = WeakKeyDictionary()
+
+
+def some_of(rows: Array, run: Run, cells: int) -> Array:
+    """Enough of the rows to describe them, in a time that does not grow with the data."""
+    return rows[evenly_spaced(len(rows), int(np.clip(cells // len(run.model.layout.names), 15, 2000)))]
+
+
+def baseline(run: Run) -> Baseline:
+    if run.model.training:
+        return run.model.training.baseline
+    if run.model not in _baselines:
+        regular = run.fitted_rows[~run.flagged[run.fitted_rows]]
+        rows = some_of(regular if len(regular) else run.fitted_rows, run, 4_000_000)
+        X, readable = run.prepared(rows), run.model.preparation.readable
+        ordered = np.sort(X.T, axis=1)
+        low, middle, high = (
+            readable(ordered[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975)
+        )
+        exact = not run.distances[rows, 1].any()
+        spread = (
+            np.zeros(X.shape[1])
+            if exact
+            else median_spread(np.ascontiguousarray(_residuals(run, X, rows).T))[1]
+        )
+        extremes = float(readable(ordered[:, 0]).min()), float(readable(ordered[:, -1]).max())
+        _baselines[run.model] = Baseline(low, middle, high, *median_spread(ordered), spread, *extremes)
+    return _baselines[run.model]
+
+
+def _residuals(run: Run, X: Array, rows: Array) -> Array:
+    return X - run.model.judge.attribute(X, run.verdicts[rows]).fitted
+
+
+def _in_spreads(values: Array, spread: Array) -> Array:
+    """A variable that hardly varies among the regular samples must not outshout all others."""
+    positive = spread[spread > 0]
+    return values / np.maximum(spread, 0.05 * float(np.median(positive)) if len(positive) else 1)
+
+
+def standard_residuals(run: Run, rows: Array, usual: Baseline) -> Array:
+    """In spreads of the regular residuals; if there are none, the values themselves. Gaps are NaN."""
+    X = run.prepared(rows)
+    if usual.residual_spread.any():
+        z = _in_spreads(_residuals(run, X, rows), usual.residual_spread)
+    else:
+        z = _in_spreads(X - usual.center, usual.spread)
+    return np.where(np.isnan(run.values(rows)), np.nan, z)
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """How a group of samples differs from the regular ones."""
+
+    middle: Array  # its medians, in the units that the user knows
+    shifts: Array  # in spreads of the regular samples
+
+
+def contrast(parts: list[tuple[Run, Array]], usual: Baseline) -> Contrast | None:
+    judged = [(run, rows[run.verdicts[rows] != NOT_ANALYSED]) for run, rows in parts]
+    X = np.vstack([run.prepared(some_of(rows, run, 1_000_000)) for run, rows in judged])
+    if not len(X):
+        return None
+    middle = median(np.ascontiguousarray(X.T))
+    return Contrast(
+        parts[0][0].model.preparation.readable(middle), _in_spreads(middle - usual.center, usual.spread)
+    )

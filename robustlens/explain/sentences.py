@@ -1,0 +1,101 @@
+"""Why a sample was flagged, in a sentence."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.layout import Kind
+from robustlens.data.table import text_array
+from robustlens.explain.evidence import Evidence, evidence
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.wording import listed, number
+
+FAR_BUT_FITTING = 1  # in both families, the verdict of a sample that is only far out
+PLACES = (
+    "the top left", "the top", "the top right",
+    "the left", "the centre", "the right",
+    "the bottom left", "the bottom", "the bottom right",
+)  # fmt: skip
+
+
+def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
+    """The top variable and the reason of each row. Both are empty for a regular one."""
+    variables, sentences = (text_array([""] * len(rows)) for _ in range(2))
+    for place in np.flatnonzero(run.verdicts[rows] == NOT_ANALYSED):
+        sentences[place] = _why_not_analysed(run, rows[place])
+    flagged, names = np.flatnonzero(run.flagged[rows]), run.model.layout.names
+    step = max(1, 500_000 // len(names))
+    for start in range(0, len(flagged), step):
+        places = flagged[start : start + step]
+        found = evidence(run, rows[places])
+        variables[places] = [names[top] for top in found.shares.argmax(axis=1).tolist()]
+        sentences[places] = sentences_of(run, rows[places], found)
+    return variables, sentences
+
+
+def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
+    describe = {Kind.TABLE: _of_tables, Kind.SPECTRA: _of_spectra, Kind.IMAGES: _of_images}[
+        Kind(run.model.layout.kind)
+    ]
+    return describe(run, found, run.verdicts[rows] == FAR_BUT_FITTING)
+
+
+def _why_not_analysed(run: Run, row: int) -> str:
+    values = run.values(np.array([row]))[0]
+    if np.isnan(values).mean() > 0.5:
+        return f"Over half of its values are missing ({np.isnan(values).sum():,} of {len(values):,})."
+    names = [run.model.layout.names[j] for j in np.flatnonzero(values <= 0)]
+    return f"It has no logarithm in {listed(names, 3)}." if names else "Its values cannot be transformed."
+
+
+def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
+    names, each, top = run.model.layout.names, np.arange(len(far)), found.shares.argmax(axis=1)
+    units, after = run.dataset.table.units, ""
+    if not run.model.preparation.keeps_units:
+        units, after = {}, f" after {listed(run.recipe.transforms)}"
+    sentences = []
+    values, expectations = found.observed[each, top], found.expected[each, top]
+    # Enough digits to show the difference, and no more.
+    gaps = np.where(values == expectations, 1, np.abs(values - expectations))
+    precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
+    cells = top, values, expectations, precisions, far
+    for j, observed, expected, digits, is_far in zip(*(column.tolist() for column in cells), strict=True):
+        unit = f" {units[names[j]]}" if names[j] in units else ""
+        basis = "typical" if is_far else run.vocabulary.expectation
+        sentences.append(
+            f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, "
+            f"where about {number(float(f'{expected:.{digits}g}'), digits + 1)} is {basis}."
+        )
+    return sentences
+
+
+def _of_spectra(run: Run, found: Evidence, far: Array) -> list[str]:
+    """The stretch around the top variable, in which the sample is off to the same side."""
+    names, top = run.model.layout.names, found.shares.argmax(axis=1)[:, None]
+    difference, steps = found.observed - found.expected, np.arange(len(names))
+    peak = np.take_along_axis(difference, top, axis=1)
+    outside = (difference * np.sign(peak) < 0.5 * np.abs(peak)) & ~found.filled
+    firsts = np.where(outside & (steps < top), steps, -1).max(axis=1) + 1
+    lasts = np.where(outside & (steps > top), steps, len(names)).min(axis=1) - 1
+    return [
+        f"{'Higher' if up > 0 else 'Lower'} than {'is typical' if is_far else 'expected'} at "
+        + (f"{names[first]} to {names[last]}." if last > first else f"{names[first]}.")
+        for up, first, last, is_far in zip(peak[:, 0], firsts, lasts, far, strict=True)
+    ]
+
+
+def _of_images(run: Run, found: Evidence, far: Array) -> list[str]:
+    shape = run.model.layout.image_shape
+    assert shape
+    down, across = (3 * (np.arange(side) + 0.5) // side for side in shape[:2])
+    ninths = np.repeat((3 * down[:, None] + across).ravel(), int(np.prod(shape[2:]))) == np.arange(9)[:, None]
+    shares = found.shares @ ninths.T
+    sentences = []
+    for row, place in enumerate(shares.argmax(axis=1)):
+        difference = (found.observed[row] - found.expected[row])[ninths[place]]
+        lean = difference.sum() / (np.abs(difference).sum() or 1)
+        how = "Brighter than" if lean > 0.5 else "Darker than" if lean < -0.5 else "Differs from what is"
+        basis = "expected" if not far[row] else "typical" if how.endswith("is") else "is typical"
+        sentences.append(
+            f"{how} {basis}, most of all at {PLACES[place]} ({shares[row, place]:.0%} of the difference)."
+        )
+    return sentences

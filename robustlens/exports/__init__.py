@@ -1,0 +1,1 @@
+"""Which files a result can become, and the writer of each."""

@@ -1,0 +1,98 @@
+"""Which writer makes which kind of file. The libraries for figures and reports load when first needed."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib import import_module
+from typing import BinaryIO
+
+import numpy as np
+
+from algorithms.progress import Reporter
+from robustlens.data.source import MODEL, PROJECT
+from robustlens.exports.results import write_model
+from robustlens.plots.cells import cell_map, cell_rows
+from robustlens.plots.components import loadings_plot, scree_plot
+from robustlens.plots.samples import outlier_map, score_plot
+from robustlens.plots.spec import Plot
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+from robustlens.results.session import Project, Session
+from robustlens.storage import store
+from robustlens.writers.atomic import Writer
+from robustlens.writers.delimited import write_delimited
+from robustlens.writers.sheets import (
+    Sheet,
+    exclusions_sheet,
+    input_sheet,
+    loadings_sheet,
+    samples_sheet,
+    summary_sheet,
+)
+from robustlens.writers.workbook import write_workbook
+
+TABLES, FIGURES, REPORTS = (".csv", ".tsv", ".xlsx"), (".png", ".svg", ".pdf"), (".html", ".pdf")
+PLOTS: dict[str, Callable[[Lineup], Plot]] = {
+    "map": outlier_map,
+    "scores": score_plot,
+    "scree": lambda lineup: scree_plot(lineup.run.model),
+    "loadings": lambda lineup: loadings_plot(lineup.run.model),
+    "cells": lambda lineup: cell_map(lineup, cell_rows(lineup, 0, 25)),
+}
+# What can be exported of a run, and as which kinds of file. Without a name, the kind decides.
+EXPORTS: dict[str, tuple[str, ...]] = {
+    "results": TABLES,
+    "report": REPORTS,
+    "project": (PROJECT,),
+    "model": (MODEL,),
+    "cleaned": TABLES,
+    "included": TABLES,
+    **dict.fromkeys(PLOTS, FIGURES),
+}
+
+
+def export_writer(run: Run, what: str, suffix: str) -> Writer:
+    """Nothing is computed until the writer is called."""
+    return lambda file, progress: _writer(run, what, suffix)(file, progress)
+
+
+def _writer(run: Run, what: str, suffix: str) -> Writer:
+    match what:
+        case "results":
+            return table_writer(_result_sheets(run), suffix)
+        case "cleaned" | "included":
+            dropped = run.excluded | run.flagged if what == "cleaned" else run.excluded
+            return table_writer({"samples": input_sheet(run.dataset.table, np.flatnonzero(~dropped))}, suffix)
+        case "report":
+            return partial(import_module(f"robustlens.report{suffix}").write_report, run)
+        case "project":
+            session = Session(dataset=run.dataset, recipe=run.recipe).with_run(run)
+            return partial(store, Project(session, np.zeros(0, dtype=np.intp)))
+        case "model":
+            return partial(write_model, run)
+    return figure_writer(PLOTS[what](Lineup(run, run.batch)), suffix)
+
+
+def table_writer(sheets: Mapping[str, Sheet], suffix: str) -> Writer:
+    """Text holds only the first of the sheets."""
+    if suffix == ".xlsx":
+        return partial(write_workbook, sheets)
+    return partial(write_delimited, next(iter(sheets.values())), separator="\t" if suffix == ".tsv" else ",")
+
+
+def figure_writer(plot: Plot, suffix: str) -> Writer:
+    def write(file: BinaryIO, progress: Reporter) -> None:
+        from robustlens.writers.figure import rendered
+
+        file.write(rendered(plot, suffix.lstrip(".")))
+
+    return write
+
+
+def _result_sheets(run: Run) -> dict[str, Sheet]:
+    sheets = {
+        "samples": samples_sheet(run),
+        "loadings": loadings_sheet(run),
+        "summary": summary_sheet(run),
+        "exclusions": exclusions_sheet(run),
+    }
+    return sheets | ({"new samples": samples_sheet(run.batch)} if run.batch else {})

@@ -1,0 +1,53 @@
+"""The folder of result files."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from algorithms.progress import Reporter
+from robustlens.analysis.models import frozen
+from robustlens.results.run import Run
+from robustlens.results.summary import counts, summary
+from robustlens.storage import store
+from robustlens.writers.atomic import Writer
+from robustlens.writers.delimited import write_delimited
+from robustlens.writers.sheets import loadings_sheet, samples_sheet
+
+
+class Results:
+    """The files of one run, or of the pieces of a table that is too large to hold."""
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        self._runs = runs
+        self.counts: Counter[str] = Counter()
+
+    def files(self, folder: Path) -> dict[Path, Writer]:
+        """The samples come first: the other files need all the pieces to have been seen."""
+        return {
+            folder / "samples.csv": self._write_samples,
+            folder / "loadings.csv": lambda *target: write_delimited(loadings_sheet(self.last), *target),
+            folder / "summary.json": lambda file, _: file.write(_json(summary(self.last, self.counts))),
+        }
+
+    def _write_samples(self, file: BinaryIO, progress: Reporter) -> None:
+        for run in self._runs:
+            done = self.counts["samples"]
+            write_delimited(samples_sheet(run, offset=done), file, progress, head=not done)
+            self.counts.update(counts(run))
+            self.last = run
+
+
+def result_files(run: Run, folder: Path) -> dict[Path, Writer]:
+    model = {folder / "model.rlmodel": partial(write_model, run)} if run.is_fit else {}
+    return Results([run]).files(folder) | model
+
+
+def write_model(run: Run, file: BinaryIO, progress: Reporter) -> None:
+    store(frozen(run, progress.callback), file, progress)
+
+
+def _json(facts: dict[str, Any]) -> bytes:
+    return json.dumps(facts, indent=2, ensure_ascii=False).encode(errors="replace")

@@ -1,0 +1,1 @@
+"""What is shown of the samples, one by one or as a table."""

@@ -1,0 +1,146 @@
+"""All that is said and shown of one sample, or of several."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.layout import Kind
+from robustlens.explain.evidence import Evidence, baseline, contrast, evidence
+from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
+from robustlens.plots.evidence import contrast_plots, evidence_plots
+from robustlens.plots.looks import verdict_styles
+from robustlens.plots.spec import Plot, Style
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.samples import NEW, Lineup
+from robustlens.wording import counted, listed, number, shortened
+
+MOST_LINES = 30
+TIERS = "Borderline: chance alone gives some like it.", "A clear case: chance would rarely give it."
+UNLEVELLED_TIERS = "Borderline: it is under twice the limit.", "A clear case: it is over twice the limit."
+Lines = list[list[str]]  # the first holds the headings
+
+
+@dataclass(frozen=True, eq=False)
+class Details:
+    name: str
+    badges: list[tuple[Style, str]] = field(default_factory=list)
+    reason: str = ""
+    words: list[str] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    tables: list[Lines] = field(default_factory=list)
+
+
+def of_sample(lineup: Lineup, row: int) -> Details:
+    run, index = lineup.locate(row)
+    verdict, rows, dataset = run.verdicts[index], np.array([index]), run.dataset
+    style, name = verdict_styles(run)[verdict], dataset.label_of(index)
+    metadata = [
+        [dataset.table.heading(each), dataset.table.cell(index, each)]
+        for each in dataset.metadata[:MOST_LINES]
+    ]
+    about = [[["Metadata", ""], *metadata]] * bool(metadata)
+    if verdict == NOT_ANALYSED:
+        return Details(name, [(style, "")], reasons(run, rows)[1][0], tables=about)
+
+    found, neighbours, layout = evidence(run, rows), lineup.neighbours(row), run.model.layout
+    words = [run.vocabulary.meanings[verdict], *_caveats(lineup, row, found)]
+    if len(neighbours):
+        words.append(
+            f"Its neighbours: {listed((shortened(lineup.label(each), 24) for each in neighbours), 10)}."
+        )
+    pairs = zip(run.vocabulary.distances, run.distances[index], run.limits.cutoffs, strict=True)
+    tables = [
+        [
+            ["", "Value", "Limit"],
+            *([what, number(value, 3), number(limit, 3)] for what, value, limit in pairs),
+        ]
+    ]
+    if layout.kind == Kind.TABLE:
+        tables.insert(0, _values(run, found))
+    shown, basis = found, "neighbours" if len(neighbours) else "fitted"
+    if verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
+        shown, basis = replace(found, fitted=found.expected), "typical"
+    severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
+    return Details(
+        name,
+        [(style, severity)],
+        sentences_of(run, rows, found)[0] if verdict else "",
+        words,
+        evidence_plots(layout, shown, baseline(lineup.run), basis),
+        [*tables, *about],
+    )
+
+
+def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
+    run, index = lineup.locate(row)
+    words = []
+    if run.flagged[index]:
+        words.append((UNLEVELLED_TIERS if run.limits.level is None else TIERS)[bool(run.clear[index])])
+    if not np.isnan(lineup.stability[row]):
+        words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
+    if lineup.status[row] == NEW:
+        words.append(f"A new sample, judged by {run.limits.kind} cutoffs.")
+    elif run.excluded[index]:
+        words.append(f"Excluded from the fit: {run.recipe.excluded[index] or 'no reason given'}.")
+    if gaps := int(found.filled.sum()):
+        words.append(f"{counted(gaps, 'missing value')} filled in from the fit.")
+    return words
+
+
+def _values(run: Run, found: Evidence) -> Lines:
+    lines = [["Variable", "Observed", "Expected"]]
+    for j in np.argsort(-found.shares[0])[:MOST_LINES]:
+        observed = "filled in" if found.filled[0, j] else number(found.observed[0, j], 5)
+        lines.append(
+            [
+                shortened(run.dataset.table.heading(run.model.layout.names[j]), 18),
+                observed,
+                number(found.expected[0, j]),
+            ]
+        )
+    return lines
+
+
+def of_group(lineup: Lineup, rows: Array) -> Details:
+    run, layout, usual = lineup.run, lineup.run.model.layout, baseline(lineup.run)
+    counts = np.bincount(lineup.verdicts[rows], minlength=NOT_ANALYSED + 1)
+    badges = [
+        (style, f": {count:,}") for style, count in zip(verdict_styles(run), counts, strict=True) if count
+    ]
+    if not (group := contrast(lineup.split(rows), usual)):
+        return Details(counted(len(rows), "sample"), badges)
+    sizes = np.abs(group.shifts)
+    if layout.kind != Kind.TABLE:  # their plots show plain differences, and the words must agree
+        sizes = np.abs(group.middle - usual.middle) * (sizes >= 1)
+    order = np.argsort(-sizes)[:MOST_LINES]
+    top, reason = order[0], "As a group, they are much like the regular samples."
+    if abs(group.shifts[top]) >= 1:
+        reason = (
+            f"They differ most {'in' if layout.kind == Kind.TABLE else 'at'} {layout.names[top]}: "
+            f"a median of {number(group.middle[top])}, against a regular {number(usual.middle[top])}."
+        )
+    lines = [
+        [shortened(layout.names[j], 18), number(group.middle[j]), number(usual.middle[j])] for j in order
+    ]
+    tables = [[["Median", "Selected", "Regular"], *lines]] * (layout.kind == Kind.TABLE)
+    return Details(
+        counted(len(rows), "sample"),
+        badges,
+        reason,
+        _shared(lineup, rows),
+        contrast_plots(layout, group, usual),
+        tables,
+    )
+
+
+def _shared(lineup: Lineup, rows: Array) -> list[str]:
+    """The levels that most of the samples share, though few others do."""
+    words, dataset, rows = [], lineup.run.dataset, lineup.split(rows)[0][1]
+    for name in dataset.metadata[:MOST_LINES] if 1 < len(rows) < len(dataset) / 2 else ():
+        if levels := dataset.table.levels(name):
+            counts = np.bincount(levels[1][rows])
+            top = counts.argmax()
+            if counts[top] / len(rows) >= max(0.6, 2 * np.mean(levels[1] == top)):
+                words.append(f"{counts[top]:,} of them have {name} = {levels[0][top]}.")
+    return words[:3]

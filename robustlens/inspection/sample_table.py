@@ -1,0 +1,106 @@
+"""The samples as a table to read and sort. A cell becomes text only when it is looked at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.table import text_array
+from robustlens.results.samples import STATUS_NAMES, Lineup
+from robustlens.wording import natural_key, number
+
+VERDICT, SEVERITY = 1, 2
+MOST_METADATA = 30
+MOST_SORTED_NATURALLY, MOST_PACKED_LETTERS = 20_000, 40
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    text: Callable[[int], str]
+    keys: Callable[[], Array]
+    numeric: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    lineup: Lineup
+    columns: list[Column]
+
+    @staticmethod
+    def of(lineup: Lineup) -> "Listing":
+        run, table = lineup.run, lineup.run.dataset.table
+        columns = [
+            *_judgement(lineup),
+            Column("Tier", partial(_tier, lineup), lambda: lineup.flagged.astype(np.int8) + lineup.clear),
+        ]
+        if lineup.batch or run.recipe.excluded:
+            columns.append(
+                Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
+            )
+        if run.stability is not None:
+            columns.append(_numbers("Stability (%)", 100 * lineup.stability))
+        columns += map(_numbers, run.vocabulary.distances, lineup.distances.T)
+        for name in run.dataset.metadata[:MOST_METADATA]:
+            columns.append(
+                Column(
+                    table.heading(name),
+                    partial(lineup.cell, name),
+                    partial(lineup.column, name),
+                    name not in table.text,
+                )
+            )
+        return Listing(lineup, columns)
+
+    @staticmethod
+    def beside(left: Lineup, right: Lineup) -> "Listing":
+        return Listing(left, [*_judgement(left, " (left)"), *_judgement(right, " (right)")[VERDICT:]])
+
+    def order(self, column: int, descending: bool) -> Array:
+        """The rows, sorted by a column. Missing numbers come last either way."""
+        if column == SEVERITY and descending:
+            return self.lineup.worst_first
+        keys = self.columns[column].keys()
+        if keys.dtype == object:
+            order = _text_order(keys)
+            return self.lineup.visible(order[::-1] if descending else order)
+        return self.lineup.visible(np.argsort(-keys if descending else keys))
+
+
+def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
+    names = lineup.run.verdict_names
+    return [
+        Column("Sample", lineup.label, partial(lineup.column, lineup.run.dataset.label)),
+        Column(f"Verdict{side}", lambda row: names[lineup.verdicts[row]], lambda: lineup.verdicts),
+        _numbers(f"Severity{side}", lineup.severity),
+    ]
+
+
+def _tier(lineup: Lineup, row: int) -> str:
+    run, row = lineup.locate(row)
+    return str(run.tier(row))
+
+
+def _numbers(heading: str, values: Array) -> Column:
+    return Column(heading, lambda row: number(values[row], 3), lambda: values, numeric=True)
+
+
+def _text_order(texts: Array) -> Array:
+    """S2 comes before S10, where there are few enough rows to look for the numbers."""
+    if len(texts) <= MOST_SORTED_NATURALLY:
+        return np.argsort(text_array(list(map(natural_key, texts))), kind="stable")
+    longest = max(map(len, texts))
+    return np.argsort(_as_numbers(texts.astype(f"U{longest}")) if longest <= MOST_PACKED_LETTERS else texts)
+
+
+def _as_numbers(texts: Array) -> Array:
+    """Numbers in the order of the texts, which sort many times faster. Each letter is a digit."""
+    letters = texts.view(np.uint32).reshape(len(texts), -1)
+    base, numbers = int(letters.max()) + 1, np.zeros(len(texts), dtype=np.int64)
+    for digits in letters.T:
+        if int(numbers.max() + 1) * base >= 2**63:
+            numbers = np.unique(numbers, return_inverse=True)[1]
+        numbers = numbers * base + digits
+    return numbers

@@ -1,0 +1,96 @@
+"""The plots that show why a sample, or a group, is odd."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+from robustlens.data.layout import Kind, Layout
+from robustlens.explain.evidence import Contrast, Evidence
+from robustlens.plots.components import name_ticks, picture_row, signed_picture
+from robustlens.plots.spec import (
+    BLUE,
+    GREY,
+    VERMILION,
+    Band,
+    Bars,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Picture,
+    Plot,
+    Style,
+    outline,
+)
+from robustlens.results.training import Baseline
+
+MOST_BARS = 6
+
+
+def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
+    """For the first sample of `found`."""
+    observed, fitted, filled = found.observed[0], found.fitted[0], found.filled[0]
+    title = f"Observed and {fitted_name}"
+    if layout.kind == Kind.TABLE:
+        return [_bars("Share of the distance", "%", 100 * found.shares[0], layout)]
+    if layout.image_shape:
+        pictures = [
+            picture(np.where(filled, np.nan, observed), layout, usual),
+            picture(fitted, layout, usual),
+        ]
+        residual = signed_picture(observed - fitted, layout, (usual.brightest - usual.darkest) / 2)
+        return [picture_row(title, [*pictures, residual], ["observed", fitted_name, "residual"])]
+    x = layout.positions
+    layers = [
+        _band(layout, usual),
+        Curve(*outline(x, fitted), BLUE, fitted_name),
+        Curve(*outline(x, observed), VERMILION, "observed"),
+    ]
+    if filled.any():
+        layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
+    return [
+        Plot(title, layout.axis_title, "Value", layers),
+        _difference("Residual", observed - fitted, layout),
+    ]
+
+
+def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plot]:
+    title = "Selected and regular"
+    if layout.kind == Kind.TABLE:
+        return [_bars("Shift from the regular samples", "Robust standard deviations", group.shifts, layout)]
+    if layout.image_shape:
+        pictures = [picture(values, layout, usual) for values in (group.middle, usual.middle)]
+        return [
+            picture_row(
+                title,
+                [*pictures, signed_picture(group.middle - usual.middle, layout)],
+                ["selected", "regular", "difference"],
+            )
+        ]
+    curve = Curve(*outline(layout.positions, group.middle), VERMILION, "median of the selected")
+    return [
+        Plot(title, layout.axis_title, "Value", [_band(layout, usual), curve]),
+        _difference("Difference", group.middle - usual.middle, layout),
+    ]
+
+
+def picture(values: Array, layout: Layout, usual: Baseline) -> Picture:
+    return Picture(values.reshape(layout.image_shape or -1), usual.darkest, usual.brightest)
+
+
+def _band(layout: Layout, usual: Baseline) -> Layer:
+    starts = evenly_spaced(len(usual.low), 500)
+    low, high = np.minimum.reduceat(usual.low, starts), np.maximum.reduceat(usual.high, starts)
+    return Band(layout.positions[starts], low, high, GREY, "regular")
+
+
+def _difference(title: str, values: Array, layout: Layout) -> Plot:
+    return Plot(
+        title, layout.axis_title, title, [Guide(0), Curve(*outline(layout.positions, values), VERMILION)]
+    )
+
+
+def _bars(title: str, unit: str, values: Array, layout: Layout) -> Plot:
+    top = np.argsort(-np.abs(values))[:MOST_BARS]
+    places = -np.arange(len(top), dtype=float)
+    bars = Bars(places, values[top], VERMILION, horizontal=True)
+    return Plot(title, unit, "", [bars], y_ticks=name_ticks(places, [layout.names[j] for j in top], 14))

@@ -1,0 +1,38 @@
+"""The plots of a fit under way, or replayed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.progress import Preview, Progress
+from robustlens.plots.spec import BLUE, GREY, VERMILION, Curve, Dots, Layer, Plot, Style, padded
+
+
+def objective_plot(iterations: Sequence[Progress], objective_name: str, current: int | None = None) -> Plot:
+    steps = np.arange(1.0, len(iterations) + 1)
+    values = np.array([np.nan if report.objective is None else report.objective for report in iterations])
+    known = np.isfinite(values)
+    layers: list[Layer] = [Curve(steps, values, BLUE), Dots(steps[known], values[known], Style("", BLUE))]
+    if current is not None and len(iterations):
+        at = steps[[current, current]]
+        layers.append(Curve(at, np.array(padded(values)), VERMILION, width=1))
+    ticks = [(step, f"{step:.0f}") for step in steps[:: max(1, len(steps) // 6)]]
+    return Plot(
+        "Iterations",
+        "Step",
+        objective_name,
+        layers,
+        x_ticks=ticks,
+        x_range=padded(steps),
+        y_range=padded(values),
+    )
+
+
+def live_scores(preview: Preview) -> Plot:
+    x = preview.scores[:, 0]
+    y, y_title = (
+        (preview.scores[:, 1], "C2") if preview.scores.shape[1] > 1 else (np.arange(len(x)), "Sample")
+    )
+    return Plot(
+        "Scores", "C1", y_title, [Dots(x, y, Style("fitting…", GREY))], x_range=padded(x), y_range=padded(y)
+    )

@@ -1,0 +1,27 @@
+"""Placing point labels so that they cover neither each other nor other points."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+
+SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+
+
+def place_labels(
+    points: Array, sizes: Array, area: tuple[float, float], avoid: Array, gap: float = 8
+) -> dict[int, Array]:
+    """The centre of each label that finds room, by index. Earlier ones choose first; units are pixels."""
+    if not len(points):
+        return {}
+    half = sizes[:, None] / 2
+    centers = points[:, None] + SIDES * (half + gap)
+    free = np.all((centers >= half) & (centers + half <= area), axis=2)
+    free &= np.all((points >= 0) & (points <= area), axis=1)[:, None]
+    across, down = (np.abs(centers[..., j, None] - avoid[:, j]) < half[..., j, None] + 2 for j in (0, 1))
+    free &= ~np.any(across & down, axis=2)
+    placed: dict[int, Array] = {}
+    for index, choices in enumerate(free):
+        if choices.any():
+            placed[index] = centers[index, choices.argmax()]
+            free &= np.any(np.abs(centers - placed[index]) >= half + half[index], axis=2)
+    return placed

@@ -1,0 +1,121 @@
+"""The colour and the shape of each sample."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import cycle, pairwise
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+from robustlens.data.table import as_text
+from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, SKY, VERMILION, Cloud, Style
+from robustlens.results.run import Run
+from robustlens.results.samples import STATUS_NAMES, Lineup
+from robustlens.wording import number
+
+VERDICT_LOOKS = (
+    (SKY, "circle"),
+    (GREEN, "diamond"),
+    (ORANGE, "square"),
+    (VERMILION, "triangle"),
+    (GREY, "cross"),
+)
+# Paul Tol's muted colours follow the usual ones; steps of viridis show amounts.
+GROUP_COLORS = (
+    *PALETTE,
+    "#882255",
+    "#44AA99",
+    "#6A5ACD",
+    "#999933",
+    "#AA4499",
+    "#117733",
+    "#CC6677",
+    "#8B5A2B",
+)
+RAMP = ("#E5CF1E", "#7AD151", "#22A884", "#2A788E", "#5560B0", "#8B2F9E")
+MOST_NAMED, MOST_IN_LEGEND, MOST_OFFERED = 12, 15, 300
+
+
+@dataclass(frozen=True)
+class ColorBy:
+    """A figure of the result if `column` is false, else a column of the input."""
+
+    name: str = "verdict"
+    column: bool = False
+
+
+def color_choices(run: Run) -> list[ColorBy]:
+    figures = ["verdict", "severity", *["stability"] * (run.stability is not None)]
+    variables = () if run.model.layout.image_shape else run.dataset.variables
+    return [
+        *map(ColorBy, figures),
+        *(ColorBy(name, True) for name in (*run.dataset.metadata, *variables)[:MOST_OFFERED]),
+    ]
+
+
+def verdict_styles(run: Run) -> list[Style]:
+    return [Style(name, *look) for name, look in zip(run.verdict_names, VERDICT_LOOKS, strict=True)]
+
+
+def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
+    """The shape always gives the verdict. Excluded samples are hollow, and new ones are stars."""
+    verdicts, x, y = verdict_styles(lineup.run), lineup.shown(x), lineup.shown(y)
+    plain = by in (None, ColorBy())
+    key, codes = (verdicts, lineup.verdicts) if by is None or plain else _colors(lineup, by)
+    styles = [
+        Style("", color.color, "star" if status == "new sample" else verdict.symbol, status == "excluded")
+        for color in key
+        for status in STATUS_NAMES
+        for verdict in verdicts
+    ]
+    groups = (codes.astype(np.int16) * len(STATUS_NAMES) + lineup.status) * len(verdicts) + lineup.verdicts
+    present = np.bincount(groups[~np.isnan(x)], minlength=len(styles)).reshape(
+        len(key), len(STATUS_NAMES), -1
+    )
+    prefix = "" if by is None or plain else f"{by.name}: "
+    legend = [style for style, counts in zip(key, present, strict=True) if counts.any()]
+    legend[:1] = [replace(style, name=prefix + style.name) for style in legend[:1]]
+    if len(legend) > MOST_IN_LEGEND:
+        legend[MOST_IN_LEGEND:] = [
+            Style(f"and {len(legend) - MOST_IN_LEGEND} more, in repeated colours", GREY)
+        ]
+    marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
+    legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
+    named = lineup.flagged_rows[:MOST_NAMED].tolist()
+    return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.label, named)
+
+
+def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
+    if not by.column:
+        edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else (0.1, 0.3, 0.5, 0.7, 0.9)
+        return _steps(getattr(lineup, by.name), np.array(edges))
+    table = lineup.run.dataset.table
+    levels = None if lineup.batch else table.levels(by.name)
+    if by.name in table.text or (levels and len(levels[0]) <= len(PALETTE)):
+        names, codes = levels or commonest_levels(lineup.column(by.name))
+        return list(map(Style, names, cycle(GROUP_COLORS))), codes
+    values = lineup.column(by.name)
+    known = values[evenly_spaced(len(values), 20_000)]
+    known = known[~np.isnan(known)]
+    return _steps(
+        values, np.unique(np.quantile(known if len(known) else 0, np.arange(1, len(RAMP)) / len(RAMP)))
+    )
+
+
+def commonest_levels(values: Array) -> tuple[list[str], Array]:
+    texts = [as_text(value) for value in values.tolist()]
+    names = [name for name, _ in Counter(texts).most_common(len(GROUP_COLORS) - 1)]
+    places = {name: place for place, name in enumerate(names)}
+    codes = np.array([places.get(text, len(names)) for text in texts])
+    return [*(name or "(empty)" for name in names), "others"], codes
+
+
+def _steps(values: Array, edges: Array) -> tuple[list[Style], Array]:
+    ends = [number(edge, 3) for edge in edges]
+    names = [f"under {ends[0]}", *(f"{a} to {b}" for a, b in pairwise(ends)), f"from {ends[-1]}"]
+    key = [
+        Style(name, RAMP[index])
+        for name, index in zip(names, evenly_spaced(len(RAMP), len(names)), strict=True)
+    ]
+    codes = np.where(np.isnan(values), len(key), np.searchsorted(edges, values, side="right"))
+    return [*key, Style("missing", GREY)], codes

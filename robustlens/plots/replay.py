@@ -1,0 +1,122 @@
+"""A recorded iteration: its scores, its graph, and its directions among the points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced, unit_rows
+from algorithms.numerics.subspace import classical_subspace
+from algorithms.progress import DRAWABLE_VARIABLES, Preview
+from robustlens.plots.looks import ColorBy, cloud
+from robustlens.plots.spec import BLUE, GREY, PURPLE, Curve, Dots, Layer, Plot, Style, padded
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+
+SHADES = 6
+TILT = np.radians(20)
+
+
+def preview_at(run: Run, step: int | None) -> Preview | None:
+    return run.iterations[-1 if step is None else step].preview if run.iterations else None
+
+
+def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plot:
+    """Samples keep their final look, and the axes stay still, so that motion can be seen."""
+    run, rows = lineup.run, lineup.run.previewed
+    frames = [
+        _aligned(report.preview.scores, run.scores[rows]) for report in run.iterations if report.preview
+    ]
+    x, y = np.full((2, len(lineup)), np.nan)
+    x[rows], y[rows] = frames[step].T
+    flat = run.model.k == 1
+    if flat:
+        y[rows] = run.distances[rows, 1]
+    everything = np.vstack(frames)
+    return Plot(
+        f"Scores at step {step + 1}",
+        "C1",
+        run.vocabulary.distances[1] if flat else "C2",
+        [cloud(lineup, x, y, by)],
+        x_range=padded(everything[:, 0]),
+        y_range=padded(y if flat else everything[:, 1]),
+    )
+
+
+def _aligned(scores: Array, final: Array) -> Array:
+    """Two columns, each with the sign that agrees best with the final scores."""
+    result = np.zeros((len(scores), 2))
+    for index, (now, last) in enumerate(zip(scores.T, final.T, strict=False)):
+        result[:, index] = now if np.sign(now) @ np.sign(last) >= 0 else -now
+    return result
+
+
+def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
+    """The neighbour graph beneath the points, each edge faded by its weight at that step."""
+    preview, points = preview_at(run, step), plot.cloud
+    if run.edges is None or not points or not preview or preview.edge_weights is None:
+        return plot
+    shades = np.round(SHADES * preview.edge_weights)
+    curves = []
+    for shade in range(1, SHADES + 1):
+        ends = run.edges[shades == shade]
+        x, y = (
+            np.column_stack([each[ends], np.full(len(ends), np.nan)]).ravel() for each in (points.x, points.y)
+        )
+        curves.append(
+            Curve(x, y, GREY, "neighbour ties" * (shade == SHADES), width=1, opacity=0.7 * shade / SHADES)
+        )
+    return replace(plot, layers=[*curves, *plot.layers])
+
+
+def can_show_directions(run: Run) -> bool:
+    return run.is_fit and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
+
+
+def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Plot:
+    """The points with the directions of the fit and of classical PCA. `degrees` turns a 3-D view."""
+    run, model, names = lineup.run, lineup.run.model, lineup.run.model.layout.names
+    X = lineup.prepared()
+    fitted = X[run.fitted_rows[evenly_spaced(len(run.fitted_rows), 100_000)]]
+    classical, preview = classical_subspace(fitted, min(model.k, len(names) - 1)), preview_at(run, step)
+    center, directions = model.projection.center, model.projection.components
+    if step is not None and preview and preview.center is not None and preview.directions is not None:
+        center, directions = preview.center, preview.directions
+    elif model.projection.spread is not None:
+        directions = unit_rows(directions * model.projection.spread)
+    turn = np.radians(degrees)
+    camera = (
+        np.eye(2)
+        if len(names) == 2
+        else np.array(
+            [
+                [np.cos(turn), -np.sin(turn), 0],
+                [np.sin(turn) * np.sin(TILT), np.cos(turn) * np.sin(TILT), np.cos(TILT)],
+            ]
+        )
+    )
+    reach = float(np.ptp(fitted, axis=0).max()) / 2
+
+    def lines(origin: Array, vectors: Array, span: tuple[float, float] = (-1, 1)) -> tuple[Array, Array]:
+        ends = origin + reach * np.array([*span, np.nan])[:, None] * vectors[:, None]
+        x, y = camera @ ends.reshape(-1, len(names)).T
+        return x, y
+
+    x, y = camera @ X.T
+    layers: list[Layer] = [
+        Curve(*lines(classical.center, classical.components), PURPLE, "classical PCA", dashed=True),
+        Curve(*lines(center, directions[: classical.k]), BLUE, model.method.title, width=2.5),
+        cloud(lineup, x, y),
+    ]
+    title = "Points and directions" + ("" if step is None else f" at step {step + 1}")
+    if len(names) == 2:
+        across, up = (
+            name + ("" if model.preparation.scale == "none" else " (standardised)") for name in names
+        )
+        return Plot(title, across, up, layers, x_range=padded(x), y_range=padded(y), equal=True)
+    axes = lines(center - 1.3 * reach * camera[0] - 0.7 * reach * camera[1], np.eye(3), (0, 0.3))
+    layers += [
+        Curve(*axes, GREY, width=1),
+        Dots(axes[0][1::3], axes[1][1::3], Style("", GREY, "none"), names),
+    ]
+    x_range, y_range = (padded(values, *ends) for values, ends in zip((x, y), axes, strict=True))
+    return Plot(title, layers=layers, x_range=x_range, y_range=y_range, equal=True, bare=True)

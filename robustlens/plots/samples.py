@@ -1,0 +1,82 @@
+"""The plots in which each point is a sample."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.subspace import Subspace
+from robustlens.plots.looks import ColorBy, cloud
+from robustlens.plots.spec import GREY, PURPLE, Curve, Dots, Guide, Layer, Plot, Style, padded
+from robustlens.results.samples import Lineup
+
+TRAINING = Style("training samples", "#B4B4B4")
+
+
+def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
+    run, training = lineup.run, lineup.run.model.training
+
+    def placed(distances: Array) -> Array:
+        """A distance of zero has no logarithm, and is drawn at a hundredth of its cutoff."""
+        return np.log10(np.maximum(distances, run.limits.cutoffs / 100)).T if log else distances.T
+
+    x, y = placed(lineup.distances)
+    samples, cutoffs = cloud(lineup, x, y), placed(np.array([part.limits.cutoffs for part in lineup.parts]))
+    layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
+    if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
+        layers += _cutoff_lines(cutoffs[:, -1], "cutoff for new samples", PURPLE)
+    reach = np.hstack([cutoffs, np.zeros((2, 0 if log else 1))])
+    if training:
+        across, up = placed(training.distances)
+        layers.insert(0, Dots(across, up, TRAINING))
+        reach = np.hstack([reach, [across, up]])
+    # With no residual at all, the second cutoff is mere rounding noise, and must not set the scale.
+    room = [] if log or np.any(samples.y > 0) else [1.0]
+    return Plot(
+        "Outlier map",
+        *run.vocabulary.distances,
+        layers=layers,
+        x_range=padded(samples.x, *reach[0], below=0.04, above=0.1),
+        y_range=padded(samples.y, *reach[1], *room, below=0.12, above=0.17),
+        log=log,
+        corners=run.vocabulary.verdicts,
+    )
+
+
+def _cutoff_lines(cutoffs: Array, name: str, color: str = "") -> list[Layer]:
+    return [Guide(cutoffs[0], True, name, color), Guide(cutoffs[1], color=color)]
+
+
+def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None = None) -> Plot:
+    """Two components; with only one, the second distance goes up."""
+    run, model = lineup.run, lineup.run.model
+    titles = [
+        f"{name} ({share:.0%})" for name, share in zip(model.component_names, model.spectrum, strict=False)
+    ]
+    y, y_title = (
+        (lineup.scores[:, up], titles[up])
+        if model.k > 1
+        else (lineup.distances[:, 1], run.vocabulary.distances[1])
+    )
+    samples = cloud(lineup, np.ascontiguousarray(lineup.scores[:, across]), np.ascontiguousarray(y), by)
+    layers: list[Layer] = [samples]
+    reach = np.zeros((2, 0))
+    if training := model.training:
+        reach = np.array(
+            [training.scores[:, across], training.scores[:, up] if model.k > 1 else training.distances[:, 1]]
+        )
+        layers.insert(0, Dots(reach[0], reach[1], TRAINING))
+    elif isinstance(model.projection, Subspace) and model.k > 1 and across != up and run.limits.level:
+        # The shadow of the ellipsoid at the score cutoff.
+        radii = run.limits.cutoffs[0] * np.sqrt(model.variances[[across, up]])
+        turn = np.linspace(0, 2 * np.pi, 121)
+        layers.append(
+            Curve(radii[0] * np.cos(turn), radii[1] * np.sin(turn), GREY, "tolerance ellipse", True, 1)
+        )
+        reach = np.outer(radii, [-1, 1])
+    return Plot(
+        "Scores",
+        titles[across],
+        y_title,
+        layers,
+        x_range=padded(samples.x, *reach[0]),
+        y_range=padded(samples.y, *reach[1]),
+    )

@@ -1,0 +1,169 @@
+"""The parts that plots are made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+SKY, GREEN, ORANGE, VERMILION, BLUE, PURPLE, YELLOW = PALETTE = (
+    "#56B4E9", "#009E73", "#E69F00", "#D55E00", "#0072B2", "#CC79A7", "#C9BC2B",
+)  # fmt: skip
+GREY = "#8C8C8C"
+GLYPHS = {"circle": "●", "diamond": "◆", "square": "■", "triangle": "▲", "star": "★", "cross": "✖"}
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str  # for the legend; empty leaves it out
+    color: str
+    symbol: str = "circle"
+    hollow: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Samples, which can be picked. Point i is row i; a row at NaN is not drawn."""
+
+    x: Array
+    y: Array
+    groups: Array  # indices into `styles`
+    styles: Sequence[Style]
+    key: Sequence[Style]  # for the legend
+    worst_first: Array
+    label: Callable[[int], str]
+    named: Sequence[int] = ()  # rows whose label is worth writing, most of all the first
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: Array
+    y: Array
+    style: Style
+    texts: Sequence[str] = ()  # written above the dots; the symbol "none" leaves only these
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: Array
+    y: Array  # NaN breaks the line
+    color: str
+    name: str = ""
+    dashed: bool = False
+    width: float = 1.5
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: Array
+    low: Array
+    high: Array
+    color: str
+    name: str = ""
+    opacity: float = 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    x: Array
+    heights: Array
+    color: str
+    name: str = ""
+    width: float = 0.8
+    horizontal: bool = False
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A dashed line across the whole plot."""
+
+    value: float
+    vertical: bool = False
+    name: str = ""
+    color: str = ""  # empty is the colour of the axes
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: Array  # height × width, or with a third axis for colour
+    low: float
+    high: float
+    signed: bool = False  # blue below zero and red above, instead of greys
+    left: float = 0  # each pixel is one unit wide, and the bottom edge is at zero
+
+
+Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture
+Ticks = Sequence[tuple[float, str]]
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    title: str
+    x_title: str = ""
+    y_title: str = ""
+    layers: Sequence[Layer] = ()
+    x_ticks: Ticks | None = None
+    y_ticks: Ticks | None = None
+    x_range: Range | None = None
+    y_range: Range | None = None
+    log: bool = False  # all coordinates are already logarithms; the axes say so
+    equal: bool = False  # both axes on one scale
+    slanted: bool = False  # the names along the bottom need room
+    bare: bool = False  # no axes
+    corners: Sequence[str] = ()  # bottom left, bottom right, top left, top right
+
+    @property
+    def cloud(self) -> Cloud | None:
+        return next((layer for layer in self.layers if isinstance(layer, Cloud)), None)
+
+    def legend(self) -> list[Style]:
+        """What the plot shows under a name. Lines have the symbols "line" and "dashes"."""
+        entries: list[Style] = []
+        for layer in self.layers:
+            match layer:
+                case Cloud():
+                    entries += layer.key
+                case Dots():
+                    entries.append(layer.style)
+                case Curve():
+                    entries.append(Style(layer.name, layer.color, "dashes" if layer.dashed else "line"))
+                case Band() | Bars():
+                    entries.append(Style(layer.name, layer.color, "square"))
+                case Guide():
+                    entries.append(Style(layer.name, layer.color or GREY, "dashes"))
+        return list({entry.name: entry for entry in entries if entry.name}.values())
+
+
+def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06) -> Range:
+    """A range that holds the finite values and `also`, with margins as shares of its length."""
+    values = np.asarray(values, dtype=float)
+    ends = [np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf), *also]
+    finite = [float(end) for end in ends if np.isfinite(end)] or [0.0]
+    low, high = min(finite), max(finite)
+    # Values that differ only by rounding are one value.
+    length = high - low if high - low > 1e-10 * abs(high) else abs(high) or 1
+    return low - below * length, high + above * length
+
+
+def outline(x: Array, y: Array, most: int = 1500) -> tuple[Array, Array]:
+    """A long curve with fewer points, which keeps every peak."""
+    if len(x) <= most:
+        return x, y
+    starts = evenly_spaced(len(x), most // 2)
+    extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
+    return np.repeat(x[starts], 2), extremes.ravel()
+
+
+def colored(picture: Picture) -> Array:
+    """The picture as 8-bit RGB."""
+    level = np.clip((picture.pixels - picture.low) / (picture.high - picture.low or 1), 0, 1)
+    if picture.signed:
+        anchors = np.array([[0, 90, 160], [247, 247, 247], [200, 60, 0]])
+        rgb = np.stack([np.interp(level, [0, 0.5, 1], channel) for channel in anchors.T], axis=-1)
+    else:
+        rgb = 255 * (level if level.ndim == 3 else np.stack([level] * 3, axis=-1))
+    return np.nan_to_num(rgb, nan=160).round().astype(np.uint8)

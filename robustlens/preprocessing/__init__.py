@@ -1,0 +1,1 @@
+"""From a dataset to the matrix that a method sees."""

@@ -1,0 +1,141 @@
+"""What is done to the values before a method sees them, frozen so that new samples get the same."""
+
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from algorithms import InputError
+from algorithms.families.base import FEWEST_ROWS
+from algorithms.numerics.arrays import Array, bounded
+from algorithms.numerics.blocks import blockwise
+from algorithms.params import validate
+from algorithms.progress import Reporter
+from algorithms.robust.scaling import Scaler, fit_scaler
+from robustlens.data.dataset import Dataset, position_on_axis
+from robustlens.data.layout import Kind, Layout
+from robustlens.recipe import Recipe
+from robustlens.steps import TRANSFORMS
+from robustlens.wording import counted, listed
+
+# Codes that instruments and statistics packages write for a missing value.
+SENTINELS = (-999, -9999, -99999)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Preparation:
+    recipe: Recipe
+    layout: Layout  # of the variables in the chosen range
+    scale: str  # never "auto"
+    scaler: Scaler | None
+
+    def apply(self, values: Array) -> Array:
+        for name in self.recipe.transforms:
+            values = TRANSFORMS[name](values, self.recipe)
+        return self.scaler.apply(values) if self.scaler else bounded(values)
+
+    def readable(self, prepared: Array) -> Array:
+        """Prepared values in the units that the user knows, as far as the transforms can be undone."""
+        values = self.scaler.undo(prepared) if self.scaler else prepared
+        return np.exp(np.minimum(values, 700)) if self.recipe.transforms[-1:] == ("log",) else values
+
+    @property
+    def keeps_units(self) -> bool:
+        return self.recipe.transforms in ((), ("log",))
+
+
+def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Preparation, Array, Array]:
+    """Fit the preparation. Returns it, all rows as prepared, and which of them can be judged."""
+    progress.stage("Preparing the data")
+    validate(recipe)
+    if not dataset.variables:
+        raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
+    dataset = _in_range(dataset, recipe)
+    layout, values = Layout.of(dataset), dataset.values
+    for name in recipe.transforms:
+        values = _transformed(values, name, recipe, layout, progress)
+    usable = is_usable(values)
+    fitted = usable & ~recipe.excludes(len(values))
+    if (count := int(fitted.sum())) < FEWEST_ROWS:
+        raise InputError(
+            f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
+        )
+    training = values if fitted.all() else values[fitted]
+    scale = recipe.scale
+    if scale == "auto":
+        scale = "robust" if layout.kind == Kind.TABLE else "none"
+        if scale == "none":
+            progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
+    scaler = None if scale == "none" else fit_scaler(training, scale == "robust", progress)
+    _warn_of_odd_columns(training, scaler, layout, progress)
+    preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler)
+    return preparation, scaler.apply(values) if scaler else values, usable
+
+
+def is_usable(values: Array) -> Array:
+    """A row with over half of its cells missing is not analysed."""
+    missing = blockwise(lambda block: np.isnan(values[block]).sum(axis=1), len(values), values.shape[1])
+    return np.concatenate(missing) <= values.shape[1] / 2
+
+
+def _in_range(dataset: Dataset, recipe: Recipe) -> Dataset:
+    if not (recipe.first or recipe.last):
+        return dataset
+    names = dataset.variables
+    points = np.array([position_on_axis(name) for name in names], dtype=float)
+    falling = len(known := points[~np.isnan(points)]) > 1 and known[0] > known[-1]
+
+    def place(typed: str, default: int) -> int:
+        if not typed or typed in names:
+            return names.index(typed) if typed else default
+        if (point := position_on_axis(typed)) is None or not len(known):
+            raise InputError(
+                f"The range ends at {typed!r}, which is no variable and no position on the axis."
+            )
+        return int(np.nanargmin(np.abs(points - point)))
+
+    ends = (len(names) - 1, 0) if falling else (0, len(names) - 1)
+    first, last = sorted((place(recipe.first.strip(), ends[0]), place(recipe.last.strip(), ends[1])))
+    return replace(dataset, variables=names[first : last + 1])
+
+
+def _transformed(values: Array, name: str, recipe: Recipe, layout: Layout, progress: Reporter) -> Array:
+    if name not in TRANSFORMS:
+        raise InputError(f"There is no transform {name!r}. Choose from {', '.join(TRANSFORMS)}.")
+    if (
+        name == "log"
+        and (counts := np.count_nonzero(values[~recipe.excludes(len(values))] <= 0, axis=0)).any()
+    ):
+        columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
+        raise InputError(
+            f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
+            "Make those columns metadata, correct the cells, or drop the log transform."
+        )
+    if name != "log" and layout.kind == Kind.TABLE:
+        progress.warn(
+            f"The {name} transform mixes the variables. It is meant for spectra, and these data are none."
+        )
+    return np.vstack(
+        blockwise(
+            lambda block: TRANSFORMS[name](values[block], recipe), len(values), values.shape[1], progress
+        )
+    )
+
+
+def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout, progress: Reporter) -> None:
+    lowest = np.fmin.reduce(training)
+    constant = scaler.spread == 0 if scaler else ~(lowest < np.fmax.reduce(training))
+    if names := list(compress(layout.names, constant)):
+        progress.warn(
+            f"Constant, and so without weight in the fit: {listed(names, 8 if len(names) > 20 else 20)}."
+        )
+    if scaler and (names := list(compress(layout.names, scaler.fallback))):
+        progress.warn(
+            f"Over half of the values are equal in {listed(names)}. The MAD is zero there, "
+            "so the mean absolute deviation sets the scale."
+        )
+    if names := list(compress(layout.names, np.isin(lowest, SENTINELS))):
+        progress.warn(
+            f"A value such as -999 was taken as measured in {listed(names)}. "
+            "If it means missing, empty those cells in the file, and open it again."
+        )

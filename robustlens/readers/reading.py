@@ -1,0 +1,58 @@
+"""What a reader hands back, and the limits that all readers keep."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import prod
+from typing import IO
+
+import numpy as np
+
+from algorithms import InputError
+from algorithms.progress import Cancelled
+from robustlens.data.table import Table
+from robustlens.wording import listed
+
+MOST_CELLS = 100_000_000
+MOST_PIXELS = 50_000_000  # in one image
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    table: Table
+    doubts: tuple[str, ...] = ()  # guesses that the user should look at
+    question: str = ""  # why the numbers cannot be trusted until the decimal mark is given
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+
+
+def check_size(cells: float, remedy: str = "Use fewer rows or columns.") -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"It holds about {cells:,.0f} cells, and the limit is {MOST_CELLS:,}. {remedy}")
+
+
+def check_sheet(sheet: str, sheets: Sequence[str]) -> None:
+    if sheet and sheet not in sheets:
+        raise InputError(f"There is no {sheet!r} in it. It has {listed(sheets)}.")
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """Around a library's parser only: those raise errors of every class on a damaged file."""
+    try:
+        yield
+    except (InputError, Cancelled, MemoryError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"It is damaged, or is not {kind} ({error}). Save it again from its program."
+        ) from error
+
+
+def promised_by_npy(file: IO[bytes]) -> tuple[int, np.dtype]:
+    """The number and the type of the cells, by the header. NumPy would make room for them unseen."""
+    old = np.lib.format.read_magic(file) == (1, 0)
+    shape, _, kind = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(
+        file
+    )
+    return prod(shape), kind

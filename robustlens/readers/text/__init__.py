@@ -1,0 +1,1 @@
+"""Typed cells, from delimited text or a workbook, into a table."""

@@ -1,0 +1,131 @@
+"""Turning columns of typed cells into numbers, and keeping count of all that was not plain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.source import ReadOptions
+from robustlens.readers.text.cells import USUAL_MARKERS, Cell, Kind, read_cell
+from robustlens.wording import listed, shortened
+
+SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
+BECAME = {"half": "half the limit", "limit": "the limit", "zero": "zero", "missing": "missing"}
+MOST_EXAMINED = 100_000
+# pandas holds the interpreter while it converts, and the window waits as long.
+CELLS_IN_A_CALL = 20_000
+_SWAP_MARKS = str.maketrans(".,", "_.")
+
+
+class NumberReader:
+    """The decimal mark is settled from a sample: by each column's own cells, else by the whole file's."""
+
+    def __init__(self, sample: Array, names: Sequence[str], options: ReadOptions, separator: str) -> None:
+        self._names, self._options, self._typed = names, options, bool(separator)
+        self.comma = np.full(len(names), options.decimal == "comma")
+        self.counts: dict[Kind, Counter[int]] = defaultdict(Counter)
+        self.question = ""
+        self.doubts: list[str] = []
+        self._examples: dict[tuple[Kind, int], str] = {}  # the first of each kind in each column
+        self._against: dict[int, str] = {}  # a cell with the other mark, by column
+        self._grouped: dict[int, tuple[str, float]] = {}
+        if options.decimal == "auto":
+            self._settle_marks(sample, separator)
+
+    def _settle_marks(self, sample: Array, separator: str) -> None:
+        commas = any("," in "".join(cells.tolist()) for cells in sample)
+        if not commas and separator != ";":
+            return
+        sample = sample[: max(3, MOST_EXAMINED // max(sample.shape[1], 1))]
+        points, others, unsure = np.zeros(len(self._names)), np.zeros(len(self._names)), {}
+        for (_, column), text in np.ndenumerate(sample):
+            cell = read_cell(text)
+            points[column] += cell.point is not None and cell.comma is None
+            others[column] += cell.comma is not None and cell.point is None
+            if cell.is_ambiguous:
+                unsure[column] = text.strip()
+        # In a workbook, or between commas, a point needs no evidence.
+        plain = points.sum() or (separator in ("", ",") and any("." in text for text in unsure.values()))
+        usual = others.sum() > plain if plain or others.any() else separator == ";" and commas
+        self.comma = np.where(points == others, usual, others > points)
+        undecided = [(column, text) for column, text in unsure.items() if points[column] == others[column]]
+        if undecided and bool(plain) == others.any():
+            column, text = next((each for each in undecided if "," in each[1]), undecided[0])
+            words = (
+                f"{text} in column {self._names[column]} may have a decimal mark or a thousands separator."
+            )
+            if "," in text and (separator != ";" or any("." in each for each in unsure.values())):
+                self.question = words
+            elif "," in text or separator == ";" or usual:
+                self.doubts.append(f"{words} It was read with a decimal {'comma' if usual else 'point'}.")
+
+    def read(self, cells: Array, columns: Array) -> Array:
+        """`cells` holds strings, in the given columns."""
+        plain, comma = cells, self.comma[columns]
+        if comma.any():
+            plain = cells.copy()
+            swapped = "\0".join(cells[:, comma].ravel().tolist()).translate(_SWAP_MARKS).split("\0")
+            plain[:, comma] = np.array(swapped, dtype=object).reshape(len(cells), -1)
+        parts = np.array_split(plain.ravel(), 1 + plain.size // CELLS_IN_A_CALL)
+        values = np.concatenate([pd.to_numeric(part, errors="coerce") for part in parts], dtype=float)
+        values = values.reshape(cells.shape)
+        odd = ~np.isfinite(values)
+        odd[odd] = cells[odd] != ""
+        for row, place in np.argwhere(odd).tolist():
+            values[row, place] = self._odd(cells[row, place], int(columns[place]))
+        return values
+
+    def _odd(self, text: str, column: int) -> float:
+        cell = read_cell(text)
+        if text.strip() in USUAL_MARKERS:  # as plain as an empty cell; the fit counts both
+            return np.nan
+        self.counts[cell.kind][column] += 1
+        self._examples.setdefault((cell.kind, column), text)
+        if cell.kind < Kind.NUMBER:
+            return np.nan
+        value = self._value(cell, text, column)
+        return value * SHARE_OF_LIMIT[self._options.below_limit] if cell.kind is Kind.BELOW else value
+
+    def _value(self, cell: Cell, text: str, column: int) -> float:
+        comma = self.comma[column] and (self._typed or "," in text)  # a workbook's own numbers have points
+        value, other = (cell.comma, cell.point) if comma else (cell.point, cell.comma)
+        if value is None:
+            self._against.setdefault(column, text.strip())
+            assert other is not None
+            return other
+        if other is not None and abs(value) > abs(other):
+            self._grouped.setdefault(column, (text.strip(), other))
+        return value
+
+    def remarks(
+        self, numbers: Array, columns: list[int], also_text: Iterable[int]
+    ) -> tuple[list[str], list[str]]:
+        """Notes and doubts on the columns that turned out numeric. One that is also text has lost nothing."""
+        kept, notes, doubts = set(columns).difference(also_text), [], list(self.doubts)
+
+        below = f"Values below a detection limit became {BECAME[self._options.below_limit]}"
+        for kind, what in (
+            (Kind.BELOW, below),
+            (Kind.ABOVE, "Values above a limit became that limit"),
+            (Kind.MARKER, "Markers of no value became missing"),
+            (Kind.WORD, "Text among numbers became missing"),
+            (Kind.PERCENT, "Per cent signs were dropped"),
+        ):
+            if found := [j for j in self.counts[kind] if j in kept]:
+                counts = listed(f"{self._names[j]} ({self.counts[kind][j]:,})" for j in found)
+                examples = dict.fromkeys(shortened(self._examples[kind, j], 20) for j in found[:8])
+                notes.append(f"{what}, in {counts}. For example: {'; '.join(examples)}")
+        if mixed := [f"{self._names[j]} ({text})" for j, text in self._against.items() if j in kept]:
+            notes.append(
+                f"Decimal points and commas are mixed in {listed(mixed)}. Both were read as decimal marks."
+            )
+        for column, (text, as_decimal) in self._grouped.items():
+            if column in kept and self._options.decimal == "auto":
+                sizes = np.abs(numbers[:, columns.index(column)])
+                if column in self._against or np.nanmedian(sizes) < 30 * abs(as_decimal):
+                    doubts.append(
+                        f"{text} in column {self._names[column]} was read with a thousands separator."
+                    )
+        return notes, doubts

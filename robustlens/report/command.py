@@ -1,0 +1,100 @@
+"""The command that repeats a run."""
+
+import shlex
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+from algorithms.params import declared, spelled
+from robustlens.data.dataset import Dataset
+from robustlens.data.source import Origin
+from robustlens.examples import EXAMPLES
+from robustlens.recipe import Recipe
+from robustlens.results.run import Run
+
+PASTED_FILE = "pasted.tsv"
+MOST_EXCLUDED_BY_LABEL = 20
+
+
+def command_for(run: Run) -> str:
+    origin = run.dataset.table.origin
+    if run.is_fit:
+        start = EXAMPLES[origin.example].recipe if origin.example in EXAMPLES else Recipe()
+        words = [
+            "fit",
+            *_source(origin),
+            *_roles(run.dataset),
+            *_settings(run.recipe, start),
+            *_exclusions(run),
+        ]
+        words += ["--stability"] * (run.stability is not None)
+    else:
+        words = ["score", "model.rlmodel", *_source(origin, "below_limit")]
+    return shlex.join(["robustlens", *words, "--out", "results"])
+
+
+def _option(name: str, value: object) -> list[str]:
+    flag = f"--{name.replace('_', '-')}"
+    if value is True:
+        return [flag]
+    return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+
+
+def _changed(settings: Any, start: Any, *skipped: str) -> list[str]:
+    names = (name for name in declared(settings) if name not in skipped)
+    return [
+        word
+        for name in names
+        if (value := getattr(settings, name)) != getattr(start, name)
+        for word in _option(name, value)
+    ]
+
+
+def _source(origin: Origin, *skipped: str) -> list[str]:
+    if origin.example:
+        return _option("example", origin.example)
+    path, options = origin.path or PASTED_FILE, origin.options
+    sheet = _option("sheet", options.sheet) if options.sheet else []
+    return [
+        f"./{path}" if path.startswith("-") else path,
+        *sheet,
+        *_changed(options, type(options)(), *skipped),
+    ]
+
+
+def _roles(dataset: Dataset) -> list[str]:
+    usual = Dataset.of(dataset.table)
+    changed = [name for name in dataset.table.columns if dataset.role(name) is not usual.role(name)]
+    flags = {"variable": "variable", "label": "label", "metadata": "ignore"}
+    return [word for name in changed for word in _option(flags[dataset.role(name)], name)]
+
+
+def _settings(recipe: Recipe, start: Recipe) -> list[str]:
+    words = _changed(recipe, start)
+    words += ["--range", recipe.first, recipe.last] * bool(recipe.first or recipe.last)
+    words += [word for name in recipe.transforms for word in _option("transform", name)]
+    words += _option("method", recipe.method)
+    inherited = start.with_method(recipe.method).estimator().get_params()
+    for name, value in recipe.estimator().get_params().items():
+        if name == "random_state":
+            words += _option("seed", value)
+        elif value != inherited[name]:
+            words += (
+                ["-k", spelled(value)]
+                if name == "n_components"
+                else _option("set", f"{name}={spelled(value)}")
+            )
+    return words
+
+
+def _exclusions(run: Run) -> list[str]:
+    rows, dataset = sorted(run.recipe.excluded), run.dataset
+    if 0 < len(rows) <= MOST_EXCLUDED_BY_LABEL:
+        uses = Counter(dataset.labels.tolist())
+        if all(uses[label] == 1 and label.isprintable() for label in map(dataset.label_of, rows)):
+            return [word for row in rows for word in _option("exclude", dataset.label_of(row))]
+    stretches = (
+        [row + 1 for _, row in group] for _, group in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
+    )
+    spans = [f"{each[0]}-{each[-1]}" if len(each) > 1 else str(each[0]) for each in stretches]
+    return _option("exclude-row", ",".join(spans)) if spans else []

@@ -1,0 +1,204 @@
+"""What a report says, as plain data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from algorithms.params import declared, spelled
+from algorithms.progress import Reporter
+from robustlens.data.layout import Kind
+from robustlens.examples import EXAMPLES
+from robustlens.explain.sentences import reasons
+from robustlens.inspection.details import of_sample
+from robustlens.plots.components import loadings_plot, scree_plot
+from robustlens.plots.samples import outlier_map, score_plot
+from robustlens.plots.spec import Plot
+from robustlens.report.command import PASTED_FILE, command_for
+from robustlens.report.methods import methods_paragraph, references
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.samples import Lineup
+from robustlens.results.summary import flags_in_words, headline
+from robustlens.wording import counted, listed, number, shortened
+from robustlens.writers.figure import rendered
+
+MOST_LISTED, MOST_DRAWN = 2000, 6
+PAGE_INCHES, DOTS_PER_INCH = 6.7, 200
+
+
+@dataclass(frozen=True)
+class Text:
+    style: str  # title, lead, heading, subheading, paragraph, bullet or command
+    text: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    lines: Sequence[Sequence[str]]  # the first holds the headings
+    shares: Sequence[int]  # of the page's width
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Pictures of one size, side by side."""
+
+    titles: list[str]
+    images: list[bytes]
+    inches: tuple[float, float]
+
+
+Block = Text | Grid | Figures
+
+
+def report_of(run: Run, progress: Reporter) -> list[Block]:
+    blocks = []
+    for block in _blocks(run):
+        progress.step(0, 0)
+        blocks.append(block)
+    return blocks
+
+
+def _blocks(run: Run) -> Iterator[Block]:
+    # After a fit within one group, all the other groups would bury it.
+    lineup = Lineup(run, run.batch, hide_excluded=len(run.recipe.excluded) > len(run) / 2)
+    own, model = replace(lineup, batch=None), run.model
+    yield Text("title", f"Outlier report: {run.dataset.table.name}")
+    yield Text("lead", f"{date.today()}. {headline(run)}")
+    yield from _data(own)
+    yield Text("heading", "Plots")
+    yield _figures([outlier_map(lineup)], 3.8)
+    yield _figures([score_plot(lineup)], 3.8)
+    yield _figures([scree_plot(model)], 2.2)
+    tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
+    yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names) * tall))
+    yield Text("heading", "Flagged samples")
+    yield from _flagged(own)
+    yield from _evidence(own)
+    if run.batch:
+        yield Text("heading", f"New samples: {run.batch.dataset.table.name}")
+        yield Text(
+            "paragraph", f"{flags_in_words(run.batch)} They are judged by {run.batch.limits.kind} cutoffs."
+        )
+        yield from (Text("bullet", note) for note in run.batch.warnings)
+        yield from _flagged(Lineup(run.batch))
+    yield from _exclusions(run)
+    yield Text("heading", "Settings")
+    yield _settings(run)
+    yield Text("heading", "Methods")
+    yield Text("paragraph", methods_paragraph(run))
+    yield from (Text("bullet", reference) for reference in references(run))
+    yield Text("heading", "To repeat this analysis")
+    if not (run.dataset.table.origin.path or run.dataset.table.origin.example):
+        yield Text("paragraph", f"The table was pasted. Save it as {PASTED_FILE} first.")
+    yield Text("command", command_for(run))
+
+
+def _figures(plots: list[Plot], height: float) -> Figures:
+    inches = PAGE_INCHES / len(plots), height
+    return Figures(
+        [plot.title for plot in plots],
+        [rendered(plot, "png", inches, DOTS_PER_INCH) for plot in plots],
+        inches,
+    )
+
+
+def _data(lineup: Lineup) -> Iterator[Block]:
+    run, dataset = lineup.run, lineup.run.dataset
+    tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
+    words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
+    words += f", labelled by {dataset.label or 'row number'}."
+    words += f" Metadata: {listed(dataset.metadata)}." * bool(dataset.metadata)
+    words += " Most were excluded, and those appear only under Exclusions." * lineup.hide_excluded
+    if example := EXAMPLES.get(dataset.table.origin.example):
+        words += f" Source: {example.credit}"
+    yield Text("heading", "Data")
+    yield Text("paragraph", words)
+    yield from (Text("bullet", note) for note in run.warnings)
+    meanings = (*run.vocabulary.meanings, "It has too few usable values.")
+    lines = [
+        [name, f"{count:,}", meaning]
+        for name, count, meaning in zip(run.verdict_names, tally, meanings, strict=True)
+    ]
+    yield Grid(
+        [["Verdict", "Samples", "Meaning"], *lines[: None if tally[NOT_ANALYSED] else -1]], (22, 12, 66)
+    )
+
+
+def _flagged(lineup: Lineup) -> Iterator[Block]:
+    run = lineup.run
+    rows = np.r_[lineup.flagged_rows, lineup.visible(np.flatnonzero(run.verdicts == NOT_ANALYSED))]
+    if not len(rows):
+        yield Text("paragraph", "No sample is flagged.")
+        return
+    words = (
+        "Worst first. Severity is the larger ratio of a distance to its cutoff. "
+        "Chance alone rarely gives a clear case."
+    )
+    yield Text("paragraph", words + _cut_short(len(rows)))
+    lines = [
+        [
+            shortened(run.dataset.label_of(row), 120),
+            run.verdict_names[run.verdicts[row]] + ", excluded" * bool(run.excluded[row]),
+            number(run.severity[row], 3),
+            str(run.tier(row)),
+            reason,
+        ]
+        for row, reason in zip(rows, reasons(run, rows[:MOST_LISTED])[1], strict=False)
+    ]
+    yield Grid([["Sample", "Verdict", "Severity", "Tier", "Reason"], *lines], (20, 19, 10, 12, 39))
+
+
+def _cut_short(count: int) -> str:
+    words = f" The first {MOST_LISTED:,} of {count:,} are listed; the exported results hold them all."
+    return words * (count > MOST_LISTED)
+
+
+def _evidence(lineup: Lineup) -> Iterator[Block]:
+    # Excluded samples have been dealt with, and must leave room for the flags that remain.
+    excluded = lineup.run.excluded[lineup.flagged_rows]
+    room = max(MOST_DRAWN // 2, MOST_DRAWN - np.count_nonzero(~excluded))
+    rows = lineup.flagged_rows[~excluded | (np.cumsum(excluded) <= room)][:MOST_DRAWN]
+    if len(rows):
+        yield Text("heading", "Evidence for the worst")
+    for row in rows.tolist():
+        details = of_sample(lineup, row)
+        yield Text("subheading", f"{shortened(details.name, 120)}: {details.reason}")
+        yield _figures([replace(plot, title="") if plot.bare else plot for plot in details.plots], 1.9)
+
+
+def _exclusions(run: Run) -> Iterator[Block]:
+    excluded = sorted(run.recipe.excluded.items())
+    yield Text("heading", "Exclusions")
+    if not excluded:
+        yield Text("paragraph", "No sample was excluded.")
+        return
+    yield Text(
+        "paragraph",
+        "Left out of the fit, and still judged: "
+        f"{counted(len(excluded), 'sample')}.{_cut_short(len(excluded))}",
+    )
+    lines = [
+        [
+            str(row + 1),
+            shortened(run.dataset.label_of(row), 120),
+            run.verdict_names[run.verdicts[row]],
+            why or "none given",
+        ]
+        for row, why in excluded[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Verdict", "Reason"], *lines], (10, 25, 20, 45))
+
+
+def _settings(run: Run) -> Grid:
+    model, names, known = run.model, run.model.layout.names, declared(run.model.method)
+    values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
+    values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
+    lines = [
+        ["Variables", f"{names[0]} to {names[-1]}"],
+        ["Transforms", ", ".join(run.recipe.transforms) or "none"],
+        ["Scale", model.preparation.scale],
+        ["Method", model.method.title],
+        *([param.label, spelled(values[name])] for name, param in known.items()),
+    ]
+    return Grid([["Setting", "Value"], *lines], (30, 70))

@@ -1,0 +1,100 @@
+"""The report as A4 pages."""
+
+from functools import cache
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import matplotlib
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import inch
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import CondPageBreak, Flowable, Image, LongTable, Paragraph, SimpleDocTemplate, Table
+
+from algorithms.progress import Reporter
+from robustlens.report.content import PAGE_INCHES, Block, Figures, Grid, Text, report_of
+from robustlens.results.run import Run
+
+PLAIN, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
+WIDTH, SHADE = PAGE_INCHES * inch, "#f0f0f0"
+FRAME_PADDING = 6
+SECTION_ROOM = 130  # for a heading, its sentence and the first rows of its table
+
+
+def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
+    blocks, margin = report_of(run, progress), (A4[0] - WIDTH) / 2 - FRAME_PADDING
+
+    def number_page(canvas: Any, document: Any) -> None:
+        progress.step(0, 0)
+        canvas.setFont(PLAIN, 8)
+        canvas.drawCentredString(A4[0] / 2, 26, str(document.page))
+
+    document = SimpleDocTemplate(
+        file,
+        pagesize=A4,
+        leftMargin=margin,
+        rightMargin=margin,
+        topMargin=42,
+        bottomMargin=42,
+        title="Outlier report",
+        author="",
+        subject="",
+        creator="RobustLens",
+    )
+    story: list[Flowable] = []
+    for block in blocks:
+        if isinstance(block, Text) and block.style == "heading":
+            story.append(CondPageBreak(SECTION_ROOM))
+        story.append(_flowable(block))
+    document.build(story, onFirstPage=number_page, onLaterPages=number_page)
+
+
+@cache
+def _styles() -> dict[str, ParagraphStyle]:
+    for font in (PLAIN, BOLD, MONO):  # the fonts that every PDF reader has lack Greek and most accents
+        registerFont(TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")))
+
+    def style(font: str, size: float, **more: Any) -> ParagraphStyle:
+        return ParagraphStyle("", fontName=font, fontSize=size, leading=1.35 * size, **more)
+
+    return {
+        "title": style(BOLD, 17, spaceAfter=6),
+        "lead": style(PLAIN, 10.5),
+        "heading": style(BOLD, 12.5, spaceBefore=14, spaceAfter=5, keepWithNext=True),
+        "subheading": style(BOLD, 8.5, spaceBefore=6, keepWithNext=True),
+        "paragraph": style(PLAIN, 9, spaceAfter=5),
+        "bullet": style(PLAIN, 9, spaceAfter=3, leftIndent=11, bulletText="•", bulletFontName=PLAIN),
+        "command": style(MONO, 8, backColor=SHADE, borderPadding=4, spaceBefore=8),
+        "cell": style(PLAIN, 8),
+        "head": style(BOLD, 8),
+    }
+
+
+def _paragraph(style: str, text: str) -> Paragraph:
+    return Paragraph(escape(text), _styles()[style])
+
+
+def _flowable(block: Block) -> Flowable:
+    match block:
+        case Text():
+            return _paragraph(block.style, block.text)
+        case Grid():
+            cells = [
+                [_paragraph("cell" if row else "head", cell) for cell in line]
+                for row, line in enumerate(block.lines)
+            ]
+            looks = [
+                ("VALIGN", (0, 0), (-1, -1), "TOP"),
+                ("BACKGROUND", (0, 0), (-1, 0), SHADE),
+                ("LINEBELOW", (0, 0), (-1, -1), 0.4, "#cccccc"),
+                ("RIGHTPADDING", (0, 0), (-1, -1), 2),
+            ]
+            widths = [WIDTH * share / 100 for share in block.shares]
+            return LongTable(cells, widths, style=looks, repeatRows=1, splitInRow=1, spaceBefore=3)
+        case Figures():
+            width, height = (inch * side for side in block.inches)
+            images = [Image(BytesIO(image), width, height) for image in block.images]
+            return Table([images], width, style=[("LEFTPADDING", (0, 0), (-1, -1), 0)])

@@ -1,0 +1,41 @@
+"""How two runs on the same samples differ."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.results.run import Model, Run
+from robustlens.wording import counted
+
+
+def disagreements(first: Run, second: Run) -> Array:
+    """The rows that only one of the runs flags, the starkest first."""
+    rows = np.flatnonzero(first.flagged != second.flagged)
+    return rows[np.argsort(-np.nan_to_num(np.abs(first.severity[rows] - second.severity[rows])))]
+
+
+def angle_between(first: Model, second: Model) -> float | None:
+    """The largest principal angle in degrees, in the first model's scaling; None if they share no space."""
+    if (first.layout.names, first.recipe.transforms) != (second.layout.names, second.recipe.transforms):
+        return None
+    ours, theirs = _spreads(first), _spreads(second)
+    carried = second.projection.components * np.divide(theirs, ours, out=np.zeros_like(ours), where=ours > 0)
+    a, b = (np.linalg.qr(components.T)[0] for components in (first.projection.components, carried))
+    return float(np.degrees(np.arccos(min(np.linalg.svd(a.T @ b, compute_uv=False).min(), 1))))
+
+
+def _spreads(model: Model) -> Array:
+    scaler, spread = model.preparation.scaler, model.projection.spread
+    return (scaler.spread if scaler else np.ones(len(model.layout.names))) * (1 if spread is None else spread)
+
+
+def comparison(first: Run, second: Run) -> str:
+    ours, theirs = (np.count_nonzero(a.flagged & ~b.flagged) for a, b in ((first, second), (second, first)))
+    angle = angle_between(first.model, second.model)
+    words = (
+        f"They disagree on {counted(int(ours + theirs), 'sample')}: "
+        f"{ours:,} flagged only on the left, {theirs:,} only on the right."
+    )
+    words = words if ours or theirs else "They flag the same samples."
+    if angle is None:
+        return f"{words} Their variables or transforms differ, so there is no angle between them."
+    return f"{words} The largest angle between their subspaces is {angle:.1f}°."

@@ -1,0 +1,50 @@
+"""Flags by the levels of a metadata column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.dataset import Dataset
+from robustlens.results.run import NOT_ANALYSED, Run
+
+MOST_COLUMNS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class GroupRates:
+    levels: list[str]
+    codes: Array  # each row's level
+    sizes: Array  # of the samples that were judged
+    flagged: Array
+
+    @property
+    def rates(self) -> Array:
+        return self.flagged / np.maximum(self.sizes, 1)
+
+
+def grouping_columns(dataset: Dataset) -> list[str]:
+    return [name for name in dataset.metadata[:MOST_COLUMNS] if dataset.table.levels(name)]
+
+
+def group_rates(run: Run, column: str, rows: Array | slice = slice(None)) -> GroupRates:
+    found = run.dataset.table.levels(column)
+    assert found
+    levels, codes = found
+    sizes, flagged = (
+        np.bincount(codes[rows][mask[rows]], minlength=len(levels))
+        for mask in (run.verdicts != NOT_ANALYSED, run.flagged)
+    )
+    return GroupRates(levels, codes, sizes, flagged)
+
+
+def excluding_groups(run: Run, column: str, kept: set[str]) -> dict[int, str]:
+    """The run's exclusions, with those that this column caused replaced."""
+    groups, because = group_rates(run, column), f"{column} is "
+    excluded = {row: reason for row, reason in run.recipe.excluded.items() if not reason.startswith(because)}
+    for code, level in enumerate(groups.levels):
+        if level not in kept:
+            excluded = (
+                dict.fromkeys(np.flatnonzero(groups.codes == code).tolist(), because + level) | excluded
+            )
+    return excluded

@@ -1,0 +1,158 @@
+"""The samples on show, under one numbering that every view and the selection share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.table import text_array
+from robustlens.results.run import NOT_ANALYSED, Run
+
+FITTED, EXCLUDED, NEW = range(3)
+STATUS_NAMES = ("", "excluded", "new sample")
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """A run's samples, followed by any new ones that its model has judged."""
+
+    run: Run
+    batch: Run | None = None
+    hide_excluded: bool = False
+    _neighbours: dict[int, Array] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[Run]:
+        return [self.run, self.batch] if self.batch else [self.run]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    def locate(self, row: int) -> tuple[Run, int]:
+        """The run that judged a sample, and its row there."""
+        return (self.batch, row - len(self.run)) if self.batch and row >= len(self.run) else (self.run, row)
+
+    def split(self, rows: Array) -> list[tuple[Run, Array]]:
+        """`locate` for many rows, which are in order."""
+        old, new = np.split(rows, [np.searchsorted(rows, len(self.run))])
+        return list(zip(self.parts, (old, new - len(self.run)), strict=False))
+
+    def label(self, row: int) -> str:
+        run, row = self.locate(row)
+        return run.dataset.label_of(row)
+
+    def cell(self, name: str, row: int) -> str:
+        run, row = self.locate(row)
+        return run.dataset.table.cell(row, name) if run.dataset.table.has(name) else ""
+
+    def column(self, name: str | None) -> Array:
+        """An input column, or with None the row numbers."""
+        if name is None:
+            return np.arange(len(self))
+        own = self.run.dataset.table.column(name)
+        if not self.batch:
+            return own
+        table = self.batch.dataset.table
+        if own.dtype == object:
+            return np.r_[own, text_array([self.cell(name, row) for row in range(len(own), len(self))])]
+        return np.r_[
+            own, table.numbers[:, table.positions[name]] if name in table.positions else [np.nan] * len(table)
+        ]
+
+    def prepared(self) -> Array:
+        return np.vstack([run.prepared(np.arange(len(run))) for run in self.parts])
+
+    def neighbours(self, row: int) -> Array:
+        """The training samples that a sample was compared with, nearest first."""
+        if not self.run.is_fit:
+            return self.run.fitted_rows
+        if row not in self._neighbours:
+            run, index = self.locate(row)
+            X = run.prepared(np.array([index] * int(run.verdicts[index] != NOT_ANALYSED), dtype=np.intp))
+            self._neighbours[row] = self.run.fitted_rows[run.model.judge.neighbours(X).ravel()]
+        return self._neighbours[row]
+
+    def _joined(self, of: Callable[[Run], Array]) -> Array:
+        return np.concatenate([of(run) for run in self.parts]) if self.batch else of(self.run)
+
+    @cached_property
+    def status(self) -> Array:
+        return self._joined(
+            lambda run: run.excluded.view(np.int8) if run.is_fit else np.full(len(run), NEW, np.int8)
+        )
+
+    @cached_property
+    def hidden(self) -> Array:
+        return (self.status == EXCLUDED) & self.hide_excluded
+
+    def shown(self, values: Array) -> Array:
+        """Coordinates, with NaN for the hidden samples, so that they stretch no axis."""
+        return (
+            np.where(self.hidden, np.nan, values)
+            if self.hide_excluded and self.run.recipe.excluded
+            else values
+        )
+
+    @cached_property
+    def scores(self) -> Array:
+        return self._joined(lambda run: run.scores)
+
+    @cached_property
+    def distances(self) -> Array:
+        return self._joined(lambda run: run.distances)
+
+    @cached_property
+    def verdicts(self) -> Array:
+        return self._joined(lambda run: run.verdicts)
+
+    @cached_property
+    def severity(self) -> Array:
+        return self._joined(lambda run: run.severity)
+
+    @cached_property
+    def stability(self) -> Array:
+        return self._joined(lambda run: np.full(len(run), np.nan) if run.stability is None else run.stability)
+
+    @cached_property
+    def clear(self) -> Array:
+        return self._joined(lambda run: run.clear)
+
+    @cached_property
+    def flagged(self) -> Array:
+        """Of those that are not hidden."""
+        return self._joined(lambda run: run.flagged) & ~self.hidden
+
+    @cached_property
+    def worst_first(self) -> Array:
+        """Without the hidden ones."""
+        return self.visible(np.argsort(-self.severity) if self.batch else self.run.worst_first)
+
+    @property
+    def flagged_rows(self) -> Array:
+        """Worst first."""
+        return self.worst_first[: np.count_nonzero(self.flagged)]
+
+    def visible(self, rows: Array) -> Array:
+        return rows[~self.hidden[rows]] if self.hide_excluded else rows
+
+    def search(self, text: str) -> Array:
+        """The samples whose label or metadata equal the text or, failing that, hold it."""
+        wanted, found = text.strip().casefold(), []
+        for run in self.parts:
+            dataset = run.dataset
+            marks = [_matches(dataset.labels, wanted)]
+            for name in dataset.metadata[:100]:
+                if levels := dataset.table.levels(name):
+                    marks.append(_matches(text_array(levels[0]), wanted)[levels[1]])
+                elif name in dataset.table.text:
+                    marks.append(_matches(dataset.table.text[name], wanted))
+            found.append(np.max(marks, axis=0))
+        marks = np.concatenate(found) * ~self.hidden
+        return np.flatnonzero((marks == marks.max()) & (marks > 0) & bool(wanted))
+
+
+def _matches(texts: Array, wanted: str) -> Array:
+    """2 for a text that equals the wanted one, 1 for a text that holds it."""
+    return np.array([(wanted in text) + (wanted == text) for text in map(str.casefold, texts)], dtype=np.int8)

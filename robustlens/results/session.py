@@ -1,0 +1,83 @@
+"""Everything that a user has open. It is frozen, so that undoing is going back to an earlier one."""
+
+from dataclasses import dataclass, field, replace
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.dataset import Dataset
+from robustlens.recipe import Recipe
+from robustlens.results.run import Run
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Session:
+    dataset: Dataset
+    recipe: Recipe = field(default_factory=Recipe)  # the settings of the next run
+    runs: tuple[Run, ...] = ()
+    run: Run | None = None  # the one on show
+    rival: Run | None = None  # the one to compare it with
+    hide_excluded: bool = False
+    peeling: int = 0  # how many exclusions in a row held no clear outlier
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return self.run is not None and not _made_from(self.run, self.dataset, self.recipe)
+
+    def with_run(self, run: Run) -> "Session":
+        session, run = self._holding(run)
+        return session._showing(run)
+
+    def with_rival(self, run: Run) -> "Session":
+        session, run = self._holding(run)
+        return replace(session, rival=run if run is not self.run else self.rival)
+
+    def restored(self, run: Run) -> "Session":
+        """Show an earlier run, with the settings that made it."""
+        return replace(self._showing(run), dataset=run.dataset, recipe=run.recipe)
+
+    def without(self, run: Run) -> "Session":
+        runs = tuple(each for each in self.runs if each is not run)
+        session = self if run is not self.run or not runs else self.restored(runs[-1])
+        return replace(
+            session,
+            runs=runs,
+            run=session.run if runs else None,
+            rival=None if session.rival is run else session.rival,
+        )
+
+    def with_amended(self, old: Run, new: Run) -> "Session":
+        runs = tuple(new if each is old else each for each in self.runs)
+        return replace(
+            self,
+            runs=runs,
+            run=new if self.run is old else self.run,
+            rival=new if self.rival is old else self.rival,
+        )
+
+    def _holding(self, run: Run) -> tuple["Session", Run]:
+        """Equal settings give an equal result, so an earlier twin stands in for a new run."""
+        if twin := next(
+            (old for old in self.runs if old.is_fit and _made_from(old, run.dataset, run.recipe)), None
+        ):
+            return self, twin
+        stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
+        stem += f", {len(run.recipe.excluded):,} out" * bool(run.recipe.excluded)
+        taken, number = {old.name for old in self.runs}, len(self.runs) + 1
+        while f"{number}. {stem}" in taken:
+            number += 1
+        run = run.amended(name=f"{number}. {stem}")
+        return replace(self, runs=(*self.runs, run)), run
+
+    def _showing(self, run: Run) -> "Session":
+        """The run that was on show becomes the one to compare with."""
+        return self if run is self.run else replace(self, run=run, rival=self.run)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    session: Session
+    selection: Array  # rows of the run on show, then of its batch
+
+
+def _made_from(run: Run, dataset: Dataset, recipe: Recipe) -> bool:
+    roles = dataset.variables, dataset.label
+    return run.recipe == recipe and (run.dataset.variables, run.dataset.label) == roles

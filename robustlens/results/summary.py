@@ -1,0 +1,85 @@
+"""A run in a sentence, and as plain data."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from algorithms.params import declared, spelled
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.wording import counted
+
+
+def headline(run: Run) -> str:
+    model = run.model
+    fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
+    fit = f"Judged by the saved model of {model.training.name}: {fit}" if model.training else fit
+    return f"{fit} {flags_in_words(run)}"
+
+
+def flags_in_words(run: Run) -> str:
+    judged = run.verdicts != NOT_ANALYSED
+    inside, outside = judged & ~run.excluded, judged & run.excluded
+    n, flagged, clear = (int(np.count_nonzero(inside & each)) for each in (judged, run.flagged, run.clear))
+    words = f"{flagged:,} of {n:,} flagged"
+    if clear:
+        words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
+    if (chance := chance_rate(run)) is not None:
+        words += f"; chance alone would give about {round(n * chance):,}" * (n * chance > 0.5)
+    if outside.any():
+        words += f". Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged"
+    return words + "."
+
+
+def chance_rate(run: Run) -> float | None:
+    """What the cutoffs promise on clean data. Without a residual there is one test, not two."""
+    level = run.limits.level
+    return None if level is None else 1 - level ** (2 if run.model.k < len(run.model.layout.names) else 1)
+
+
+def settings_in_words(run: Run) -> str:
+    recipe, known = run.recipe, declared(run.model.method)
+    parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
+    if recipe.first or recipe.last:
+        parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
+    parts += [*recipe.transforms, f"scale {run.model.preparation.scale}"]
+    parts += [f"{len(recipe.excluded):,} excluded"] * bool(recipe.excluded)
+    return f"{run.model.method.title}: {', '.join(parts)}."
+
+
+def counts(run: Run) -> dict[str, int]:
+    by_verdict = np.bincount(run.verdicts, minlength=NOT_ANALYSED + 1).tolist()
+    return {
+        "samples": len(run),
+        "analysed": len(run) - by_verdict[NOT_ANALYSED],
+        "flagged": int(np.count_nonzero(run.flagged)),
+        "excluded": int(np.count_nonzero(run.excluded)),
+        "clear": int(np.count_nonzero(run.clear)),
+        **dict(zip(run.verdict_names, by_verdict, strict=True)),
+    }
+
+
+def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
+    """`tally` stands in for the counts, if the run is but the last piece of a table."""
+    model = run.model
+    return {
+        "data": run.dataset.table.name,
+        "method": run.recipe.method,
+        "parameters": run.recipe.estimator().get_params(),
+        "components": model.k,
+        "scale": model.preparation.scale,
+        "transforms": list(run.recipe.transforms),
+        "eigenvalues": model.variances.tolist(),
+        "explained_variance_ratio": model.spectrum[: model.k].tolist(),
+        "cutoffs": dict(zip(run.vocabulary.keys, run.limits.cutoffs.tolist(), strict=True)),
+        "cutoff_kind": run.limits.kind,
+        "cutoff_level": run.limits.level,
+        "counts": {"variables": len(model.layout.names), **(tally or counts(run))},
+        "warnings": run.warnings,
+        "versions": {
+            "python": platform.python_version(),
+            **{name: version(name) for name in ("robustlens", "numpy", "scipy")},
+        },
+    }

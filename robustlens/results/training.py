@@ -1,0 +1,36 @@
+"""What a model remembers of the samples that it was fitted to."""
+
+from dataclasses import dataclass
+
+from algorithms.numerics.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    """The regular samples, variable by variable."""
+
+    low: Array  # these three are in the units that the user knows
+    middle: Array
+    high: Array
+    center: Array  # the others are in prepared units
+    spread: Array
+    residual_spread: Array  # zero throughout if the model leaves no residual
+    darkest: float
+    brightest: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Training:
+    """Enough to read new samples as these were read, and to draw them among these."""
+
+    name: str
+    size: int
+    label: str | None
+    units: dict[str, str]
+    below_limit: str
+    transposed: bool
+    from_folder: bool
+    scores: Array  # of some of the samples
+    distances: Array
+    baseline: Baseline
+    notes: tuple[str, ...] = ()

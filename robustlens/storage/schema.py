@@ -1,0 +1,49 @@
+"""What a stored file can hold. These keys, and the field names of their classes, are the file format."""
+
+from algorithms.diagnosis.judge import Limits
+from algorithms.diagnosis.neighbour_judge import NeighbourJudge
+from algorithms.diagnosis.skew_judge import SkewJudge, Whiskers
+from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.numerics.subspace import Projection, Subspace
+from algorithms.progress import Preview, Progress
+from algorithms.robust.scaling import Scaler
+from robustlens.data.dataset import Dataset
+from robustlens.data.layout import Layout
+from robustlens.data.source import Origin, ReadOptions
+from robustlens.data.table import Table
+from robustlens.preprocessing.preparation import Preparation
+from robustlens.recipe import Recipe
+from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.results.session import Project, Session
+from robustlens.results.training import Baseline, Training
+
+VERSION = 1
+
+TYPES: dict[str, type] = {
+    "project": Project,
+    "session": Session,
+    "dataset": Dataset,
+    "table": Table,
+    "origin": Origin,
+    "read options": ReadOptions,
+    "recipe": Recipe,
+    "run": Run,
+    "placement": Placement,
+    "note": Note,
+    "iteration": Progress,
+    "preview": Preview,
+    "model": Model,
+    "preparation": Preparation,
+    "layout": Layout,
+    "scaler": Scaler,
+    "projection": Projection,
+    "subspace": Subspace,
+    "subspace judge": SubspaceJudge,
+    "skew judge": SkewJudge,
+    "neighbour judge": NeighbourJudge,
+    "whiskers": Whiskers,
+    "limits": Limits,
+    "training": Training,
+    "baseline": Baseline,
+}
+KEYS = {kind: key for key, kind in TYPES.items()}

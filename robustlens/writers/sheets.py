@@ -1,0 +1,150 @@
+"""The tables to export, in pieces, so that large ones need little memory and can be cancelled."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.progress import Reporter
+from robustlens.data.table import Table, text_array
+from robustlens.explain.sentences import reasons
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.samples import Lineup
+from robustlens.results.summary import summary
+
+PIECE_CELLS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    headings: Sequence[str]
+    length: int
+    cells: Callable[[slice], Array]  # an object array of strings, numbers, and None where a number is missing
+    units: Sequence[str] = ()
+
+    @staticmethod
+    def of(headings: Sequence[str], lines: Sequence[Sequence[Any]]) -> "Sheet":
+        return Sheet(
+            headings, len(lines), np.array(lines, dtype=object).reshape(-1, len(headings)).__getitem__
+        )
+
+    @property
+    def head(self) -> Array:
+        return text_array([self.headings, self.units] if any(self.units) else [self.headings])
+
+    def pieces(self, progress: Reporter) -> Iterator[Array]:
+        size = max(1, PIECE_CELLS // len(self.headings))
+        for start in range(0, self.length, size):
+            progress.step(start, self.length)
+            yield self.cells(slice(start, start + size))
+
+
+def samples_sheet(run: Run, rows: Array | None = None, offset: int = 0) -> Sheet:
+    """`offset` counts the rows of the input that came before this run's."""
+    chosen, metadata = np.arange(len(run)) if rows is None else rows, run.dataset.metadata
+
+    def cells(piece: slice) -> Array:
+        return np.hstack(
+            [_judgements(run, chosen[piece], offset), _inputs(run.dataset.table, metadata, chosen[piece])]
+        )
+
+    return Sheet(_headings(run, metadata), len(chosen), cells)
+
+
+def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
+    """Training and new samples alike, under the columns of the training data."""
+    run, dataset = lineup.run, lineup.run.dataset
+    names = (*dataset.metadata, *(dataset.variables if with_variables else ()))
+    headings = _headings(run, names)
+
+    def cells(piece: slice) -> Array:
+        return np.vstack([part(*each) for each in lineup.split(rows[piece])])
+
+    def part(judged: Run, some: Array) -> Array:
+        own = _judgements(judged, some, 0)
+        # A new sample has no stability.
+        unknown = np.full((len(some), len(headings) - len(names) - own.shape[1]), None)
+        return np.hstack([own, unknown, _inputs(judged.dataset.table, names, some)])
+
+    return Sheet(headings, len(rows), cells)
+
+
+def input_sheet(table: Table, rows: Array) -> Sheet:
+    units = [table.units.get(name, "") for name in table.columns]
+    return Sheet(table.columns, len(rows), lambda piece: _inputs(table, table.columns, rows[piece]), units)
+
+
+def loadings_sheet(run: Run) -> Sheet:
+    names, loadings = text_array(run.model.layout.names), run.model.projection.components.T
+    return Sheet(
+        ["variable", *run.model.component_names],
+        len(names),
+        lambda piece: np.column_stack([names[piece], loadings[piece]]),
+    )
+
+
+def exclusions_sheet(run: Run) -> Sheet:
+    lines = [[row + 1, run.dataset.label_of(row), why] for row, why in sorted(run.recipe.excluded.items())]
+    return Sheet.of(["row", "label", "reason"], lines)
+
+
+def summary_sheet(run: Run) -> Sheet:
+    def lines(name: str, value: Any) -> list[list[Any]]:
+        if isinstance(value, dict | list):
+            items = value.items() if isinstance(value, dict) else enumerate(value, 1)
+            return [line for key, each in items for line in lines(f"{name} {key}".strip(), each)]
+        return [
+            [name.replace("_", " "), "auto" if value is None and name.startswith("parameters") else value]
+        ]
+
+    return Sheet.of(["item", "value"], lines("", summary(run)))
+
+
+def _headings(run: Run, inputs: Sequence[str]) -> list[str]:
+    own = ["row", "label", "verdict", "outlier", "severity", "tier", "excluded", "top_variable", "reason"]
+    own += [*run.vocabulary.keys, *run.model.component_names, *["stability"] * (run.stability is not None)]
+    headings = dict.fromkeys(own)
+    for name in inputs:
+        while name in headings:
+            name += " (input)"
+        headings[name] = None
+    return list(headings)
+
+
+def _judgements(run: Run, rows: Array, offset: int) -> Array:
+    verdicts = run.verdicts[rows]
+    columns: list[Array] = [
+        rows + offset + 1,
+        text_array([run.dataset.label_of(row, offset) for row in rows.tolist()]),
+        text_array(run.verdict_names)[verdicts],
+        np.where(verdicts == NOT_ANALYSED, text_array(None), run.flagged[rows].astype(int)),
+        _boxed(run.severity[rows]),
+        run.tier(rows).astype(object),
+        run.excluded[rows].astype(int),
+        *reasons(run, rows),
+        _boxed(run.distances[rows]),
+        _boxed(run.scores[rows]),
+    ]
+    return np.column_stack(columns + ([] if run.stability is None else [_boxed(run.stability[rows])]))
+
+
+def _inputs(table: Table, names: Sequence[str], rows: Array) -> Array:
+    """Cells as they were read: text as typed, and 3 as 3 rather than 3.0."""
+    cells = np.full((len(rows), len(names)), None)
+    places = np.array([table.positions.get(name, -1) for name in names], dtype=np.intp)
+    values = table.numbers[np.ix_(rows, places[places >= 0])]
+    boxed, whole = _boxed(values), (values % 1 == 0) & (np.abs(values) < 1e15)
+    boxed[whole] = values[whole].astype(np.int64)
+    cells[:, places >= 0] = boxed
+    for place, name in enumerate(names):
+        if name in table.text:
+            cells[:, place] = table.text[name][rows]
+    return cells
+
+
+def _boxed(values: Array) -> Array:
+    boxed = values.astype(object)
+    boxed[np.isnan(values)] = None
+    return boxed

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from algorithms import PCA, ROBPCA, InputError
+from algorithms.diagnosis.calibration import limit
+from tests.samples import near_plane
+
+
+def test_the_limit_is_a_quantile_despite_outliers():
+    distances = stats.chi(20).rvs(20_000, random_state=0)
+    assert limit(np.r_[distances, [100] * 2000], 0.975) == pytest.approx(stats.chi(20).ppf(0.975), rel=0.01)
+
+
+def test_calibration_keeps_the_promise_that_the_textbook_breaks():
+    def false_alarms(cutoffs, seed):
+        model = ROBPCA(n_components=2, cutoffs=cutoffs).fit(near_plane(40, 120, seed=seed))
+        return np.mean(model.predict(near_plane(300, 120, seed=100 + seed)) == -1)
+
+    textbook, calibrated = (
+        np.mean([false_alarms(kind, seed) for seed in range(15)]) for kind in ("textbook", "calibrated")
+    )
+    assert 0.02 < calibrated < 0.08 and textbook > 0.2
+
+
+def test_the_level_sets_the_rate_of_false_alarms():
+    assert PCA(n_components=2, level=0.9).fit(near_plane(5000)).outliers_.mean() == pytest.approx(
+        0.19, abs=0.02
+    )
+
+
+def test_too_few_rows_cannot_be_calibrated():
+    with pytest.raises(InputError, match="too few"):
+        ROBPCA(n_components=2, cutoffs="calibrated").fit(near_plane(6))

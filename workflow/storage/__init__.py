@@ -1,5 +1,0 @@
-"""Project and model files. docs/formats.md describes them."""
-
-from workflow.storage.archive import load, store
-
-__all__ = ["load", "store"]
