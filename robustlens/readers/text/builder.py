@@ -60,7 +60,7 @@ class TableBuilder:
                 kinds = {read_cell(cell).kind for cell in cells}
                 numeric[column] = max(kinds) != Kind.WORD
                 textual[column] = Kind.WORD in kinds or max(kinds) < Kind.NUMBER
-            textual[column] |= _are_codes(joined) or is_named_like_id(self.names[column])
+            textual[column] |= are_codes(joined) or is_named_like_id(self.names[column])
         return np.flatnonzero(numeric), np.flatnonzero(textual)
 
     def add(self, records: Iterable[Record]) -> None:
@@ -195,7 +195,7 @@ class TableBuilder:
                     present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER)
                 )
             elif not is_named_like_id(name):
-                if _are_codes("\0".join(cells[:HEAD_RECORDS])):
+                if are_codes("\0".join(cells[:HEAD_RECORDS])):
                     codes.append(name)
                 else:
                     del text[column]
@@ -209,7 +209,7 @@ class TableBuilder:
         return list(numeric)
 
 
-def _are_codes(joined: str) -> bool:
+def are_codes(joined: str) -> bool:
     """Whole numbers, some with leading zeros."""
     return not re.search("[.,]", joined) and bool(_PADDED.search(joined))
 

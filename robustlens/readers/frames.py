@@ -1,0 +1,215 @@
+"""Tables from DataFrames and arrays, and DataFrames from data sets."""
+
+import datetime
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from algorithms import InputError
+from algorithms.numerics.arrays import Array
+from robustlens.data.dataset import Dataset, Role, is_named_like_id
+from robustlens.data.source import ReadOptions
+from robustlens.data.table import Table, as_text, pixel_names, table_of, text_array, with_finite_numbers
+from robustlens.readers.names import unique_names
+from robustlens.readers.reading import check_size
+from robustlens.readers.text.builder import HEAD_RECORDS, are_codes
+from robustlens.readers.text.cells import Kind, is_number
+from robustlens.readers.text.numbers import NumberReader
+from robustlens.readers.text.structure import clean_name
+from robustlens.readers.typed import holds_codes, only_counts, table_of_columns
+from robustlens.wording import listed
+
+ATTRS = "robustlens"  # the key in DataFrame.attrs for what columns cannot say
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
+
+
+def table_from(data: object, options: ReadOptions | None = None) -> Table:
+    """A copy of a DataFrame, an array or a list of rows. No row is ever left out."""
+    if isinstance(data, pd.DataFrame):
+        return replace(_from_frame(data, options or ReadOptions()), name="DataFrame")
+    return replace(_from_array(data), name="Array")
+
+
+def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
+    """With the index as the label, and the roles that `frame_of` recorded for the columns still there."""
+    dataset, recorded = Dataset.of(table_from(data, options)), _recorded(data)
+    table = dataset.table
+    dataset = dataset.with_role(filter(table.has, recorded.get("metadata", ())), Role.METADATA)
+    dataset = dataset.with_role(table.positions.keys() & recorded.get("variables", ()), Role.VARIABLE)
+    return dataset.with_role([label], Role.LABEL) if (label := label_column(data)) else dataset
+
+
+def label_column(data: object) -> str | None:
+    """The name of the column that a DataFrame's index becomes, unless that only counts the rows."""
+    if not isinstance(data, pd.DataFrame):
+        return None
+    return next(iter(_index_columns(data.index, _names(data)[0])), None)
+
+
+def frame_of(dataset: Dataset) -> pd.DataFrame:
+    """Samples in rows, under their labels."""
+    table = dataset.table
+    index = (
+        pd.Index(dataset.labels, name=dataset.label) if dataset.label else pd.RangeIndex(1, len(table) + 1)
+    )
+    frame = pd.DataFrame(dataset.values, index, list(dataset.variables), copy=True)
+    others = {name: table.column(name) for name in dataset.metadata}
+    frame = pd.concat([frame, pd.DataFrame(others, index).replace("", np.nan)], axis=1)
+    frame = frame[[name for name in table.columns if name != dataset.label]]
+    frame.attrs[ATTRS] = {
+        "metadata": list(dataset.metadata),
+        "variables": list(filter(is_named_like_id, dataset.variables)),  # the others need no telling
+        "units": dict(table.units),
+        "image_shape": table.image_shape,
+    }
+    return frame
+
+
+def _recorded(data: object) -> dict[str, Any]:
+    return dict(data.attrs.get(ATTRS, {})) if isinstance(data, pd.DataFrame) else {}
+
+
+def _from_array(data: object) -> Table:
+    if not isinstance(data, np.ndarray | list | tuple):
+        raise InputError(f"The data must be a path, a DataFrame or an array, not {type(data).__name__}.")
+    try:
+        X = np.ma.asarray(data)
+    except ValueError:
+        raise InputError("The rows differ in length.") from None
+    if X.ndim not in (2, 3, 4) or X.shape[3:] not in ((), (1,), (3,)) or not X.size:
+        raise InputError(
+            f"The array has the shape {X.shape}, which is neither a table nor a stack of images."
+        )
+    check_size(X.size)
+    if X.dtype.kind in "OU" and X.ndim == 2:
+        cells = pd.DataFrame(np.where(np.ma.getmaskarray(X), None, np.array(data, dtype=object)))
+        return _from_frame(cells.rename(columns=lambda j: f"V{j + 1}"), ReadOptions())
+    if X.dtype.kind not in "biuf":
+        raise InputError(f"The array holds {X.dtype}, not real numbers.")
+    shape = (X.shape[1:3] if X.shape[3:] == (1,) else X.shape[1:]) if X.ndim > 2 else None
+    numbers = np.array(X.astype(float, copy=False).filled(np.nan), order="C").reshape(len(X), -1)
+    table = table_of(numbers, pixel_names(shape) if shape else ())
+    return with_finite_numbers(replace(table, image_shape=shape))
+
+
+def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
+    if frame.empty:
+        raise InputError("The DataFrame has no data.")
+    check_size(frame.size)
+    (names, notes), recorded = _names(frame), _recorded(frame)
+    index = _index_columns(frame.index, names)
+    numbers, text, wanted = {}, {}, set(options.variables)
+    # Without attrs, which pandas would copy for every column.
+    for name, (_, column) in zip(names, pd.DataFrame(frame).items(), strict=True):
+        if (values := _numbers(column)) is None:
+            text[name] = _texts(column)
+        elif wanted or name != names[0] or not only_counts(name, values):
+            numbers[name] = values
+            if holds_codes(name, wanted):
+                text[name] = _texts(column)
+    if not wanted:
+        empty = [name for name, values in numbers.items() if np.isnan(values).all()]
+        empty += [name for name, cells in text.items() if name not in numbers and not any(cells)]
+        for name in empty:
+            numbers.pop(name, None)
+            text.pop(name, None)
+        if empty:
+            notes.append(f"Empty, and left out: {listed(empty)}.")
+    kept_as_text = {*numbers, *recorded.get("metadata", ())}.difference(wanted - numbers.keys())
+    notes += _read_spelt_numbers([name for name in text if name not in kept_as_text], numbers, text, options)
+    table = table_of_columns([*index, *names], len(frame), numbers, index | text, notes)
+    shape = recorded.get("image_shape")
+    return replace(
+        table,
+        units={name: unit for name, unit in recorded.get("units", {}).items() if table.has(name)},
+        image_shape=tuple(shape) if shape and _holds_pixels(table, tuple(shape)) else None,
+    )
+
+
+def _holds_pixels(table: Table, shape: tuple[int, ...]) -> bool:
+    """Attrs outlive a selection or a reordering of the columns."""
+    pixels = dict.fromkeys(pixel_names(shape))
+    return [name for name in table.numeric if name in pixels] == list(pixels)
+
+
+def _read_spelt_numbers(
+    names: list[str], numbers: dict[str, Array], text: dict[str, Array], options: ReadOptions
+) -> list[str]:
+    """Move columns such as "1.5", "<0.5", "n.d." from `text` to `numbers`. Returns the notes."""
+    names = [name for name in names if name in options.variables or _spells_numbers(name, text[name])]
+    if not names:
+        return []
+    cells, columns = np.column_stack([text[name] for name in names]), np.arange(len(names))
+    reader = NumberReader(cells[:HEAD_RECORDS], names, options, "")
+    values = reader.read(cells, columns)
+    if reader.question:
+        raise InputError(f"{reader.question} Convert the text to numbers first.")
+    present = np.count_nonzero(~np.isnan(values), axis=0)
+    numeric = [
+        j
+        for j, name in enumerate(names)
+        if name in options.variables or present[j] > reader.counts[Kind.WORD][j]
+    ]
+    for j in numeric:
+        numbers[names[j]] = values[:, j]
+        del text[names[j]]
+    worded = {j: text[name] for j, name in enumerate(names) if name in text}
+    notes, doubts = reader.remarks(values[:, numeric], numeric, worded)
+    return [*doubts, *notes]
+
+
+def _spells_numbers(name: str, cells: Array) -> bool:
+    head = cells[cells != ""][:HEAD_RECORDS].tolist()
+    return any(map(is_number, head)) and not is_named_like_id(name) and not are_codes("\0".join(head))
+
+
+def _names(frame: pd.DataFrame) -> tuple[list[str], list[str]]:
+    return unique_names([clean_name(_spelt(name)) for name in frame.columns])
+
+
+def _index_columns(index: pd.Index, taken: list[str]) -> dict[str, Array]:
+    """The labels, and after them the levels of a MultiIndex."""
+    n = len(index)
+    if (
+        index.name is None
+        and index.dtype.kind in "iu"
+        and any(index.equals(pd.RangeIndex(k, n + k)) for k in (0, 1))
+    ):
+        return {}
+    columns = [(index.name, index.to_flat_index())]
+    if index.nlevels > 1:
+        columns += [
+            (name or f"level {k + 1}", index.get_level_values(k)) for k, name in enumerate(index.names)
+        ]
+    names, _ = unique_names([*taken, *(clean_name(_spelt(name)) or "label" for name, _ in columns)])
+    return {name: _texts(cells) for name, (_, cells) in zip(names[len(taken) :], columns, strict=True)}
+
+
+def _numbers(column: pd.Series) -> Array | None:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
+    if column.dtype.kind == "c":
+        raise InputError(f"Column {column.name!r} holds complex numbers.")
+    if column.dtype.kind in "biuf" or infer_dtype(column.dropna()) in _NUMBERS:
+        return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+    return None
+
+
+def _texts(cells: pd.Series | pd.Index) -> Array:
+    return text_array([_spelt(cell) for cell in cells.tolist()])
+
+
+def _spelt(value: Any) -> str:
+    """As a file would have it."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, tuple):
+        return " ".join(filter(None, map(_spelt, value)))
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    return as_text(value)
