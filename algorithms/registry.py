@@ -1,7 +1,9 @@
-"""Every method, under the key that commands and saved files know it by."""
+"""Every method, judge and kind of cutoffs, under the key that commands and saved files know it by."""
 
 from pkgutil import resolve_name
+from typing import Any
 
+from algorithms.diagnosis.judge import CutoffKind, Judge
 from algorithms.families.base import Estimator
 
 # In the order of the window's list. Each class is named by its module, so that a new method is one line.
@@ -20,3 +22,24 @@ METHODS: dict[str, type[Estimator]] = {
     key: resolve_name(f"algorithms.methods.{name}") for key, name in _CLASSES.items()
 }
 DEFAULT_METHOD = "robpca"
+
+_JUDGES = (
+    "subspace_judge:SubspaceJudge",
+    "skew_judge:SkewJudge",
+    "neighbour_judge:NeighbourJudge",
+)
+_CUTOFFS = (
+    "subspace_judge:TEXTBOOK",
+    "calibration:CALIBRATED",
+    "skew_judge:ADJUSTED_BOXPLOT",
+    "neighbour_judge:EMPIRICAL",
+)
+
+
+def _by_key(names: tuple[str, ...]) -> dict[str, Any]:
+    found = (resolve_name(f"algorithms.diagnosis.{name}") for name in names)
+    return {item.key: item for item in found}
+
+
+JUDGES: dict[str, type[Judge]] = _by_key(_JUDGES)
+CUTOFFS: dict[str, CutoffKind] = _by_key(_CUTOFFS)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.diagnosis.judge import CLEAR_RISK, Limits
-from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.diagnosis.judge import CLEAR_RISK, CutoffKind, Limits
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.linalg import central_row
@@ -19,6 +18,12 @@ FOLDS, MOST_ROUNDS, TRUST_LEVEL = 10, 5, 0.995
 SPARE_ROWS = 5
 # The standard deviation of a Gaussian that is cut off at three of them.
 TRIMMED_SD = 0.9866
+
+CALIBRATED = CutoffKind(
+    key="calibrated",
+    description="cutoffs at the {level:g} level, calibrated on distances held out in ten folds",
+    levelled=True,
+)
 
 
 def limit(distances: Array, level: float) -> float:
@@ -34,9 +39,9 @@ def limit(distances: Array, level: float) -> float:
 
 
 def calibrated(
-    X: Array, start: Subspace, regular: Array, level: float, seed: int, progress: Reporter
-) -> tuple[SubspaceJudge, Array]:
-    """A judge from classical PCA of the trusted rows, and each row's distances when it is held out."""
+    X: Array, start: Subspace, regular: Array, level: float, seed: int | None, progress: Reporter
+) -> tuple[Subspace, Limits, Array]:
+    """Classical PCA of the trusted rows, its limits, and each row's distances when it is held out."""
     progress.stage("Calibrating the cutoffs")
     n, k = len(X), start.k
     if np.count_nonzero(regular) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
@@ -63,9 +68,9 @@ def calibrated(
     if start.spread is not None:
         subspace = replace(subspace, center=subspace.center * start.spread, spread=start.spread)
     found = Limits(
-        _limits(distances, noise, level), _limits(distances, noise, 1 - CLEAR_RISK / n), "calibrated", level
+        _limits(distances, noise, level), _limits(distances, noise, 1 - CLEAR_RISK / n), CALIBRATED.key, level
     )
-    return SubspaceJudge(subspace=subspace.oriented(), limits=found), distances
+    return subspace.oriented(), found, distances
 
 
 def _limits(distances: Array, noise: float, level: float) -> Array:

@@ -1,12 +1,15 @@
 """The diagnosis that all methods share: two distances, a limit on each, and four verdicts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.checks import LONGEST, bounded_by, positive, require
 from algorithms.progress import Reporter
 
 USUAL_LEVEL = 0.975
@@ -32,7 +35,7 @@ class Vocabulary:
 class Limits:
     cutoffs: Array  # one for each distance
     clear: Array  # stricter ones, which clean data rarely pass
-    kind: str
+    kind: str  # the key of a `CutoffKind`
     level: float | None = None  # None where the cutoffs are no significance level
 
     def verdicts(self, distances: Array) -> Array:
@@ -49,6 +52,34 @@ class Limits:
         return (distances[:, 0] > clear[0]) | (distances[:, 1] > clear[1])
 
 
+@dataclass(frozen=True, kw_only=True)
+class CutoffKind:
+    """One way to set the limits. Any judge may use any kind."""
+
+    key: str  # in stored files, and in "judged by … cutoffs"
+    description: str  # completes "which are …", and may hold {level}
+    citation: Citation | None = None
+    levelled: bool = False  # whether its limits always have a level
+
+    def describe(self, limits: Limits) -> str:
+        return self.description.format(level=limits.level)
+
+    def check(self, limits: Limits) -> None:
+        positive((2,), limits.cutoffs, limits.clear)
+        bounded_by(LONGEST, limits.cutoffs)
+        require(not self.levelled if limits.level is None else 0 < limits.level < 1, "the cutoff level")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FittedRows:
+    """The rows that a judge was made from."""
+
+    values: Callable[[], Array]  # they may take long to prepare, and not every judge needs them
+    distances: Array
+    regular: Array
+    seed: int | None
+
+
 @dataclass(frozen=True, eq=False)
 class Attribution:
     """Where in their variables some rows depart from the model. Every array has the rows' shape."""
@@ -62,8 +93,14 @@ class Attribution:
 class Judge(ABC):
     """All that is needed to judge and explain rows, each on its own."""
 
+    key: ClassVar[str]  # its name in stored files
+    parts: ClassVar[Mapping[str, type]] = {}  # dataclasses that only this judge stores, by their names there
     vocabulary: ClassVar[Vocabulary]
     limits: Limits
+
+    @abstractmethod
+    def check(self, p: int) -> None:
+        """Raise a ValueError unless the arrays are sound, and fit p variables."""
 
     @abstractmethod
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
@@ -80,3 +117,14 @@ class Judge(ABC):
     def neighbours(self, X: Array) -> Array:
         """For each row, the training rows that it is compared with. Most judges use none."""
         return np.zeros((len(X), 0), dtype=np.intp)
+
+    def training_rows(self) -> Array:
+        """Every row that `neighbours` can name."""
+        return np.zeros(0, dtype=np.intp)
+
+    def for_new_samples(self, rows: FittedRows, progress: Reporter) -> tuple["Judge", Array]:
+        """A judge whose limits hold outside the fit, and the distances that the rows would have as new ones.
+
+        An InputError says that the rows are too few for that.
+        """
+        return self, rows.distances

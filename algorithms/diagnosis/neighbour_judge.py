@@ -4,14 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.diagnosis.judge import Attribution, Judge, Limits, Vocabulary
+from algorithms.diagnosis.judge import Attribution, CutoffKind, Judge, Limits, Vocabulary
 from algorithms.numerics.arrays import Array, norms
 from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.checks import LONGEST, bounded_by, finite, require
 from algorithms.numerics.neighbours import nearest
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
 
 REMOTE = 1
+
+EMPIRICAL = CutoffKind(
+    key="empirical", description="empirical cutoffs from the median and the median absolute deviation"
+)
 
 
 def bulk_location_scale(values: Array) -> tuple[float, float]:
@@ -30,7 +35,7 @@ def bulk_location_scale(values: Array) -> tuple[float, float]:
 def neighbour_limits(distances: Array) -> Limits:
     (m_b, s_b), (m_a, s_a) = map(bulk_location_scale, distances.T)
     cutoffs = np.array([m_b + 4 * s_b, max(m_a + 3 * s_a, 0.5 * m_b)])
-    return Limits(cutoffs, 2 * cutoffs, "empirical")
+    return Limits(cutoffs, 2 * cutoffs, EMPIRICAL.key)
 
 
 def remoteness(X: Array, center: Array) -> Array:
@@ -39,6 +44,7 @@ def remoteness(X: Array, center: Array) -> Array:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NeighbourJudge(Judge):
+    key = "neighbour judge"
     vocabulary = Vocabulary(
         distances=("Remoteness", "Isolation"),
         verdicts=("regular", "remote", "isolated", "remote and isolated"),
@@ -54,6 +60,15 @@ class NeighbourJudge(Judge):
     reference: Array  # the distinct training rows
     rows: Array  # where they stood in the training data
     count: int
+
+    def check(self, p: int) -> None:
+        finite((p,), self.center)
+        finite((len(self.rows), p), self.reference)
+        bounded_by(LONGEST, self.center, self.reference)
+        require(0 < self.count < len(self.rows), "the number of neighbours")
+
+    def training_rows(self) -> Array:
+        return self.rows
 
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         isolation = nearest(X, self.reference, self.count, progress)[1].mean(axis=1)

@@ -1,13 +1,17 @@
 """Outlyingness and cutoffs that allow for skewed data (Hubert, Rousseeuw and Verdonck 2009)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from algorithms.diagnosis.judge import Limits
+from algorithms.citation import Citation
+from algorithms.diagnosis.judge import CutoffKind, Limits
 from algorithms.diagnosis.subspace_judge import SubspaceJudge
 from algorithms.numerics.arrays import Array, subsample
 from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.checks import ANY, finite, positive
 from algorithms.numerics.linalg import central_row
 from algorithms.numerics.subspace import Subspace
 from algorithms.progress import Reporter
@@ -15,6 +19,17 @@ from algorithms.robust.outlyingness import USUAL_DIRECTIONS, pair_directions
 from algorithms.robust.pairwise import medcouple
 
 WHISKER_ROWS = 5000
+
+ADJUSTED_BOXPLOT = CutoffKind(
+    key="adjusted boxplot",
+    description="the skew-adjusted cutoffs of Hubert, Rousseeuw and Verdonck (2009)",
+    citation=Citation(
+        "Hubert, Rousseeuw and Verdonck",
+        2009,
+        "Robust PCA for skewed data and its outlier map, Computational Statistics and Data Analysis 53, "
+        "2264-2274.",
+    ),
+)
 
 
 def fences(values: Array, skewness: float) -> tuple[float, float]:
@@ -56,6 +71,12 @@ class Whiskers:
             boxes.append([middle, *(side if side > 1e-9 * spare else spare for side in sides)])
         return Whiskers(origin, directions, *np.array(boxes).T)
 
+    def check(self, k: int) -> None:
+        finite((k,), self.origin)
+        finite((len(self.medians) or 1, k), self.directions)
+        finite((ANY,), self.medians)
+        positive(self.medians.shape, self.below, self.above)
+
     def outlyingness(self, X: Array, progress: Reporter | None = None) -> Array:
         def furthest(block: slice) -> Array:
             offsets = (X[block] - self.origin) @ self.directions.T - self.medians
@@ -68,7 +89,13 @@ class Whiskers:
 class SkewJudge(SubspaceJudge):
     """The score distance is the adjusted outlyingness of the standardised scores."""
 
+    key = "skew judge"
+    parts: ClassVar[Mapping[str, type]] = {"whiskers": Whiskers}
     whiskers: Whiskers
+
+    def check(self, p: int) -> None:
+        super().check(p)
+        self.whiskers.check(self.subspace.k)
 
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         scores, distances = self.subspace.measure(X, progress)
@@ -84,6 +111,6 @@ def skew_diagnosis(
     within = whiskers.outlyingness(standard, progress)
     cutoffs = np.array([max(upper_fence(within), 1e-9), max(upper_fence(orthogonal), subspace.noise)])
     judge = SkewJudge(
-        subspace=subspace, whiskers=whiskers, limits=Limits(cutoffs, 2 * cutoffs, "adjusted boxplot")
+        subspace=subspace, whiskers=whiskers, limits=Limits(cutoffs, 2 * cutoffs, ADJUSTED_BOXPLOT.key)
     )
     return judge, np.column_stack([within, orthogonal])

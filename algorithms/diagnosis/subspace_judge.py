@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.diagnosis.judge import CLEAR_RISK, Attribution, Judge, Limits, Vocabulary
+from algorithms.citation import Citation
+from algorithms.diagnosis.calibration import calibrated
+from algorithms.diagnosis.judge import (
+    CLEAR_RISK,
+    Attribution,
+    CutoffKind,
+    FittedRows,
+    Judge,
+    Limits,
+    Vocabulary,
+)
 from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.quantiles import chi2_quantile, normal_quantile
@@ -16,6 +26,18 @@ LocationScale = Callable[[Array], tuple[Array, Array]]
 GOOD_LEVERAGE = 1
 # Among many variables, no single cell moves the fit much.
 MOST_MENDED_CELLS, MOST_MENDED_VARIABLES = 3, 60
+
+HUBERT_2005 = Citation(
+    "Hubert, Rousseeuw and Vanden Branden",
+    2005,
+    "ROBPCA: a new approach to robust principal component analysis, Technometrics 47, 64-79.",
+)
+TEXTBOOK = CutoffKind(
+    key="textbook",
+    description="the cutoffs of Hubert, Rousseeuw and Vanden Branden (2005) at the {level:g} level",
+    citation=HUBERT_2005,
+    levelled=True,
+)
 
 
 def orthogonal_cutoffs(distances: Array, estimate: LocationScale, *levels: float) -> Array:
@@ -31,11 +53,12 @@ def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScal
     within = [np.sqrt(chi2_quantile(each, subspace.k)) for each in levels]
     beyond = np.maximum(orthogonal_cutoffs(distances[:, 1], estimate, *levels), subspace.noise)
     cutoffs, clear = np.column_stack([within, beyond])
-    return Limits(cutoffs, clear, "textbook", level)
+    return Limits(cutoffs, clear, TEXTBOOK.key, level)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SubspaceJudge(Judge):
+    key = "subspace judge"
     vocabulary = Vocabulary(
         distances=("Score distance", "Orthogonal distance"),
         verdicts=("regular", "good leverage", "orthogonal outlier", "bad leverage"),
@@ -48,6 +71,19 @@ class SubspaceJudge(Judge):
         expectation="expected from the other variables",
     )
     subspace: Subspace
+
+    def check(self, p: int) -> None:
+        self.subspace.check(p)
+
+    def for_new_samples(self, rows: FittedRows, progress: Reporter) -> tuple["SubspaceJudge", Array]:
+        """Textbook cutoffs flag new samples too readily, so they are calibrated."""
+        level = self.limits.level
+        if self.limits.kind != TEXTBOOK.key or level is None:
+            return self, rows.distances
+        subspace, limits, distances = calibrated(
+            rows.values(), self.subspace, rows.regular, level, rows.seed, progress
+        )
+        return SubspaceJudge(subspace=subspace, limits=limits), distances
 
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         return self.subspace.measure(X, progress)[1]

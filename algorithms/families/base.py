@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from algorithms.diagnosis.judge import Judge
 from algorithms.errors import InputError
+from algorithms.families.docstrings import docstring
+from algorithms.families.frames import as_frame, check_columns, column_names
 from algorithms.numerics.arrays import Array, as_matrix
 from algorithms.numerics.blocks import serial_blas
 from algorithms.numerics.subspace import Projection
-from algorithms.params import declared, param, validate
+from algorithms.params import declared, param
 from algorithms.progress import Callback, Reporter
 
 FEWEST_ROWS = 3
@@ -37,24 +39,48 @@ class Estimator(ABC):
 
     title: ClassVar[str]
     summary: ClassVar[str]
-    citation: ClassVar[str]
+    citation: ClassVar[str]  # a `Citation` also has a short form, for running text
     objective_name: ClassVar[str] = "Objective"
     counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
+    attributes: ClassVar[dict[str, str]] = {
+        "components_": "The k × p loadings, one component in each row.",
+        "center_": "The point whose scores are zero.",
+        "n_components_": "k. It is lower than was asked for if the rank of the data is.",
+        "explained_variance_": "The variance along each component.",
+        "explained_variance_ratio_": "The share of the total variance on each component.",
+        "outliers_": "Whether each training row is flagged.",
+        "severity_": "For each training row, the larger ratio of distance to cutoff. Over 1 is flagged.",
+        "objective_": "The objective at each iteration, if the method iterates.",
+        "warnings_": "What the fit has to say about the data or the settings.",
+        "n_features_in_": "p, the number of variables.",
+        "feature_names_in_": "Their names, if X was a DataFrame whose column names are all text.",
+    }
 
     n_components: int | None = param(
         "Components", default=None, low=1, help="How many directions describe the regular samples."
     )
-    random_state: int = param(
+    random_state: int | None = param(
         "Seed", default=0, low=0, high=2**31 - 1, advanced=True, help="The same seed gives the same result."
     )
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if all(hasattr(cls, name) for name in ("title", "summary", "citation")):
+            cls.__doc__ = docstring(cls)
 
     @abstractmethod
     def _fit(self, X: Array, progress: Reporter) -> Fit: ...
 
     def fit(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Self:
-        """Fit the rows of X. An exception raised by the `progress` callback ends the fit and propagates."""
-        validate(self)
-        X = as_matrix(X)
+        """Fit the rows of X. An exception raised by the `progress` callback ends the fit and propagates.
+
+        With `random_state=None`, each fit draws a fresh seed.
+        """
+        for name, declaration in declared(self).items():
+            # The declaration refuses None, since the window and the commands must be able to repeat a run.
+            if name != "random_state" or self.random_state is not None:
+                declaration.check(name, getattr(self, name))
+        columns, X = column_names(X), as_matrix(X)
         if len(X) < FEWEST_ROWS:
             raise InputError(
                 f"At least {FEWEST_ROWS} rows are needed, but there are only {len(X)} sample(s)."
@@ -69,7 +95,7 @@ class Estimator(ABC):
                 "that is the rank of the rows it rests on."
             )
         self.fit_ = fit
-        self.n_features_in_ = X.shape[1]
+        self.n_components_, self.n_features_in_, self._columns = k, X.shape[1], columns
         self.components_, self.center_ = fit.projection.components, fit.projection.center
         self.explained_variance_, self.explained_variance_ratio_ = fit.variances, fit.spectrum[:k]
         self.severity_ = fit.judge.limits.severity(fit.distances)
@@ -77,19 +103,55 @@ class Estimator(ABC):
         self.objective_, self.warnings_ = np.array(reporter.objectives), reporter.warnings
         return self
 
+    @property
+    def feature_names_in_(self) -> Array:
+        if self._columns is None or not all(isinstance(name, str) for name in self._columns):
+            raise AttributeError("feature_names_in_ needs a fit to a DataFrame whose column names are text.")
+        return np.array(self._columns, dtype=object)
+
     def transform(self, X: ArrayLike) -> Array:
         """The scores of the rows."""
-        X = self._new_rows(X)
-        return self.fit_.projection.scores(X)
+        return self._output(self._fitted().projection.scores(self._new_rows(X)), X)
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Array:
-        return self.fit(X, progress=progress).fit_.scores.copy()
+        """Fit, and give the scores of the training rows."""
+        return self._output(self.fit(X, progress=progress).fit_.scores.copy(), X)
 
     def predict(self, X: ArrayLike) -> Array:
         """+1 for a regular row, -1 for an outlier."""
-        X = self._new_rows(X)
-        judge = self.fit_.judge
-        return np.where(judge.limits.severity(judge.distances(X)) > 1, -1, 1)
+        return np.where(self.decision_function(X) < 0, -1, 1)
+
+    def fit_predict(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Array:
+        """Fit, and give `outliers_` as +1 and -1. Under calibrated cutoffs each row is judged held out."""
+        return np.where(self.fit(X, progress=progress).outliers_, -1, 1)
+
+    def score_samples(self, X: ArrayLike) -> Array:
+        """Minus the severity of each row: lower is odder."""
+        judge = self._fitted().judge
+        return -judge.limits.severity(judge.distances(self._new_rows(X)))
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """One minus the severity of each row: negative is flagged."""
+        return 1 + self.score_samples(X)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Array:
+        """C1, C2 and so on. Any `input_features` must be those of the fit."""
+        k = self._fitted().projection.k
+        if input_features is not None:
+            names = np.asarray(input_features, dtype=object).tolist()
+            check_columns(names, self._columns if hasattr(self, "feature_names_in_") else None)
+            if len(names) != self.n_features_in_:
+                raise InputError(f"input_features should have length equal to {self.n_features_in_}.")
+        return np.array([f"C{index + 1}" for index in range(k)], dtype=object)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Have scores come as a DataFrame ("pandas") or an array ("default"). None changes nothing."""
+        if transform not in (None, "default", "pandas"):
+            raise InputError(f"transform must be 'default' or 'pandas', not {transform!r}.")
+        if transform:
+            # Under this name, scikit-learn's `clone` keeps the choice.
+            self._sklearn_output_config = {"transform": transform}
+        return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in declared(self)}
@@ -103,11 +165,19 @@ class Estimator(ABC):
             setattr(self, name, value)
         return self
 
-    def _new_rows(self, X: ArrayLike) -> Array:
-        name = type(self).__name__
+    def _output(self, scores: Array, X: ArrayLike) -> Array:
+        if getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas":
+            return as_frame(scores, self.get_feature_names_out(), like=X)
+        return scores
+
+    def _fitted(self) -> Fit:
         if not hasattr(self, "fit_"):
-            raise InputError(f"This {name} is not fitted yet; call fit first.")
-        X = as_matrix(X)
+            raise InputError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+        return self.fit_
+
+    def _new_rows(self, X: ArrayLike) -> Array:
+        check_columns(column_names(X), self._columns)
+        name, X = type(self).__name__, as_matrix(X)
         if X.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {X.shape[1]} features, but {name} is expecting "

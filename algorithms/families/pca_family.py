@@ -4,12 +4,13 @@ from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from algorithms.diagnosis.calibration import calibrated
-from algorithms.diagnosis.judge import USUAL_LEVEL
+from algorithms.diagnosis.judge import USUAL_LEVEL, FittedRows
 from algorithms.diagnosis.subspace_judge import SubspaceJudge, textbook_limits
+from algorithms.errors import InputError
 from algorithms.families.base import Estimator, Fit
-from algorithms.numerics.arrays import Array
+from algorithms.numerics.arrays import Array, as_matrix
 from algorithms.numerics.linalg import rank_up_to
 from algorithms.numerics.span import in_row_span
 from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k, classical_subspace
@@ -35,6 +36,13 @@ class SubspaceEstimator(Estimator):
         help="The share of clean samples that should stay under each cutoff.",
     )
 
+    def inverse_transform(self, X: ArrayLike) -> Array:
+        """The points of the subspace that have these scores, in the units of the variables."""
+        subspace, scores = self._fitted().projection, as_matrix(X)
+        if scores.shape[1] != subspace.k:
+            raise InputError(f"X has {scores.shape[1]} columns, but the fit has {subspace.k} component(s).")
+        return subspace.restored(scores @ subspace.components)
+
     @abstractmethod
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         """Fit the subspace. X is never wide; `most` bounds k and the spectrum, and never exceeds the rank."""
@@ -48,7 +56,8 @@ class SubspaceEstimator(Estimator):
             progress.warn("Cutoffs that allow for skew have no level, and were not calibrated.")
         elif self.cutoffs == "calibrated":
             regular = judge.limits.severity(distances) <= 1
-            judge, distances = calibrated(X, subspace, regular, self.level, self.random_state, progress)
+            rows = FittedRows(values=lambda: X, distances=distances, regular=regular, seed=self.random_state)
+            judge, distances = judge.for_new_samples(rows, progress)
             subspace, scores = judge.subspace, judge.subspace.scores(X, progress)
         progress.iteration(subspace)
         return Fit(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
 from algorithms.numerics.arrays import Array, unit_rows
 from algorithms.numerics.graph import Graph
@@ -17,9 +18,10 @@ class LPP(GraphEstimator):
 
     title = "LPP"
     summary = "Keeps neighbours together, and so shows clusters. It is not robust."
-    citation = (
-        "He and Niyogi (2003), Locality preserving projections, "
-        "Advances in Neural Information Processing Systems 16."
+    citation = Citation(
+        "He and Niyogi",
+        2003,
+        "Locality preserving projections, Advances in Neural Information Processing Systems 16.",
     )
     objective_name = "Sum of eigenvalues"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.families.lpp_family import GraphEstimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.graph import Graph
@@ -18,7 +19,9 @@ class LPPL1(GraphEstimator):
 
     title = "LPP-L1"
     summary = "Spreads out the samples that are not neighbours. It is only mildly robust."
-    citation = "Pang and Yuan (2010), Outlier-resisting graph embedding, Neurocomputing 73, 968-974."
+    citation = Citation(
+        "Pang and Yuan", 2010, "Outlier-resisting graph embedding, Neurocomputing 73, 968-974."
+    )
     objective_name = "Sum of |differences|"
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.diagnosis.neighbour_judge import bulk_location_scale
 from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
 from algorithms.numerics.arrays import Array, squared_norms
@@ -27,10 +28,11 @@ class LPPMCC(GraphEstimator):
 
     title = "LPP-MCC"
     summary = "Keeps neighbours together, and lets false ties and remote samples fade."
-    citation = (
-        "Zhong, Li and Zhang (2014), Robust locality preserving projection based on maximum correntropy "
-        "criterion, Journal of Visual Communication and Image Representation 25, 1676-1685. "
-        "The steps are a reconstruction."
+    citation = Citation(
+        "Zhong, Li and Zhang",
+        2014,
+        "Robust locality preserving projection based on maximum correntropy criterion, Journal of Visual "
+        "Communication and Image Representation 25, 1676-1685. The steps are a reconstruction.",
     )
     objective_name = "Correntropy"
 

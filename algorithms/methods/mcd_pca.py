@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.errors import InputError
 from algorithms.families.pca_family import SubspaceEstimator, first_glance
 from algorithms.numerics.arrays import Array
@@ -23,9 +24,10 @@ class MCDPCA(SubspaceEstimator):
 
     title = "MCD-PCA"
     summary = "Very resistant, for tables with many more samples than variables."
-    citation = (
-        "Rousseeuw and Van Driessen (1999), A fast algorithm for the minimum covariance determinant "
-        "estimator, Technometrics 41, 212-223."
+    citation = Citation(
+        "Rousseeuw and Van Driessen",
+        1999,
+        "A fast algorithm for the minimum covariance determinant estimator, Technometrics 41, 212-223.",
     )
     objective_name = "Log determinant"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from algorithms.citation import Citation
 from algorithms.families.pca_family import SubspaceEstimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Subspace, classical_subspace
@@ -14,7 +15,7 @@ class PCA(SubspaceEstimator):
 
     title = "Classical PCA"
     summary = "The ordinary kind. Outliers pull it towards themselves, and so can hide."
-    citation = "Jolliffe (2002), Principal Component Analysis, 2nd edition, Springer."
+    citation = Citation("Jolliffe", 2002, "Principal Component Analysis, 2nd edition, Springer.")
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         progress.stage("Computing the covariance")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.families.pca_family import SubspaceEstimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Subspace
@@ -17,9 +18,11 @@ class PCAL1(SubspaceEstimator):
 
     title = "PCA-L1"
     summary = "Maximises absolute, not squared, scores. It is only mildly robust."
-    citation = (
-        "Kwak (2008), Principal component analysis based on L1-norm maximization, IEEE Transactions on "
-        "Pattern Analysis and Machine Intelligence 30, 1672-1680."
+    citation = Citation(
+        "Kwak",
+        2008,
+        "Principal component analysis based on L1-norm maximization, IEEE Transactions on Pattern "
+        "Analysis and Machine Intelligence 30, 1672-1680.",
     )
     objective_name = "Sum of |scores|"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.families.pca_family import SubspaceEstimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Subspace, classical_subspace
@@ -20,9 +21,11 @@ class PCAMCC(SubspaceEstimator):
 
     title = "PCA-MCC"
     summary = "Gives less weight to samples that it reconstructs badly. Good for noisy images."
-    citation = (
-        "He, Hu, Zheng and Kong (2011), Robust principal component analysis based on maximum correntropy "
-        "criterion, IEEE Transactions on Image Processing 20, 1485-1494."
+    citation = Citation(
+        "He, Hu, Zheng and Kong",
+        2011,
+        "Robust principal component analysis based on maximum correntropy criterion, IEEE Transactions on"
+        " Image Processing 20, 1485-1494.",
     )
     objective_name = "Correntropy"
 

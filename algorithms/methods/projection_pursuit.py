@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.citation import Citation
 from algorithms.families.pca_family import SubspaceEstimator
 from algorithms.numerics.arrays import Array, evenly_spaced, norms, subsample, unit_rows
 from algorithms.numerics.subspace import Projection, Subspace
@@ -29,9 +30,11 @@ class ProjectionPursuitPCA(SubspaceEstimator):
 
     title = "Projection pursuit"
     summary = "Seeks the directions of widest robust spread, one by one. It needs no coverage."
-    citation = (
-        "Croux, Filzmoser and Oliveira (2007), Algorithms for projection-pursuit robust principal component "
-        "analysis, Chemometrics and Intelligent Laboratory Systems 87, 218-225."
+    citation = Citation(
+        "Croux, Filzmoser and Oliveira",
+        2007,
+        "Algorithms for projection-pursuit robust principal component analysis, Chemometrics and "
+        "Intelligent Laboratory Systems 87, 218-225.",
     )
     objective_name = "Sum of spreads"
 

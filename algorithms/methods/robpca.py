@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.diagnosis.skew_judge import Whiskers, skew_diagnosis, upper_fence
-from algorithms.diagnosis.subspace_judge import SubspaceJudge, orthogonal_cutoffs
+from algorithms.diagnosis.subspace_judge import HUBERT_2005, SubspaceJudge, orthogonal_cutoffs
 from algorithms.families.pca_family import SubspaceEstimator, first_glance
 from algorithms.numerics.arrays import Array, smallest, subsample
 from algorithms.numerics.linalg import moments
@@ -31,10 +31,7 @@ class ROBPCA(SubspaceEstimator):
 
     title = "ROBPCA"
     summary = "The usual choice. It resists outliers in tables, spectra and images of any width."
-    citation = (
-        "Hubert, Rousseeuw and Vanden Branden (2005), ROBPCA: a new approach to robust principal "
-        "component analysis, Technometrics 47, 64-79."
-    )
+    citation = HUBERT_2005
     objective_name = "Log determinant"
 
     alpha: float = coverage_param()

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array, norms
 from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.checks import ANY, LONGEST, bounded_by, finite, positive, require
 from algorithms.numerics.linalg import (
     count_significant,
     leading_eigenpairs,
@@ -48,6 +49,15 @@ class Projection:
     def oriented(self) -> Self:
         return replace(self, components=with_positive_peaks(self.components))
 
+    def check(self, p: int) -> None:
+        """Raise a ValueError unless the arrays are sound, and fit p variables."""
+        require(self.k, "the number of components")
+        finite((p,), self.center)
+        finite((ANY, p), self.components)
+        bounded_by(LONGEST, self.center)
+        bounded_by(1.001, self.components)
+        positive((p,), self.spread)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Subspace(Projection):
@@ -55,6 +65,11 @@ class Subspace(Projection):
 
     variances: Array
     spectrum: Array  # share of the total variance on each leading component; it may go on beyond k
+
+    def check(self, p: int) -> None:
+        super().check(p)
+        positive((self.k,), self.variances)
+        finite((ANY,), self.spectrum)
 
     def first(self, k: int) -> Self:
         return replace(self, components=self.components[:k], variances=self.variances[:k])

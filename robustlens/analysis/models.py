@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from algorithms import InputError
-from algorithms.diagnosis.calibration import calibrated
-from algorithms.diagnosis.judge import Judge
-from algorithms.numerics.arrays import Array, evenly_spaced
-from algorithms.numerics.subspace import Subspace
+from algorithms.diagnosis.judge import FittedRows
+from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
 from robustlens.explain.evidence import baseline
 from robustlens.results.run import Model, Run
@@ -21,7 +19,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         return run.model
     table, notes = run.dataset.table, []
     try:
-        judge, distances = _calibrated(run, Reporter(progress))
+        judge, distances = run.model.judge.for_new_samples(_fitted_rows(run), Reporter(progress))
     except InputError:
         judge, distances = run.model.judge, run.distances[run.fitted_rows]
         notes.append(
@@ -46,9 +44,11 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     return replace(run.model, preparation=preparation, judge=judge, training=training)
 
 
-def _calibrated(run: Run, progress: Reporter) -> tuple[Judge, Array]:
-    rows, subspace, level = run.fitted_rows, run.model.projection, run.limits.level
-    if not (run.limits.kind == "textbook" and level and isinstance(subspace, Subspace)):
-        return run.model.judge, run.distances[rows]
-    seed = run.recipe.estimator().random_state
-    return calibrated(run.prepared(rows), subspace, ~run.flagged[rows], level, seed, progress)
+def _fitted_rows(run: Run) -> FittedRows:
+    rows = run.fitted_rows
+    return FittedRows(
+        values=lambda: run.prepared(rows),
+        distances=run.distances[rows],
+        regular=~run.flagged[rows],
+        seed=run.recipe.estimator().random_state,
+    )

@@ -2,8 +2,9 @@
 
 from importlib.metadata import version
 
-from algorithms import METHODS
+from algorithms.citation import Citation
 from algorithms.params import declared, spelled
+from algorithms.registry import CUTOFFS
 from robustlens.results.run import Run
 from robustlens.wording import counted, number
 
@@ -20,32 +21,23 @@ TRANSFORMS = {
         "window {window}, order {order}, derivative {derivative})"
     ),
 }
-CUTOFFS = {
-    "textbook": "the cutoffs of Hubert, Rousseeuw and Vanden Branden (2005) at the {level:g} level",
-    "calibrated": "cutoffs at the {level:g} level, calibrated on distances held out in ten folds",
-    "adjusted boxplot": "the skew-adjusted cutoffs of Hubert, Rousseeuw and Verdonck (2009)",
-    "empirical": "empirical cutoffs from the median and the median absolute deviation",
-}
 REFERENCES = {
     "snv": "Barnes, Dhanoa and Lister (1989), Standard normal variate transformation and de-trending of "
     "near-infrared diffuse reflectance spectra, Applied Spectroscopy 43, 772-777.",
     "savgol": "Savitzky and Golay (1964), Smoothing and differentiation of data by simplified least squares "
     "procedures, Analytical Chemistry 36, 1627-1639.",
-    "textbook": METHODS["robpca"].citation,
-    "adjusted boxplot": "Hubert, Rousseeuw and Verdonck (2009), "
-    "Robust PCA for skewed data and its outlier map, "
-    "Computational Statistics and Data Analysis 53, 2264-2274.",
 }
 
 
 def methods_paragraph(run: Run) -> str:
     model, recipe, limits = run.model, run.recipe, run.limits
     size = model.training.size if model.training else len(run.fitted_rows)
-    authors, year = model.method.citation.partition(")")[0].split(" (")
+    title, citation = model.method.title, model.method.citation
+    method = f"{title} ({citation.short})" if isinstance(citation, Citation) else title
     steps = [TRANSFORMS[name].format(**vars(recipe)) for name in recipe.transforms]
     known = declared(model.method)
     settings = [
-        known[name].label.lower() + f" {spelled(value)}" * (value is not True)
+        known[name].label.lower() if value is True else f"{known[name].label.lower()} {spelled(value)}"
         for name, value in recipe.estimator().get_params().items()
         if name not in ("n_components", "cutoffs", "level") and value is not None and value is not False
     ]
@@ -54,24 +46,25 @@ def methods_paragraph(run: Run) -> str:
         for name, cutoff in zip(run.vocabulary.distances, limits.cutoffs, strict=True)
     )
     sentences = [
-        f"The samples were transformed by {', then '.join(steps)}." * bool(steps),
+        f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.preparation.scale],
-        f"{model.method.title} ({authors} {year}) with {counted(model.k, 'component')} was fitted to "
+        f"{method} with {counted(model.k, 'component')} was fitted to "
         f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')} "
         f"({', '.join(settings)}).",
         f"That model, saved from {model.training.name}, judged each of these samples alone."
         if model.training
         else "",
         f"Left out of the fit, but judged by it: {counted(len(recipe.excluded), 'sample')}."
-        * bool(recipe.excluded),
-        "Missing values were filled in from the fit." * bool(len(run.placement.filled_rows)),
+        if recipe.excluded
+        else "",
+        "Missing values were filled in from the fit." if len(run.placement.filled_rows) else "",
         f"A sample was flagged if its {first} or its {second}, "
-        f"which are {CUTOFFS[limits.kind].format(level=limits.level)}.",
+        f"which are {CUTOFFS[limits.kind].describe(limits)}.",
         f"The analysis used RobustLens {version('robustlens')}.",
     ]
     return " ".join(filter(None, sentences))
 
 
 def references(run: Run) -> list[str]:
-    used = (*run.recipe.transforms, run.limits.kind)
-    return sorted({run.model.method.citation, *(REFERENCES[key] for key in used if key in REFERENCES)})
+    steps = (REFERENCES.get(name) for name in run.recipe.transforms)
+    return sorted(set(filter(None, (run.model.method.citation, CUTOFFS[run.limits.kind].citation, *steps))))

@@ -1,11 +1,9 @@
 """What a stored file can hold. These keys, and the field names of their classes, are the file format."""
 
 from algorithms.diagnosis.judge import Limits
-from algorithms.diagnosis.neighbour_judge import NeighbourJudge
-from algorithms.diagnosis.skew_judge import SkewJudge, Whiskers
-from algorithms.diagnosis.subspace_judge import SubspaceJudge
 from algorithms.numerics.subspace import Projection, Subspace
 from algorithms.progress import Preview, Progress
+from algorithms.registry import JUDGES
 from algorithms.robust.scaling import Scaler
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Layout
@@ -38,10 +36,8 @@ TYPES: dict[str, type] = {
     "scaler": Scaler,
     "projection": Projection,
     "subspace": Subspace,
-    "subspace judge": SubspaceJudge,
-    "skew judge": SkewJudge,
-    "neighbour judge": NeighbourJudge,
-    "whiskers": Whiskers,
+    **JUDGES,
+    **{key: part for judge in JUDGES.values() for key, part in judge.parts.items()},
     "limits": Limits,
     "training": Training,
     "baseline": Baseline,
