@@ -3,4 +3,5 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-MANUAL = FOLDER.parent / "docs"
+# An installed copy has the manual among its resources, and a checkout beside them.
+MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parent / "docs"

@@ -1,6 +1,8 @@
 """Every choice that leads from a dataset to a result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -10,25 +12,50 @@ from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.params import declared, param
 from algorithms.registry import DEFAULT_METHOD
+from robustlens.steps import STEPS, Step, parse_step
+
+# Settings of a step that `Recipe` and `fit` also take by themselves.
+LOOSE_SETTINGS = declared(STEPS["savgol"])
 
 
+def _taking_transforms(kind: Any) -> Any:
+    """Let steps be given by name, as `transforms=("snv", "savgol"), derivative=1`."""
+    initialise = kind.__init__
+
+    @wraps(initialise)
+    def translate(self: Any, *, transforms: Iterable[str | Step] | None = None, **fields: Any) -> None:
+        steps, loose = fields.get("steps", ()), {n: fields.pop(n) for n in LOOSE_SETTINGS if n in fields}
+        if transforms is not None:
+            earlier = {step.key: step for step in steps}
+            names = [transforms] if isinstance(transforms, str) else transforms
+            steps = [
+                earlier.get(each) or parse_step(each) if isinstance(each, str) else each for each in names
+            ]
+        for name, value in loose.items():
+            LOOSE_SETTINGS[name].check(name, value)
+        steps = [replace(step, **loose) if step.key == "savgol" else step for step in steps]
+        initialise(self, **fields | {"steps": tuple(steps)})
+
+    def loose_setting(name: str) -> property:
+        usual = LOOSE_SETTINGS[name].default
+        return property(lambda self: next((getattr(s, name) for s in self.steps if s.key == "savgol"), usual))
+
+    kind.__init__ = translate
+    for name in LOOSE_SETTINGS:
+        setattr(kind, name, loose_setting(name))
+    return kind
+
+
+@_taking_transforms
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     method: str = DEFAULT_METHOD
     parameters: dict[str, Any] = field(default_factory=dict)  # of the method; absent ones take their default
     first: str = ""  # the range of variables, by name or by position on the axis; empty is open
     last: str = ""
-    transforms: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
-    window: int = param(
-        "Window", default=11, low=3, high=9999, help="How many variables are smoothed together; odd."
-    )
-    order: int = param(
-        "Polynomial", default=2, low=0, high=6, help="The order of the polynomial fitted in each window."
-    )
-    derivative: int = param(
-        "Derivative", default=0, low=0, high=3, help="0 smooths; 1 removes an offset, 2 a slope."
-    )
+    excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out
     scale: str = param(
         "Scale",
         default="auto",
@@ -36,6 +63,18 @@ class Recipe:
         help="Puts variables with different units on one footing. Robust uses the median and MAD, classical "
         "the mean and standard deviation. Auto is robust for tables, and none for spectra and images.",
     )
+
+    def __post_init__(self) -> None:
+        """NumPy's numbers become Python's, which files can hold."""
+        plain = {n: v.item() if isinstance(v, np.generic) else v for n, v in self.parameters.items()}
+        excluded = {int(row): reason for row, reason in self.excluded.items()}
+        groups = {int(row): column for row, column in self.excluded_groups.items() if row in excluded}
+        vars(self).update(parameters=plain, excluded=excluded, excluded_groups=groups)
+
+    @property
+    def transforms(self) -> tuple[str, ...]:
+        """The keys of the steps."""
+        return tuple(step.key for step in self.steps)
 
     def excludes(self, n: int) -> Array:
         mask = np.zeros(n, dtype=bool)

@@ -4,8 +4,10 @@ import re
 import shlex
 
 import resources
+import robustlens
 from algorithms import METHODS
-from tests.samples import angle, near_plane
+from robustlens.steps import STEPS
+from tests.samples import angle, assay, near_plane
 
 
 def examples(page, language):
@@ -33,3 +35,12 @@ def test_the_added_method_is_robust_and_works_in_a_command(command, tmp_path, mo
     monkeypatch.setitem(METHODS, "spherical", names["SphericalPCA"])
     status, printed = command("fit", "--example", "wine", "--method", "spherical", "--out", tmp_path)
     assert status == 0 and printed.startswith("Spherical PCA")
+
+
+def test_the_added_step_works_in_a_command_and_its_model(command, assay_file, tmp_path, monkeypatch):
+    exec(examples("architecture.md", "py")[0], names := {"__name__": __name__})
+    monkeypatch.setitem(STEPS, "clip", names["Clip"])
+    assert command("fit", assay_file, "--transform", "clip:highest=520", "--out", tmp_path)[0] == 0
+    model = robustlens.load(tmp_path / "model.rlmodel")
+    high, higher = (model.score(assay()[:1].assign(Mg=value)).samples.severity[0] for value in (520, 900))
+    assert high == higher

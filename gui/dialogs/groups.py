@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -85,10 +86,11 @@ class GroupsDialog(QDialog):
         )
 
     def _refit(self) -> None:
-        excluded = excluding_groups(self._run, self._column.currentText(), self._ticked())
+        chosen = excluding_groups(self._run, self._column.currentText(), self._ticked())
+        exclusions: dict[str, Any] = {"excluded": chosen.excluded, "excluded_groups": chosen.excluded_groups}
         self.accept()
         refit(
             self._workspace,
             "choice of groups",
-            lambda s: replace(s, recipe=replace(s.recipe, excluded=excluded), hide_excluded=True),
+            lambda s: replace(s, recipe=replace(s.recipe, **exclusions), hide_excluded=True),
         )

@@ -86,7 +86,9 @@ class Headline(View):
         )
         self._batch.setVisible(batch is not None)
         self._stale.setVisible(session.is_out_of_date)
-        notes = [PEELING] * (session.peeling > 1) + list(run.notes if run else before_a_run(session.dataset))
+        notes = list(run.notes if run else before_a_run(session.dataset))
+        if session.peeling > 1:
+            notes.insert(0, PEELING)
         notes[:0] = [Note(f"New samples: {text}") for text in batch.warnings] if batch else []
         self._toggle.setText(f"⚠ {counted(len(notes), 'note')}")
         self._toggle.setVisible(bool(notes))
@@ -111,7 +113,7 @@ class Headline(View):
             return [button("Groups…", tip, partial(self._groups, note.column))]
         if note.remedy == METADATA:
             dataset = self.document.current.dataset
-            set_aside = partial(self._give_role, dataset.strays + dataset.counters, Role.METADATA)
+            set_aside = partial(self._give_role, dataset.reference_columns + dataset.counters, Role.METADATA)
             return [button("Make metadata", "Show and export it, but do not analyse it.", set_aside)]
         if note.remedy == LABEL:
             use = partial(self._give_role, (note.column,), Role.LABEL)

@@ -1,6 +1,8 @@
 """What is done to the values before the fit."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
@@ -10,13 +12,7 @@ from gui.views.view import View
 from gui.widgets import checkbox, column, describe, label, row
 from gui.workspace import Workspace
 from robustlens.recipe import Recipe
-
-TRANSFORMS = {
-    "log": ("Log", "The natural logarithm, for values that span orders of magnitude."),
-    "snv": ("SNV", "Give every spectrum the same mean and spread, against differences in scatter."),
-    "savgol": ("Smooth", "Savitzky–Golay smoothing of spectra, or their derivative."),
-}
-SAVGOL_SETTINGS = ("window", "order", "derivative")
+from robustlens.steps import STEPS
 
 
 class PreparePanel(View):
@@ -25,7 +21,8 @@ class PreparePanel(View):
         self._form = Form(
             declared(Recipe), lambda name, value: self.document.change_recipe(name, **{name: value})
         )
-        self._boxes = {key: checkbox(*words, partial(self._toggle, key)) for key, words in TRANSFORMS.items()}
+        self._boxes = {k: checkbox(s.title, s.summary, partial(self._toggle, k)) for k, s in STEPS.items()}
+        self._settings = {k: Form(declared(s), partial(self._set, k)) for k, s in STEPS.items()}
         self._order = label(size=0.9)
         self._ends = {name: QLineEdit(placeholderText=name) for name in ("first", "last")}
         for name, field in self._ends.items():
@@ -45,6 +42,7 @@ class PreparePanel(View):
                 ends,
                 row(*self._boxes.values()),
                 self._order,
+                *self._settings.values(),
                 self._form,
                 spacing=4,
             )
@@ -55,23 +53,27 @@ class PreparePanel(View):
             return
         recipe = self.document.session.recipe
         self._form.show_values(vars(recipe))
-        for name in SAVGOL_SETTINGS:
-            self._form.show_only(name, "savgol" in recipe.transforms)
+        steps = {step.key: step for step in recipe.steps}
         for key, box in self._boxes.items():
-            box.setChecked(key in recipe.transforms)
-        self._order.setText(
-            "In the order ticked: " + ", ".join(TRANSFORMS[key][0] for key in recipe.transforms)
-        )
+            box.setChecked(key in steps)
+            self._settings[key].setVisible(key in steps)
+            self._settings[key].show_values(vars(steps.get(key) or STEPS[key]()))
+        self._order.setText("In the order ticked: " + ", ".join(step.title for step in recipe.steps))
         self._order.setVisible(len(recipe.transforms) > 1)
         for name, field in self._ends.items():
             if field.text() != getattr(recipe, name):
                 field.setText(getattr(recipe, name))
 
     def _toggle(self, key: str) -> None:
-        others = tuple(each for each in self.document.current.recipe.transforms if each != key)
+        others = tuple(step for step in self.document.current.recipe.steps if step.key != key)
         self.document.change_recipe(
-            TRANSFORMS[key][0], transforms=(*others, key) if self._boxes[key].isChecked() else others
+            STEPS[key].title, steps=(*others, STEPS[key]()) if self._boxes[key].isChecked() else others
         )
+
+    def _set(self, key: str, name: str, value: Any) -> None:
+        steps = self.document.current.recipe.steps
+        changed = tuple(replace(step, **{name: value}) if step.key == key else step for step in steps)
+        self.document.change_recipe(name, steps=changed)
 
     def _set_end(self, name: str, text: str) -> None:
         self.document.change_recipe("range", **{name: text})

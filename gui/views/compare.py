@@ -9,7 +9,7 @@ from gui.views.scatter import Scatter
 from gui.views.view import View
 from gui.widgets import button, choice, column, label, offer, row
 from gui.workspace import Workspace
-from robustlens.inspection.sample_table import Listing
+from robustlens.inspection.sample_table import SampleTable
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
 from robustlens.results.compare import comparison, disagreements
@@ -62,7 +62,9 @@ class Compare(View):
         left, right = lineups
         if left and right:
             self._words.setText(comparison(left.run, right.run))
-            self.grid.show_rows(Listing.beside(left, right), left.visible(disagreements(left.run, right.run)))
+            self.grid.show_rows(
+                SampleTable.beside(left, right), left.visible(disagreements(left.run, right.run))
+            )
         else:
             self._words.setText(
                 "Add the classical counterpart, or run again with other settings, to compare."

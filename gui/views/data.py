@@ -92,9 +92,8 @@ class DataView(View):
             )
         elif session:
             cut = len(session.dataset.table.columns) > MOST_COLUMNS
-            self._caption.setText(
-                "Shaded columns are not analysed." + f" The first {MOST_COLUMNS:,} are listed." * cut
-            )
+            more = f" The first {MOST_COLUMNS:,} are listed." if cut else ""
+            self._caption.setText(f"Shaded columns are not analysed.{more}")
             self._grid.show_model(DatasetModel(session.dataset))
         else:
             self._grid.show_model(None)

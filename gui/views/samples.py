@@ -13,13 +13,13 @@ from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT,
 from gui.views.view import View
 from gui.widgets import STRETCH, column, describe, label, row
 from gui.workspace import Workspace
-from robustlens.inspection.sample_table import SEVERITY, VERDICT, Listing
+from robustlens.inspection.sample_table import SEVERITY, VERDICT, SampleTable
 from robustlens.plots.looks import verdict_styles
 from robustlens.wording import counted, shortened
 
 
 class SamplesModel(GridModel):
-    def __init__(self, listing: Listing, order: Array, selection: Selection) -> None:
+    def __init__(self, listing: SampleTable, order: Array, selection: Selection) -> None:
         super().__init__(len(order), [each.heading for each in listing.columns])
         self.listing, self.order, self._selection = listing, order, selection
         self._colors = [QColor(style.color) for style in verdict_styles(listing.lineup.run)]
@@ -80,7 +80,7 @@ class SampleGrid(Grid):
             [sample], toggle if keys & Qt.KeyboardModifier.ControlModifier else Mode.REPLACE
         )
 
-    def show_rows(self, listing: Listing | None, order: Array | None = None) -> None:
+    def show_rows(self, listing: SampleTable | None, order: Array | None = None) -> None:
         self.order, model = np.zeros(0, dtype=np.intp) if order is None else order, self.model()
         if (
             isinstance(model, SamplesModel)
@@ -111,7 +111,7 @@ class SamplesView(View):
         super().__init__(workspace, workspace.document.lineup_changed)
         self.grid = SampleGrid(self.selection)
         self.grid.setObjectName("samplesTable")
-        self._listing: Listing | None = None
+        self._listing: SampleTable | None = None
         header = self.grid.horizontalHeader()
         header.setSortIndicator(SEVERITY, Qt.SortOrder.DescendingOrder)
         header.setSortIndicatorShown(True)
@@ -143,7 +143,7 @@ class SamplesView(View):
 
     def refresh(self) -> None:
         lineup = self.document.lineup
-        self._listing = Listing.of(lineup) if lineup else None
+        self._listing = SampleTable.of(lineup) if lineup else None
         self._sort()
 
     def show_selection(self) -> None:

@@ -8,7 +8,7 @@ from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
 from robustlens.data.dataset import Dataset
 from robustlens.explain.advice import advice
-from robustlens.preprocessing.missing import GapTally, fit_with_gaps, rows_with_gaps
+from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Note, Placement, Run
@@ -45,7 +45,7 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         recorder.iterations.clear()
         return estimator.fit(rows, progress=recorder if record else progress).fit_
 
-    fit, gappy, filled = fit_with_gaps(X if len(fitted) == len(X) else X[fitted], fit_to, reporter)
+    fit, gappy, filled = fit_with_missing(X if len(fitted) == len(X) else X[fitted], fit_to, reporter)
     model = Model(
         preparation=preparation,
         projection=fit.projection,
@@ -66,7 +66,7 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         fitted_rows=fitted,
         edges=None if fit.edges is None else fitted[fit.edges],
     )
-    gaps = GapTally(model.layout.names)
+    gaps = MissingTally(model.layout.names)
     gaps.add(dataset, X, placement.filled_rows, usable)
     warnings = *dataset.table.notes, *reporter.warnings, *gaps.notes(), *estimator.warnings_
     return run.amended(notes=(*advice(run), *map(Note, warnings)))
@@ -74,7 +74,7 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
 
 def place(model: Model, X: Array, progress: Reporter) -> Placement:
     """Judge prepared rows that had no part in the fit, each on its own."""
-    rows = rows_with_gaps(X)
+    rows = incomplete_rows(X)
     filled = model.judge.fill(X[rows], progress)
     if len(rows):
         X = X.copy()

@@ -12,7 +12,7 @@ from robustlens.analysis.fitting import place
 from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
-from robustlens.preprocessing.missing import GapTally
+from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
 from robustlens.results.run import Model, Note, Placement, Run
@@ -21,12 +21,11 @@ from robustlens.wording import counted, listed
 
 def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
     """A small batch says little of its own form, so the model tells the reader what to expect."""
-    assert model.training
     return replace(
         options or ReadOptions(),
         variables=model.layout.names,
         image_shape=model.layout.image_shape,
-        below_limit=model.training.below_limit,
+        below_limit=model.saved_training().below_limit,
     )
 
 
@@ -39,12 +38,12 @@ def score_pieces(
     model: Model, tables: Iterable[Table], progress: Callback | None = None, label: str | None = None
 ) -> Iterator[Run]:
     """One run for each piece of a table. Its notes cover the pieces so far."""
-    assert model.training
-    reporter, gaps, first = Reporter(progress), GapTally(model.layout.names), None
+    training = model.saved_training()
+    reporter, gaps, first = Reporter(progress), MissingTally(model.layout.names), None
     reporter.stage("Judging the new samples")
     for table in tables:
         dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
-        first = first or _labelled(dataset, label, model.training.label)
+        first = first or _labelled(dataset, label, training.label)
         dataset = replace(dataset, label=first.label)
         X = model.preparation.apply(dataset.values)
         usable = is_usable(X)
@@ -52,7 +51,7 @@ def score_pieces(
         placed = place(model, X if usable.all() else X[rows], reporter)
         placement = Placement.joined(len(X), [(rows, placed)])
         gaps.add(dataset, X, placement.filled_rows, usable)
-        notes = *table.notes, *_unit_notes(table, model.training.units), *gaps.notes(), *model.training.notes
+        notes = *table.notes, *_unit_notes(table, training.units), *gaps.notes(), *training.notes
         yield Run(
             dataset=dataset,
             model=model,
@@ -109,4 +108,6 @@ def _unit_notes(table: Table, units: dict[str, str]) -> list[str]:
         for name, unit in table.units.items()
         if units.get(name, unit) != unit
     ]
-    return [f"The units differ from the model's, and were not converted: {listed(changed)}."] * bool(changed)
+    return (
+        [f"The units differ from the model's, and were not converted: {listed(changed)}."] if changed else []
+    )

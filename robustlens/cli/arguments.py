@@ -5,15 +5,19 @@ import textwrap
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
-from algorithms import METHODS
+from algorithms import METHODS, InputError
 from algorithms.params import Param, declared, spelled
+from robustlens.analysis.options import row_spans
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
-from robustlens.exports.catalogue import EXPORTS
-from robustlens.recipe import Recipe
-from robustlens.steps import TRANSFORMS
+from robustlens.exports.catalogue import EXPORTS, export_target
+from robustlens.recipe import LOOSE_SETTINGS, Recipe
+from robustlens.steps import STEPS
 from robustlens.studies import STUDIES
+
+T = TypeVar("T")
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -90,7 +94,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         "--export",
         action="append",
         default=[],
-        type=_export,
+        type=_checked(export_target),
         metavar="[WHAT=]FILE",
         help=(
             "also write this file; repeatable. Its suffix decides what it holds, "
@@ -116,10 +120,10 @@ def _fit_parser() -> argparse.ArgumentParser:
     add(
         "--transform",
         action="append",
-        choices=TRANSFORMS,
-        help="repeatable; applied in order, before scaling",
+        metavar="NAME[:SETTING=VALUE,...]",
+        help="a step from below; repeatable; applied in order, before scaling",
     )
-    for name, param in declared(Recipe).items():
+    for name, param in (LOOSE_SETTINGS | declared(Recipe)).items():
         _add_param(add, name, param)
     add = parser.add_argument_group("method").add_argument
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
@@ -130,7 +134,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         "--exclude-row",
         action="extend",
         default=[],
-        type=_spans,
+        type=_checked(row_spans),
         metavar="ROWS",
         help="the same, by row, such as 3,7-9",
     )
@@ -143,23 +147,16 @@ def _fit_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _export(text: str) -> tuple[str, Path]:
-    what, equals, name = text.partition("=")
-    named = bool(equals) and what in EXPORTS
-    path, kinds = Path(name if named else text), {what: EXPORTS[what]} if named else EXPORTS
-    for what, suffixes in kinds.items():
-        if path.suffix.lower() in suffixes:
-            return what, path
-    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
-    raise argparse.ArgumentTypeError(f"{path} must end in one of {', '.join(allowed)}")
+def _checked(convert: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse replaces the message of any other error with its own."""
 
+    def checked(text: str) -> T:
+        try:
+            return convert(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
 
-def _spans(text: str) -> list[tuple[int, int]]:
-    try:
-        ends = [sorted(map(int, span.split("-", 1))) for span in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is no list of rows such as 3,7-9") from None
-    return [(each[0], each[-1]) for each in ends]
+    return checked
 
 
 def _score_parser() -> argparse.ArgumentParser:
@@ -197,7 +194,11 @@ def _parameter_help() -> str:
     for key, method in METHODS.items():
         for declaration in declared(method).items():
             users.setdefault(declaration, []).append(key)
-    lines = ["parameters for --set:"]
+    lines = ["steps for --transform:"]
+    for key, step in STEPS.items():
+        lines.append(f"  {key}: {step.summary}")
+        lines += [f"      {n}: {p.allowed}; default {spelled(p.default)}" for n, p in declared(step).items()]
+    lines += ["", "parameters for --set:"]
     for (name, param), keys in users.items():
         where = "every method" if len(keys) == len(METHODS) else ", ".join(keys)
         lines.append(f"  {name} ({where}): {param.allowed}; default {spelled(param.default)}")

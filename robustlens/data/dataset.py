@@ -72,7 +72,7 @@ class Dataset:
         return tuple(name for name in self.table.columns if self.role(name) is Role.METADATA)
 
     @cached_property
-    def strays(self) -> tuple[str, ...]:
+    def reference_columns(self) -> tuple[str, ...]:
         """The variables that are no wavelengths, where all the others are."""
         named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
         others = [name for name in self.variables if name not in named]
@@ -87,7 +87,7 @@ class Dataset:
         return tuple(name for name in likely if _rises_by_one(self.table.column(name)))
 
     @cached_property
-    def spoilt_label(self) -> tuple[str, list[str]] | None:
+    def repeated_label(self) -> tuple[str, list[str]] | None:
         """A column that would be the label but for a few repeats, and those."""
         for name in () if self.label else list(self.table.text)[:5]:
             if len(set(head := self.table.text[name][:1000])) >= 0.8 * len(head):

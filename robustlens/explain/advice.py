@@ -29,13 +29,13 @@ def before_a_run(dataset: Dataset) -> list[Note]:
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
     notes = []
-    if strays := [name for name in dataset.strays if name in analysed]:
+    if strays := [name for name in dataset.reference_columns if name in analysed]:
         words = f"Analysed as if part of the spectrum: {listed(strays)}."
         notes.append(Note(f"{words} Reference values belong in the metadata.", METADATA))
     if counters := [name for name in dataset.counters if name in analysed and name not in strays]:
         notes.append(Note(f"Analysed, though it only counts the rows: {listed(counters)}.", METADATA))
-    if dataset.spoilt_label:
-        name, repeats = dataset.spoilt_label
+    if dataset.repeated_label:
+        name, repeats = dataset.repeated_label
         repeated = listed((text or "(empty)" for text in repeats), 5)
         notes.append(
             Note(f"The samples go by row number, since column {name} repeats {repeated}.", LABEL, name)

@@ -51,7 +51,7 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     names, each, top = run.model.layout.names, np.arange(len(far)), found.shares.argmax(axis=1)
     units, after = run.dataset.table.units, ""
     if not run.model.preparation.keeps_units:
-        units, after = {}, f" after {listed(run.recipe.transforms)}"
+        units, after = {}, f" after {listed(step.name for step in run.model.preparation.lasting_steps)}"
     sentences = []
     values, expectations = found.observed[each, top], found.expected[each, top]
     # Enough digits to show the difference, and no more.

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
+from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import MODEL, PROJECT
 from robustlens.exports.results import write_model
@@ -50,6 +51,18 @@ EXPORTS: dict[str, tuple[str, ...]] = {
 }
 
 
+def export_target(text: str) -> tuple[str, Path]:
+    """What [WHAT=]FILE asks for, and where."""
+    what, equals, name = text.partition("=")
+    named = bool(equals) and what in EXPORTS
+    path, kinds = Path(name if named else text), {what: EXPORTS[what]} if named else EXPORTS
+    for what, suffixes in kinds.items():
+        if path.suffix.lower() in suffixes:
+            return what, path
+    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
+    raise InputError(f"{path} must end in one of {', '.join(allowed)}")
+
+
 def export_writer(run: Run, what: str, suffix: str) -> Writer:
     """Nothing is computed until the writer is called."""
     return lambda file, progress: _writer(run, what, suffix)(file, progress)
@@ -63,13 +76,21 @@ def _writer(run: Run, what: str, suffix: str) -> Writer:
             dropped = run.excluded | run.flagged if what == "cleaned" else run.excluded
             return table_writer({"samples": input_sheet(run.dataset.table, np.flatnonzero(~dropped))}, suffix)
         case "report":
-            return partial(import_module(f"robustlens.report{suffix}").write_report, run)
+            return partial(_write_report, run, suffix)
         case "project":
             session = Session(dataset=run.dataset, recipe=run.recipe).with_run(run)
             return partial(store, Project(session, np.zeros(0, dtype=np.intp)))
         case "model":
             return partial(write_model, run)
     return figure_writer(PLOTS[what](Lineup(run, run.batch)), suffix)
+
+
+def _write_report(run: Run, suffix: str, file: BinaryIO, progress: Reporter) -> None:
+    if suffix == ".pdf":
+        from robustlens.report.pdf import write_report
+    else:
+        from robustlens.report.html import write_report
+    write_report(run, file, progress)
 
 
 def table_writer(sheets: Mapping[str, Sheet], suffix: str) -> Writer:

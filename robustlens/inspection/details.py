@@ -39,7 +39,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         [dataset.table.heading(each), dataset.table.cell(index, each)]
         for each in dataset.metadata[:MOST_LINES]
     ]
-    about = [[["Metadata", ""], *metadata]] * bool(metadata)
+    about = [[["Metadata", ""], *metadata]] if metadata else []
     if verdict == NOT_ANALYSED:
         return Details(name, [(style, "")], reasons(run, rows)[1][0], tables=about)
 
@@ -123,7 +123,7 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     lines = [
         [shortened(layout.names[j], 18), number(group.middle[j]), number(usual.middle[j])] for j in order
     ]
-    tables = [[["Median", "Selected", "Regular"], *lines]] * (layout.kind == Kind.TABLE)
+    tables = [[["Median", "Selected", "Regular"], *lines]] if layout.kind == Kind.TABLE else []
     return Details(
         counted(len(rows), "sample"),
         badges,

@@ -25,12 +25,12 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class SampleTable:
     lineup: Lineup
     columns: list[Column]
 
     @staticmethod
-    def of(lineup: Lineup) -> "Listing":
+    def of(lineup: Lineup) -> "SampleTable":
         run, table = lineup.run, lineup.run.dataset.table
         columns = [
             *_judgement(lineup),
@@ -52,11 +52,11 @@ class Listing:
                     name not in table.text,
                 )
             )
-        return Listing(lineup, columns)
+        return SampleTable(lineup, columns)
 
     @staticmethod
-    def beside(left: Lineup, right: Lineup) -> "Listing":
-        return Listing(left, [*_judgement(left, " (left)"), *_judgement(right, " (right)")[VERDICT:]])
+    def beside(left: Lineup, right: Lineup) -> "SampleTable":
+        return SampleTable(left, [*_judgement(left, " (left)"), *_judgement(right, " (right)")[VERDICT:]])
 
     def order(self, column: int, descending: bool) -> Array:
         """The rows, sorted by a column. Missing numbers come last either way."""

@@ -30,7 +30,8 @@ def cell_map(lineup: Lineup, rows: Array) -> Plot:
     # Ordinary noise, up to about two spreads, stays pale.
     layers: list[Layer] = [Picture(z * np.minimum(np.abs(z) / 3, 1), -REACH, REACH, signed=True)]
     key = [Style("lower than expected", BLUE, "square"), Style("higher than expected", VERMILION, "square")]
-    key += [Style("missing", GREY, "square")] * bool(np.isnan(z).any())
+    if np.isnan(z).any():
+        key.append(Style("missing", GREY, "square"))
     layers += [Dots(np.zeros(0), np.zeros(0), style) for style in key]
     named = evenly_spaced(len(starts), 40 if len(starts) <= 40 else 20)
     return Plot(

@@ -45,7 +45,7 @@ class ColorBy:
 
 
 def color_choices(run: Run) -> list[ColorBy]:
-    figures = ["verdict", "severity", *["stability"] * (run.stability is not None)]
+    figures = ["verdict", "severity"] + ([] if run.stability is None else ["stability"])
     variables = () if run.model.layout.image_shape else run.dataset.variables
     return [
         *map(ColorBy, figures),

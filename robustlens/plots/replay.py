@@ -63,7 +63,9 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
             np.column_stack([each[ends], np.full(len(ends), np.nan)]).ravel() for each in (points.x, points.y)
         )
         curves.append(
-            Curve(x, y, GREY, "neighbour ties" * (shade == SHADES), width=1, opacity=0.7 * shade / SHADES)
+            Curve(
+                x, y, GREY, "neighbour ties" if shade == SHADES else "", width=1, opacity=0.7 * shade / SHADES
+            )
         )
     return replace(plot, layers=[*curves, *plot.layers])
 

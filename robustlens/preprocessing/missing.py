@@ -17,13 +17,15 @@ MOST_FITS, MOST_NAMED = 6, 10
 SETTLED = 0.01
 
 
-def rows_with_gaps(X: Array) -> Array:
+def incomplete_rows(X: Array) -> Array:
     return np.flatnonzero(np.concatenate(blockwise(lambda b: np.isnan(X[b]).any(axis=1), len(X), X.shape[1])))
 
 
-def fit_with_gaps(X: Array, fit_to: Callable[[Array], Fit], progress: Reporter) -> tuple[Fit, Array, Array]:
+def fit_with_missing(
+    X: Array, fit_to: Callable[[Array], Fit], progress: Reporter
+) -> tuple[Fit, Array, Array]:
     """From column medians, alternate fitting and refilling. Returns the fit, the rows, and their values."""
-    rows = rows_with_gaps(X)
+    rows = incomplete_rows(X)
     gappy = X[rows]
     if not len(rows):
         return fit_to(X), rows, gappy
@@ -40,7 +42,7 @@ def fit_with_gaps(X: Array, fit_to: Callable[[Array], Fit], progress: Reporter) 
     return fit, rows, filled
 
 
-class Roll:
+class NamedCount:
     """How many samples something befell, and the first few by name."""
 
     def __init__(self) -> None:
@@ -56,15 +58,16 @@ class Roll:
 
     def __str__(self) -> str:
         more = self.count - len(self._names)
-        return f"{counted(self.count, 'sample')} ({listed(self._names + [f'{more:,} more'] * bool(more))})"
+        names = [*self._names, f"{more:,} more"] if more else self._names
+        return f"{counted(self.count, 'sample')} ({listed(names)})"
 
 
-class GapTally:
+class MissingTally:
     """The cells that were filled and the rows that were lost, over the pieces of a table."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self._names, self._cells = names, np.zeros(len(names), dtype=int)
-        self._filled, self._lost, self._seen = Roll(), Roll(), 0
+        self._filled, self._lost, self._seen = NamedCount(), NamedCount(), 0
 
     def add(self, dataset: Dataset, X: Array, filled_rows: Array, usable: Array) -> None:
         self._cells += np.isnan(X[filled_rows]).sum(axis=0)

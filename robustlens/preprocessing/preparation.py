@@ -1,6 +1,6 @@
 """What is done to the values before a method sees them, frozen so that new samples get the same."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -15,7 +15,7 @@ from algorithms.robust.scaling import Scaler, fit_scaler
 from robustlens.data.dataset import Dataset, position_on_axis
 from robustlens.data.layout import Kind, Layout
 from robustlens.recipe import Recipe
-from robustlens.steps import TRANSFORMS
+from robustlens.steps import Step
 from robustlens.wording import counted, listed
 
 # Codes that instruments and statistics packages write for a missing value.
@@ -28,20 +28,29 @@ class Preparation:
     layout: Layout  # of the variables in the chosen range
     scale: str  # never "auto"
     scaler: Scaler | None
+    learned: dict[int, Array] = field(default_factory=dict)  # by the place of the step that learned it
 
     def apply(self, values: Array) -> Array:
-        for name in self.recipe.transforms:
-            values = TRANSFORMS[name](values, self.recipe)
+        for place, step in enumerate(self.recipe.steps):
+            values = step.apply(values, self.layout, self.learned.get(place))
         return self.scaler.apply(values) if self.scaler else bounded(values)
 
     def readable(self, prepared: Array) -> Array:
-        """Prepared values in the units that the user knows, as far as the transforms can be undone."""
+        """Prepared values in the units that the user knows, as far as the steps can be undone."""
         values = self.scaler.undo(prepared) if self.scaler else prepared
-        return np.exp(np.minimum(values, 700)) if self.recipe.transforms[-1:] == ("log",) else values
+        for step in reversed(self.recipe.steps[len(self.lasting_steps) :]):
+            values = step.undo(values)
+        return values
+
+    @property
+    def lasting_steps(self) -> tuple[Step, ...]:
+        """Those up to the last one that cannot be undone. Readable values are as these leave them."""
+        steps = self.recipe.steps
+        return steps[: max((place + 1 for place, step in enumerate(steps) if not step.reversible), default=0)]
 
     @property
     def keeps_units(self) -> bool:
-        return self.recipe.transforms in ((), ("log",))
+        return not self.lasting_steps
 
 
 def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Preparation, Array, Array]:
@@ -52,10 +61,14 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
     dataset = _in_range(dataset, recipe)
     layout, values = Layout.of(dataset), dataset.values
-    for name in recipe.transforms:
-        values = _transformed(values, name, recipe, layout, progress)
+    included, learned = ~recipe.excludes(len(values)), {}
+    for place, step in enumerate(recipe.steps):
+        validate(step)
+        if (lesson := step.fit(values if included.all() else values[included], layout)) is not None:
+            learned[place] = lesson
+        values = _transformed(values, step, layout, lesson, progress)
     usable = is_usable(values)
-    fitted = usable & ~recipe.excludes(len(values))
+    fitted = usable & included
     if (count := int(fitted.sum())) < FEWEST_ROWS:
         raise InputError(
             f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
@@ -68,7 +81,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
     scaler = None if scale == "none" else fit_scaler(training, scale == "robust", progress)
     _warn_of_odd_columns(training, scaler, layout, progress)
-    preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler)
+    preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
     return preparation, scaler.apply(values) if scaler else values, usable
 
 
@@ -99,27 +112,12 @@ def _in_range(dataset: Dataset, recipe: Recipe) -> Dataset:
     return replace(dataset, variables=names[first : last + 1])
 
 
-def _transformed(values: Array, name: str, recipe: Recipe, layout: Layout, progress: Reporter) -> Array:
-    if name not in TRANSFORMS:
-        raise InputError(f"There is no transform {name!r}. Choose from {', '.join(TRANSFORMS)}.")
-    if (
-        name == "log"
-        and (counts := np.count_nonzero(values[~recipe.excludes(len(values))] <= 0, axis=0)).any()
-    ):
-        columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
-        raise InputError(
-            f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
-            "Make those columns metadata, correct the cells, or drop the log transform."
-        )
-    if name != "log" and layout.kind == Kind.TABLE:
+def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, progress: Reporter) -> Array:
+    if step.for_spectra and layout.kind == Kind.TABLE:
         progress.warn(
-            f"The {name} transform mixes the variables. It is meant for spectra, and these data are none."
+            f"The {step.name} step mixes the variables. It is meant for spectra, and these data are none."
         )
-    return np.vstack(
-        blockwise(
-            lambda block: TRANSFORMS[name](values[block], recipe), len(values), values.shape[1], progress
-        )
-    )
+    return np.vstack(blockwise(lambda block: step.apply(X[block], layout, learned), len(X), X.shape[1], progress))
 
 
 def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout, progress: Reporter) -> None:

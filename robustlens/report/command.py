@@ -27,7 +27,8 @@ def command_for(run: Run) -> str:
             *_settings(run.recipe, start),
             *_exclusions(run),
         ]
-        words += ["--stability"] * (run.stability is not None)
+        if run.stability is not None:
+            words.append("--stability")
     else:
         words = ["score", "model.rlmodel", *_source(origin, "below_limit")]
     return shlex.join(["robustlens", *words, "--out", "results"])
@@ -71,8 +72,9 @@ def _roles(dataset: Dataset) -> list[str]:
 
 def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     words = _changed(recipe, start)
-    words += ["--range", recipe.first, recipe.last] * bool(recipe.first or recipe.last)
-    words += [word for name in recipe.transforms for word in _option("transform", name)]
+    if recipe.first or recipe.last:
+        words += ["--range", recipe.first, recipe.last]
+    words += [word for step in recipe.steps for word in _option("transform", step)]
     words += _option("method", recipe.method)
     inherited = start.with_method(recipe.method).estimator().get_params()
     for name, value in recipe.estimator().get_params().items():

@@ -71,7 +71,7 @@ def _blocks(run: Run) -> Iterator[Block]:
     yield _figures([score_plot(lineup)], 3.8)
     yield _figures([scree_plot(model)], 2.2)
     tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
-    yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names) * tall))
+    yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names)) if tall else 2.4)
     yield Text("heading", "Flagged samples")
     yield from _flagged(own)
     yield from _evidence(own)
@@ -108,8 +108,10 @@ def _data(lineup: Lineup) -> Iterator[Block]:
     tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
     words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
     words += f", labelled by {dataset.label or 'row number'}."
-    words += f" Metadata: {listed(dataset.metadata)}." * bool(dataset.metadata)
-    words += " Most were excluded, and those appear only under Exclusions." * lineup.hide_excluded
+    if dataset.metadata:
+        words += f" Metadata: {listed(dataset.metadata)}."
+    if lineup.hide_excluded:
+        words += " Most were excluded, and those appear only under Exclusions."
     if example := EXAMPLES.get(dataset.table.origin.example):
         words += f" Source: {example.credit}"
     yield Text("heading", "Data")
@@ -139,7 +141,7 @@ def _flagged(lineup: Lineup) -> Iterator[Block]:
     lines = [
         [
             shortened(run.dataset.label_of(row), 120),
-            run.verdict_names[run.verdicts[row]] + ", excluded" * bool(run.excluded[row]),
+            run.verdict_names[run.verdicts[row]] + (", excluded" if run.excluded[row] else ""),
             number(run.severity[row], 3),
             str(run.tier(row)),
             reason,
@@ -151,7 +153,7 @@ def _flagged(lineup: Lineup) -> Iterator[Block]:
 
 def _cut_short(count: int) -> str:
     words = f" The first {MOST_LISTED:,} of {count:,} are listed; the exported results hold them all."
-    return words * (count > MOST_LISTED)
+    return words if count > MOST_LISTED else ""
 
 
 def _evidence(lineup: Lineup) -> Iterator[Block]:
@@ -196,7 +198,7 @@ def _settings(run: Run) -> Grid:
     values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
     lines = [
         ["Variables", f"{names[0]} to {names[-1]}"],
-        ["Transforms", ", ".join(run.recipe.transforms) or "none"],
+        ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
         ["Scale", model.preparation.scale],
         ["Method", model.method.title],
         *([param.label, spelled(values[name])] for name, param in known.items()),

@@ -13,28 +13,13 @@ SCALES = {
     "classical": "Each variable was centred on its mean and divided by its standard deviation.",
     "robust": "Each variable was centred on its median and divided by its median absolute deviation.",
 }
-TRANSFORMS = {
-    "log": "the natural logarithm",
-    "snv": "the standard normal variate (Barnes, Dhanoa and Lister 1989)",
-    "savgol": (
-        "a Savitzky–Golay filter (Savitzky and Golay 1964; "
-        "window {window}, order {order}, derivative {derivative})"
-    ),
-}
-REFERENCES = {
-    "snv": "Barnes, Dhanoa and Lister (1989), Standard normal variate transformation and de-trending of "
-    "near-infrared diffuse reflectance spectra, Applied Spectroscopy 43, 772-777.",
-    "savgol": "Savitzky and Golay (1964), Smoothing and differentiation of data by simplified least squares "
-    "procedures, Analytical Chemistry 36, 1627-1639.",
-}
 
 
 def methods_paragraph(run: Run) -> str:
     model, recipe, limits = run.model, run.recipe, run.limits
     size = model.training.size if model.training else len(run.fitted_rows)
-    title, citation = model.method.title, model.method.citation
-    method = f"{title} ({citation.short})" if isinstance(citation, Citation) else title
-    steps = [TRANSFORMS[name].format(**vars(recipe)) for name in recipe.transforms]
+    method = _cited(model.method.title, model.method.citation)
+    steps = [_cited(step.description, step.citation) for step in recipe.steps]
     known = declared(model.method)
     settings = [
         known[name].label.lower() if value is True else f"{known[name].label.lower()} {spelled(value)}"
@@ -65,6 +50,10 @@ def methods_paragraph(run: Run) -> str:
     return " ".join(filter(None, sentences))
 
 
+def _cited(name: str, citation: str | None) -> str:
+    return f"{name} ({citation.short})" if isinstance(citation, Citation) else name
+
+
 def references(run: Run) -> list[str]:
-    steps = (REFERENCES.get(name) for name in run.recipe.transforms)
+    steps = (step.citation for step in run.recipe.steps)
     return sorted(set(filter(None, (run.model.method.citation, CUTOFFS[run.limits.kind].citation, *steps))))

@@ -15,7 +15,7 @@ def disagreements(first: Run, second: Run) -> Array:
 
 def angle_between(first: Model, second: Model) -> float | None:
     """The largest principal angle in degrees, in the first model's scaling; None if they share no space."""
-    if (first.layout.names, first.recipe.transforms) != (second.layout.names, second.recipe.transforms):
+    if (first.layout.names, first.recipe.steps) != (second.layout.names, second.recipe.steps):
         return None
     ours, theirs = _spreads(first), _spreads(second)
     carried = second.projection.components * np.divide(theirs, ours, out=np.zeros_like(ours), where=ours > 0)

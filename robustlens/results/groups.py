@@ -1,11 +1,12 @@
 """Flags by the levels of a metadata column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
+from robustlens.recipe import Recipe
 from robustlens.results.run import NOT_ANALYSED, Run
 
 MOST_COLUMNS = 100
@@ -38,13 +39,13 @@ def group_rates(run: Run, column: str, rows: Array | slice = slice(None)) -> Gro
     return GroupRates(levels, codes, sizes, flagged)
 
 
-def excluding_groups(run: Run, column: str, kept: set[str]) -> dict[int, str]:
-    """The run's exclusions, with those that this column caused replaced."""
-    groups, because = group_rates(run, column), f"{column} is "
-    excluded = {row: reason for row, reason in run.recipe.excluded.items() if not reason.startswith(because)}
+def excluding_groups(run: Run, column: str, kept: set[str]) -> Recipe:
+    """The run's recipe, with the exclusions that this column caused replaced."""
+    groups, recipe = group_rates(run, column), run.recipe
+    causes = {row: cause for row, cause in recipe.excluded_groups.items() if cause != column}
+    excluded = {row: why for row, why in recipe.excluded.items() if recipe.excluded_groups.get(row) != column}
     for code, level in enumerate(groups.levels):
-        if level not in kept:
-            excluded = (
-                dict.fromkeys(np.flatnonzero(groups.codes == code).tolist(), because + level) | excluded
-            )
-    return excluded
+        for row in np.flatnonzero(groups.codes == code).tolist() if level not in kept else ():
+            if row not in excluded:
+                excluded[row], causes[row] = f"{column} is {level}", column
+    return replace(recipe, excluded=excluded, excluded_groups=causes)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms import METHODS
+from algorithms import METHODS, InputError
 from algorithms.diagnosis.judge import Judge, Limits, Vocabulary
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
@@ -31,6 +31,14 @@ class Model:
     variances: Array
     spectrum: Array
     training: Training | None = None  # set once the model is frozen, and stands without its data
+
+    def saved_training(self) -> Training:
+        if not self.training:
+            raise InputError(
+                "This model still depends on its run, and has no limits for new samples. "
+                "Use robustlens.analysis.models.frozen(run), or the result's own score and export."
+            )
+        return self.training
 
     @property
     def recipe(self) -> Recipe:

@@ -70,7 +70,7 @@ class Lineup:
             return self.run.fitted_rows
         if row not in self._neighbours:
             run, index = self.locate(row)
-            X = run.prepared(np.array([index] * int(run.verdicts[index] != NOT_ANALYSED), dtype=np.intp))
+            X = run.prepared(np.array([] if run.verdicts[index] == NOT_ANALYSED else [index], dtype=np.intp))
             self._neighbours[row] = self.run.fitted_rows[run.model.judge.neighbours(X).ravel()]
         return self._neighbours[row]
 

@@ -60,7 +60,8 @@ class Session:
         ):
             return self, twin
         stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
-        stem += f", {len(run.recipe.excluded):,} out" * bool(run.recipe.excluded)
+        if run.recipe.excluded:
+            stem += f", {len(run.recipe.excluded):,} out"
         taken, number = {old.name for old in self.runs}, len(self.runs) + 1
         while f"{number}. {stem}" in taken:
             number += 1

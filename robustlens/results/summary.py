@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Mapping
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from algorithms.params import declared, spelled
 from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.steps import Step
 from robustlens.wording import counted
 
 
@@ -19,6 +21,10 @@ def headline(run: Run) -> str:
     return f"{fit} {flags_in_words(run)}"
 
 
+def with_notes(words: str, run: Run) -> str:
+    return "\n".join([words, *(f"Note: {note}" for note in run.warnings)])
+
+
 def flags_in_words(run: Run) -> str:
     judged = run.verdicts != NOT_ANALYSED
     inside, outside = judged & ~run.excluded, judged & run.excluded
@@ -26,8 +32,8 @@ def flags_in_words(run: Run) -> str:
     words = f"{flagged:,} of {n:,} flagged"
     if clear:
         words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
-    if (chance := chance_rate(run)) is not None:
-        words += f"; chance alone would give about {round(n * chance):,}" * (n * chance > 0.5)
+    if (chance := chance_rate(run)) is not None and n * chance > 0.5:
+        words += f"; chance alone would give about {round(n * chance):,}"
     if outside.any():
         words += f". Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged"
     return words + "."
@@ -44,9 +50,16 @@ def settings_in_words(run: Run) -> str:
     parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
-    parts += [*recipe.transforms, f"scale {run.model.preparation.scale}"]
-    parts += [f"{len(recipe.excluded):,} excluded"] * bool(recipe.excluded)
+    parts += [*map(_step_in_words, recipe.steps), f"scale {run.model.preparation.scale}"]
+    if recipe.excluded:
+        parts.append(f"{len(recipe.excluded):,} excluded")
     return f"{run.model.method.title}: {', '.join(parts)}."
+
+
+def _step_in_words(step: Step) -> str:
+    known = declared(step)
+    settings = ", ".join(f"{known[name].label.lower()} {spelled(v)}" for name, v in step.changed.items())
+    return f"{step.name} ({settings})" if settings else step.name
 
 
 def counts(run: Run) -> dict[str, int]:
@@ -71,6 +84,7 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
         "components": model.k,
         "scale": model.preparation.scale,
         "transforms": list(run.recipe.transforms),
+        "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],
         "eigenvalues": model.variances.tolist(),
         "explained_variance_ratio": model.spectrum[: model.k].tolist(),
         "cutoffs": dict(zip(run.vocabulary.keys, run.limits.cutoffs.tolist(), strict=True)),

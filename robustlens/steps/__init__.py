@@ -1,47 +1,32 @@
-"""Transforms of each sample on its own, before scaling. Missing cells stay missing."""
-
-from collections.abc import Callable
-
-import numpy as np
+"""The preparation steps, one in each file."""
 
 from algorithms import InputError
-from algorithms.numerics.arrays import Array
-from robustlens.recipe import Recipe
+from algorithms.params import declared
+from robustlens.steps.log import Log
+from robustlens.steps.savgol import SavitzkyGolay
+from robustlens.steps.snv import SNV
+from robustlens.steps.step import Step
+
+# In the order of the window's list.
+STEPS: dict[str, type[Step]] = {
+    step.key: step
+    for step in (
+        Log,
+        SNV,
+        SavitzkyGolay,
+    )
+}
 
 
-def log(X: Array, recipe: Recipe) -> Array:
-    """A row with a value of zero or less cannot be judged, and becomes missing throughout."""
-    possible = ~(X <= 0).any(axis=1, keepdims=True)
-    return np.log(X, out=np.full(X.shape, np.nan), where=possible)
-
-
-def snv(X: Array, recipe: Recipe) -> Array:
-    """The standard normal variate: each row less its mean, over its standard deviation."""
-    present = ~np.isnan(X)
-    count = np.maximum(present.sum(axis=1, keepdims=True), 2)
-    offsets = X - np.sum(X, axis=1, keepdims=True, where=present) / count
-    size = np.max(np.abs(offsets), axis=1, keepdims=True, where=present, initial=0)
-    flat = size <= 1e-14 * np.max(np.abs(X), axis=1, keepdims=True, where=present, initial=0)
-    offsets /= np.where(flat, np.inf, size)
-    deviation = np.sqrt(np.sum(offsets**2, axis=1, keepdims=True, where=present) / (count - 1))
-    return offsets / np.where(flat, 1, deviation)
-
-
-def savgol(X: Array, recipe: Recipe) -> Array:
-    """Savitzky-Golay smoothing, or a derivative per step of the axis. Gaps are bridged meanwhile."""
-    from scipy.signal import savgol_filter
-
-    window, order, derivative = recipe.window, recipe.order, recipe.derivative
-    if window % 2 == 0 or not derivative <= order < window <= X.shape[1]:
-        raise InputError(
-            f"Savitzky–Golay needs an odd window of at most {X.shape[1]} variables, a polynomial order "
-            f"below it, and a derivative of at most that order. They are {window}, {order} and {derivative}."
-        )
-    gaps, bridged, steps = np.isnan(X), X.copy(), np.arange(X.shape[1])
-    for row in np.flatnonzero(gaps.any(axis=1)):
-        known = ~gaps[row]
-        bridged[row] = np.interp(steps, steps[known], X[row, known]) if known.any() else 0
-    return np.where(gaps, np.nan, savgol_filter(bridged, window, order, derivative, axis=1))
-
-
-TRANSFORMS: dict[str, Callable[[Array, Recipe], Array]] = {"log": log, "snv": snv, "savgol": savgol}
+def parse_step(text: str) -> Step:
+    """The step that NAME or NAME:SETTING=VALUE,… spells."""
+    key, _, settings = (part.strip() for part in text.partition(":"))
+    if key not in STEPS:
+        raise InputError(f"There is no transform {key!r}. Choose from {', '.join(STEPS)}.")
+    known, values = declared(STEPS[key]), {}
+    for setting in filter(str.strip, settings.split(",")):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if name not in known:
+            raise InputError(f"{key} has no setting {name!r}. It has {', '.join(known) or 'none'}.")
+        values[name] = known[name].parse(name, value)
+    return STEPS[key](**values)

@@ -18,7 +18,8 @@ from robustlens.readers.reading import promised_by_npy, refusing_damage
 from robustlens.results.run import Model
 from robustlens.results.session import Project
 from robustlens.storage.checks import require
-from robustlens.storage.codec import Encoder, decoded
+from robustlens.storage.codec import Encoder, UnknownContent, decoded
+from robustlens.storage.migrations import migrate
 from robustlens.storage.schema import KEYS, VERSION
 
 Stored = TypeVar("Stored", Project, Model)
@@ -30,6 +31,8 @@ MOST_GROWTH = 1 << 30
 
 
 def store(content: Project | Model, file: BinaryIO, progress: Reporter) -> None:
+    if isinstance(content, Model):
+        content.saved_training()
     progress.stage(f"Saving the {KEYS[type(content)]}")
     with ZipFile(file, "w") as archive:
 
@@ -67,10 +70,17 @@ def load(kind: type[Stored], path: Path, progress: Callback | None = None) -> St
                 raise InputError("It would grow by more than 1 GB when unpacked, which is the limit.")
             manifest = json.loads(archive.read(MANIFEST))
             _check_format(manifest, KEYS[kind])
-            content = decoded(manifest["objects"], cache(lambda name: _array(archive, name, reporter)))
+            load_array = cache(lambda name: _array(archive, name, reporter))
+            migrate(manifest["objects"], manifest["version"], load_array)
+            content = decoded(manifest["objects"], load_array)
             require(isinstance(content, kind), "the last object")
             require(not isinstance(content, Model) or content.training, "the model")
             return content
+    except UnknownContent as error:
+        raise InputError(
+            f"{path.name}: It holds a kind of {error} that this release does not know, and was saved by "
+            f"RobustLens {manifest.get('written_by')}. Update RobustLens to open it."
+        ) from error
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 

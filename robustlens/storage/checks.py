@@ -18,7 +18,6 @@ from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Run
 from robustlens.results.session import Project, Session
-from robustlens.steps import TRANSFORMS
 
 
 def check(item: Any) -> None:
@@ -33,7 +32,6 @@ def check(item: Any) -> None:
         case Recipe():
             validate(item)
             validate(item.estimator())
-            require(set(item.transforms) <= set(TRANSFORMS), "a transform")
         case Limits():
             require(item.kind in CUTOFFS, "the kind of cutoffs")
             CUTOFFS[item.kind].check(item)

@@ -8,11 +8,17 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from algorithms import InputError
 from algorithms.numerics.arrays import Array
+from robustlens.steps import Step, parse_step
 from robustlens.storage.checks import check, require
 from robustlens.storage.schema import KEYS, TYPES
 
 _hints = cache(get_type_hints)
+
+
+class UnknownContent(InputError):
+    """A type, or a field of one, that only a later release can have written."""
 
 
 class Encoder:
@@ -24,6 +30,8 @@ class Encoder:
         self._stored: dict[int, int | str] = {}
 
     def encode(self, value: Any) -> Any:
+        if isinstance(value, Step):
+            return str(value)
         if isinstance(value, np.ndarray) or is_dataclass(value):
             if id(value) not in self._stored:
                 self._stored[id(value)] = self._store(value)
@@ -54,6 +62,8 @@ def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -
         origin, arguments = get_origin(hint), get_args(hint)
         if hint == Array:
             return load_array(value)
+        if hint is Step:
+            return parse_step(value)
         if origin in (Union, UnionType):
             return None if value is None else decode(value, next(a for a in arguments if a is not NoneType))
         if origin is tuple:
@@ -71,7 +81,9 @@ def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -
         return found
 
     for record in records:
-        kind = TYPES[record.pop("type")]
+        kind = TYPES.get(key := record.pop("type"))
+        if not kind or not record.keys() <= _hints(kind).keys():
+            raise UnknownContent(key)
         objects.append(kind(**{name: decode(value, _hints(kind)[name]) for name, value in record.items()}))
         check(objects[-1])
     return objects[-1]

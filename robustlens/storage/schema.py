@@ -15,7 +15,7 @@ from robustlens.results.run import Model, Note, Placement, Run
 from robustlens.results.session import Project, Session
 from robustlens.results.training import Baseline, Training
 
-VERSION = 1
+VERSION = 2
 
 TYPES: dict[str, type] = {
     "project": Project,

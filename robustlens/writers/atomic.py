@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -34,6 +34,15 @@ def write_files(writers: Mapping[Path, Writer], progress: Callback | None = None
         for temporary in temporaries.values():
             with suppress(OSError):
                 temporary.unlink()
+
+
+def protect_inputs(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
+    taken = set(map(Path.resolve, targets))
+    for source in inputs:
+        if source.resolve() in taken:
+            raise InputError(
+                f"{source} holds the data, and would be overwritten. Choose another place for the results."
+            )
 
 
 def make_folder(folder: Path) -> None:

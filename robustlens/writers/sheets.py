@@ -104,7 +104,9 @@ def summary_sheet(run: Run) -> Sheet:
 
 def _headings(run: Run, inputs: Sequence[str]) -> list[str]:
     own = ["row", "label", "verdict", "outlier", "severity", "tier", "excluded", "top_variable", "reason"]
-    own += [*run.vocabulary.keys, *run.model.component_names, *["stability"] * (run.stability is not None)]
+    own += [*run.vocabulary.keys, *run.model.component_names]
+    if run.stability is not None:
+        own.append("stability")
     headings = dict.fromkeys(own)
     for name in inputs:
         while name in headings:

@@ -12,7 +12,8 @@ from robustlens.explain.sentences import reasons
 from robustlens.inspection.sample_table import _text_order
 from robustlens.recipe import Recipe
 from robustlens.results.compare import angle_between
-from robustlens.results.summary import headline
+from robustlens.results.groups import excluding_groups
+from robustlens.results.summary import headline, settings_in_words, summary
 from tests.samples import assay, dataset_of, near_plane, spectra
 
 TWO = Recipe(parameters={"n_components": 2})
@@ -138,3 +139,19 @@ def test_a_few_flags_in_a_small_group_are_no_population():
     table = pd.DataFrame(X).assign(site=np.repeat(["N", "S", "W"], 5))
     run = execute(dataset_of(table), Recipe(parameters={"n_components": 2, "alpha": 0.5}, scale="none"))
     assert run.flagged[:3].all() and "whole groups" not in str(run.warnings)
+
+
+def test_runs_of_different_derivatives_have_no_angle_and_say_how_they_differ():
+    plain, second = (
+        execute(dataset_of(spectra()), Recipe(transforms=["savgol"], derivative=d)) for d in (0, 2)
+    )
+    assert angle_between(plain.model, second.model) is None
+    assert "2nd derivative" in settings_in_words(second) and "2nd" not in settings_in_words(plain)
+    assert summary(second)["steps"] == [{"name": "savgol", "window": 11, "order": 2, "derivative": 2}]
+
+
+def test_a_choice_of_groups_keeps_an_exclusion_whose_reason_reads_like_its_own():
+    dataset, own = dataset_of(assay()), {0: "kiln is cracked", 1: "kiln is Århus"}
+    within = excluding_groups(execute(dataset, Recipe(excluded=own)), "kiln", {"Århus"})
+    assert len(within.excluded) == 26
+    assert excluding_groups(execute(dataset, within), "kiln", {"Århus", "Mérida"}).excluded == own

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -7,6 +9,7 @@ from algorithms.progress import Reporter
 from robustlens.analysis.fitting import execute
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
+from robustlens.steps import STEPS
 from tests.samples import assay, dataset_of, spectra
 
 
@@ -54,3 +57,18 @@ def test_a_mostly_empty_row_stays_unjudged(method):
     run = execute(dataset_of(table), Recipe(method=method))
     assert np.flatnonzero(np.isnan(run.severity)).tolist() == [4]
     assert run.verdict_names[run.verdicts[4]] == "not analysed" and "R05" in " ".join(run.warnings)
+
+
+def test_the_earlier_arguments_become_steps():
+    recipe = Recipe(transforms=["log", "savgol"], window=7)
+    assert recipe == Recipe(steps=(STEPS["log"](), STEPS["savgol"](window=7)))
+    changed = replace(replace(recipe, derivative=1), transforms=("savgol",))
+    assert (changed.transforms, changed.window, changed.derivative) == (("savgol",), 7, 1)
+
+
+def test_steps_that_can_be_undone_keep_the_units():
+    table = assay()
+    run = execute(dataset_of(table), Recipe(transforms=["log", "log"], parameters={"n_components": 2}))
+    assert run.model.preparation.readable(run.prepared(np.arange(50))) == pytest.approx(
+        table.iloc[:, 2:].values
+    )

@@ -103,10 +103,45 @@ def test_the_files_of_format_1_open(tmp_path, command):
     assert pd.read_csv(tmp_path / "samples.csv").severity.to_numpy() == pytest.approx(expected)
 
 
-def test_the_released_files_hold_every_stored_type():
-    """So that a renamed field of any of them fails the test above."""
-    with zipfile.ZipFile(RELEASED / "format-1.rlproject") as archive:
-        assert {each["type"] for each in json.loads(archive.read("manifest.json"))["objects"]} == set(TYPES)
+def test_the_format_changes_only_with_its_version():
+    """Earlier releases must be told to update, so a new field or type needs a new version and list."""
+    listed = json.loads((RELEASED / f"format-{VERSION}.json").read_text())
+    assert listed == {key: " ".join(each.name for each in fields(kind)) for key, kind in TYPES.items()}
+
+
+def test_format_1_settings_become_steps_and_group_exclusions(tmp_path):
+    def change(manifest, _):
+        for record in manifest["objects"]:
+            if record["type"] == "recipe" and record["excluded"]:
+                record.update(transforms=["snv", "savgol"], window=3, derivative=1)
+                record["excluded"] = {"0": "kiln is Mérida", "2": "kiln is cracked", "3": "kiln is Mérida"}
+
+    path = rewritten(Path(shutil.copy(RELEASED / "format-1.rlproject", tmp_path)), change)
+    recipe = load(Project, path).session.runs[0].recipe
+    assert list(map(str, recipe.steps)) == ["snv", "savgol:window=3,derivative=1"]
+    assert recipe.excluded_groups == {0: "kiln"}
+
+
+def test_an_unknown_field_asks_for_an_update(tmp_path):
+    path = saved(project_of(), tmp_path / "a.rlproject")
+    with pytest.raises(InputError, match="Update RobustLens"):
+        load(Project, rewritten(path, lambda manifest, _: record_of(manifest, "run").update(novel=1)))
+
+
+def test_numpy_integers_can_be_saved(tmp_path):
+    recipe = Recipe(parameters={"n_components": np.int64(2)}, excluded=dict.fromkeys(np.arange(2), ""))
+    model = frozen(run := execute(dataset_of(assay()), recipe))
+    project = Project(Session(dataset=run.dataset, recipe=recipe).with_run(run), np.arange(0))
+    assert load(Project, saved(project, tmp_path / "a.rlproject")).session.recipe == recipe
+    assert load(Model, saved(model, tmp_path / "a.rlmodel")).k == 2
+
+
+def test_the_model_of_a_run_must_be_frozen_first(tmp_path):
+    run = execute(dataset_of(assay()), Recipe())
+    for attempt in (lambda: saved(run.model, tmp_path / "a"), lambda: score(run.model, run.dataset.table)):
+        with pytest.raises(InputError, match="frozen"):
+            attempt()
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_newer_file_says_so(tmp_path):

@@ -1,0 +1,129 @@
+"""The options of `fit`, as the command and Python both take them, and the run that they lead to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from typing import Any
+
+from algorithms import METHODS, InputError
+from algorithms.params import declared
+from algorithms.progress import Callback
+from robustlens.analysis.fitting import execute
+from robustlens.analysis.stability import with_stability
+from robustlens.data.dataset import Dataset, Role
+from robustlens.data.source import ReadOptions
+from robustlens.examples import EXAMPLES
+from robustlens.recipe import LOOSE_SETTINGS, Recipe
+from robustlens.results.run import Run
+from robustlens.steps import Step
+from robustlens.wording import listed
+
+READING = ("sheet", *declared(ReadOptions))
+SETTINGS = (*declared(Recipe), *LOOSE_SETTINGS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions:
+    """What was given. All else keeps its default, or the value that an example comes with."""
+
+    example: str = ""
+    label: str | None = None
+    ignore: Sequence[str] = ()
+    variable: Sequence[str] = ()
+    range: Sequence[str] = ()
+    transform: Sequence[str | Step] = ()
+    method: str = ""
+    exclude: Sequence[str] = ()
+    exclude_row: Sequence[tuple[int, int]] = ()  # spans of rows, from 1, with both ends
+    stability: bool = False
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # of the recipe
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # of the method
+
+    @staticmethod
+    def of(given: Mapping[str, Any], parameters: Mapping[str, Any]) -> "FitOptions":
+        """`given` holds options by their names, with None for those left out."""
+        given = {name: value for name, value in given.items() if value is not None}
+        return FitOptions(
+            **{name: given[name] for name in OWN if name in given},
+            reading=read_options(given),
+            settings={name: given[name] for name in SETTINGS if name in given},
+            parameters=parameters,
+        )
+
+    def __post_init__(self) -> None:
+        for what, name, known in (("example", self.example, EXAMPLES), ("method", self.method, METHODS)):
+            if name and name not in known:
+                raise InputError(f"There is no {what} {name!r}. Choose from {', '.join(known)}.")
+        self.recipe()  # so that a wrong option is refused before a long read
+
+    def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
+        dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
+        dataset = dataset.with_role([self.label], Role.LABEL) if self.label else dataset
+        run = execute(dataset, replace(self.recipe(), excluded=self._excluded(dataset)), progress)
+        return with_stability(run, progress) if self.stability else run
+
+    def with_typed(self, assignments: Sequence[str], **typed: str | None) -> "FitOptions":
+        """With more parameters of the method, given as text."""
+        key = self.recipe().method
+        parsed = parsed_settings(key, METHODS[key], assignments, **typed)
+        return replace(self, parameters={**self.parameters, **parsed})
+
+    def recipe(self) -> Recipe:
+        start = EXAMPLES[self.example].recipe if self.example else Recipe()
+        changes = dict(self.settings)
+        if self.range:
+            changes["first"], changes["last"] = self.range
+        if self.transform:
+            changes["transforms"] = self.transform
+        recipe = replace(start.with_method(self.method or start.method), **changes)
+        known = declared(METHODS[recipe.method])
+        for name, value in self.parameters.items():
+            if name not in known:
+                close = get_close_matches(name, [*known, *OPTIONS], 1)
+                advice = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known)}."
+                raise InputError(f"{recipe.method} has no parameter {name!r}. {advice}")
+            known[name].check(name, value)
+        return recipe.with_parameters(**self.parameters)
+
+    def _excluded(self, dataset: Dataset) -> dict[int, str]:
+        wanted = set(self.exclude)
+        rows = [row for row, label in enumerate(dataset.labels) if label in wanted] if wanted else []
+        if unknown := wanted.difference(dataset.label_of(row) for row in rows):
+            raise InputError(
+                f"No sample has the label {listed(map(repr, sorted(unknown)))}, so it cannot be excluded."
+            )
+        for first, last in self.exclude_row:
+            if first < 1 or last > len(dataset):
+                absent = first if first < 1 else last
+                raise InputError(f"There is no row {absent} to exclude. The data have {len(dataset):,}.")
+            rows += range(first - 1, last)
+        return dict.fromkeys(rows, "")
+
+
+OWN = tuple(f.name for f in fields(FitOptions) if f.name not in ("reading", "settings", "parameters"))
+OPTIONS = (*OWN, *READING, *SETTINGS)
+
+
+def read_options(given: Mapping[str, Any]) -> ReadOptions:
+    return ReadOptions(**{name: given[name] for name in READING if given.get(name) is not None})
+
+
+def row_spans(text: str) -> list[tuple[int, int]]:
+    try:
+        ends = [sorted(map(int, span.split("-", 1))) for span in text.split(",")]
+    except ValueError:
+        raise InputError(f"{text!r} is no list of rows such as 3,7-9") from None
+    return [(each[0], each[-1]) for each in ends]
+
+
+def parsed_settings(key: str, owner: type, assignments: Sequence[str], **typed: str | None) -> dict[str, Any]:
+    """The values of `--set NAME=VALUE`, and of other options that were `typed` for the same owner."""
+    known = declared(owner)
+    for assignment in assignments:
+        name, equals, typed[name] = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {assignment!r}.")
+        if name not in known:
+            raise InputError(f"{key} has no parameter {name!r}. It has {', '.join(known)}.")
+    return {name: known[name].parse(name, text) for name, text in typed.items() if text is not None}

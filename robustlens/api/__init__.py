@@ -1,0 +1,1 @@
+"""What `import robustlens` offers to Python programs."""

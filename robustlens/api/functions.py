@@ -1,0 +1,89 @@
+"""Reading, fitting and loading, by the same path as the commands."""
+
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms import InputError
+from algorithms.progress import Callback
+from robustlens.analysis.options import OPTIONS, FitOptions, row_spans
+from robustlens.api.inputs import Data, dataset_from, only_read_options
+from robustlens.api.result import Result, SavedModel
+from robustlens.data.dataset import Role
+from robustlens.data.source import MODEL
+from robustlens.data.table import as_text
+from robustlens.examples import load_example
+from robustlens.readers.frames import frame_of
+from robustlens.results.run import Model
+from robustlens.results.session import Project
+from robustlens.storage import load as load_stored
+
+NAME_LISTS = ("ignore", "variable", "exclude", "range")
+SYNONYMS = {"seed": "random_state", "k": "n_components"}
+
+
+def read(data: Data, *, label: str | None = None, **options: Any) -> pd.DataFrame:
+    """Read a file or a folder as the window does: samples in rows, and their labels as the index.
+
+    The options are those of the commands, such as `sheet`, `transpose` and `decimal`. What the reader
+    skipped, changed or doubted is in the result's `attrs["notes"]`.
+    """
+    dataset = dataset_from(data, only_read_options(options))
+    frame = frame_of(dataset.with_role([label], Role.LABEL) if label else dataset)
+    frame.attrs["notes"] = list(dataset.table.notes)
+    return frame
+
+
+def fit(data: Data | None = None, *, progress: Callback | None = None, **keywords: Any) -> Result:
+    """Analyse a path, a DataFrame or an array, as `robustlens fit` does.
+
+    Each option of that command is a keyword, with underscores: `n_components` for -k, and a list for one
+    that can be repeated. Any other keyword is a parameter of the method.
+
+    >>> result = fit(example="wine", n_components=3, transform=["log"], alpha=0.8)
+    >>> result.loadings.shape
+    (13, 3)
+    """
+    out, exports, typed = keywords.pop("out", None), keywords.pop("export", ()), keywords.pop("set", ())
+    given = {name: _as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}
+    parameters = {SYNONYMS.get(name, name): value for name, value in keywords.items() if name not in OPTIONS}
+    options = FitOptions.of(given, parameters).with_typed(_several(typed))
+    if (data is None) == (not options.example):
+        raise InputError("Give either the data or an example.")
+    dataset = load_example(options.example) if data is None else dataset_from(data, options.reading, progress)
+    result = Result(options.run(dataset, progress))
+    if out is not None:
+        result.save(out)
+    for target in _several(exports):
+        result.export(target)
+    return result
+
+
+def load(path: str | PathLike[str]) -> Result | SavedModel:
+    """Open an .rlmodel file, or an .rlproject file as the result that it had on show."""
+    path = Path(fspath(path))
+    if path.suffix.lower() == MODEL:
+        return SavedModel(load_stored(Model, path))
+    if not (run := load_stored(Project, path).session.run):
+        raise InputError(f"{path.name} holds data, but no result. Open it in the window, and press Run.")
+    return Result(run)
+
+
+def _several(value: Any) -> list[Any]:
+    return list(value) if np.iterable(value) and not isinstance(value, str) else [value]
+
+
+def _as_typed(name: str, value: Any) -> Any:
+    """Python callers give numbers for names and one item for a list, where a command line has only text."""
+    if value is None:
+        return None
+    if name in NAME_LISTS:
+        return [as_text(each) for each in _several(value)]
+    if name == "exclude_row":
+        return [span for each in _several(value) for span in row_spans(str(each))]
+    if name == "transform":
+        return _several(value)
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,110 @@
+"""Results and saved models, as Python callers hold them."""
+
+from base64 import b64encode
+from functools import cached_property
+from html import escape
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms.progress import Callback, Reporter
+from robustlens.analysis.models import frozen
+from robustlens.analysis.scoring import options_for, score_pieces
+from robustlens.api.inputs import Data, dataset_from, only_read_options
+from robustlens.exports.catalogue import export_target, export_writer
+from robustlens.exports.results import result_files
+from robustlens.plots.samples import outlier_map
+from robustlens.readers.frames import label_column
+from robustlens.results.run import Model, Run
+from robustlens.results.samples import Lineup
+from robustlens.results.summary import headline, summary, with_notes
+from robustlens.wording import counted
+from robustlens.writers.atomic import Writer, make_folder, protect_inputs, write_files
+from robustlens.writers.sheets import Sheet, loadings_sheet, samples_sheet
+
+
+class SavedModel:
+    """A model that judges new samples, without the data that it was fitted to."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def score(
+        self, data: Data, *, label: str | None = None, progress: Callback | None = None, **options: Any
+    ) -> "Result":
+        """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
+        dataset = dataset_from(data, options_for(self.model, only_read_options(options)), progress)
+        (run,) = score_pieces(self.model, [dataset.table], progress, label or label_column(data))
+        return Result(run)
+
+    def __repr__(self) -> str:
+        model, training = self.model, self.model.saved_training()
+        return (
+            f"{model.method.title} model of {training.name}: {counted(model.k, 'component')}, "
+            f"{counted(training.size, 'sample')}, {counted(len(model.layout.names), 'variable')}."
+        )
+
+
+class Result:
+    """A fit, or a model's verdicts on new samples. It prints as its summary."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    @cached_property
+    def samples(self) -> pd.DataFrame:
+        """One row for each input row, as in samples.csv."""
+        return _frame(samples_sheet(self.run))
+
+    @cached_property
+    def loadings(self) -> pd.DataFrame:
+        """The components, indexed by variable."""
+        return _frame(loadings_sheet(self.run)).set_index("variable")
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """As in summary.json."""
+        return summary(self.run)
+
+    @cached_property
+    def model(self) -> SavedModel:
+        """The model that `export` would save."""
+        return SavedModel(frozen(self.run))
+
+    def score(self, data: Data, **options: Any) -> "Result":
+        """Judge new samples by `model`."""
+        return self.model.score(data, **options)
+
+    def export(self, target: str | PathLike[str], what: str = "") -> None:
+        """Write what `--export` writes. The suffix decides what the file holds, unless `what` does."""
+        what, path = export_target(f"{what}={fspath(target)}" if what else fspath(target))
+        self._write({path: export_writer(self.run, what, path.suffix.lower())})
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the result files, as `--out` does."""
+        make_folder(Path(folder))
+        self._write(result_files(self.run, Path(folder)))
+
+    def _write(self, files: dict[Path, Writer]) -> None:
+        source = self.run.dataset.table.origin.path
+        protect_inputs([Path(source)] if source else [], files)
+        write_files(files)
+
+    def __repr__(self) -> str:
+        return with_notes(headline(self.run), self.run)
+
+    def _repr_html_(self) -> str:
+        from robustlens.writers.figure import rendered
+
+        picture = b64encode(rendered(outlier_map(Lineup(self.run)), dpi=150)).decode()
+        lines = "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
+        return f'{lines}<img alt="Outlier map" width="650" src="data:image/png;base64,{picture}">'
+
+
+def _frame(sheet: Sheet) -> pd.DataFrame:
+    """Numbers come as numbers, with NaN where the file has an empty cell."""
+    frame = pd.DataFrame(np.vstack(list(sheet.pieces(Reporter()))), columns=list(sheet.headings))
+    return frame.fillna(np.nan).infer_objects()

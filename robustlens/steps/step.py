@@ -1,0 +1,54 @@
+"""What a preparation step is."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from algorithms.citation import Citation
+from algorithms.numerics.arrays import Array
+from algorithms.params import declared, spelled
+from robustlens.data.layout import Layout
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(ABC):
+    """A change to each sample on its own, before scaling. Its settings are fields declared with `param`."""
+
+    key: ClassVar[str]  # in commands and stored files
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    citation: ClassVar[Citation | None] = None
+    for_spectra: ClassVar[bool] = False  # it takes neighbouring variables for parts of one curve
+    reversible: ClassVar[bool] = False  # it has an `undo`
+
+    def fit(self, X: Array, layout: Layout) -> Array | None:
+        """Refuse fitted rows that it cannot take. What it returns is stored, and given to `apply`."""
+        return None
+
+    @abstractmethod
+    def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
+        """A new array. Missing cells stay missing, and a row that cannot be changed becomes missing."""
+
+    def undo(self, X: Array) -> Array:
+        raise NotImplementedError
+
+    @property
+    def name(self) -> str:
+        """A word or two for the screen, as in “after log”."""
+        return self.title
+
+    @property
+    def description(self) -> str:
+        """Completes “The samples were transformed by …”."""
+        return self.name
+
+    @property
+    def changed(self) -> dict[str, object]:
+        """The settings that are not at their default."""
+        known = declared(self)
+        return {name: value for name in known if (value := getattr(self, name)) != known[name].default}
+
+    def __str__(self) -> str:
+        """As `--transform` takes it."""
+        settings = ",".join(f"{name}={spelled(value)}" for name, value in self.changed.items())
+        return f"{self.key}:{settings}" if settings else self.key
