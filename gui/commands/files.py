@@ -17,6 +17,7 @@ from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.examples import EXAMPLES, load_example
+from robustlens.readers import Pasted
 from robustlens.results.session import Session
 
 
@@ -68,7 +69,7 @@ class FileCommands:
             load_or_preview(self._workspace, path, ReadOptions(), self._open)
 
     def paste(self) -> None:
-        text = QApplication.clipboard().text()
+        text = Pasted(QApplication.clipboard().text())
         self._projects.unless_unsaved(
             partial(load_or_preview, self._workspace, text, ReadOptions(), self._open)
         )

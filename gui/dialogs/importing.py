@@ -22,7 +22,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import table_of
 from robustlens.explain.advice import before_a_run
-from robustlens.readers import OPTIONS, kind_of, read
+from robustlens.readers import Pasted, format_of, read
 from robustlens.readers.reading import Reading
 from robustlens.wording import counted
 
@@ -30,7 +30,7 @@ Answer = QDialogButtonBox.StandardButton
 Loaded = tuple[Reading, Dataset]
 
 
-def load(source: Path | str, options: ReadOptions, progress: Callback) -> Loaded:
+def load(source: Path | Pasted, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
     dataset = Dataset.of(reading.table)
     _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
@@ -41,7 +41,7 @@ class ImportDialog(QDialog):
     def __init__(
         self,
         workspace: Workspace,
-        source: Path | str,
+        source: Path | Pasted,
         options: ReadOptions,
         accept: Callable[[Dataset], object],
         loaded: Loaded | None = None,
@@ -50,7 +50,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else 'the pasted table'}")
         self._workspace, self._source, self._options = workspace, source, options
         self.worker = Worker(self)
-        names = OPTIONS[kind_of(source) if isinstance(source, Path) else "delimited"]
+        names = format_of(source).options
         self._form = Form({name: declared(ReadOptions)[name] for name in names}, lambda *_: self._reread())
         self._form.show_values(vars(options))
         self._sheet = choice("Sheet", "The sheet or matrix that holds the data.", self._reread)
@@ -101,7 +101,7 @@ class ImportDialog(QDialog):
         self.editor.edit(dataset)
         self._show_dataset()
         self._remark(
-            [f"{reading.question} Choose the decimal mark."] * bool(reading.question), reading.table.notes
+            [f"{reading.question} Choose the decimal mark."] if reading.question else [], reading.table.notes
         )
         self._answers.button(Answer.Ok).setEnabled(not reading.question)
 
@@ -126,7 +126,7 @@ class ImportDialog(QDialog):
 
 
 def load_or_preview(
-    workspace: Workspace, source: Path | str, options: ReadOptions, accept: Callable[[Dataset], object]
+    workspace: Workspace, source: Path | Pasted, options: ReadOptions, accept: Callable[[Dataset], object]
 ) -> None:
     """The preview opens only if the reader had to guess."""
 

@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QFileDialog
 from gui.dialogs.messages import Button, ask, present
 from gui.workspace import Workspace
 from robustlens.data.source import MODEL, PROJECT
-from robustlens.readers import SUFFIXES
+from robustlens.readers.formats import FORMATS, known_suffixes
 from robustlens.wording import listed
 
 Receiver = Callable[[Path], object]
 
-PATTERNS = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
-DATA_FILES = f"Data ({PATTERNS});;All files (*)"
-DATA_OR_WORK = f"Data, projects and models ({PATTERNS} *{PROJECT} *{MODEL});;All files (*)"
+PATTERNS = " ".join(f"*{suffix}" for suffix in known_suffixes())
+EACH_FORMAT = ";;".join(f"{each.title} (*{' *'.join(each.suffixes)})" for each in FORMATS if each.suffixes)
+DATA_FILES = f"Data ({PATTERNS});;{EACH_FORMAT};;All files (*)"
+DATA_OR_WORK = f"Data, projects and models ({PATTERNS} *{PROJECT} *{MODEL});;{EACH_FORMAT};;All files (*)"
 KINDS = {
     ".csv": "Comma-separated text",
     ".tsv": "Tab-separated text",

@@ -1,8 +1,8 @@
-"""From files to tables. Each kind of file has a module, imported when it is first needed."""
+"""From files to tables. Each kind of file has a module, and a line in `formats.FORMATS`."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from algorithms import InputError
@@ -10,51 +10,59 @@ from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.readers.folder import FOLDER
+from robustlens.readers.format import Format
+from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
 from robustlens.readers.reading import Reading
+from robustlens.readers.text import delimited
 
-SUFFIXES = {
-    "delimited": (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".asc", ".xy", ".dpt"),
-    "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "matrices": (".npy", ".npz", ".mat"),
-    "parquet": (".parquet", ".pq"),
-}
-PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".ppm", ".pbm", ".webp")
 PIECE_CELLS = 1_000_000
-OPTIONS = {
-    "delimited": ("separator", "decimal", "encoding", "header", "transpose", "below_limit"),
-    "workbook": ("decimal", "header", "transpose", "below_limit"),
-    "matrices": ("transpose",),
-    "parquet": (),
-    "folder": ("image_side", "grey", "separator", "decimal"),
-}
+
+Source = os.PathLike[str] | str
 
 
-def kind_of(path: Path) -> str:
-    if path.is_dir():
-        return "folder"
-    return next((kind for kind, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), "delimited")
+class Pasted(str):
+    """The text of a table, even if it looks like the name of a file."""
 
 
-def read(source: Path | str, options: ReadOptions | None = None, progress: Callback | None = None) -> Reading:
-    """Read a file or folder or, given a string, pasted text."""
-    (reading,) = _readings(source, options or ReadOptions(), progress, cells=0)
+def format_of(source: Path | Pasted) -> Format:
+    if isinstance(source, Pasted):
+        return delimited.FORMAT
+    return FOLDER if source.is_dir() else format_claiming(source) or delimited.FORMAT
+
+
+def read(source: Source, options: ReadOptions | None = None, progress: Callback | None = None) -> Reading:
+    """Read a file, a folder or pasted text.
+
+    A string of one line is a path if that exists or has a known suffix. Any other is pasted text.
+    """
+    (reading,) = _readings(_resolved(source), options or ReadOptions(), progress, cells=0)
     return reading
 
 
-def read_table(
-    source: Path | str, options: ReadOptions | None = None, progress: Callback | None = None
-) -> Table:
+def read_table(source: Source, options: ReadOptions | None = None, progress: Callback | None = None) -> Table:
     """For callers that cannot ask: a file that could mean two things is refused."""
     return _certain(read(source, options, progress))
 
 
-def read_pieces(path: Path, options: ReadOptions, progress: Callback | None = None) -> Iterator[Table]:
-    """Delimited text and Parquet of any length, a piece at a time. The last piece's notes cover them all."""
-    return map(_certain, _readings(path, options, progress, PIECE_CELLS))
+def read_pieces(path: Source, options: ReadOptions, progress: Callback | None = None) -> Iterator[Table]:
+    """A file of any length, a piece at a time if its format allows. The last piece's notes cover them all."""
+    return map(_certain, _readings(_resolved(path), options, progress, PIECE_CELLS))
+
+
+def _resolved(source: Source) -> Path | Pasted:
+    if isinstance(source, Pasted):
+        return source
+    if not isinstance(source, str):
+        return Path(source)
+    known = source.lower().endswith((*known_suffixes(), *PICTURES, PROJECT, MODEL))
+    one_line = "\n" not in source and "\r" not in source
+    exists = os.path.exists(source)  # noqa: PTH110 (Path.exists raises an error on a long text)
+    return Path(source) if one_line and (known or exists) else Pasted(source)
 
 
 def _readings(
-    source: Path | str, options: ReadOptions, progress: Callback | None, cells: int
+    source: Path | Pasted, options: ReadOptions, progress: Callback | None, cells: int
 ) -> Iterator[Reading]:
     validate(options)
     path, reporter = source if isinstance(source, Path) else None, Reporter(progress)
@@ -64,15 +72,13 @@ def _readings(
         raise InputError(f"{name} is one image. Open the folder that holds all the images.")
     if path and path.suffix.lower() in (PROJECT, MODEL):
         raise InputError(f"{name} is saved work, not data. Open it in the window.")
-    kind = kind_of(path) if path else "delimited"
-    reader = import_module(f"{__name__}.{'text.' if kind == 'delimited' else ''}{kind}")
-    origin = Origin(path=str(path or ""), is_folder=kind == "folder", options=options)
+    kind = format_of(source)
+    origin = Origin(path=str(path or ""), is_folder=kind is FOLDER, options=options)
     try:
-        streams = cells and hasattr(reader, "pieces")
         for reading in (
-            reader.pieces(source, options, reporter, cells)
-            if streams
-            else [reader.read(source, options, reporter)]
+            kind.pieces(source, options, reporter, cells)
+            if cells and kind.pieces
+            else [kind.read(source, options, reporter)]
         ):
             if options.sheet and not reading.sheets:
                 raise InputError("It has no sheets to choose from.")

@@ -76,7 +76,7 @@ def _from_array(data: object) -> Table:
     if not isinstance(data, np.ndarray | list | tuple):
         raise InputError(f"The data must be a path, a DataFrame or an array, not {type(data).__name__}.")
     try:
-        X = np.ma.asarray(data)
+        X: Any = np.ma.asarray(data)
     except ValueError:
         raise InputError("The rows differ in length.") from None
     if X.ndim not in (2, 3, 4) or X.shape[3:] not in ((), (1,), (3,)) or not X.size:
@@ -85,12 +85,12 @@ def _from_array(data: object) -> Table:
         )
     check_size(X.size)
     if X.dtype.kind in "OU" and X.ndim == 2:
-        cells = pd.DataFrame(np.where(np.ma.getmaskarray(X), None, np.array(data, dtype=object)))
+        cells = pd.DataFrame(np.array(data, dtype=object)).mask(np.ma.getmaskarray(X))
         return _from_frame(cells.rename(columns=lambda j: f"V{j + 1}"), ReadOptions())
     if X.dtype.kind not in "biuf":
         raise InputError(f"The array holds {X.dtype}, not real numbers.")
     shape = (X.shape[1:3] if X.shape[3:] == (1,) else X.shape[1:]) if X.ndim > 2 else None
-    numbers = np.array(X.astype(float, copy=False).filled(np.nan), order="C").reshape(len(X), -1)
+    numbers = np.array(X.astype(float, copy=False).filled(np.nan), float, order="C").reshape(len(X), -1)
     table = table_of(numbers, pixel_names(shape) if shape else ())
     return with_finite_numbers(replace(table, image_shape=shape))
 

@@ -30,7 +30,8 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
             turned = image.format != "PNG" and image.getexif().get(ORIENTATION_TAG) in QUARTER_TURNS
             sizes[path] = image.size[::-1] if turned else image.size
             colored |= Image.getmodebase(image.mode) != "L"
-            stacks += [path.name] * getattr(image, "is_animated", False)
+            if getattr(image, "is_animated", False):
+                stacks.append(path.name)
     if not sizes:
         raise InputError("None of its images can be read.")
     usual = Counter(sizes.values()).most_common(1)[0][0]
@@ -59,11 +60,15 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     ):
         pixels = pixels[..., 0]
     odd = [path.name for path in used if sizes[path] != usual]
-    notes = [
-        f"Resized {counted(len(odd), 'image')} of another size to {width} × {height}: {listed(odd)}."
-    ] * bool(odd)
-    notes += [f"The images were shrunk to {width} × {height}."] * (shrink < 1)
-    notes += [f"Only the first frame was read of {listed(stacks)}."] * bool(stacks)
+    notes = []
+    if odd:
+        notes.append(
+            f"Resized {counted(len(odd), 'image')} of another size to {width} × {height}: {listed(odd)}."
+        )
+    if shrink < 1:
+        notes.append(f"The images were shrunk to {width} × {height}.")
+    if stacks:
+        notes.append(f"Only the first frame was read of {listed(stacks)}.")
     table = table_of(np.ascontiguousarray(pixels.reshape(len(used), -1)), pixel_names(pixels.shape[1:]))
     return with_finite_numbers(replace(table, notes=tuple(notes), image_shape=pixels.shape[1:])), used
 

@@ -14,6 +14,7 @@ from algorithms.progress import Reporter
 from robustlens.data.dataset import is_axis
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import as_text, pixel_names, table_of, with_finite_numbers
+from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import Reading, check_sheet, check_size, promised_by_npy, refusing_damage
 from robustlens.wording import listed
@@ -51,7 +52,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     text = {name: _texts(vector) for name, vector in vectors.items() if len(vector) == n}
     table = with_finite_numbers(table_of(np.ascontiguousarray(X, dtype=float).reshape(n, -1), names, **text))
     unused = [name for name in arrays if name != chosen and name not in text and name not in headers[:1]]
-    notes = [f"The matrix {chosen} was read. Left out: {listed(unused)}."] * bool(unused)
+    notes = [f"The matrix {chosen} was read. Left out: {listed(unused)}."] if unused else []
     doubts = notes if len(tables) > 1 and not options.sheet and chosen != "fea" else []
     if X.ndim == 2 and not text and X.shape[1] in lengths and not headers:
         doubts = [
@@ -125,3 +126,8 @@ def _load_matlab(path: Path) -> dict[str, Array]:
         else array
         for name, array in arrays.items()
     }
+
+
+FORMAT = Format(
+    title="NumPy and MATLAB matrices", suffixes=(".npy", ".npz", ".mat"), read=read, options=("transpose",)
+)

@@ -23,8 +23,9 @@ def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
             name = f"{stem} ({seen[stem]})"
         seen.setdefault(name, 1)
         result.append(name)
-        changed += [name] * (bool(given) and name != given)
-    return result, [f"Repeated column names were numbered: {listed(changed)}."] * bool(changed)
+        if given and name != given:
+            changed.append(name)
+    return result, [f"Repeated column names were numbered: {listed(changed)}."] if changed else []
 
 
 def is_counter(name: str, values: Array, has_header: bool) -> bool:

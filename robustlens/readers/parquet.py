@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,13 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.progress import Reporter
-from robustlens.data.dataset import is_named_like_id
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import Table, as_text, text_array, with_finite_numbers
-from robustlens.readers.names import is_counter, unique_names
+from robustlens.data.table import as_text, text_array
+from robustlens.readers.format import Format
+from robustlens.readers.names import unique_names
 from robustlens.readers.reading import Reading, check_size, refusing_damage
 from robustlens.readers.text.structure import clean_name
-
-PANDAS_INDEX = "__index_level_0__"
+from robustlens.readers.typed import holds_codes, only_counts, table_of_columns
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
@@ -67,20 +65,11 @@ def _reading(columns: Any, options: ReadOptions, infinities: Counter[str]) -> Re
     for name, column in zip(names, columns.columns, strict=True):
         if any(test(column.type) for test in (types.is_integer, types.is_floating, types.is_decimal)):
             numbers[name] = np.asarray(column.cast("float64", safe=False), dtype=float)
-        if (
-            not wanted
-            and name in numbers
-            and is_counter(name, numbers[name], has_header=True)
-            and name != "X"
-        ):
+        if not wanted and name in numbers and only_counts(name, numbers[name]):
             del numbers[name]
-        elif name not in numbers or (name not in wanted and (is_named_like_id(name) or name == PANDAS_INDEX)):
+        elif name not in numbers or holds_codes(name, wanted):
             text[name] = text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
-    table = Table(
-        name="",
-        columns=tuple(name for name in names if name in numbers or name in text),
-        numeric=tuple(numbers),
-        numbers=np.column_stack([*numbers.values(), np.zeros((len(columns), 0))]),
-        text=text,
-    )
-    return Reading(with_finite_numbers(replace(table, notes=tuple(notes)), infinities))
+    return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities))
+
+
+FORMAT = Format(title="Parquet", suffixes=(".parquet", ".pq"), read=read, pieces=pieces)

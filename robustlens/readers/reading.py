@@ -9,6 +9,7 @@ from typing import IO
 import numpy as np
 
 from algorithms import InputError
+from algorithms.numerics.arrays import Array
 from algorithms.progress import Cancelled
 from robustlens.data.table import Table
 from robustlens.wording import listed
@@ -24,6 +25,15 @@ class Reading:
     question: str = ""  # why the numbers cannot be trusted until the decimal mark is given
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    routine: tuple[str, ...] = ()  # the notes and doubts that only tell how the file is laid out
+    dropped_counter: bool = False  # the first column only counted the rows
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    positions: Array  # rising
+    values: Array
+    notes: tuple[str, ...] = ()
 
 
 def check_size(cells: float, remedy: str = "Use fewer rows or columns.") -> None:

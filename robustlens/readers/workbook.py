@@ -6,11 +6,10 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
+from robustlens.readers.format import Format
 from robustlens.readers.reading import Reading, check_sheet, check_size, refusing_damage
 from robustlens.readers.text.cells import is_number
 from robustlens.readers.text.records import from_records
@@ -22,6 +21,8 @@ _ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
     _check_unpacked_size(path, progress)
     with path.open("rb") as file, refusing_damage("a workbook"), CalamineWorkbook.from_filelike(file) as book:
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -62,7 +63,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
         for r in records
     ]
     reading = from_records(records, options, "", progress)
-    others = [f"Sheet {chosen} was read. {listed(tables[1:])} also holds numbers."] * (len(tables) > 1)
+    others = [f"Sheet {chosen} was read. {listed(tables[1:])} also holds numbers."] if len(tables) > 1 else []
     return replace(reading, sheets=names, sheet=chosen, doubts=(*others, *reading.doubts))
 
 
@@ -99,3 +100,11 @@ def _check_unpacked_size(path: Path, progress: Reporter) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+FORMAT = Format(
+    title="Workbooks",
+    suffixes=(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    read=read,
+    options=("decimal", "header", "transpose", "below_limit"),
+)

@@ -20,6 +20,7 @@ from robustlens.readers.text.summaries import summary_rows
 from robustlens.wording import listed
 
 HEAD_RECORDS = 400
+COUNTER_NOTE = "The first column only counts the rows, and was left out."
 _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
 _REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
@@ -36,6 +37,7 @@ class TableBuilder:
         self.names, self._renamed = unique_names(structure.names)
         self.width = len(self.names)
         self._named = Record(0, structure.names).used or self.width
+        self._dropped_counter = False
         self._skipped: list[Record] = []
         self._short: list[Record] = []
         self._numbers: list[Array] = []
@@ -164,7 +166,13 @@ class TableBuilder:
             },
             notes=(*notes, *self._renamed, *more_notes),
         )
-        return Reading(table, (*doubts, *more_doubts), self.reader.question)
+        return Reading(
+            table,
+            (*doubts, *more_doubts),
+            self.reader.question,
+            routine=(*self._structure.routine, COUNTER_NOTE),
+            dropped_counter=self._dropped_counter,
+        )
 
     def _settle_columns(self, numbers: Array, text: dict[int, Array], notes: list[str]) -> list[int]:
         """Decide the columns that were read both ways. Returns the numeric ones, and prunes `text`."""
@@ -176,7 +184,8 @@ class TableBuilder:
             values = numbers[:, np.searchsorted(self.numeric, column)] if column in numeric else np.zeros(0)
             present = np.count_nonzero(~np.isnan(values))
             if column == 0 and is_counter(self._structure.names[0], values, any(self._structure.names)):
-                notes.append("The first column only counts the rows, and was left out.")
+                notes.append(COUNTER_NOTE)
+                self._dropped_counter = True
                 del numeric[0]
                 text.pop(0, None)
             elif cells is None:
@@ -186,14 +195,14 @@ class TableBuilder:
             elif not any(cells):
                 numeric.pop(column, None)
                 del text[column]
-                empty += [name] * bool(self._structure.names[column])
+                if self._structure.names[column]:
+                    empty.append(name)
             elif present <= self.reader.counts[Kind.WORD][column]:
                 numeric.pop(column, None)
                 some = [cell for cell in cells[:50] if cell]
                 has_units = sum(bool(_WITH_UNIT.fullmatch(cell)) for cell in some) > len(some) / 2
-                worded += [name] * bool(
-                    present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER)
-                )
+                if present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER):
+                    worded.append(name)
             elif not is_named_like_id(name):
                 if are_codes("\0".join(cells[:HEAD_RECORDS])):
                     codes.append(name)

@@ -10,17 +10,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-import charset_normalizer
 import numpy as np
 
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
-from robustlens.readers.reading import MOST_CELLS, Reading, check_size
+from robustlens.readers.format import Format
+from robustlens.readers.reading import MOST_CELLS, Reading, Spectrum, check_size
 from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
 from robustlens.readers.text.cells import is_number
 from robustlens.readers.text.records import from_records
-from robustlens.readers.text.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
 from robustlens.readers.text.structure import Record
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -34,6 +33,9 @@ def read(source: Path | str, options: ReadOptions, progress: Reporter) -> Readin
 
 def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: int = 0) -> Iterator[Reading]:
     """The table in one piece or, with no limit on its size, in pieces of about so many cells."""
+    # Not before, since it needs pandas.
+    from robustlens.readers.text.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
+
     with _opened(source, options) as (file, size, notes):
         lines = _first_lines(file)
         separator = SEPARATORS.get(options.separator) or _find_separator(lines)
@@ -67,7 +69,27 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
                     builder.add(records)
                 check_size(0 if cells else len(builder) * builder.width)
             reading = builder.take()
-        yield replace(reading, table=replace(reading.table, notes=(*notes, *reading.table.notes)))
+        table = replace(reading.table, notes=(*notes, *reading.table.notes))
+        yield replace(reading, table=table, routine=(*notes, *reading.routine))
+
+
+def spectra(path: Path, options: ReadOptions) -> list[Spectrum]:
+    """One, if the file has two columns: positions, then values."""
+    try:
+        reading = read(path, replace(options, variables=(), transpose=False), Reporter())
+    except InputError:
+        return []
+    if reading.question:
+        raise InputError(f"In {path.name}, {reading.question} Choose the decimal mark.")
+    numbers = reading.table.numbers
+    if numbers.shape[1] == 1 and reading.dropped_counter:
+        numbers = np.column_stack([np.arange(1.0, len(numbers) + 1), numbers])
+    numbers = numbers[~np.isnan(numbers[:, 0])] if numbers.size else numbers
+    if numbers.shape[1] != 2 or not len(np.unique(numbers[:, 0])) == len(numbers) > 1:
+        return []
+    positions, values = numbers[np.argsort(numbers[:, 0])].T
+    notes = tuple(note for note in (*reading.doubts, *reading.table.notes) if note not in reading.routine)
+    return [Spectrum(positions, values, notes)]
 
 
 def _first_lines(file: TextIO) -> list[str]:
@@ -97,6 +119,8 @@ def _opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, 
         return
     size, encoding = source.stat().st_size, options.encoding
     if encoding == "auto":
+        import charset_normalizer
+
         with source.open("rb") as raw:
             data = raw.read(ENCODING_BYTES)
         whole_lines = data if len(data) == size else data.rpartition(b"\n")[0]
@@ -112,7 +136,7 @@ def _opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, 
     ]
     try:
         with source.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding) as file:
-            yield file, size // (2 if encoding == "utf-16" else 1), notes * guessed
+            yield file, size // (2 if encoding == "utf-16" else 1), notes if guessed else []
     except UnicodeError as error:
         raise InputError(
             f"Part of it is not {encoding} text. Choose the encoding, such as cp1252."
@@ -160,3 +184,13 @@ def _find_separator(lines: list[str]) -> str:
             weight = 3 if separator in "\t;|" else 1
             merits[separator] = (weight * share * np.sqrt(alike) + 1e-3) * len(numeric or rows[:1])
     return max(merits, key=merits.__getitem__, default="\t")
+
+
+FORMAT = Format(
+    title="Delimited text",
+    suffixes=(".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".asc", ".xy", ".dpt"),
+    read=read,
+    options=("separator", "decimal", "encoding", "header", "transpose", "below_limit"),
+    pieces=pieces,
+    spectra=spectra,
+)

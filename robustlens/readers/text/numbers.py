@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import pandas as pd
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.source import ReadOptions
@@ -63,6 +62,8 @@ class NumberReader:
 
     def read(self, cells: Array, columns: Array) -> Array:
         """`cells` holds strings, in the given columns."""
+        import pandas as pd
+
         plain, comma = cells, self.comma[columns]
         if comma.any():
             plain = cells.copy()

@@ -44,6 +44,11 @@ class Structure:
     units: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    routine: list[str] = field(default_factory=list)  # those of both that any instrument's file may draw
+
+    def remark(self, words: str, unsure: bool) -> None:
+        (self.doubts if unsure else self.notes).append(words)
+        self.routine.append(words)
 
 
 def find_structure(head: list[Record], options: ReadOptions, spaced: bool = False) -> Structure:
@@ -72,16 +77,14 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
         unsure = options.header is None and (
             glance.is_ordered(glance.first) or any(r.used > 1 for r in skipped[-1:])
         )
-        (structure.doubts if unsure else structure.notes).append(
-            f"No header was found, so line {records[start].line} is the first sample."
+        structure.remark(
+            f"No header was found, so line {records[start].line} is the first sample.", bool(unsure)
         )
     if not structure.body:
         raise InputError("It has a header but no data.")
     if skipped:
         unsure = options.header is None and glance.dense[: len(skipped)].any()
-        (structure.doubts if unsure else structure.notes).append(
-            f"Skipped above the data: line {listed(skipped, 4)}."
-        )
+        structure.remark(f"Skipped above the data: line {listed(skipped, 4)}.", bool(unsure))
     return structure
 
 

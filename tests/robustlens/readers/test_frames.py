@@ -38,7 +38,7 @@ def test_the_index_gives_the_labels_unless_it_only_counts():
     repeated = dataset_from(frame.set_axis(["a", "a"]))
     assert repeated.label == "label (2)" and list(repeated.labels) == ["a", "a"]
     nested = dataset_from(frame.set_axis(pd.MultiIndex.from_tuples([(1, 5), (1, 6)], names=["lot", None])))
-    assert list(nested.labels) == ["1 5", "1 6"] and nested.variables == ("label", "x", "x (2)")
+    assert list(nested.labels) == ["1 5", "1 6"] and nested.variables == ("x", "x (2)")
 
 
 def test_roles_survive_a_frame_and_nothing_is_shared():

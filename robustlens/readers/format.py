@@ -1,0 +1,26 @@
+"""What the program knows about one kind of file."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from algorithms.progress import Reporter
+from robustlens.data.source import ReadOptions
+from robustlens.readers.reading import Reading, Spectrum
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    """Its functions are given a path; only those of delimited text also get pasted text."""
+
+    title: str
+    suffixes: tuple[str, ...]  # in lower case
+    read: Callable[[Any, ReadOptions, Reporter], Reading]
+    options: tuple[str, ...] = ()  # the fields of ReadOptions that the preview offers
+    # Reads a file of any length, about so many cells at a time.
+    pieces: Callable[[Any, ReadOptions, Reporter, int], Iterator[Reading]] | None = None
+    # The spectra in a file, if any. With this, such files can lie in a folder.
+    spectra: Callable[[Path, ReadOptions], list[Spectrum]] | None = None
+    # Tells a file by its content, which counts for more than any suffix.
+    recognises: Callable[[Path], bool] | None = None

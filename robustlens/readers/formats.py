@@ -1,0 +1,25 @@
+"""The kinds of file that can be read. All are imported at the start, so each imports its library late."""
+
+from pathlib import Path
+
+from robustlens.readers import matrices, parquet, workbook
+from robustlens.readers.format import Format
+from robustlens.readers.text import delimited
+
+FORMATS = [
+    delimited.FORMAT,
+    workbook.FORMAT,
+    matrices.FORMAT,
+    parquet.FORMAT,
+]
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".ppm", ".pbm", ".webp")
+
+
+def known_suffixes() -> list[str]:
+    return list(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
+
+
+def format_claiming(file: Path) -> Format | None:
+    by_content = (each for each in FORMATS if each.recognises and each.recognises(file))
+    by_suffix = (each for each in FORMATS if file.suffix.lower() in each.suffixes)
+    return next(by_content, None) or next(by_suffix, None)
