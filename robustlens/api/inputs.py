@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 from algorithms import InputError
 from algorithms.progress import Callback
 from robustlens.analysis.options import READING, read_options
-from robustlens.data.dataset import Dataset, Role
+from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
-from robustlens.readers import read_table
-from robustlens.readers.frames import label_column, table_from
+from robustlens.readers import frames, read_table
 
 Data: TypeAlias = str | PathLike[str] | pd.DataFrame | ArrayLike
 
@@ -30,5 +29,4 @@ def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = N
         return Dataset.of(read_table(Path(fspath(data)), options, progress))
     if options.transpose:
         data = data.T if isinstance(data, pd.DataFrame) else pd.DataFrame(data).T.to_numpy()
-    dataset, label = Dataset.of(table_from(data)), label_column(data)
-    return dataset.with_role([label], Role.LABEL) if label else dataset
+    return frames.dataset_from(data, options)

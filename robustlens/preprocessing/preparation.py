@@ -117,7 +117,9 @@ def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, pr
         progress.warn(
             f"The {step.name} step mixes the variables. It is meant for spectra, and these data are none."
         )
-    return np.vstack(blockwise(lambda block: step.apply(X[block], layout, learned), len(X), X.shape[1], progress))
+    return np.vstack(
+        blockwise(lambda block: step.apply(X[block], layout, learned), len(X), X.shape[1], progress)
+    )
 
 
 def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout, progress: Reporter) -> None:
