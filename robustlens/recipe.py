@@ -59,9 +59,15 @@ class Recipe:
     scale: str = param(
         "Scale",
         default="auto",
-        choices=("auto", "none", "classical", "robust"),
+        choices=("auto", "none", "classical", "robust", "soft"),
         help="Puts variables with different units on one footing. Robust uses the median and MAD, classical "
-        "the mean and standard deviation. Auto is robust for tables, and none for spectra and images.",
+        "the mean and standard deviation. Soft is robust, and draws in long tails. "
+        "Auto is robust for tables, and none for spectra and images.",
+    )
+    known_good: bool = param(
+        "All samples are known to be good",
+        default=False,
+        help="Set the limits by these samples, so that they hold for new ones whatever the distribution.",
     )
 
     def __post_init__(self) -> None:

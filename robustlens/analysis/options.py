@@ -10,11 +10,13 @@ from algorithms.params import declared
 from algorithms.progress import Callback
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.stability import with_stability
+from robustlens.analysis.suggesting import suggest
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
-from robustlens.results.run import Run
+from robustlens.results.run import Note, Run
+from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
 from robustlens.wording import listed
 
@@ -36,6 +38,7 @@ class FitOptions:
     exclude: Sequence[str] = ()
     exclude_row: Sequence[tuple[int, int]] = ()  # spans of rows, from 1, with both ends
     stability: bool = False
+    suggested: bool = False
     reading: ReadOptions = field(default_factory=ReadOptions)
     settings: Mapping[str, Any] = field(default_factory=dict)  # of the recipe
     parameters: Mapping[str, Any] = field(default_factory=dict)  # of the method
@@ -60,7 +63,15 @@ class FitOptions:
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
         dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
         dataset = dataset.with_role([self.label], Role.LABEL) if self.label else dataset
-        run = execute(dataset, replace(self.recipe(), excluded=self._excluded(dataset)), progress)
+        excluded = self._excluded(dataset)
+        recipe, notes = replace(self.recipe(), excluded=excluded), []
+        if self.suggested:
+            suggestion = suggest(dataset, recipe, progress)
+            dataset = suggestion.dataset(dataset).with_role(self.variable, Role.VARIABLE)
+            recipe = replace(self.recipe(suggestion), excluded=excluded)
+            notes.append(Note(f"Suggested settings: {suggestion.reason}"))
+        run = execute(dataset, recipe, progress)
+        run = run.amended(notes=(*run.notes, *notes))
         return with_stability(run, progress) if self.stability else run
 
     def with_typed(self, assignments: Sequence[str], **typed: str | None) -> "FitOptions":
@@ -69,8 +80,9 @@ class FitOptions:
         parsed = parsed_settings(key, METHODS[key], assignments, **typed)
         return replace(self, parameters={**self.parameters, **parsed})
 
-    def recipe(self) -> Recipe:
+    def recipe(self, suggestion: Suggestion | None = None) -> Recipe:
         start = EXAMPLES[self.example].recipe if self.example else Recipe()
+        start = suggestion.recipe(start) if suggestion else start
         changes = dict(self.settings)
         if self.range:
             changes["first"], changes["last"] = self.range

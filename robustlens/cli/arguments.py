@@ -79,7 +79,7 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
 def _add_param(add: Callable[..., object], name: str, param: Param, default: object = None) -> None:
     flag = f"--{name.replace('_', '-')}"
     if param.kind is bool:
-        add(flag, action="store_true", help=param.help)
+        add(flag, action="store_true", default=default, help=param.help)
     elif param.choices:
         add(flag, choices=param.choices, default=default, help=param.help)
     else:
@@ -126,6 +126,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     for name, param in (LOOSE_SETTINGS | declared(Recipe)).items():
         _add_param(add, name, param)
     add = parser.add_argument_group("method").add_argument
+    add("--suggested", action="store_true", help="start from the settings that suit these data; others win")
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
     add("--seed", metavar="N", help="default 0")

@@ -76,7 +76,8 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     training = values if fitted.all() else values[fitted]
     scale = recipe.scale
     if scale == "auto":
-        scale = "robust" if layout.kind == Kind.TABLE else "none"
+        # Good samples hold no outliers to resist, and their rare values must not be blown up.
+        scale = "none" if layout.kind != Kind.TABLE else "classical" if recipe.known_good else "robust"
         if scale == "none":
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
     scaler = None if scale == "none" else fit_scaler(training, scale == "robust", progress)

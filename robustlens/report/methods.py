@@ -12,6 +12,8 @@ SCALES = {
     "none": "The variables were not scaled.",
     "classical": "Each variable was centred on its mean and divided by its standard deviation.",
     "robust": "Each variable was centred on its median and divided by its median absolute deviation.",
+    "soft": "Each variable was centred on its median and divided by its median absolute deviation, and the "
+    "result z was replaced by 2 asinh(z/2), which draws in long tails.",
 }
 
 
