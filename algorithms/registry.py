@@ -29,7 +29,7 @@ _JUDGES = (
     "neighbour_judge:NeighbourJudge",
 )
 _CUTOFFS = (
-    "subspace_judge:TEXTBOOK",
+    "textbook:TEXTBOOK",
     "calibration:CALIBRATED",
     "skew_judge:ADJUSTED_BOXPLOT",
     "neighbour_judge:EMPIRICAL",

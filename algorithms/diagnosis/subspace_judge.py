@@ -1,59 +1,20 @@
 """Judging rows by their distances within and from a subspace (Hubert, Rousseeuw and Vanden Branden 2005)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.citation import Citation
 from algorithms.diagnosis.calibration import calibrated
-from algorithms.diagnosis.judge import (
-    CLEAR_RISK,
-    Attribution,
-    CutoffKind,
-    FittedRows,
-    Judge,
-    Limits,
-    Vocabulary,
-)
+from algorithms.diagnosis.judge import Attribution, FittedRows, Judge, Vocabulary
+from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.blocks import blockwise
-from algorithms.numerics.quantiles import chi2_quantile, normal_quantile
 from algorithms.numerics.subspace import Subspace
 from algorithms.progress import Reporter
 
-LocationScale = Callable[[Array], tuple[Array, Array]]
 GOOD_LEVERAGE = 1
 # Among many variables, no single cell moves the fit much.
 MOST_MENDED_CELLS, MOST_MENDED_VARIABLES = 3, 60
-
-HUBERT_2005 = Citation(
-    "Hubert, Rousseeuw and Vanden Branden",
-    2005,
-    "ROBPCA: a new approach to robust principal component analysis, Technometrics 47, 64-79.",
-)
-TEXTBOOK = CutoffKind(
-    key="textbook",
-    description="the cutoffs of Hubert, Rousseeuw and Vanden Branden (2005) at the {level:g} level",
-    citation=HUBERT_2005,
-    levelled=True,
-)
-
-
-def orthogonal_cutoffs(distances: Array, estimate: LocationScale, *levels: float) -> Array:
-    """Distances to the power 2/3 are close to Gaussian (Wilson and Hilferty)."""
-    location, scale = estimate(np.cbrt(distances) ** 2)
-    # The margin keeps distances that are equal but for rounding on the same side.
-    scale = np.maximum(scale, 1e-9 * location)
-    return np.array([(location + scale * normal_quantile(level)) ** 1.5 for level in levels])
-
-
-def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScale, level: float) -> Limits:
-    levels = level, 1 - CLEAR_RISK / len(distances)
-    within = [np.sqrt(chi2_quantile(each, subspace.k)) for each in levels]
-    beyond = np.maximum(orthogonal_cutoffs(distances[:, 1], estimate, *levels), subspace.noise)
-    cutoffs, clear = np.column_stack([within, beyond])
-    return Limits(cutoffs, clear, TEXTBOOK.key, level)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

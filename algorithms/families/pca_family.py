@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.diagnosis.judge import USUAL_LEVEL, FittedRows
-from algorithms.diagnosis.subspace_judge import SubspaceJudge, textbook_limits
+from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.diagnosis.textbook import textbook_limits
 from algorithms.errors import InputError
 from algorithms.families.base import Estimator, Fit
 from algorithms.numerics.arrays import Array, as_matrix

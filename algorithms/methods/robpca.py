@@ -6,7 +6,8 @@ import numpy as np
 
 from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.diagnosis.skew_judge import Whiskers, skew_diagnosis, upper_fence
-from algorithms.diagnosis.subspace_judge import HUBERT_2005, SubspaceJudge, orthogonal_cutoffs
+from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.diagnosis.textbook import HUBERT_2005, orthogonal_cutoffs
 from algorithms.families.pca_family import SubspaceEstimator, first_glance
 from algorithms.numerics.arrays import Array, smallest, subsample
 from algorithms.numerics.linalg import moments
