@@ -33,6 +33,7 @@ _CUTOFFS = (
     "calibration:CALIBRATED",
     "skew_judge:ADJUSTED_BOXPLOT",
     "neighbour_judge:EMPIRICAL",
+    "conformal:KNOWN_GOOD",
 )
 
 

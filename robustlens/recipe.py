@@ -65,9 +65,10 @@ class Recipe:
         "Auto is robust for tables, and none for spectra and images.",
     )
     known_good: bool = param(
-        "All samples are known to be good",
+        "Known-good samples",
         default=False,
-        help="Set the limits by these samples, so that they hold for new ones whatever the distribution.",
+        help="Tick it if every fitted sample is good. They then set limits that hold for new samples, "
+        "whatever their distribution.",
     )
 
     def __post_init__(self) -> None:

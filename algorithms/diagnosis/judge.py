@@ -8,8 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from algorithms.citation import Citation
+from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.checks import LONGEST, bounded_by, positive, require
+from algorithms.numerics.checks import ANY, LONGEST, bounded_by, finite, positive, require
+from algorithms.numerics.subspace import Subspace
 from algorithms.progress import Reporter
 
 USUAL_LEVEL = 0.975
@@ -37,6 +39,7 @@ class Limits:
     clear: Array  # stricter ones, which clean data rarely pass
     kind: str  # the key of a `CutoffKind`
     level: float | None = None  # None where the cutoffs are no significance level
+    known: Array | None = None  # the held-out severities of known-good samples, rising
 
     def verdicts(self, distances: Array) -> Array:
         """Indices into `Vocabulary.verdicts`."""
@@ -46,6 +49,13 @@ class Limits:
     def severity(self, distances: Array) -> Array:
         """The larger ratio of a distance to its cutoff; above 1 is flagged."""
         return np.maximum(distances[:, 0] / self.cutoffs[0], distances[:, 1] / self.cutoffs[1])
+
+    def p_values(self, severity: Array) -> Array | None:
+        """How often a good sample would be at least as odd. Only known-good samples can tell."""
+        if self.known is None:
+            return None
+        as_odd = len(self.known) - np.searchsorted(self.known, severity)
+        return np.where(np.isnan(severity), np.nan, (1 + as_odd) / (len(self.known) + 1))
 
     def is_clear(self, distances: Array) -> Array:
         clear = np.maximum(self.clear, self.cutoffs)
@@ -67,6 +77,7 @@ class CutoffKind:
     def check(self, limits: Limits) -> None:
         positive((2,), limits.cutoffs, limits.clear)
         bounded_by(LONGEST, limits.cutoffs)
+        finite((ANY,), limits.known)
         require(not self.levelled if limits.level is None else 0 < limits.level < 1, "the cutoff level")
 
 
@@ -96,6 +107,8 @@ class Judge(ABC):
     key: ClassVar[str]  # its name in stored files
     parts: ClassVar[Mapping[str, type]] = {}  # dataclasses that only this judge stores, by their names there
     vocabulary: ClassVar[Vocabulary]
+    # Known-good limits put the distances on one footing at these quantiles. A higher one has less say.
+    balance: ClassVar[tuple[float, float]] = (0.975, 0.975)
     limits: Limits
 
     @abstractmethod
@@ -128,3 +141,21 @@ class Judge(ABC):
         An InputError says that the rows are too few for that.
         """
         return self, rows.distances
+
+    def trusting(self, X: Array, progress: Reporter) -> "Judge":
+        """The judge to use if all the rows of the fit are good, and none may be trimmed."""
+        return self
+
+    def held_out(self, X: Array, folds: list[Array], progress: Reporter) -> Array:
+        """Fold after fold, its rows' distances from a judge that `trusting` makes without that fold."""
+        raise InputError("This method cannot set its limits by known-good samples.")
+
+    @property
+    def noise(self) -> float:
+        """The second distance that rounding alone can give."""
+        return 0.0
+
+    @property
+    def own_subspace(self) -> Subspace | None:
+        """The subspace from which the distances are measured, if there is one."""
+        return None

@@ -1,6 +1,6 @@
 """Judging rows by their distance from the centre and from their neighbours. No projection is involved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,6 +56,7 @@ class NeighbourJudge(Judge):
         ),
         expectation="usual among its neighbours",
     )
+    balance = (0.995, 0.955)  # isolation finds nearly all that remoteness does
     center: Array
     reference: Array  # the distinct training rows
     rows: Array  # where they stood in the training data
@@ -73,6 +74,14 @@ class NeighbourJudge(Judge):
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         isolation = nearest(X, self.reference, self.count, progress)[1].mean(axis=1)
         return np.column_stack([remoteness(X, self.center), isolation])
+
+    def held_out(self, X: Array, folds: list[Array], progress: Reporter) -> Array:
+        def without(fold: Array) -> "NeighbourJudge":
+            others = self.reference[(self.rows < fold[0]) | (self.rows > fold[-1])]  # folds are stretches
+            others = others if len(others) > 1 else self.reference
+            return replace(self, reference=others, count=min(self.count, len(others) - 1))
+
+        return np.vstack([without(fold).distances(X[fold], progress) for fold in folds])
 
     def neighbours(self, X: Array) -> Array:
         return self.rows[nearest(X, self.reference, self.count)[0]]

@@ -1,15 +1,16 @@
 """Judging rows by their distances within and from a subspace (Hubert, Rousseeuw and Vanden Branden 2005)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.diagnosis.calibration import calibrated
+from algorithms.diagnosis.calibration import _held_out, calibrated
 from algorithms.diagnosis.judge import Attribution, FittedRows, Judge, Vocabulary
 from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.blocks import blockwise
-from algorithms.numerics.subspace import Subspace
+from algorithms.numerics.span import RowSpan, in_row_span
+from algorithms.numerics.subspace import Subspace, classical_subspace
 from algorithms.progress import Reporter
 
 GOOD_LEVERAGE = 1
@@ -45,6 +46,31 @@ class SubspaceJudge(Judge):
             rows.values(), self.subspace, rows.regular, level, rows.seed, progress
         )
         return SubspaceJudge(subspace=subspace, limits=limits), distances
+
+    def trusting(self, X: Array, progress: Reporter) -> "SubspaceJudge":
+        """Classical PCA: a robust judge over classical folds would flag far too many."""
+        start, most = self.subspace, max(self.subspace.k, len(self.subspace.spectrum))
+        Z = X if start.spread is None else X / start.spread
+        subspace = in_row_span(
+            Z, progress, lambda rows, progress: classical_subspace(rows, most, None, progress)
+        )
+        if start.spread is not None:
+            subspace = replace(subspace, center=subspace.center * start.spread, spread=start.spread)
+        return SubspaceJudge(subspace=subspace.first(start.k).oriented(), limits=self.limits)
+
+    def held_out(self, X: Array, folds: list[Array], progress: Reporter) -> Array:
+        Z = X[np.concatenate(folds)] / (1 if self.subspace.spread is None else self.subspace.spread)
+        Y = RowSpan(Z, progress).coordinates if Z.shape[1] > len(Z) else Z
+        places = np.split(np.arange(len(Y)), np.cumsum([len(fold) for fold in folds[:-1]]))
+        return _held_out(Y, self.subspace.k, np.ones(len(Y), dtype=bool), places, progress)[0]
+
+    @property
+    def noise(self) -> float:
+        return self.subspace.noise
+
+    @property
+    def own_subspace(self) -> Subspace:
+        return self.subspace
 
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         return self.subspace.measure(X, progress)[1]

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.families.base import Fit
+from algorithms.families.known_good import require_enough, vouched
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
@@ -41,9 +43,16 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
     excluded = recipe.excludes(len(X))
     fitted, others = np.flatnonzero(usable & ~excluded), np.flatnonzero(usable & excluded)
 
+    level = estimator.get_params().get("level", USUAL_LEVEL)
+    if recipe.known_good:
+        require_enough(len(fitted), level)
+
     def fit_to(rows: Array) -> Fit:
         recorder.iterations.clear()
-        return estimator.fit(rows, progress=recorder if record else progress).fit_
+        fit = estimator.fit(rows, progress=recorder if record else progress).fit_
+        return (
+            vouched(fit, rows, level, estimator.random_state, False, reporter) if recipe.known_good else fit
+        )
 
     fit, gappy, filled = fit_with_missing(X if len(fitted) == len(X) else X[fitted], fit_to, reporter)
     model = Model(

@@ -149,6 +149,10 @@ class Run:
         return self.limits.severity(self.distances)
 
     @cached_property
+    def p_values(self) -> Array | None:
+        return self.limits.p_values(self.severity)
+
+    @cached_property
     def verdicts(self) -> Array:
         """Indices into `verdict_names`."""
         return np.where(np.isnan(self.severity), np.int8(NOT_ANALYSED), self.limits.verdicts(self.distances))
