@@ -31,6 +31,7 @@ _JUDGES = (
 _CUTOFFS = (
     "textbook:TEXTBOOK",
     "calibration:CALIBRATED",
+    "adaptive:ADAPTIVE",
     "skew_judge:ADJUSTED_BOXPLOT",
     "neighbour_judge:EMPIRICAL",
     "conformal:KNOWN_GOOD",

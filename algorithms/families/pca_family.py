@@ -1,11 +1,12 @@
 """What the methods that fit a subspace share: the choice of k, and the diagnosis."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from algorithms.diagnosis.adaptive import adaptive_limits
 from algorithms.diagnosis.judge import USUAL_LEVEL, FittedRows
 from algorithms.diagnosis.subspace_judge import SubspaceJudge
 from algorithms.diagnosis.textbook import textbook_limits
@@ -25,8 +26,9 @@ class SubspaceEstimator(Estimator):
     cutoffs: str = param(
         "Cutoffs",
         default="textbook",
-        choices=("textbook", "calibrated"),
-        help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data.",
+        choices=("textbook", "calibrated", "adaptive"),
+        help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data. "
+        "Adaptive ones widen for data with long tails.",
     )
     level: float = param(
         "Cutoff level",
@@ -53,8 +55,10 @@ class SubspaceEstimator(Estimator):
         progress.stage("Measuring distances")
         scores, distances = subspace.measure(X, progress)
         judge, distances = self._diagnose(X, subspace, scores, distances, progress)
-        if self.cutoffs == "calibrated" and judge.limits.level is None:
-            progress.warn("Cutoffs that allow for skew have no level, and were not calibrated.")
+        if self.cutoffs != "textbook" and judge.limits.level is None:
+            progress.warn(f"Cutoffs that allow for skew have no level, and were not {self.cutoffs}.")
+        elif self.cutoffs == "adaptive":
+            judge = replace(judge, limits=adaptive_limits(judge.limits, distances))
         elif self.cutoffs == "calibrated":
             regular = judge.limits.severity(distances) <= 1
             rows = FittedRows(values=lambda: X, distances=distances, regular=regular, seed=self.random_state)

@@ -9,27 +9,66 @@ from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import MEAN_DEVIATION_TO_SD, median_mad
 from algorithms.progress import Reporter
 
+# A value further from a constant than this share of it differs by more than single-precision rounding.
+REAL_DEPARTURE = 1e-7
+# A departure from a constant counts as this many spreads in every variable at once.
+LEAP = 50
+FEWEST_FOR_CONSTANT = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
     center: Array
-    spread: Array  # zero for a constant variable, which then carries no weight
+    spread: Array  # zero for a constant variable, which then has no part in the fit
     fallback: Array  # marks the variables whose MAD was zero, though they vary
+    soft: bool = False  # whether long tails are drawn in
+    constant: Array | None = None  # marks the variables that were measured, and always had one value
 
     def apply(self, X: Array) -> Array:
         weights = np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
         with np.errstate(over="ignore"):
             Z = np.subtract(X, self.center, order="C")
+            departures = bounded(Z[..., self._watched])
             Z *= weights
-        return bounded(Z, out=Z)
+        bounded(Z, out=Z)
+        if self.soft:
+            Z /= 2
+            np.arcsinh(Z, out=Z)
+            Z *= 2
+        # A constant has no spread to measure by. Any departure is a leap, to which its size adds little.
+        size = np.abs(departures)
+        leaps = np.sign(departures) * (self._leap + np.log(size + self._units) - np.log(self._units))
+        Z[..., self._watched] = np.where(
+            size <= REAL_DEPARTURE * np.abs(self.center[self._watched]), 0, leaps
+        )
+        return Z
 
     def undo(self, Z: Array) -> Array:
-        return Z * self.spread + self.center
+        leaps = Z[..., self._watched]
+        with np.errstate(over="ignore"):
+            X = (bounded(2 * np.sinh(Z / 2)) if self.soft else Z) * self.spread + self.center
+            size = bounded(self._units * np.expm1(np.maximum(np.abs(leaps) - self._leap, 0)))
+        X[..., self._watched] += np.sign(leaps) * size
+        return X
+
+    @property
+    def _watched(self) -> Array:
+        return np.flatnonzero([] if self.constant is None else self.constant)
+
+    @property
+    def _units(self) -> Array:
+        size = np.abs(self.center[self._watched])
+        return np.where(size > 0, size, 1)
+
+    @property
+    def _leap(self) -> float:
+        """Distances, and so their cutoffs, grow with the root of the number of variables."""
+        return LEAP * float(np.sqrt(len(self.center)))
 
 
-def fit_scaler(X: Array, robust: bool, progress: Reporter | None = None) -> Scaler:
+def fit_scaler(X: Array, robust: bool, progress: Reporter | None = None, *, soft: bool = False) -> Scaler:
     """Median and MAD, or mean and standard deviation, of each column. Missing cells are passed over."""
-    estimate = _robust if robust else _classical
+    estimate = _soft if soft else _robust if robust else _classical
 
     def summarise(block: slice) -> Array:
         columns = np.ascontiguousarray(X[:, block].T)
@@ -40,7 +79,9 @@ def fit_scaler(X: Array, robust: bool, progress: Reporter | None = None) -> Scal
     center, spread, fallback = np.hstack(blockwise(summarise, X.shape[1], len(X), progress, least=4))
     # A spread within the rounding error of the values is none.
     spread[spread <= 4 * np.finfo(float).eps * np.abs(center)] = 0
-    return Scaler(center, spread, (fallback > 0) & (spread > 0))
+    constant = spread == 0
+    constant[constant] = np.count_nonzero(~np.isnan(X[:, constant]), axis=0) >= FEWEST_FOR_CONSTANT
+    return Scaler(center, spread, (fallback > 0) & (spread > 0), soft, constant)
 
 
 def _present(column: Array) -> Array:
@@ -53,6 +94,12 @@ def _robust(columns: Array) -> Array:
     flat = spread <= 4 * np.finfo(float).eps * np.abs(center)
     spread[flat] = MEAN_DEVIATION_TO_SD * np.abs(columns[flat] - center[flat, None]).mean(axis=1)
     return np.array([center, spread, flat])
+
+
+def _soft(columns: Array) -> Array:
+    """The standard deviation stands in for a MAD of zero, since it makes less of a rare value."""
+    center, spread, flat = _robust(columns)
+    return np.array([center, np.where((flat > 0) & (spread > 0), _classical(columns)[1], spread), flat])
 
 
 def _classical(columns: Array) -> Array:

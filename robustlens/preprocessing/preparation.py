@@ -59,7 +59,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     validate(recipe)
     if not dataset.variables:
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
-    dataset = _in_range(dataset, recipe)
+    dataset = in_range(dataset, recipe)
     layout, values = Layout.of(dataset), dataset.values
     included, learned = ~recipe.excludes(len(values)), {}
     for place, step in enumerate(recipe.steps):
@@ -80,7 +80,11 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         scale = "none" if layout.kind != Kind.TABLE else "classical" if recipe.known_good else "robust"
         if scale == "none":
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
-    scaler = None if scale == "none" else fit_scaler(training, scale == "robust", progress)
+    scaler = (
+        None
+        if scale == "none"
+        else fit_scaler(training, scale != "classical", progress, soft=scale == "soft")
+    )
     _warn_of_odd_columns(training, scaler, layout, progress)
     preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
     return preparation, scaler.apply(values) if scaler else values, usable
@@ -92,7 +96,7 @@ def is_usable(values: Array) -> Array:
     return np.concatenate(missing) <= values.shape[1] / 2
 
 
-def _in_range(dataset: Dataset, recipe: Recipe) -> Dataset:
+def in_range(dataset: Dataset, recipe: Recipe) -> Dataset:
     if not (recipe.first or recipe.last):
         return dataset
     names = dataset.variables
@@ -127,13 +131,15 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
     lowest = np.fmin.reduce(training)
     constant = scaler.spread == 0 if scaler else ~(lowest < np.fmax.reduce(training))
     if names := list(compress(layout.names, constant)):
+        watched = scaler and np.array_equal(constant, np.asarray(scaler.constant))
         progress.warn(
-            f"Constant, and so without weight in the fit: {listed(names, 8 if len(names) > 20 else 20)}."
+            f"Constant in the fitted samples: {listed(names, 8 if len(names) > 20 else 20)}."
+            + (" A new or excluded sample with another value there is flagged." if watched else "")
         )
     if scaler and (names := list(compress(layout.names, scaler.fallback))):
         progress.warn(
             f"Over half of the values are equal in {listed(names)}. The MAD is zero there, "
-            "so the mean absolute deviation sets the scale."
+            f"so the {'standard' if scaler.soft else 'mean absolute'} deviation sets the scale."
         )
     if names := list(compress(layout.names, np.isin(lowest, SENTINELS))):
         progress.warn(

@@ -75,6 +75,7 @@ def _model(model: Model) -> None:
     finite((model.k,), model.variances, model.spectrum[: model.k])
     if scaler := model.preparation.scaler:
         finite((p,), scaler.center, scaler.spread)
+        shaped((p,), scaler.constant, kind=np.bool_)
     if training := model.training:
         usual = training.baseline
         shaped((ANY, model.k), training.scores)
