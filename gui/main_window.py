@@ -1,5 +1,6 @@
 """The window: it puts the parts together, and leaves the work to them."""
 
+from gui.panels.presets import PresetsPanel
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
-        panels = [panel(workspace) for panel in (DataPanel, PreparePanel, MethodPanel, RunsPanel)]
+        panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel, RunsPanel)]
         settings = scrolling(holding(column(*panels, STRETCH, margin=8, spacing=12)))
         settings.setMinimumWidth(230)
         splitter = QSplitter(childrenCollapsible=False)

@@ -23,6 +23,7 @@ CALIBRATED = CutoffKind(
     key="calibrated",
     description="cutoffs at the {level:g} level, calibrated on distances held out in ten folds",
     levelled=True,
+    promises=True,
 )
 
 

@@ -22,6 +22,7 @@ KNOWN_GOOD = CutoffKind(
         "Cross-conformal predictors, Annals of Mathematics and Artificial Intelligence 74, 9-28.",
     ),
     levelled=True,
+    promises=True,
 )
 
 

@@ -70,6 +70,7 @@ class CutoffKind:
     description: str  # completes "which are …", and may hold {level}
     citation: Citation | None = None
     levelled: bool = False  # whether its limits always have a level
+    promises: bool = False  # whether that level is meant as a rate of false alarms
 
     def describe(self, limits: Limits) -> str:
         return self.description.format(level=limits.level)

@@ -22,6 +22,7 @@ TEXTBOOK = CutoffKind(
     description="the cutoffs of Hubert, Rousseeuw and Vanden Branden (2005) at the {level:g} level",
     citation=HUBERT_2005,
     levelled=True,
+    promises=True,
 )
 
 

@@ -1,5 +1,7 @@
 """Getting results out."""
 
+from gui.dialogs.messages import Button, ask
+from gui.presets import vouch
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
@@ -25,7 +27,6 @@ ENTRIES = {
     "report": ("Re&port…", "Plots, flagged samples and methods, as a web page or PDF"),
     "cleaned": ("&Cleaned Table…", "The input without the excluded and the flagged samples"),
     "included": ("Table &without Excluded…", "The input without the excluded samples"),
-    "model": ("&Model for New Samples…", "A file that judges later samples as this result would"),
 }
 
 
@@ -46,6 +47,8 @@ class ExportCommands:
         )
         for what, (text, tip) in ENTRIES.items():
             add(f"export {what}", text, tip, partial(self._export, what, EXPORTS[what]))
+        tip = "A file that judges later samples as this result would"
+        add("export model", "&Model for New Samples…", tip, self._export_model)
         workspace.actions["export report"].setShortcut(QKeySequence("Ctrl+P"))
         tip = "The verdicts on the new samples"
         add("export batch", "&New Samples…", tip, self._export_batch, when=workspace.has_batch)
@@ -91,6 +94,23 @@ class ExportCommands:
 
     def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
         self._ask(what, suffixes, partial(export_writer, self._run, what))
+
+    def _export_model(self) -> None:
+        export, workspace = partial(self._export, "model", EXPORTS["model"]), self._workspace
+        if self._run.recipe.known_good or not self._run.is_fit:
+            export()
+            return
+        question = (
+            f"Are all {len(self._run.fitted_rows):,} fitted samples known to be good?\n\n"
+            "Yes: refit, so that they set limits that hold for any distribution.\n"
+            "No: save the model of the samples that look regular."
+        )
+
+        def refit() -> None:
+            self._document.edit("restoring", self._document.current.restored(self._run))
+            vouch(workspace, True, export)
+
+        ask(workspace.front(), question, {Button.Yes: refit, Button.No: export})
 
     def _export_selected(self) -> None:
         self._ask("selected", TABLES, partial(table_writer, {"samples": self._selected(with_variables=True)}))

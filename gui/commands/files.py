@@ -1,5 +1,6 @@
 """Opening data."""
 
+from gui.presets import suggested
 from functools import partial
 from pathlib import Path
 
@@ -103,4 +104,5 @@ class FileCommands:
     def _open(self, dataset: Dataset) -> None:
         if path := dataset.table.origin.path:
             self._workspace.remember(Path(path))
-        self._workspace.document.open(Session(dataset=dataset))
+        workspace = self._workspace
+        workspace.start("Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open)

@@ -1,5 +1,6 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
+from gui.presets import use_suggested
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
 from robustlens.data.dataset import Role
-from robustlens.explain.advice import CALIBRATE, GROUPS, LABEL, METADATA, before_a_run
+from robustlens.explain.advice import CALIBRATE, GROUPS, LABEL, METADATA, SUGGEST, before_a_run
 from robustlens.results.run import Note
 from robustlens.results.session import Session
 from robustlens.results.summary import flags_in_words, headline
@@ -108,12 +109,14 @@ class Headline(View):
         if note.remedy == CALIBRATE:
             calibrate = partial(refit_with, self.workspace, "calibration", cutoffs="calibrated")
             return [button("Calibrate", "Refit with calibrated cutoffs.", calibrate)]
+        if note.remedy == SUGGEST:
+            return [button("Use suggested", "Refit with settings for these data.", self._suggest)]
         if note.remedy == GROUPS:
             tip = "See the flag rate of each group, and fit on some."
             return [button("Groups…", tip, partial(self._groups, note.column))]
         if note.remedy == METADATA:
             dataset = self.document.current.dataset
-            set_aside = partial(self._give_role, dataset.reference_columns + dataset.counters, Role.METADATA)
+            set_aside = partial(self._give_role, dataset.strays + dataset.counters, Role.METADATA)
             return [button("Make metadata", "Show and export it, but do not analyse it.", set_aside)]
         if note.remedy == LABEL:
             use = partial(self._give_role, (note.column,), Role.LABEL)
@@ -128,6 +131,10 @@ class Headline(View):
             refit(self.workspace, "column roles", change)
         elif self.workspace.has_data():
             self.document.edit("column roles", change(self.document.current))
+
+    def _suggest(self) -> None:
+        if self.workspace.has_fit():
+            use_suggested(self.workspace)
 
     def _groups(self, name: str) -> None:
         if self.workspace.has_fit():

@@ -1,5 +1,6 @@
 """Turning a run into a model for new samples."""
 
+from robustlens.explain.advice import known_good_terms
 from dataclasses import replace
 
 from algorithms import InputError
@@ -17,7 +18,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     """The run's preparation and projection, with limits that hold for samples outside the fit."""
     if not run.is_fit:
         return run.model
-    table, notes = run.dataset.table, []
+    table, notes = run.dataset.table, [note.text for note in known_good_terms(run.model)]
     try:
         judge, distances = run.model.judge.for_new_samples(_fitted_rows(run), Reporter(progress))
     except InputError:

@@ -72,7 +72,7 @@ class Dataset:
         return tuple(name for name in self.table.columns if self.role(name) is Role.METADATA)
 
     @cached_property
-    def reference_columns(self) -> tuple[str, ...]:
+    def strays(self) -> tuple[str, ...]:
         """The variables that are no wavelengths, where all the others are."""
         named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
         others = [name for name in self.variables if name not in named]

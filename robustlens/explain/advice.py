@@ -1,5 +1,8 @@
 """Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
 
+from algorithms.diagnosis.textbook import TEXTBOOK
+from robustlens.data.layout import Kind
+from robustlens.results.chance import far_exceeds_chance
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,10 +11,10 @@ from algorithms.numerics.quantiles import binomial_tail
 from algorithms.params import declared
 from robustlens.data.dataset import Dataset
 from robustlens.results.groups import group_rates, grouping_columns
-from robustlens.results.run import Note, Run
+from robustlens.results.run import Model, Note, Run
 from robustlens.wording import listed
 
-CALIBRATE, GROUPS, METADATA, LABEL = "calibrate", "groups", "metadata", "label"
+CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
 WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
@@ -20,7 +23,8 @@ BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
 
 def advice(run: Run) -> list[Note]:
     roles = doubtful_roles(run.dataset, run.model.layout.names)
-    return [*roles, *(_flagged_groups(run) or _mostly_flagged(run)), *_small_sample(run)]
+    trust = _small_sample(run) or _beyond_chance(run)
+    return [*roles, *(_flagged_groups(run) or _mostly_flagged(run)), *trust, *known_good_terms(run.model)]
 
 
 def before_a_run(dataset: Dataset) -> list[Note]:
@@ -29,7 +33,7 @@ def before_a_run(dataset: Dataset) -> list[Note]:
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
     notes = []
-    if strays := [name for name in dataset.reference_columns if name in analysed]:
+    if strays := [name for name in dataset.strays if name in analysed]:
         words = f"Analysed as if part of the spectrum: {listed(strays)}."
         notes.append(Note(f"{words} Reference values belong in the metadata.", METADATA))
     if counters := [name for name in dataset.counters if name in analysed and name not in strays]:
@@ -51,13 +55,34 @@ def _mostly_flagged(run: Run) -> list[Note]:
     return [Note(words)] if run.flagged[run.fitted_rows].mean() > 0.5 else []
 
 
+def _beyond_chance(run: Run) -> list[Note]:
+    if not far_exceeds_chance(run):
+        return []
+    words = (
+        f"{run.flagged[run.fitted_rows].mean():.0%} of the samples are flagged, far more than these cutoffs "
+        "promise. They assume Gaussian data, and so also flag long tails, ties and clusters."
+    )
+    if run.limits.kind != TEXTBOOK.key or run.model.layout.kind != Kind.TABLE:
+        return [Note(words)]
+    return [Note(f"{words} The suggested settings (--suggested) allow for those.", SUGGEST)]
+
+
+def known_good_terms(model: Model) -> list[Note]:
+    if not model.recipe.known_good:
+        return []
+    words = "The limits come from known-good samples, and hold only for new ones that are drawn like them."
+    if model.judge.own_subspace and model.method.counterpart != model.recipe.method:
+        words += f" Nothing is trimmed, so the model is classical PCA; {model.method.title} only set its size."
+    return [Note(words)]
+
+
 def _small_sample(run: Run) -> list[Note]:
     n, k, p = len(run.fitted_rows), run.model.k, len(run.model.layout.names)
     small = n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p
     if not (
         small
         and n >= 2 * k + 10
-        and run.limits.kind == "textbook"
+        and run.limits.kind == TEXTBOOK.key
         and "cutoffs" in declared(run.model.method)
     ):
         return []

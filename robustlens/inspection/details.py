@@ -1,5 +1,6 @@
 """All that is said and shown of one sample, or of several."""
 
+from robustlens.results.chance import chance_rate
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +18,7 @@ from robustlens.wording import counted, listed, number, shortened
 
 MOST_LINES = 30
 TIERS = "Borderline: chance alone gives some like it.", "A clear case: chance would rarely give it."
-UNLEVELLED_TIERS = "Borderline: it is under twice the limit.", "A clear case: it is over twice the limit."
+PLAIN_TIERS = "Borderline: it is not far past the limit.", "A clear case: it is well past the limit."
 Lines = list[list[str]]  # the first holds the headings
 
 
@@ -76,7 +77,9 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
     run, index = lineup.locate(row)
     words = []
     if run.flagged[index]:
-        words.append((UNLEVELLED_TIERS if run.limits.level is None else TIERS)[bool(run.clear[index])])
+        words.append((PLAIN_TIERS if chance_rate(run) is None else TIERS)[bool(run.clear[index])])
+    if run.p_values is not None:
+        words.append(f"About {100 * run.p_values[index]:.2g}% of good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
     if lineup.status[row] == NEW:

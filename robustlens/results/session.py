@@ -1,5 +1,6 @@
 """Everything that a user has open. It is frozen, so that undoing is going back to an earlier one."""
 
+from robustlens.results.suggestion import TEXTBOOK, Suggestion
 from dataclasses import dataclass, field, replace
 
 from algorithms.numerics.arrays import Array
@@ -15,12 +16,34 @@ class Session:
     runs: tuple[Run, ...] = ()
     run: Run | None = None  # the one on show
     rival: Run | None = None  # the one to compare it with
+    suggestion: Suggestion | None = None  # the last that was made for these data
     hide_excluded: bool = False
     peeling: int = 0  # how many exclusions in a row held no clear outlier
 
     @property
     def is_out_of_date(self) -> bool:
         return self.run is not None and not _made_from(self.run, self.dataset, self.recipe)
+
+    def follows(self, suggestion: Suggestion) -> bool:
+        """Whether the next run has those settings."""
+        changed = self.with_settings(suggestion)
+        return (changed.recipe, changed.dataset.variables) == (self.recipe, self.dataset.variables)
+
+    @property
+    def unsuggested_dataset(self) -> Dataset:
+        return (self.suggestion or TEXTBOOK).withdrawn(self.dataset)
+
+    def with_settings(self, suggestion: Suggestion) -> "Session":
+        """A suggestion's settings, in place of those of the last one."""
+        recipe = self.recipe
+        if self.suggestion and self.suggestion.method == recipe.method:
+            recipe = recipe.with_method(Recipe().method)
+        return replace(
+            self,
+            dataset=suggestion.dataset(self.unsuggested_dataset),
+            recipe=suggestion.recipe(recipe),
+            suggestion=self.suggestion if suggestion is TEXTBOOK else suggestion,
+        )
 
     def with_run(self, run: Run) -> "Session":
         session, run = self._holding(run)

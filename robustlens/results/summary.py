@@ -1,5 +1,6 @@
 """A run in a sentence, and as plain data."""
 
+from robustlens.results.chance import chance_rate
 import platform
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -32,17 +33,14 @@ def flags_in_words(run: Run) -> str:
     words = f"{flagged:,} of {n:,} flagged"
     if clear:
         words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
-    if (chance := chance_rate(run)) is not None and n * chance > 0.5:
+    chance = chance_rate(run)
+    if chance is not None and run.is_fit and run.p_values is not None:
+        words += f"; all are taken as good, and the limits flag about {100 * chance:g}% of such samples"
+    elif chance is not None and n * chance > 0.5:
         words += f"; chance alone would give about {round(n * chance):,}"
     if outside.any():
         words += f". Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged"
     return words + "."
-
-
-def chance_rate(run: Run) -> float | None:
-    """What the cutoffs promise on clean data. Without a residual there is one test, not two."""
-    level = run.limits.level
-    return None if level is None else 1 - level ** (2 if run.model.k < len(run.model.layout.names) else 1)
 
 
 def settings_in_words(run: Run) -> str:
@@ -51,6 +49,8 @@ def settings_in_words(run: Run) -> str:
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [*map(_step_in_words, recipe.steps), f"scale {run.model.preparation.scale}"]
+    if recipe.known_good:
+        parts.append("known-good samples")
     if recipe.excluded:
         parts.append(f"{len(recipe.excluded):,} excluded")
     return f"{run.model.method.title}: {', '.join(parts)}."
@@ -82,6 +82,7 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
         "method": run.recipe.method,
         "parameters": run.recipe.estimator().get_params(),
         "components": model.k,
+        "known_good": run.recipe.known_good,
         "scale": model.preparation.scale,
         "transforms": list(run.recipe.transforms),
         "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],

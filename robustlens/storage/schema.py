@@ -1,5 +1,6 @@
 """What a stored file can hold. These keys, and the field names of their classes, are the file format."""
 
+from robustlens.results.suggestion import Suggestion
 from algorithms.diagnosis.judge import Limits
 from algorithms.numerics.subspace import Projection, Subspace
 from algorithms.progress import Preview, Progress
@@ -20,6 +21,7 @@ VERSION = 2
 TYPES: dict[str, type] = {
     "project": Project,
     "session": Session,
+    "suggestion": Suggestion,
     "dataset": Dataset,
     "table": Table,
     "origin": Origin,

@@ -29,6 +29,7 @@ def user(qtbot, tmp_path, monkeypatch):
 @pytest.fixture
 def analysed(user, assay_file):
     user.open(assay_file)
+    user.press("Textbook")
     user.enter("n_components", "2")
     user.run()
     return user

@@ -44,6 +44,8 @@ def test_a_disk_that_fills_up(analysed, tmp_path, action, name):
     session, folder = analysed.document.session, Path(tempfile.mkdtemp(dir=tmp_path))
     (folder / name).write_text("earlier")
     analysed.menu(action)
+    if action == "export model":
+        analysed.answer("No")
     analysed.name_file(folder / name)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))

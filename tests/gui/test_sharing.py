@@ -79,6 +79,7 @@ def test_new_samples_appear_over_the_old_and_are_explained(analysed, tmp_path):
 
 def test_a_saved_model_works_in_the_window_without_its_data(analysed, tmp_path):
     analysed.menu("export model")
+    analysed.answer("No")
     analysed.name_file(tmp_path / "kiln")
     analysed.open(tmp_path / "kiln.rlmodel")
     analysed.name_file(new_batch(tmp_path))

@@ -1,0 +1,57 @@
+"""Switching between the suggested settings and the textbook's."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from algorithms.progress import Callback
+from gui.fitting import fitted, refit
+from gui.workspace import Workspace
+from robustlens.analysis.suggesting import suggest
+from robustlens.results.session import Session
+from robustlens.results.suggestion import TEXTBOOK
+
+
+def suggested(session: Session, progress: Callback) -> Session:
+    return session.with_settings(suggest(session.unsuggested_dataset, session.recipe, progress))
+
+
+def use_suggested(workspace: Workspace) -> None:
+    _change(workspace, "suggested settings", suggested, with_run=workspace.has_fit())
+
+
+def use_textbook(workspace: Workspace) -> None:
+    if workspace.has_fit():
+        refit(workspace, "textbook settings", lambda session: session.with_settings(TEXTBOOK))
+    else:
+        workspace.document.edit("textbook settings", workspace.document.current.with_settings(TEXTBOOK))
+
+
+def vouch(workspace: Workspace, known_good: bool, then: Callable[[], object] | None = None) -> None:
+    """Say whether the samples are all good. Settings that were suggested are suggested again for that."""
+
+    def change(session: Session, progress: Callback) -> Session:
+        changed = replace(session, recipe=replace(session.recipe, known_good=known_good))
+        return suggested(changed, progress) if session.suggestion and session.follows(session.suggestion) else changed
+
+    _change(workspace, "known-good samples", change, with_run=then is not None, then=then)
+
+
+def _change(
+    workspace: Workspace,
+    what: str,
+    change: Callable[[Session, Callback], Session],
+    with_run: bool,
+    then: Callable[[], object] | None = None,
+) -> None:
+    document, before = workspace.document, workspace.document.current
+
+    def task(progress: Callback) -> Session:
+        session = change(before, progress)
+        return session.with_run(fitted(session.dataset, session.recipe, progress)) if with_run else session
+
+    def done(session: Session) -> None:
+        document.edit(what, session)
+        if then:
+            then()
+
+    workspace.start("Choosing the settings", task, done)

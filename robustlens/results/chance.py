@@ -1,0 +1,49 @@
+"""The false-alarm rate that a result may claim."""
+
+import numpy as np
+
+from algorithms.diagnosis.conformal import risk_at
+from algorithms.numerics.quantiles import binomial_tail
+from algorithms.registry import CUTOFFS
+from robustlens.results.run import NOT_ANALYSED, Run
+
+# Flags bear out a rate if they are within this factor of it, or could be by luck at these odds.
+TOLERANCE, BY_LUCK = 1.5, 0.01
+MANY_FLAGS = 0.25
+
+
+def promised_rate(run: Run) -> float | None:
+    """What the cutoffs promise on clean data. Without a residual there is one test, not two."""
+    level = run.limits.level
+    if level is None or not CUTOFFS[run.limits.kind].promises:
+        return None
+    if run.p_values is not None:
+        return risk_at(level)
+    return 1 - level ** (2 if run.model.k < len(run.model.layout.names) else 1)
+
+
+def chance_rate(run: Run) -> float | None:
+    """The promised rate, if it holds for any data, or if the samples that are no clear outliers show it."""
+    rate = promised_rate(run)
+    if rate is None or run.p_values is not None:
+        return rate
+    if not run.is_fit:  # a new batch may be as bad as it likes, and so proves nothing
+        return None
+    flags, n = _borderline(run)
+    too_few = flags < n * rate / TOLERANCE and 1 - binomial_tail(np.array(flags + 1), np.array(n), rate) < BY_LUCK
+    return None if too_few or far_exceeds_chance(run) else rate
+
+
+def far_exceeds_chance(run: Run) -> bool:
+    """Outliers lie far out, so many flags just past the cutoff mean that its assumptions fail."""
+    if not (rate := promised_rate(run)) or run.p_values is not None:
+        return False
+    flags, n = _borderline(run)
+    crowded = flags > n * rate * TOLERANCE and binomial_tail(np.array(flags), np.array(n), rate) < BY_LUCK
+    return bool(crowded or run.flagged[run.fitted_rows].mean() > MANY_FLAGS)
+
+
+def _borderline(run: Run) -> tuple[int, int]:
+    """How many of the fitted samples that are no clear outliers are flagged, and how many there are."""
+    doubtful = (run.verdicts != NOT_ANALYSED) & ~run.excluded & ~run.clear
+    return int(np.count_nonzero(run.flagged & doubtful)), int(np.count_nonzero(doubtful))

@@ -1,0 +1,33 @@
+import pandas as pd
+import pytest
+
+import robustlens
+from tests.robustlens.analysis.test_known_good import skewed
+
+
+@pytest.fixture
+def screened(user, tmp_path):
+    table = pd.DataFrame(skewed(400)).add_prefix("x").assign(rerun=[0, 0, 0, 1] * 100)
+    table.to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    user.run()
+    return user
+
+
+def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp_path):
+    user, first = screened, screened.document.run
+    suggested, textbook = (robustlens.fit(tmp_path / "a.csv", suggested=each).run for each in (True, False))
+    assert first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "soft"
+    user.qtbot.waitUntil(lambda: f"textbook settings flag {textbook.flagged.sum()}." in user.text("why"))
+    user.press("Textbook")
+    assert user.document.run.severity.tolist() == textbook.severity.tolist()
+    user.press("Use suggested")
+    assert user.document.run is first
+
+
+def test_saving_a_model_asks_whether_the_samples_are_good(screened, tmp_path):
+    screened.menu("export model")
+    screened.answer("Yes")
+    screened.name_file(tmp_path / "good.rlmodel")
+    assert screened.find("known_good").isChecked()
+    assert "p_value" in robustlens.load(tmp_path / "good.rlmodel").score(tmp_path / "a.csv").samples
