@@ -1,6 +1,5 @@
 """The window: it puts the parts together, and leaves the work to them."""
 
-from gui.panels.presets import PresetsPanel
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize
@@ -22,6 +21,7 @@ from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
 from gui.panels.method import MethodPanel
 from gui.panels.prepare import PreparePanel
+from gui.panels.presets import PresetsPanel
 from gui.panels.recovery import RecoveryBanner
 from gui.panels.runs import RunsPanel
 from gui.panels.start import StartPage
@@ -68,7 +68,9 @@ class MainWindow(QMainWindow):
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
-        panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel, RunsPanel)]
+        panels = [
+            panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel, RunsPanel)
+        ]
         settings = scrolling(holding(column(*panels, STRETCH, margin=8, spacing=12)))
         settings.setMinimumWidth(230)
         splitter = QSplitter(childrenCollapsible=False)

@@ -31,7 +31,11 @@ def vouch(workspace: Workspace, known_good: bool, then: Callable[[], object] | N
 
     def change(session: Session, progress: Callback) -> Session:
         changed = replace(session, recipe=replace(session.recipe, known_good=known_good))
-        return suggested(changed, progress) if session.suggestion and session.follows(session.suggestion) else changed
+        return (
+            suggested(changed, progress)
+            if session.suggestion and session.follows(session.suggestion)
+            else changed
+        )
 
     _change(workspace, "known-good samples", change, with_run=then is not None, then=then)
 

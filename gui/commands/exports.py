@@ -1,7 +1,5 @@
 """Getting results out."""
 
-from gui.dialogs.messages import Button, ask
-from gui.presets import vouch
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
@@ -12,7 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
+from gui.dialogs.messages import Button, ask
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
+from gui.presets import vouch
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer
 from robustlens.exports.results import result_files

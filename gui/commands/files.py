@@ -1,6 +1,5 @@
 """Opening data."""
 
-from gui.presets import suggested
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from gui.dialogs.importing import ImportDialog, load_or_preview
 from gui.dialogs.messages import present
 from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_file, ask_for_folder
 from gui.fitting import fitted
+from gui.presets import suggested
 from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
@@ -105,4 +105,6 @@ class FileCommands:
         if path := dataset.table.origin.path:
             self._workspace.remember(Path(path))
         workspace = self._workspace
-        workspace.start("Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open)
+        workspace.start(
+            "Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open
+        )

@@ -1,6 +1,5 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
-from gui.presets import use_suggested
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 from gui.dialogs.groups import GroupsDialog
 from gui.dialogs.messages import present
 from gui.fitting import refit, refit_with
+from gui.presets import use_suggested
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace

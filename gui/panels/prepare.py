@@ -19,7 +19,8 @@ class PreparePanel(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self._form = Form(
-            {"scale": declared(Recipe)["scale"]}, lambda name, value: self.document.change_recipe(name, **{name: value})
+            {"scale": declared(Recipe)["scale"]},
+            lambda name, value: self.document.change_recipe(name, **{name: value}),
         )
         self._boxes = {k: checkbox(s.title, s.summary, partial(self._toggle, k)) for k, s in STEPS.items()}
         self._settings = {k: Form(declared(s), partial(self._set, k)) for k, s in STEPS.items()}

@@ -20,8 +20,12 @@ from robustlens.results.suggestion import TEXTBOOK
 class PresetsPanel(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
-        self._suggested = button("Suggested", "Choose settings that suit these data.", partial(use_suggested, workspace))
-        self._textbook = button("Textbook", "The papers' settings, as in R's rrcov.", partial(use_textbook, workspace))
+        self._suggested = button(
+            "Suggested", "Choose settings that suit these data.", partial(use_suggested, workspace)
+        )
+        self._textbook = button(
+            "Textbook", "The papers' settings, as in R's rrcov.", partial(use_textbook, workspace)
+        )
         for each in (self._suggested, self._textbook):
             each.setCheckable(True)
             each.clicked.connect(self.invalidate)
@@ -39,7 +43,10 @@ class PresetsPanel(View):
         if not (session := self.document.session):
             return
         suggestion, run = session.suggestion, session.run
-        is_suggested, is_textbook = bool(suggestion and session.follows(suggestion)), session.follows(TEXTBOOK)
+        is_suggested, is_textbook = (
+            bool(suggestion and session.follows(suggestion)),
+            session.follows(TEXTBOOK),
+        )
         for control, checked in (
             (self._suggested, is_suggested),
             (self._textbook, is_textbook),
@@ -49,11 +56,17 @@ class PresetsPanel(View):
             if self.workspace.idle():
                 control.setChecked(checked)
         words = [suggestion.reason] if suggestion and is_suggested else []
-        if run and self.workspace.has_fit() and not (is_textbook or session.is_out_of_date or run.recipe.known_good):
+        if (
+            run
+            and self.workspace.has_fit()
+            and not (is_textbook or session.is_out_of_date or run.recipe.known_good)
+        ):
             if run.model in self._counts:
                 words.append(f"The textbook settings flag {self._counts[run.model]:,}.")
             else:
-                self.counter.start("Counting", partial(_textbook_flags, session), partial(self._keep, run.model))
+                self.counter.start(
+                    "Counting", partial(_textbook_flags, session), partial(self._keep, run.model)
+                )
         self._why.setText(" ".join(words))
         self._why.setVisible(bool(words))
 

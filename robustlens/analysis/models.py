@@ -1,12 +1,12 @@
 """Turning a run into a model for new samples."""
 
-from robustlens.explain.advice import known_good_terms
 from dataclasses import replace
 
 from algorithms import InputError
 from algorithms.diagnosis.judge import FittedRows
 from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
+from robustlens.explain.advice import known_good_terms
 from robustlens.explain.evidence import baseline
 from robustlens.results.run import Model, Run
 from robustlens.results.training import Training

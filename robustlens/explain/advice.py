@@ -1,15 +1,15 @@
 """Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
 
-from algorithms.diagnosis.textbook import TEXTBOOK
-from robustlens.data.layout import Kind
-from robustlens.results.chance import far_exceeds_chance
 from collections.abc import Sequence
 
 import numpy as np
 
+from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.params import declared
 from robustlens.data.dataset import Dataset
+from robustlens.data.layout import Kind
+from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.groups import group_rates, grouping_columns
 from robustlens.results.run import Model, Note, Run
 from robustlens.wording import listed
@@ -72,7 +72,9 @@ def known_good_terms(model: Model) -> list[Note]:
         return []
     words = "The limits come from known-good samples, and hold only for new ones that are drawn like them."
     if model.judge.own_subspace and model.method.counterpart != model.recipe.method:
-        words += f" Nothing is trimmed, so the model is classical PCA; {model.method.title} only set its size."
+        words += (
+            f" Nothing is trimmed, so the model is classical PCA; {model.method.title} only set its size."
+        )
     return [Note(words)]
 
 

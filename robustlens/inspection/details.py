@@ -1,6 +1,5 @@
 """All that is said and shown of one sample, or of several."""
 
-from robustlens.results.chance import chance_rate
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.plots.evidence import contrast_plots, evidence_plots
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import Plot, Style
+from robustlens.results.chance import chance_rate
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import counted, listed, number, shortened

@@ -30,7 +30,9 @@ def chance_rate(run: Run) -> float | None:
     if not run.is_fit:  # a new batch may be as bad as it likes, and so proves nothing
         return None
     flags, n = _borderline(run)
-    too_few = flags < n * rate / TOLERANCE and 1 - binomial_tail(np.array(flags + 1), np.array(n), rate) < BY_LUCK
+    too_few = (
+        flags < n * rate / TOLERANCE and 1 - binomial_tail(np.array(flags + 1), np.array(n), rate) < BY_LUCK
+    )
     return None if too_few or far_exceeds_chance(run) else rate
 
 

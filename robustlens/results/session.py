@@ -1,12 +1,12 @@
 """Everything that a user has open. It is frozen, so that undoing is going back to an earlier one."""
 
-from robustlens.results.suggestion import TEXTBOOK, Suggestion
 from dataclasses import dataclass, field, replace
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
+from robustlens.results.suggestion import TEXTBOOK, Suggestion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,6 +1,5 @@
 """A run in a sentence, and as plain data."""
 
-from robustlens.results.chance import chance_rate
 import platform
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.params import declared, spelled
+from robustlens.results.chance import chance_rate
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.steps import Step
 from robustlens.wording import counted

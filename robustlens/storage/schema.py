@@ -1,6 +1,5 @@
 """What a stored file can hold. These keys, and the field names of their classes, are the file format."""
 
-from robustlens.results.suggestion import Suggestion
 from algorithms.diagnosis.judge import Limits
 from algorithms.numerics.subspace import Projection, Subspace
 from algorithms.progress import Preview, Progress
@@ -14,6 +13,7 @@ from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Note, Placement, Run
 from robustlens.results.session import Project, Session
+from robustlens.results.suggestion import Suggestion
 from robustlens.results.training import Baseline, Training
 
 VERSION = 2

@@ -17,7 +17,9 @@ def screened(user, tmp_path):
 def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp_path):
     user, first = screened, screened.document.run
     suggested, textbook = (robustlens.fit(tmp_path / "a.csv", suggested=each).run for each in (True, False))
-    assert first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "soft"
+    assert (
+        first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "soft"
+    )
     user.qtbot.waitUntil(lambda: f"textbook settings flag {textbook.flagged.sum()}." in user.text("why"))
     user.press("Textbook")
     assert user.document.run.severity.tolist() == textbook.severity.tolist()

@@ -8,7 +8,9 @@ from tests.samples import near_plane
 
 def skewed(n, seed=0):
     rng = np.random.default_rng(seed)
-    return np.exp(rng.normal(size=(n, 2)) @ np.linspace(-1, 1, 12).reshape(2, 6) + 0.5 * rng.normal(size=(n, 6)))
+    return np.exp(
+        rng.normal(size=(n, 2)) @ np.linspace(-1, 1, 12).reshape(2, 6) + 0.5 * rng.normal(size=(n, 6))
+    )
 
 
 @pytest.mark.parametrize("method", ["robpca", "lpp"])
@@ -17,7 +19,9 @@ def test_p_values_of_good_samples_are_uniform_and_decide_the_flags(method, tmp_p
     new = robustlens.load(tmp_path / "m.rlmodel").score(skewed(3000, seed=1)).run
     for risk in (0.01, 0.05, 0.5):
         assert np.mean(new.p_values <= risk) == pytest.approx(risk, abs=0.15 * np.sqrt(risk) * 0.6)
-    assert np.array_equal(new.flagged, new.p_values <= 0.05) and np.array_equal(new.clear, new.p_values <= 0.005)
+    assert np.array_equal(new.flagged, new.p_values <= 0.05) and np.array_equal(
+        new.clear, new.p_values <= 0.005
+    )
 
 
 def test_the_limits_hold_on_wide_data():
