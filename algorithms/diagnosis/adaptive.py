@@ -8,11 +8,13 @@ from algorithms.numerics.quantiles import normal_quantile
 from algorithms.numerics.univariate import median_mad
 
 CLEAR_LEVEL = 0.999
+# A quarter of outliers would carry the upper quartile away, and the MAD resists them.
+MOST_MADS = 1.5
 
 ADAPTIVE = CutoffKind(
     key="adaptive",
     description="cutoffs at the {level:g} level of a log-normal distribution, fitted to the distances by "
-    "their median and median absolute deviation, and never below the textbook cutoffs",
+    "their median and upper quartile, and never below the textbook cutoffs",
     levelled=True,
 )
 
@@ -30,5 +32,9 @@ def _log_normal_quantiles(distances: Array, levels: tuple[float, ...]) -> Array:
     # Where most rows lie in the subspace, the positive distances are those of the outliers alone.
     if np.mean(distances > 0) <= 0.5:
         return np.zeros(len(levels))
-    m, s = median_mad(np.log(distances[distances > 0]))
+    logs = np.log(distances[distances > 0])
+    m, mad = median_mad(logs)
+    # Only the upper side tells how far the tail reaches.
+    upper = (np.quantile(logs, 0.75) - m) / normal_quantile(0.75)
+    s = min(upper, MOST_MADS * mad)
     return np.exp(m + s * np.array([normal_quantile(level) for level in levels]))

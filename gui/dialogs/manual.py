@@ -14,6 +14,7 @@ from gui.widgets import column, describe, row
 PAGES = {
     "tutorial.md": "Tutorial",
     "plots.md": "Reading the plots",
+    "flags.md": "How far to trust a flag",
     "data.md": "Data",
     "methods.md": "Methods",
     "commands.md": "Commands and Python",

@@ -60,7 +60,7 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
             return Suggestion(
                 reason="The samples are too few to calibrate on, so the textbook settings stay."
             )
-        what = "few samples for their variables" if kind == Kind.TABLE else kind
+        what = "samples in small or wide tables" if kind == Kind.TABLE else kind
         reason = f"Textbook cutoffs flag {what} too readily, so the cutoffs are calibrated."
         return Suggestion(reason=reason, cutoffs="calibrated")
     if flagged <= TOLERATED_SHARE:

@@ -38,6 +38,12 @@ def test_long_tails_are_spared_and_a_yes_or_no_column_is_named():
     )
 
 
+def test_adaptive_cutoffs_keep_a_cluster_of_nearly_a_quarter():
+    X = related(500)
+    X[:120] += 5 * np.resize([1, -1], 8)
+    assert robustlens.fit(np.exp(X), suggested=True).samples.outlier[:120].mean() > 0.9
+
+
 @pytest.mark.parametrize("n", [5, 8, 10, 13, 16, 25])
 def test_a_suggestion_for_few_rows_can_be_fitted(n):
     assert len(robustlens.fit(related(n, 30), suggested=True).samples) == n
@@ -69,7 +75,7 @@ def test_adaptive_cutoffs_are_log_normal_quantiles_and_a_model_keeps_them():
     textbook, adaptive = (ROBPCA(cutoffs=kind).fit(X).fit_ for kind in ("textbook", "adaptive"))
     logs = np.log(textbook.distances)
     m = np.median(logs, axis=0)
-    wanted = np.exp(m + 1.96 * 1.4826 * np.median(np.abs(logs - m), axis=0))
+    wanted = np.exp(m + 1.96 * (np.quantile(logs, 0.75, axis=0) - m) / 0.6745)
     assert adaptive.judge.limits.cutoffs == pytest.approx(
         np.maximum(wanted, textbook.judge.limits.cutoffs), rel=1e-3
     )
