@@ -14,7 +14,7 @@ from algorithms.params import param
 from algorithms.progress import Reporter
 from algorithms.robust.greedy import deflated, joined, residual_axes, spread_of, with_spreads
 from algorithms.robust.outlyingness import row_pairs
-from algorithms.robust.pairwise import QN_TO_SD, qn, qn_rank
+from algorithms.robust.pairwise import qn, qn_factor, qn_rank
 from algorithms.robust.spatial import spatial_median
 
 SEARCH_ROWS = 20_000
@@ -111,7 +111,7 @@ def _qn_search(Z: Array, rng: np.random.Generator) -> tuple[Array, Index]:
     rank = qn_rank(n) * len(first) // (n * (n - 1) // 2)
 
     def index(differences: Array) -> Array:
-        return QN_TO_SD * np.partition(np.abs(differences), rank, axis=-1)[:, rank]
+        return qn_factor(n) * np.partition(np.abs(differences), rank, axis=-1)[:, rank]
 
     return Z[first] - Z[second], index
 

@@ -5,7 +5,11 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.univariate import median
 
-QN_TO_SD = 2.2219
+QN_TO_SD = 2.21914
+# What makes Qn unbiased for 2 to 12 Gaussian values, as in R's robustbase.
+QN_SMALL_SAMPLES = (
+    0.399356, 0.99365, 0.51321, 0.84401, 0.6122, 0.85877, 0.66993, 0.87344, 0.72014, 0.88906, 0.75743,
+)  # fmt: skip
 FEW_PAIRS, PIVOT_SAMPLE, PIVOT_MARGIN = 20_000, 1000, 40
 
 
@@ -46,11 +50,19 @@ def qn_rank(n: int) -> int:
     return half * (half - 1) // 2 - 1
 
 
+def qn_factor(n: int) -> float:
+    """From that distance to the standard deviation of a Gaussian, with no bias at this sample size."""
+    if n - 2 < len(QN_SMALL_SAMPLES):
+        return QN_TO_SD * QN_SMALL_SAMPLES[n - 2]
+    bias = (1.60188, -2.1284, -5.172) if n % 2 else (3.67561, 1.9654, 6.987, -77)
+    return QN_TO_SD / (1 + sum(term / n**power for power, term in enumerate(bias, 1)))
+
+
 def qn(values: Array) -> float:
     """The scale of Rousseeuw and Croux (1993)."""
     n = len(values)
     # Among all n² differences, the negative ones and each value less itself come first.
-    return QN_TO_SD * kth_pair_sum(values, -values, n * (n + 1) // 2 + qn_rank(n))
+    return qn_factor(n) * kth_pair_sum(values, -values, n * (n + 1) // 2 + qn_rank(n))
 
 
 def medcouple(values: Array) -> float:

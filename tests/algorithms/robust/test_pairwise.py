@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.robust.pairwise import kth_pair_sum, medcouple, qn
+from algorithms.robust.pairwise import kth_pair_sum, medcouple, qn, qn_factor
 
 # Few levels give many ties, and the larger sizes go beyond what is selected directly.
 series = st.builds(
@@ -25,7 +25,13 @@ def test_selection_equals_sorting_all_sums(a, b, share):
 def test_qn_equals_its_definition(x):
     gaps = np.sort(np.abs(np.subtract.outer(x, x))[np.triu_indices(len(x), 1)])
     h = len(x) // 2 + 1
-    assert qn(x) == pytest.approx(2.2219 * gaps[h * (h - 1) // 2 - 1])
+    assert qn(x) == pytest.approx(qn_factor(len(x)) * gaps[h * (h - 1) // 2 - 1])
+
+
+@pytest.mark.parametrize("n", [*range(3, 15), 20, 51])
+def test_qn_is_unbiased_for_a_gaussian_of_any_size(n):
+    samples = np.random.default_rng(n).normal(size=(3000, n))
+    assert np.mean([qn(x) for x in samples]) == pytest.approx(1, abs=0.03)
 
 
 @given(series)
