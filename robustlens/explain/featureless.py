@@ -1,0 +1,69 @@
+"""Samples that fit too well. What lacks detail leaves little residual, and so ranks as the most regular."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.quantiles import binomial_tail
+from algorithms.numerics.univariate import mad, median, median_mad
+from robustlens.data.layout import Kind
+from robustlens.results.run import Note, Run
+from robustlens.wording import counted, listed
+
+# With fewer variables or samples than this beyond the components, a small residual is mere chance.
+FEWEST_DIMENSIONS = 20
+# Lower limits, in MADs of the log distance. The first finds a group, and the last one sample among many.
+DEPTHS = 2.5, 4, 8
+LARGEST_SHARE = 2 / 3  # of the typical distance
+# The chance of a small distance is known only roughly, so it gets a margin.
+MARGIN, BY_CHANCE = 1.5, 0.02
+MOST_COMPARED, MOST_NAMED = 20_000, 10
+
+
+def featureless_notes(run: Run) -> list[Note]:
+    rows = featureless_rows(run)
+    if not len(rows):
+        return []
+    names = [run.dataset.label_of(row) for row in rows[:MOST_NAMED].tolist()]
+    if len(rows) > MOST_NAMED:
+        names.append(f"{len(rows) - MOST_NAMED:,} more")
+    return [
+        Note(
+            f"Unusually little detail in {counted(len(rows), 'sample')}: {listed(names)}. The orthogonal "
+            "distance is far below the usual, which no cutoff flags. Look for a blurred image, a flat "
+            "spectrum or a dead sensor."
+        )
+    ]
+
+
+def featureless_rows(run: Run) -> Array:
+    """The rows with an orthogonal distance that is too small for chance, smallest first."""
+    model, distances, none = run.model, run.distances[:, 1], np.zeros(0, dtype=np.intp)
+    usual = model.training.distances[:, 1] if model.training else distances[run.fitted_rows]
+    dimensions = min(len(model.layout.names), len(usual)) - model.k
+    if not isinstance(model.judge, SubspaceJudge) or dimensions < FEWEST_DIMENSIONS:
+        return none
+    usual = usual[evenly_spaced(len(usual), MOST_COMPARED)]
+    if mad(usual) <= 1e-9 * median(usual):  # most are equal, or zero
+        return none
+    usual = usual[usual > 0]
+    middle, spread = median_mad(np.log(usual))
+    for depth in DEPTHS:
+        limit = float(np.exp(middle + min(-depth * spread, np.log(LARGEST_SHARE))))
+        rows, chance = np.flatnonzero(distances < limit), _chance_below(limit, usual, model.layout.kind)
+        if len(rows) and binomial_tail(np.array(len(rows)), np.array(len(run)), MARGIN * chance) < BY_CHANCE:
+            return rows[np.argsort(distances[rows], kind="stable")]
+    return none
+
+
+def _chance_below(limit: float, usual: Array, kind: str) -> float:
+    """Images differ in contrast, by factors, so their log distances are close to Gaussian.
+
+    Other distances are so to the power 2/3 (Wilson and Hilferty), which makes small ones likelier.
+    """
+    values = np.r_[limit, usual]
+    y = np.log(values) if kind == Kind.IMAGES else values ** (2 / 3)
+    location, scale = median_mad(y[1:])
+    return NormalDist().cdf(float((y[0] - location) / scale))
