@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.diagnosis.judge import CLEAR_RISK, CutoffKind, Limits
+from algorithms.diagnosis.textbook import least_cutoff
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.linalg import central_row
@@ -14,7 +15,8 @@ from algorithms.numerics.subspace import Subspace, classical_subspace, principal
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
 
-FOLDS, MOST_ROUNDS, TRUST_LEVEL = 10, 5, 0.995
+FOLDS, MOST_ROUNDS = 10, 4
+TRUST_LEVEL, PARDON_LEVEL = 0.995, 0.975
 SPARE_ROWS = 5
 # The standard deviation of a Gaussian that is cut off at three of them.
 TRIMMED_SD = 0.9866
@@ -45,10 +47,10 @@ def calibrated(
     """Classical PCA of the trusted rows, its limits, and each row's distances when it is held out."""
     progress.stage("Calibrating the cutoffs")
     n, k = len(X), start.k
-    if np.count_nonzero(regular) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
+    if _distinct_count(X, regular, 2 * (k + SPARE_ROWS)) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
         raise InputError(
-            f"There are too few regular samples to calibrate the cutoffs for {k} component(s). "
-            "Use fewer components, or textbook cutoffs."
+            f"There are too few regular samples to calibrate the cutoffs for {k} component(s), "
+            "if equal ones count once. Use fewer components, or textbook cutoffs."
         )
     Z = X if start.spread is None else X / start.spread
     span = RowSpan(Z, progress) if Z.shape[1] > n else None
@@ -57,21 +59,37 @@ def calibrated(
         np.sort(fold) for fold in np.array_split(np.random.default_rng(seed).permutation(n), min(FOLDS, n))
     ]
 
+    distances, noise = _held_out(Y, k, regular, folds, progress)
+    # A flagged row has one hearing, before a fit that no flagged row has touched. With more, each
+    # outlier that got in would turn the fit towards the next.
+    eligible = regular | np.all(distances <= _limits(distances, noise, PARDON_LEVEL), axis=1)
     trusted = regular
     for _ in range(MOST_ROUNDS):
-        distances, noise = _held_out(Y, k, trusted, folds, progress)
-        before, trusted = trusted, np.all(distances <= _limits(distances, noise, TRUST_LEVEL), axis=1)
-        if np.array_equal(before, trusted):
+        passed = eligible & np.all(distances <= _limits(distances, noise, TRUST_LEVEL), axis=1)
+        if np.array_equal(passed, trusted):
             break
+        trusted = passed
+        distances, noise = _held_out(Y, k, trusted, folds, progress)
 
     subspace = classical_subspace(Y, max(k, len(start.spectrum)), trusted, progress).first(k)
     subspace = span.lifted(subspace) if span else subspace
     if start.spread is not None:
         subspace = replace(subspace, center=subspace.center * start.spread, spread=start.spread)
+    noise = max(noise, least_cutoff(subspace, distances[:, 1]))
     found = Limits(
         _limits(distances, noise, level), _limits(distances, noise, 1 - CLEAR_RISK / n), CALIBRATED.key, level
     )
     return subspace.oriented(), found, distances
+
+
+def _distinct_count(X: Array, chosen: Array, most: int) -> int:
+    """How many different rows are chosen, up to `most`. A row whose copy stays in the fit is not held out."""
+    seen = set()
+    for row in np.flatnonzero(chosen):
+        seen.add(hash(X[row].tobytes()))
+        if len(seen) == most:
+            break
+    return len(seen)
 
 
 def _limits(distances: Array, noise: float, level: float) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.citation import Citation
 from algorithms.diagnosis.judge import CutoffKind, Limits
 from algorithms.diagnosis.subspace_judge import SubspaceJudge
+from algorithms.diagnosis.textbook import least_cutoff
 from algorithms.numerics.arrays import Array, subsample
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.checks import ANY, finite, positive
@@ -109,7 +110,9 @@ def skew_diagnosis(
     standard = scores / np.sqrt(subspace.variances)
     whiskers = Whiskers.of(standard, None, rng, progress)
     within = whiskers.outlyingness(standard, progress)
-    cutoffs = np.array([max(upper_fence(within), 1e-9), max(upper_fence(orthogonal), subspace.noise)])
+    cutoffs = np.maximum(
+        [upper_fence(within), upper_fence(orthogonal)], [1e-9, least_cutoff(subspace, orthogonal)]
+    )
     judge = SkewJudge(
         subspace=subspace, whiskers=whiskers, limits=Limits(cutoffs, 2 * cutoffs, ADJUSTED_BOXPLOT.key)
     )

@@ -11,6 +11,8 @@ from algorithms.numerics.quantiles import chi2_quantile, normal_quantile
 from algorithms.numerics.subspace import Subspace
 
 LocationScale = Callable[[Array], tuple[Array, Array]]
+# The most that a row may lie off an exact fit, in standard deviations of the weakest component.
+EXACT_FIT_THICKNESS = 0.5
 
 HUBERT_2005 = Citation(
     "Hubert, Rousseeuw and Vanden Branden",
@@ -34,9 +36,24 @@ def orthogonal_cutoffs(distances: Array, estimate: LocationScale, *levels: float
     return np.array([(location + scale * normal_quantile(level)) ** 1.5 for level in levels])
 
 
+def least_cutoff(subspace: Subspace, orthogonal: Array) -> float:
+    """The floor under a cutoff on the orthogonal distance: as a rule, rounding noise.
+
+    Where most rows lie exactly in the subspace, as with a yes-or-no column, they give the cutoff no scale.
+    It then goes into the gap between them and the nearest other row, which changes no verdict on these rows.
+    """
+    off = orthogonal[orthogonal > subspace.noise]
+    if not 0 < len(off) <= len(orthogonal) / 2:
+        return subspace.noise
+    thickness = EXACT_FIT_THICKNESS * np.sqrt(subspace.variances.min())
+    return max(subspace.noise, float(min(off.min() / 2, thickness)))
+
+
 def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScale, level: float) -> Limits:
     levels = level, 1 - CLEAR_RISK / len(distances)
     within = [np.sqrt(chi2_quantile(each, subspace.k)) for each in levels]
-    beyond = np.maximum(orthogonal_cutoffs(distances[:, 1], estimate, *levels), subspace.noise)
+    beyond = np.maximum(
+        orthogonal_cutoffs(distances[:, 1], estimate, *levels), least_cutoff(subspace, distances[:, 1])
+    )
     cutoffs, clear = np.column_stack([within, beyond])
     return Limits(cutoffs, clear, TEXTBOOK.key, level)

@@ -23,6 +23,8 @@ GRAPH_ROWS = 20_000
 USUAL_COMPONENTS = 2
 # A first PCA keeps this many dimensions more than the components wanted.
 SPARE_DIMENSIONS = 40
+# Below this share of the rows, repeats hardly change the graph.
+MANY_REPEATS = 0.05
 
 
 @dataclass(kw_only=True, eq=False)
@@ -59,6 +61,7 @@ class GraphEstimator(Estimator):
             progress.warn(f"There are only {len(nodes)} distinct samples, so each has {count} neighbour(s).")
         neighbours, gaps = nearest(nodes, nodes, count, progress)
         graph, center = Graph.of(neighbours, gaps, self.heat), spatial_median(nodes, progress)
+        _report_parts(graph, progress)
         distances = np.column_stack([remoteness(nodes, center), gaps.mean(axis=1)])
         judge = NeighbourJudge(
             limits=neighbour_limits(distances), center=center, reference=nodes, rows=rows, count=count
@@ -91,10 +94,25 @@ class GraphEstimator(Estimator):
         distinct, places = distinct_rows(X if len(chosen) == len(X) else X[chosen])
         if len(distinct) < 2:
             raise InputError("Nearly all rows are identical, so they have no neighbourhoods to preserve.")
+        if (repeats := len(chosen) - len(distinct)) >= MANY_REPEATS * len(chosen):
+            progress.warn(
+                f"{repeats:,} of {len(chosen):,} rows are duplicates of others. Equal rows count as one "
+                "sample, so they add no weight and are not each other's neighbours."
+            )
         return chosen[distinct], places
 
     def _review(self, spectrum: Array, progress: Reporter) -> None:
         """A chance to warn about the share of the variance that the projection retains."""
+
+
+def _report_parts(graph: Graph, progress: Reporter) -> None:
+    sizes = graph.part_sizes()
+    if len(sizes) > 1:
+        progress.warn(
+            f"The neighbour graph falls into {len(sizes):,} unconnected parts, of {sizes[-1]:,} to "
+            f"{sizes[0]:,} samples. No tie holds them together, so the gaps between them in the scores mean "
+            "little, and a part does not count as isolated. More neighbours may join them."
+        )
 
 
 def _retained(X: Array, regular: Array, projection: Projection) -> tuple[Array, Array]:

@@ -48,7 +48,8 @@ class ROBPCA(SubspaceEstimator):
     skew: bool = param(
         "Allow for skew",
         default=False,
-        help="Spare the long tail of variables such as prices or concentrations.",
+        help="Spare the long tail of variables such as prices or concentrations. "
+        "A group of outliers that holds over a tenth of the samples then passes for a tail.",
     )
     matrix: str = correlation.matrix_param()
 

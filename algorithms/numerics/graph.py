@@ -31,6 +31,14 @@ class Graph:
     def degrees(self, weights: Array) -> Array:
         return np.bincount(self.first, weights, self.size) + np.bincount(self.second, weights, self.size)
 
+    def part_sizes(self) -> Array:
+        """How many nodes each connected part holds, largest first."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        edges = coo_array((np.ones(len(self.first)), (self.first, self.second)), shape=(self.size, self.size))
+        return np.sort(np.bincount(connected_components(edges, directed=False)[1]))[::-1]
+
     def differences(self, Y: Array) -> Array:
         return Y.take(self.first, axis=0) - Y.take(self.second, axis=0)
 

@@ -103,8 +103,9 @@ def principal_subspace(center: Array, covariance: Array, k: int) -> Subspace:
     rank = count_significant(variances, center)
     if rank == 0:
         raise InputError(
-            "Most rows are identical, or seem so beside one huge value, so those that the fit trusts have no "
-            "spread. Remove the repeated rows or that value, or use classical PCA."
+            "Most rows are identical, so those that the fit trusts have no spread. If the variables seldom "
+            "leave one value, as with rare yes-or-no answers, use classical PCA or add measured variables. "
+            "If the rows only seem identical beside one huge value, correct that value."
         )
     variances = variances[:rank]
     spectrum = variances / np.trace(covariance)

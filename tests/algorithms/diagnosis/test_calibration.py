@@ -32,3 +32,17 @@ def test_the_level_sets_the_rate_of_false_alarms():
 def test_too_few_rows_cannot_be_calibrated():
     with pytest.raises(InputError, match="too few"):
         ROBPCA(n_components=2, cutoffs="calibrated").fit(near_plane(6))
+
+
+def test_a_trail_of_outliers_does_not_pull_itself_into_the_fit():
+    def found(seed):
+        X = near_plane(130, 12, seed=seed)
+        X[:13, 2] += np.linspace(1.2, 9, 13)
+        return ROBPCA(n_components=2, cutoffs="calibrated").fit(X).outliers_[:13].mean()
+
+    assert np.mean([found(seed) for seed in range(5)]) > 0.9
+
+
+def test_repeats_of_two_rows_are_too_few_to_calibrate():
+    with pytest.raises(InputError, match="too few"):
+        ROBPCA(cutoffs="calibrated").fit(np.repeat(near_plane(2), 15, axis=0))
