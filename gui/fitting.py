@@ -10,14 +10,19 @@ from gui.workspace import Workspace
 from robustlens.analysis.fitting import execute
 from robustlens.data.dataset import Dataset
 from robustlens.explain.evidence import baseline
+from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
 
 
 def ready(run: Run) -> Run:
     """Compute what is cached now, in the worker thread, so that the window need not wait for it."""
     _ = run.clear, run.worst_first, run.excluded, baseline(run)
+    findings(Lineup(run))
+    if run.batch:
+        ready(run.batch)
     return run
 
 

@@ -1,15 +1,17 @@
-"""The selected sample: its verdict in plain words, and the evidence."""
+"""The selected samples: their verdict in plain words, and the evidence. With none, the findings."""
 
 from html import escape
 
 from PySide6.QtCore import Qt
 
+from gui.panels.findings import FindingList
 from gui.panels.tables import Tables
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import STRETCH, column, holding, label, row, scrolling
+from gui.widgets import STRETCH, button, column, holding, label, row, scrolling
 from gui.workspace import Workspace
-from robustlens.inspection.details import Details, of_group, of_sample
+from robustlens.inspection.details import Details
+from robustlens.inspection.findings import of_selection
 from robustlens.plots.spec import GLYPHS
 
 
@@ -26,17 +28,25 @@ class SampleDetails(View):
             part.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
-        for button in buttons[2:]:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        top = row(self._name, *buttons[:2])
-        top.setStretch(0, 1)
+        for each in buttons[2:]:
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         body = column(
             self._verdict, self._reason, self._words, *self._cards, self._tables, STRETCH, spacing=7
         )
-        self.setLayout(column(top, scrolling(holding(body)), row(*buttons[2:], STRETCH), margin=8))
+        back = button("‹ Findings", "Clear the selection, and list the findings (Esc)", self.selection.clear)
+        back.setObjectName("backToFindings")
+        top, bottom = row(back, STRETCH, *buttons[:2]), row(*buttons[2:], STRETCH)
+        self._evidence = holding(column(top, self._name, scrolling(holding(body)), bottom, margin=8))
+        self._evidence.hide()
+        self._findings = FindingList(workspace)
+        self.setLayout(column(self._findings, self._evidence))
 
     def refresh(self) -> None:
-        details = self._details()
+        lineup, rows = self.document.lineup, self.selection.rows
+        details = of_selection(lineup, rows) if lineup and len(rows) else Details("")
+        chosen = bool(lineup and len(rows))
+        self._findings.setVisible(not chosen)
+        self._evidence.setVisible(chosen)
         self._name.setText(details.name)
         badges = (
             f'<span style="color: {style.color}">{GLYPHS[style.symbol]}</span> '
@@ -56,13 +66,3 @@ class SampleDetails(View):
             last = index == len(details.plots) - 1
             card.show_plot(plot, y_title="", x_title=plot.x_title if plot and last else "")
             card.setVisible(plot is not None)
-
-    def _details(self) -> Details:
-        lineup, single = self.document.lineup, self.selection.single
-        if not lineup:
-            return Details("No sample selected", words=["Run the analysis first."])
-        if not len(self.selection.rows):
-            return Details(
-                "No sample selected", words=["Click a point to see why it is odd, or drag around several."]
-            )
-        return of_group(lineup, self.selection.rows) if single is None else of_sample(lineup, single)

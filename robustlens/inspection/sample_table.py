@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
+from robustlens.explain.patterns import patterns
 from robustlens.results.samples import STATUS_NAMES, Lineup
 from robustlens.wording import natural_key, number
 
@@ -36,6 +37,14 @@ class SampleTable:
             *_judgement(lineup),
             Column("Tier", partial(_tier, lineup), lambda: lineup.flagged.astype(np.int8) + lineup.clear),
         ]
+        if any(patterns(part).found for part in lineup.parts):
+            columns.append(_patterns(lineup))
+        if any(part.p_values is not None for part in lineup.parts):
+            each = [
+                np.full(len(part), np.nan) if part.p_values is None else part.p_values
+                for part in lineup.parts
+            ]
+            columns.append(_numbers("p-value", np.concatenate(each)))
         if lineup.batch or run.recipe.excluded:
             columns.append(
                 Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
@@ -81,6 +90,19 @@ def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
 def _tier(lineup: Lineup, row: int) -> str:
     run, row = lineup.locate(row)
     return str(run.tier(row))
+
+
+def _patterns(lineup: Lineup) -> Column:
+    numbers, old = np.concatenate([patterns(run).numbers for run in lineup.parts]), len(lineup.run)
+
+    def text(row: int) -> str:
+        return f"{'new ' if row >= old else ''}{numbers[row]}" if numbers[row] else ""
+
+    def keys() -> Array:
+        """The patterns of new samples follow the others."""
+        return np.where(numbers > 0, np.r_[numbers[:old], numbers[old:] + float(numbers.max())], np.nan)
+
+    return Column("Pattern", text, keys, numeric=True)
 
 
 def _numbers(heading: str, values: Array) -> Column:

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.table import as_text
+from robustlens.explain.patterns import named_patterns, patterns
 from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import STATUS_NAMES, Lineup
@@ -44,8 +45,13 @@ class ColorBy:
     column: bool = False
 
 
+BY_PATTERN = ColorBy("pattern")
+
+
 def color_choices(run: Run) -> list[ColorBy]:
     figures = ["verdict", "severity"] + ([] if run.stability is None else ["stability"])
+    if patterns(run).found or (run.batch and patterns(run.batch).found):
+        figures.insert(1, "pattern")
     variables = () if run.model.layout.image_shape else run.dataset.variables
     return [
         *map(ColorBy, figures),
@@ -72,7 +78,7 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Clou
     present = np.bincount(groups[~np.isnan(x)], minlength=len(styles)).reshape(
         len(key), len(STATUS_NAMES), -1
     )
-    prefix = "" if by is None or plain else f"{by.name}: "
+    prefix = "" if by is None or plain or by == BY_PATTERN else f"{by.name}: "
     legend = [style for style, counts in zip(key, present, strict=True) if counts.any()]
     legend[:1] = [replace(style, name=prefix + style.name) for style in legend[:1]]
     if len(legend) > MOST_IN_LEGEND:
@@ -86,6 +92,8 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Clou
 
 
 def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
+    if by == BY_PATTERN:
+        return _pattern_colors(lineup)
     if not by.column:
         edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else (0.1, 0.3, 0.5, 0.7, 0.9)
         return _steps(getattr(lineup, by.name), np.array(edges))
@@ -100,6 +108,16 @@ def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
     return _steps(
         values, np.unique(np.quantile(known if len(known) else 0, np.arange(1, len(RAMP)) / len(RAMP)))
     )
+
+
+def _pattern_colors(lineup: Lineup) -> tuple[list[Style], Array]:
+    named = named_patterns(lineup)
+    codes = np.where(lineup.flagged, len(named), len(named) + 1)
+    for code, (_, _, rows) in enumerate(named):
+        codes[rows] = code
+    # Sky blue stays the colour of the regular samples.
+    key = list(map(Style, (name.lower() for name, _, _ in named), cycle(GROUP_COLORS[1:])))
+    return [*key, Style("other flags", GREY), Style("not flagged", SKY)], codes
 
 
 def commonest_levels(values: Array) -> tuple[list[str], Array]:

@@ -10,6 +10,7 @@ from algorithms.params import declared, spelled
 from algorithms.progress import Reporter
 from robustlens.data.layout import Kind
 from robustlens.examples import EXAMPLES
+from robustlens.explain.patterns import named_patterns
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.details import of_sample
 from robustlens.plots.components import loadings_plot, scree_plot
@@ -65,6 +66,7 @@ def _blocks(run: Run) -> Iterator[Block]:
     own, model = replace(lineup, batch=None), run.model
     yield Text("title", f"Outlier report: {run.dataset.table.name}")
     yield Text("lead", f"{date.today()}. {headline(run)}")
+    yield from _patterns(lineup)
     yield from _data(own)
     yield Text("heading", "Plots")
     yield _figures([outlier_map(lineup)], 3.8)
@@ -103,6 +105,18 @@ def _figures(plots: list[Plot], height: float) -> Figures:
     )
 
 
+def _patterns(lineup: Lineup) -> Iterator[Block]:
+    if named := named_patterns(lineup):
+        yield Text("heading", "Patterns")
+        yield Text("paragraph", "The samples of a pattern are off in the same way, and may share a cause.")
+    for name, pattern, rows in named:
+        worst = rows[np.argsort(-lineup.severity[rows])[:MOST_DRAWN]].tolist()
+        labels = listed(shortened(lineup.label(row), 40) for row in worst)
+        members = f"{'The worst' if len(rows) > len(worst) else 'Samples'}: {labels}."
+        words = " ".join([pattern.sentence, *pattern.matches, members])
+        yield Text("bullet", f"{name}, {counted(len(rows), 'sample')}. {words}")
+
+
 def _data(lineup: Lineup) -> Iterator[Block]:
     run, dataset = lineup.run, lineup.run.dataset
     tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
@@ -133,10 +147,7 @@ def _flagged(lineup: Lineup) -> Iterator[Block]:
     if not len(rows):
         yield Text("paragraph", "No sample is flagged.")
         return
-    words = (
-        "Worst first. Severity is the larger ratio of a distance to its cutoff. "
-        "Chance alone rarely gives a clear case."
-    )
+    words = "Worst first. Severity is the larger ratio of a distance to its cutoff."
     yield Text("paragraph", words + _cut_short(len(rows)))
     lines = [
         [

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.table import Table, text_array
+from robustlens.explain.patterns import patterns
 from robustlens.explain.sentences import reasons
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
@@ -41,23 +42,64 @@ class Sheet:
             yield self.cells(slice(start, start + size))
 
 
-def samples_sheet(run: Run, rows: Array | None = None, offset: int = 0) -> Sheet:
-    """`offset` counts the rows of the input that came before this run's."""
+def _pattern(run: Run, rows: Array) -> Array:
+    numbers = patterns(run).numbers[rows]
+    return np.where(numbers > 0, numbers.astype(object), _empty(run, rows))
+
+
+def _filled_cells(run: Run, rows: Array) -> Array:
+    counts, known = np.zeros(len(rows), dtype=int), run.placement.filled_rows
+    if len(known):
+        completed = known[np.searchsorted(known, rows).clip(max=len(known) - 1)] == rows
+        counts[completed] = np.isnan(run.values(rows[completed])).sum(axis=1)
+    return np.where(run.verdicts[rows] == NOT_ANALYSED, _empty(run, rows), counts.astype(object))
+
+
+def _p_value(run: Run, rows: Array) -> Array:
+    return _empty(run, rows) if run.p_values is None else _boxed(run.p_values[rows])
+
+
+def _empty(run: Run, rows: Array) -> Array:
+    return np.full(len(rows), None)
+
+
+@dataclass(frozen=True)
+class LaterColumn:
+    """It follows the input's columns, so that a script finds the earlier ones in their places."""
+
+    name: str
+    cells: Callable[[Run, Array], Array]
+    applies: Callable[[Run], bool] = lambda run: True
+    needs_all_rows: bool = False
+
+
+LATER_COLUMNS = (
+    LaterColumn("pattern", _pattern, needs_all_rows=True),
+    LaterColumn("filled_cells", _filled_cells),
+    LaterColumn("p_value", _p_value, lambda run: run.p_values is not None),
+)
+
+
+def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None) -> Sheet:
+    """With an `offset`, new samples are one piece of their input, and so many rows came before them."""
+    later, partial = _later_columns([run]), offset is not None and not run.is_fit
+    makers = [_empty if partial and column.needs_all_rows else column.cells for column in later]
     chosen, metadata = np.arange(len(run)) if rows is None else rows, run.dataset.metadata
 
     def cells(piece: slice) -> Array:
-        return np.hstack(
-            [_judgements(run, chosen[piece], offset), _inputs(run.dataset.table, metadata, chosen[piece])]
-        )
+        some = chosen[piece]
+        own, inputs = _judgements(run, some, offset or 0), _inputs(run.dataset.table, metadata, some)
+        return np.column_stack([own, inputs, *(make(run, some) for make in makers)])
 
-    return Sheet(_headings(run, metadata), len(chosen), cells)
+    return Sheet(_headings(run, metadata, later), len(chosen), cells)
 
 
 def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     """Training and new samples alike, under the columns of the training data."""
     run, dataset = lineup.run, lineup.run.dataset
     names = (*dataset.metadata, *(dataset.variables if with_variables else ()))
-    headings = _headings(run, names)
+    later = _later_columns(lineup.parts)
+    headings = _headings(run, names, later)
 
     def cells(piece: slice) -> Array:
         return np.vstack([part(*each) for each in lineup.split(rows[piece])])
@@ -65,8 +107,9 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     def part(judged: Run, some: Array) -> Array:
         own = _judgements(judged, some, 0)
         # A new sample has no stability.
-        unknown = np.full((len(some), len(headings) - len(names) - own.shape[1]), None)
-        return np.hstack([own, unknown, _inputs(judged.dataset.table, names, some)])
+        unknown = np.full((len(some), len(headings) - len(names) - len(later) - own.shape[1]), None)
+        inputs = _inputs(judged.dataset.table, names, some)
+        return np.column_stack([own, unknown, inputs, *(column.cells(judged, some) for column in later)])
 
     return Sheet(headings, len(rows), cells)
 
@@ -102,7 +145,11 @@ def summary_sheet(run: Run) -> Sheet:
     return Sheet.of(["item", "value"], lines("", summary(run)))
 
 
-def _headings(run: Run, inputs: Sequence[str]) -> list[str]:
+def _later_columns(runs: Sequence[Run]) -> list[LaterColumn]:
+    return [column for column in LATER_COLUMNS if any(map(column.applies, runs))]
+
+
+def _headings(run: Run, inputs: Sequence[str], later: Sequence[LaterColumn]) -> list[str]:
     own = ["row", "label", "verdict", "outlier", "severity", "tier", "excluded", "top_variable", "reason"]
     own += [*run.vocabulary.keys, *run.model.component_names]
     if run.stability is not None:
@@ -111,6 +158,10 @@ def _headings(run: Run, inputs: Sequence[str]) -> list[str]:
     for name in inputs:
         while name in headings:
             name += " (input)"
+        headings[name] = None
+    for name in (column.name for column in later):
+        while name in headings or run.dataset.table.has(name):
+            name += " (result)"
         headings[name] = None
     return list(headings)
 

@@ -1,0 +1,67 @@
+"""The list of findings. Choosing one selects its samples."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from gui.views.view import View
+from gui.widgets import STRETCH, column, describe, emptied, holding, label, scrolling
+from gui.workspace import Workspace
+from robustlens.inspection.findings import Finding, Findings, findings
+from robustlens.plots.spec import GLYPHS
+
+# A see-through grey suits the light theme and the dark one.
+HIGHLIGHT = "#finding:hover, #finding:focus { background: rgba(128, 128, 128, 45); border-radius: 4px }"
+
+
+class FindingList(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.lineup_changed)
+        self.setObjectName("findings")
+        self._entries, self._closing = column(spacing=0), label()
+        title = label("Findings", bold=True, size=1.3)
+        body = holding(column(self._entries, column(self._closing, margin=4), STRETCH))
+        self.setLayout(column(column(title, margin=4), scrolling(body), margin=4, spacing=2))
+
+    def refresh(self) -> None:
+        lineup = self.document.lineup
+        found = findings(lineup) if lineup else Findings([], "Run the analysis first.")
+        emptied(self._entries)
+        for finding in found.listed:
+            self._entries.addWidget(Entry(finding, partial(self.selection.select, finding.rows)))
+        self._closing.setText(found.closing)
+
+
+class Entry(QFrame):
+    """A button whose text wraps."""
+
+    def __init__(self, finding: Finding, choose: Callable[[], object]) -> None:
+        super().__init__()
+        self._choose = choose
+        self.setObjectName("finding")
+        self.setStyleSheet(HIGHLIGHT)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self, f"{finding.name}, {finding.remark}", "Select, and show the evidence")
+        self.setAccessibleDescription(finding.sentence)
+        heading = label(
+            f'<span style="color: {finding.mark.color}">{GLYPHS[finding.mark.symbol]}</span> '
+            f"<b>{escape(finding.name)}</b>, {escape(finding.remark)}",
+            rich=True,
+        )
+        heading.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(heading, label(finding.sentence), margin=4, spacing=1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._choose()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
+        else:
+            super().keyPressEvent(event)

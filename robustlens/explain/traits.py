@@ -1,0 +1,92 @@
+"""What a group of flagged samples has in common, in sentences."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.quantiles import binomial_tail
+from robustlens.data.dataset import Dataset
+from robustlens.data.layout import Kind
+from robustlens.explain.evidence import Evidence, baseline, contrast, evidence, some_of
+from robustlens.explain.sentences import sentences_of
+from robustlens.results.groups import grouping_columns
+from robustlens.results.run import Run
+from robustlens.wording import listed, number
+
+MOST_NAMED = 3
+PLAIN_SHIFT = 2  # in spreads of the regular samples
+MOST_OF_THEM, BY_CHANCE = 0.8, 0.01
+
+
+def what_sets_apart(run: Run, rows: Array) -> str:
+    usual, rows = baseline(run), some_of(rows, run, 200_000)
+    group = contrast([(run, rows)], usual)
+    assert group
+    sizes = np.abs(group.shifts)
+    if run.model.layout.kind != Kind.TABLE:
+        # The band or the region of their median, as if it were one sample.
+        parts = (group.middle - usual.middle) ** 2 * np.where(sizes >= min(1, sizes.max()), 1, 0)
+        typical, shares = usual.middle[None], parts[None] / (parts.sum() or 1)
+        median = Evidence(group.middle[None], typical, typical, shares, np.zeros(shares.shape, bool))
+        return sentences_of(run, rows[:1], median)[0]
+    if sizes.max() >= PLAIN_SHIFT:
+        return _of_variables(run, sizes, group.middle, usual.middle, "typical")
+    # Each value is ordinary, and only their combination is not.
+    found = evidence(run, rows[:200])
+    observed, expected = np.median(found.observed, axis=0), np.median(found.expected, axis=0)
+    return _of_variables(run, found.shares.mean(axis=0), observed, expected, "expected")
+
+
+def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str) -> str:
+    names, preparation = run.model.layout.names, run.model.preparation
+    units = run.dataset.table.units if preparation.keeps_units else {}
+    leading = np.argsort(-weights)[: np.count_nonzero(weights >= weights.max() / 2)]
+    clauses = []
+    for j in leading[:MOST_NAMED].tolist():
+        value, reference = values[j], references[j]
+        # Enough digits to show the difference, and no more.
+        digits = int(np.clip(2 + np.log10(abs(value) / (abs(value - reference) or 1) + 1), 3, 10))
+        amount = f"{number(value, digits)} {units.get(names[j], '')}".strip()
+        side = "high" if value > reference else "low"
+        clauses.append(f"{names[j]} ({side}: about {amount}, {basis} {number(reference, digits)})")
+    if len(leading) > MOST_NAMED:
+        clauses.append(f"{len(leading) - MOST_NAMED:,} more")
+    steps = listed(step.name for step in preparation.lasting_steps)
+    return f"They differ most in {listed(clauses)}" + (
+        "." if preparation.keeps_units else f", after {steps}."
+    )
+
+
+def matches(dataset: Dataset, rows: Array) -> list[str]:
+    """The run of rows and the metadata levels that hold nearly all of these rows, which are in order."""
+    return [*_run_of_rows(rows, len(dataset)), *_levels(dataset, rows)[:MOST_NAMED]]
+
+
+def _run_of_rows(rows: Array, n: int) -> list[str]:
+    stretch = max(np.split(rows, np.flatnonzero(np.diff(rows) > 2 * len(rows)) + 1), key=len)
+    first, last = stretch[0] + 1, stretch[-1] + 1
+    span, where = last - first + 1, f"rows {first:,} to {last:,}"
+    if span == len(rows) == len(stretch):
+        return [f"They are {where}."]
+    if len(stretch) >= MOST_OF_THEM * len(rows) and span <= min(3 * len(stretch), n / 3):
+        return [f"{_how_many(len(stretch), len(rows))} lie in {where}."]
+    return []
+
+
+def _levels(dataset: Dataset, rows: Array) -> list[str]:
+    found = []
+    for name in grouping_columns(dataset):
+        levels = dataset.table.levels(name)
+        assert levels
+        names, codes = levels
+        counts = np.bincount(codes[rows])
+        top = counts.argmax()
+        count, overall = counts[top], float(np.mean(codes == top))
+        surprising = binomial_tail(count, np.array(len(rows)), overall) < BY_CHANCE
+        if surprising and count / len(rows) >= max(MOST_OF_THEM, 1.5 * overall):
+            words = f"{_how_many(count, len(rows))} have {name} = {names[top] or '(empty)'}."
+            found.append((-count, overall, words))
+    return [words for *_, words in sorted(found)]
+
+
+def _how_many(count: int, total: int) -> str:
+    return "All" if count == total else f"{count:,} of them"
