@@ -105,17 +105,20 @@ def _directions(run: Run, rows: Array) -> Array:
     """A unit vector for each row: the way in which it departs from the model."""
     X, model = run.prepared(rows), run.model
     if len(model.judge.training_rows()):  # it compares with neighbours, which may share the fault
-        return _unit(X - baseline(run).center)
-    scores, ratios = run.scores[rows], run.distances[rows] / run.limits.cutoffs
-    residuals = model.projection.centred(X) - scores @ model.projection.components
-    along, off = _unit(scores / np.sqrt(model.variances)), _unit(residuals)
-    ratios = _unit(ratios)
-    return np.hstack([along * ratios[:, :1], off * ratios[:, 1:]])
+        return _scaled(X - baseline(run).center)
+    scores, ratios = run.scores[rows], _scaled(run.distances[rows] / run.limits.cutoffs)
+    residuals = model.projection.centred(X)
+    residuals -= scores @ model.projection.components
+    return np.hstack(
+        [_scaled(scores / np.sqrt(model.variances), ratios[:, 0]), _scaled(residuals, ratios[:, 1])]
+    )
 
 
-def _unit(vectors: Array) -> Array:
+def _scaled(vectors: Array, length: Array | float = 1) -> Array:
+    """In place, since they may be very long."""
     lengths = norms(vectors)
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    vectors *= (length / np.where(lengths > 0, lengths, 1))[:, None]
+    return vectors
 
 
 def _clusters(directions: Array) -> list[Array]:

@@ -41,7 +41,10 @@ def test_every_page_is_listed_and_every_link_has_a_target():
             target = page.parent / name if name else page
             assert target.is_file(), (page, name)
             heading = f"# {section.replace('-', ' ')}\n"
-            assert not section or heading in target.read_text(encoding="utf-8").lower().replace("-", " "), (page, section)
+            assert not section or heading in target.read_text(encoding="utf-8").lower().replace("-", " "), (
+                page,
+                section,
+            )
 
 
 def test_about_gives_the_version_beside_the_icon(user):
