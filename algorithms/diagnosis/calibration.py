@@ -59,7 +59,7 @@ def calibrated(
         np.sort(fold) for fold in np.array_split(np.random.default_rng(seed).permutation(n), min(FOLDS, n))
     ]
 
-    distances, noise = _held_out(Y, k, regular, folds, progress)
+    distances, noise = fold_distances(Y, k, regular, folds, progress)
     # A flagged row has one hearing, before a fit that no flagged row has touched. With more, each
     # outlier that got in would turn the fit towards the next.
     eligible = regular | np.all(distances <= _limits(distances, noise, PARDON_LEVEL), axis=1)
@@ -69,7 +69,7 @@ def calibrated(
         if np.array_equal(passed, trusted):
             break
         trusted = passed
-        distances, noise = _held_out(Y, k, trusted, folds, progress)
+        distances, noise = fold_distances(Y, k, trusted, folds, progress)
 
     subspace = classical_subspace(Y, max(k, len(start.spectrum)), trusted, progress).first(k)
     subspace = span.lifted(subspace) if span else subspace
@@ -96,7 +96,7 @@ def _limits(distances: Array, noise: float, level: float) -> Array:
     return np.maximum([limit(each, level) for each in distances.T], [1e-9, noise])
 
 
-def _held_out(
+def fold_distances(
     Y: Array, k: int, trusted: Array, folds: list[Array], progress: Reporter
 ) -> tuple[Array, float]:
     """Each fold's distances from PCA of the trusted rows outside it. Sums by fold serve all the fits."""

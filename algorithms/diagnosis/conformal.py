@@ -36,11 +36,11 @@ def fewest_for(risk: float) -> int:
     return ceil(1 / risk - 1e-9) - 1
 
 
-def conformal_limits(held_out: Array, balance: tuple[float, float], noise: float, level: float) -> Limits:
+def conformal_limits(held_out: Array, balance: tuple[float, float], floor: float, level: float) -> Limits:
     """Cutoffs that a new row passes exactly when its p-value is at most the risk."""
     # Where nearly all distances are zero, the few others set the footing.
     footing = np.array([np.quantile(d, q) or d.max() for d, q in zip(held_out.T, balance, strict=True)])
-    footing = np.maximum(footing, [1e-9, max(noise, 1e-300)])
+    footing = np.maximum(footing, [1e-9, max(floor, 1e-300)])
     statistics = np.sort((held_out / footing).max(axis=1))
 
     def threshold(risk: float) -> float:

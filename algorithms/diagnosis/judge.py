@@ -152,11 +152,6 @@ class Judge(ABC):
         raise InputError("This method cannot set its limits by known-good samples.")
 
     @property
-    def noise(self) -> float:
-        """The second distance that rounding alone can give."""
-        return 0.0
-
-    @property
     def own_subspace(self) -> Subspace | None:
         """The subspace from which the distances are measured, if there is one."""
         return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.diagnosis.calibration import _held_out, calibrated
+from algorithms.diagnosis.calibration import calibrated, fold_distances
 from algorithms.diagnosis.judge import Attribution, FittedRows, Judge, Vocabulary
 from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.numerics.arrays import Array, squared_norms
@@ -62,11 +62,7 @@ class SubspaceJudge(Judge):
         Z = X[np.concatenate(folds)] / (1 if self.subspace.spread is None else self.subspace.spread)
         Y = RowSpan(Z, progress).coordinates if Z.shape[1] > len(Z) else Z
         places = np.split(np.arange(len(Y)), np.cumsum([len(fold) for fold in folds[:-1]]))
-        return _held_out(Y, self.subspace.k, np.ones(len(Y), dtype=bool), places, progress)[0]
-
-    @property
-    def noise(self) -> float:
-        return self.subspace.noise
+        return fold_distances(Y, self.subspace.k, np.ones(len(Y), dtype=bool), places, progress)[0]
 
     @property
     def own_subspace(self) -> Subspace:

@@ -43,10 +43,10 @@ def least_cutoff(subspace: Subspace, orthogonal: Array) -> float:
     It then goes into the gap between them and the nearest other row, which changes no verdict on these rows.
     """
     off = orthogonal[orthogonal > subspace.noise]
-    if not 0 < len(off) <= len(orthogonal) / 2:
+    if len(off) > len(orthogonal) / 2 or subspace.k == len(subspace.center):
         return subspace.noise
     thickness = EXACT_FIT_THICKNESS * np.sqrt(subspace.variances.min())
-    return max(subspace.noise, float(min(off.min() / 2, thickness)))
+    return max(subspace.noise, float(min(off.min(initial=np.inf) / 2, thickness)))
 
 
 def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScale, level: float) -> Limits:

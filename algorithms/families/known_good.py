@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.diagnosis.calibration import FOLDS
 from algorithms.diagnosis.conformal import conformal_limits, fewest_for, risk_at
+from algorithms.diagnosis.textbook import least_cutoff
 from algorithms.errors import InputError
 from algorithms.families.base import Fit
 from algorithms.numerics.arrays import Array, subsample
@@ -42,5 +43,6 @@ def vouched(fit: Fit, X: Array, level: float, seed: int | None, in_order: bool, 
         )
     if subspace or in_order:  # no row is its own neighbour, so those distances are held out already
         distances[np.concatenate(folds)] = judge.held_out(X, folds, progress)
-    limits = conformal_limits(distances[rows], judge.balance, judge.noise, level)
+    floor = least_cutoff(subspace, distances[rows, 1]) if subspace else 0
+    limits = conformal_limits(distances[rows], judge.balance, floor, level)
     return replace(fit, judge=replace(judge, limits=limits), distances=distances)

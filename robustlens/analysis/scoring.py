@@ -12,11 +12,14 @@ from robustlens.analysis.fitting import place
 from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
+from robustlens.explain.featureless import featureless_notes
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
 from robustlens.results.run import Model, Note, Placement, Run
 from robustlens.wording import counted, listed
+
+MOST_REPEATS = 3  # of one kind of note, over the pieces of a table
 
 
 def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
@@ -40,6 +43,8 @@ def score_pieces(
     """One run for each piece of a table. Its notes cover the pieces so far."""
     training = model.saved_training()
     reporter, gaps, first = Reporter(progress), MissingTally(model.layout.names), None
+    featureless: list[Note] = []
+    seen = 0
     reporter.stage("Judging the new samples")
     for table in tables:
         dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
@@ -52,13 +57,16 @@ def score_pieces(
         placement = Placement.joined(len(X), [(rows, placed)])
         gaps.add(dataset, X, placement.filled_rows, usable)
         notes = *table.notes, *_unit_notes(table, training.units), *gaps.notes(), *training.notes
-        yield Run(
+        run = Run(
             dataset=dataset,
             model=model,
             placement=placement,
             notes=tuple(map(Note, notes)),
             fitted_rows=rows[:0],
         )
+        featureless += featureless_notes(run, seen)[: MOST_REPEATS - len(featureless)]
+        seen += len(run)
+        yield run.amended(notes=(*run.notes, *featureless))
 
 
 def _with_variables(table: Table, names: tuple[str, ...]) -> Table:

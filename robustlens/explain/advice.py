@@ -9,6 +9,7 @@ from algorithms.numerics.quantiles import binomial_tail
 from algorithms.params import declared
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
+from robustlens.explain.featureless import featureless_notes
 from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.groups import group_rates, grouping_columns
 from robustlens.results.run import Model, Note, Run
@@ -24,7 +25,13 @@ BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
 def advice(run: Run) -> list[Note]:
     roles = doubtful_roles(run.dataset, run.model.layout.names)
     trust = _small_sample(run) or _beyond_chance(run)
-    return [*roles, *(_flagged_groups(run) or _mostly_flagged(run)), *trust, *known_good_terms(run.model)]
+    return [
+        *roles,
+        *(_flagged_groups(run) or _mostly_flagged(run)),
+        *trust,
+        *featureless_notes(run),
+        *known_good_terms(run.model),
+    ]
 
 
 def before_a_run(dataset: Dataset) -> list[Note]:

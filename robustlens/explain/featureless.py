@@ -4,7 +4,6 @@ from statistics import NormalDist
 
 import numpy as np
 
-from algorithms.diagnosis.subspace_judge import SubspaceJudge
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.numerics.univariate import mad, median, median_mad
@@ -22,11 +21,11 @@ MARGIN, BY_CHANCE = 1.5, 0.02
 MOST_COMPARED, MOST_NAMED = 20_000, 10
 
 
-def featureless_notes(run: Run) -> list[Note]:
+def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
     rows = featureless_rows(run)
     if not len(rows):
         return []
-    names = [run.dataset.label_of(row) for row in rows[:MOST_NAMED].tolist()]
+    names = [run.dataset.label_of(row, offset) for row in rows[:MOST_NAMED].tolist()]
     if len(rows) > MOST_NAMED:
         names.append(f"{len(rows) - MOST_NAMED:,} more")
     return [
@@ -43,7 +42,7 @@ def featureless_rows(run: Run) -> Array:
     model, distances, none = run.model, run.distances[:, 1], np.zeros(0, dtype=np.intp)
     usual = model.training.distances[:, 1] if model.training else distances[run.fitted_rows]
     dimensions = min(len(model.layout.names), len(usual)) - model.k
-    if not isinstance(model.judge, SubspaceJudge) or dimensions < FEWEST_DIMENSIONS:
+    if not model.judge.own_subspace or dimensions < FEWEST_DIMENSIONS:
         return none
     usual = usual[evenly_spaced(len(usual), MOST_COMPARED)]
     if mad(usual) <= 1e-9 * median(usual):  # most are equal, or zero

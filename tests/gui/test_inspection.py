@@ -91,6 +91,7 @@ def test_an_exclusion_can_be_hidden_undone_and_redone(analysed):
 def test_peeling_borderline_rows_is_warned_of(user, tmp_path):
     pd.DataFrame(near_plane(300)).add_prefix("x").to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
+    user.press("Textbook")
     user.run()
     for warned in (False, True):
         run = user.document.run
@@ -152,6 +153,7 @@ def test_notes_offer_groups_and_calibration(user, tmp_path):
     )
     table.to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
+    user.press("Textbook")
     user.choose("scale", "none")
     user.run()
     search(user, "odd")
