@@ -27,7 +27,7 @@ def ready(run: Run) -> Run:
 
 
 def fitted(dataset: Dataset, recipe: Recipe, progress: Callback) -> Run:
-    shape, settings = (len(dataset), len(dataset.variables)), replace(recipe, excluded={})
+    shape, settings = (len(dataset), len(dataset.variables)), recipe.for_other_samples()
     logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
     return ready(execute(dataset, recipe, progress))
 

@@ -1,6 +1,6 @@
 """Every choice that leads from a dataset to a result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any
@@ -12,6 +12,7 @@ from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.params import declared, param
 from algorithms.registry import DEFAULT_METHOD
+from robustlens.data.edits import Edit, Overlay
 from robustlens.steps import STEPS, Step, parse_step
 
 # Settings of a step that `Recipe` and `fit` also take by themselves.
@@ -53,7 +54,10 @@ class Recipe:
     parameters: dict[str, Any] = field(default_factory=dict)  # of the method; absent ones take their default
     first: str = ""  # the range of variables, by name or by position on the axis; empty is open
     last: str = ""
+    missing: tuple[float, ...] = ()  # codes that stand for no value
+    edits: tuple[Edit, ...] = ()
     steps: tuple[Step, ...] = ()
+    by: str = ""  # the column whose groups each get a model
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
     excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out
     scale: str = param(
@@ -82,6 +86,13 @@ class Recipe:
     def transforms(self) -> tuple[str, ...]:
         """The keys of the steps."""
         return tuple(step.key for step in self.steps)
+
+    def overlay(self, names: Sequence[str]) -> Overlay:
+        return Overlay(names, self.missing, self.edits)
+
+    def for_other_samples(self) -> "Recipe":
+        """Without all that names a row."""
+        return replace(self, excluded={}, edits=())
 
     def excludes(self, n: int) -> Array:
         mask = np.zeros(n, dtype=bool)

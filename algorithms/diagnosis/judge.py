@@ -101,6 +101,15 @@ class Attribution:
     contributions: Array  # each cell's part in the distance that counts against the row
 
 
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Each cell of some rows, beside what the row's other cells suggest."""
+
+    expected: Array
+    z: Array  # the difference in standard deviations; 0 for a missing cell
+    flagged: Array
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Judge(ABC):
     """All that is needed to judge and explain rows, each on its own."""
@@ -131,6 +140,10 @@ class Judge(ABC):
     def neighbours(self, X: Array) -> Array:
         """For each row, the training rows that it is compared with. Most judges use none."""
         return np.zeros((len(X), 0), dtype=np.intp)
+
+    def cells(self, X: Array) -> Cells | None:
+        """Only a judge of single cells has an answer. Missing cells may be NaN."""
+        return None
 
     def training_rows(self) -> Array:
         """Every row that `neighbours` can name."""

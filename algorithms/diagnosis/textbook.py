@@ -46,7 +46,7 @@ def least_cutoff(subspace: Subspace, orthogonal: Array) -> float:
     if len(off) > len(orthogonal) / 2 or subspace.k == len(subspace.center):
         return subspace.noise
     thickness = EXACT_FIT_THICKNESS * np.sqrt(subspace.variances.min())
-    return max(subspace.noise, float(min(off.min(initial=np.inf) / 2, thickness)))
+    return max(subspace.noise, float(min(off.min() / 2, thickness) if len(off) else thickness / 50))
 
 
 def textbook_limits(subspace: Subspace, distances: Array, estimate: LocationScale, level: float) -> Limits:

@@ -42,6 +42,7 @@ class Estimator(ABC):
     citation: ClassVar[str]  # a `Citation` also has a short form, for running text
     objective_name: ClassVar[str] = "Objective"
     counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
+    judges_cells: ClassVar[bool] = False  # if so, it also takes missing ones
     attributes: ClassVar[dict[str, str]] = {
         "components_": "The k × p loadings, one component in each row.",
         "center_": "The point whose scores are zero.",

@@ -41,7 +41,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         baseline=baseline(run),
         notes=tuple(notes),
     )
-    preparation = replace(run.model.preparation, recipe=replace(run.recipe, excluded={}))
+    preparation = replace(run.model.preparation, recipe=run.recipe.for_other_samples())
     return replace(run.model, preparation=preparation, judge=judge, training=training)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from algorithms import METHODS, InputError
@@ -14,6 +15,7 @@ from robustlens.analysis.suggesting import suggest
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
+from robustlens.readers.edits import missing_code, read_edits
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.results.run import Note, Run
 from robustlens.results.suggestion import Suggestion
@@ -30,6 +32,9 @@ class FitOptions:
 
     example: str = ""
     label: str | None = None
+    by: str = ""
+    missing: Sequence[float | str] = ()
+    edits: Any = None  # the path of a table of corrections
     ignore: Sequence[str] = ()
     variable: Sequence[str] = ()
     range: Sequence[str] = ()
@@ -62,13 +67,16 @@ class FitOptions:
 
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
         dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
+        dataset = dataset.with_role([self.by], Role.METADATA) if self.by else dataset
         dataset = dataset.with_role([self.label], Role.LABEL) if self.label else dataset
-        excluded = self._excluded(dataset)
-        recipe, notes = replace(self.recipe(), excluded=excluded), []
+        of_rows: dict[str, Any] = {"excluded": self._excluded(dataset)}
+        if self.edits:
+            of_rows["edits"] = read_edits(Path(self.edits), dataset)
+        recipe, notes = replace(self.recipe(), **of_rows), []
         if self.suggested:
             suggestion = suggest(dataset, recipe, progress)
             dataset = suggestion.dataset(dataset).with_role(self.variable, Role.VARIABLE)
-            recipe = replace(self.recipe(suggestion), excluded=excluded)
+            recipe = replace(self.recipe(suggestion), **of_rows)
             notes.append(Note(f"Suggested settings: {suggestion.reason}"))
         run = execute(dataset, recipe, progress)
         run = run.amended(notes=(*run.notes, *notes))
@@ -86,6 +94,10 @@ class FitOptions:
         changes = dict(self.settings)
         if self.range:
             changes["first"], changes["last"] = self.range
+        if self.by:
+            changes["by"] = self.by
+        if self.missing:
+            changes["missing"] = tuple(map(missing_code, self.missing))
         if self.transform:
             changes["transforms"] = self.transform
         recipe = replace(start.with_method(self.method or start.method), **changes)

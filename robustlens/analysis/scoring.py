@@ -50,7 +50,7 @@ def score_pieces(
         dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
         first = first or _labelled(dataset, label, training.label)
         dataset = replace(dataset, label=first.label)
-        X = model.preparation.apply(dataset.values)
+        X = model.preparation.apply(model.recipe.overlay(dataset.variables).over(dataset.values))
         usable = is_usable(X)
         rows = np.flatnonzero(usable)
         placed = place(model, X if usable.all() else X[rows], reporter)

@@ -84,6 +84,6 @@ def _as_typed(name: str, value: Any) -> Any:
         return [as_text(each) for each in _several(value)]
     if name == "exclude_row":
         return [span for each in _several(value) for span in row_spans(str(each))]
-    if name == "transform":
+    if name in ("transform", "missing"):
         return _several(value)
     return value.item() if isinstance(value, np.generic) else value

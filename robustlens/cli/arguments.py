@@ -111,6 +111,8 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="analyse it, though it looks like an id",
     )
+    add("--missing", action="append", metavar="CODE", help="this value means missing; repeatable")
+    add("--edits", type=Path, metavar="FILE", help="corrections: a CSV of row, variable, value and reason")
     add(
         "--range",
         nargs=2,
@@ -129,6 +131,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--suggested", action="store_true", help="start from the settings that suit these data; others win")
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
+    add("--by", metavar="COLUMN", help="one model for each group of this column")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
     add(

@@ -68,7 +68,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
 
 
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
-    protect_inputs([arguments.path] if getattr(arguments, "path", None) else [], files)
+    protect_inputs(filter(None, (getattr(arguments, name, None) for name in ("path", "edits"))), files)
     make_folder(arguments.out)
     write_files(files, progress)
 

@@ -60,7 +60,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     if not dataset.variables:
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
     dataset = in_range(dataset, recipe)
-    layout, values = Layout.of(dataset), dataset.values
+    layout, values = Layout.of(dataset), recipe.overlay(dataset.variables).over(dataset.values)
     included, learned = ~recipe.excludes(len(values)), {}
     for place, step in enumerate(recipe.steps):
         validate(step)

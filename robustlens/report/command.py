@@ -8,11 +8,12 @@ from typing import Any
 from algorithms.params import declared, spelled
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import Origin
+from robustlens.data.table import as_text
 from robustlens.examples import EXAMPLES
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
 
-PASTED_FILE = "pasted.tsv"
+PASTED_FILE, EDITS_FILE = "pasted.tsv", "edits.csv"
 MOST_EXCLUDED_BY_LABEL = 20
 
 
@@ -75,6 +76,11 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     if recipe.first or recipe.last:
         words += ["--range", recipe.first, recipe.last]
     words += [word for step in recipe.steps for word in _option("transform", step)]
+    words += [word for code in recipe.missing for word in _option("missing", as_text(code))]
+    if recipe.edits:
+        words += _option("edits", EDITS_FILE)
+    if recipe.by:
+        words += _option("by", recipe.by)
     words += _option("method", recipe.method)
     inherited = start.with_method(recipe.method).estimator().get_params()
     for name, value in recipe.estimator().get_params().items():

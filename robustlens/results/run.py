@@ -13,6 +13,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Projection
 from algorithms.progress import Progress, preview_rows
 from robustlens.data.dataset import Dataset
+from robustlens.data.edits import Overlay
 from robustlens.data.layout import Layout
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
@@ -196,8 +197,16 @@ class Run:
         return self.dataset.table.places(self.model.layout.names)
 
     def values(self, rows: Array) -> Array:
-        """The model's variables as they were read."""
-        return self.dataset.table.numbers[rows][:, self._columns]
+        """The model's variables as they were read, with the missing codes and the edits laid over them."""
+        return self._overlay.over(self.dataset.table.numbers[rows][:, self._columns], rows)
+
+    @cached_property
+    def _overlay(self) -> Overlay:
+        return self.recipe.overlay(self.model.layout.names)
+
+    def by_model(self, rows: Array) -> list[tuple["Run", Array]]:
+        """For each model that judged some of these rows: the run as it sees them, and their places in `rows`."""
+        return [(self, np.arange(len(rows)))]
 
     def prepared(self, rows: Array) -> Array:
         """Rows as the method saw them, computed again: keeping them would double the memory."""

@@ -104,4 +104,5 @@ class Project:
 
 def _made_from(run: Run, dataset: Dataset, recipe: Recipe) -> bool:
     roles = dataset.variables, dataset.label
-    return run.recipe == recipe and (run.dataset.variables, run.dataset.label) == roles
+    same_values = run.dataset.table is dataset.table
+    return same_values and run.recipe == recipe and (run.dataset.variables, run.dataset.label) == roles

@@ -47,11 +47,17 @@ def check(item: Any) -> None:
             _run(item)
         case Session():
             row_numbers(len(item.dataset), np.array(list(item.recipe.excluded), dtype=np.intp))
-            require(all(run.dataset.table is item.dataset.table for run in item.runs), "the data of a run")
             require({item.run, item.rival} <= {None, *item.runs}, "the run on show")
+            _edits(item.recipe, item.dataset)
         case Project():
             run = item.session.run
             row_numbers(len(run) + len(run.batch or ()) if run else 0, item.selection)
+
+
+def _edits(recipe: Recipe, dataset: Dataset) -> None:
+    row_numbers(len(dataset), np.array([edit.row for edit in recipe.edits], dtype=np.intp))
+    require(all(edit.variable in dataset.table.positions for edit in recipe.edits), "an edit's variable")
+    finite((ANY,), np.array([edit.value or 0.0 for edit in recipe.edits]))
 
 
 def _is_picture(shape: tuple[int, ...], pixels: int) -> bool:
@@ -88,6 +94,7 @@ def _model(model: Model) -> None:
 def _run(run: Run) -> None:
     n, names, placement = len(run), run.model.layout.names, run.placement
     require(set(names) <= set(run.dataset.variables), "a variable's name")
+    _edits(run.recipe, run.dataset)
     require(run.is_fit == bool(len(run.fitted_rows)), "the list of fitted rows")
     require(not run.batch or run.batch.model.k == run.model.k, "the model of the new samples")
     shaped((n, run.model.k), run.scores)

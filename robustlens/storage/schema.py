@@ -6,6 +6,7 @@ from algorithms.progress import Preview, Progress
 from algorithms.registry import JUDGES
 from algorithms.robust.scaling import Scaler
 from robustlens.data.dataset import Dataset
+from robustlens.data.edits import Edit
 from robustlens.data.layout import Layout
 from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table
@@ -26,6 +27,7 @@ TYPES: dict[str, type] = {
     "table": Table,
     "origin": Origin,
     "read options": ReadOptions,
+    "edit": Edit,
     "recipe": Recipe,
     "run": Run,
     "placement": Placement,

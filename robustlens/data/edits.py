@@ -1,0 +1,42 @@
+"""Corrections to single cells. They lie over the table, which stays as it was read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+
+
+@dataclass(frozen=True)
+class Edit:
+    row: int  # from 0
+    variable: str
+    value: float | None  # None is missing
+    reason: str = ""
+
+
+class Overlay:
+    """Missing codes and edits, ready to lay over any rows of these variables. A cell's last edit counts."""
+
+    def __init__(self, names: Sequence[str], codes: Sequence[float], edits: Sequence[Edit]) -> None:
+        places = {name: place for place, name in enumerate(names)} if edits else {}
+        latest = {(e.row, places[e.variable]): e.value for e in edits if e.variable in places}
+        self._codes, self._values = codes, np.array(list(latest.values()), dtype=float)
+        self._rows, self._columns = np.array(list(latest), dtype=np.intp).reshape(-1, 2).T
+
+    def over(self, values: Array, rows: Array | None = None) -> Array:
+        """`values` holds these rows, or all. It is never changed, and is copied only if need be."""
+        if self._codes:
+            values = np.where(np.isin(values, self._codes), np.nan, values)
+        if not len(self._rows):
+            return values
+        values = values if self._codes else values.copy()
+        if rows is None:
+            values[self._rows, self._columns] = self._values
+            return values
+        order = np.argsort(rows)
+        first, last = (np.searchsorted(rows[order], self._rows, side) for side in ("left", "right"))
+        for edit in np.flatnonzero(last > first):
+            values[order[first[edit] : last[edit]], self._columns[edit]] = self._values[edit]
+        return values
