@@ -70,6 +70,10 @@ class Document(QObject):
         self._show(session)
         self._typing = what if typed else ""
 
+    def complete(self, session: Session) -> None:
+        """What follows from the last edit, and is undone with it."""
+        self._show(session)
+
     def change_recipe(self, what: str, **fields: Any) -> None:
         typed = not any(isinstance(value, tuple) for value in fields.values())
         self.edit(what, replace(self.current, recipe=replace(self.current.recipe, **fields)), typed)

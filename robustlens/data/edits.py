@@ -1,6 +1,6 @@
 """Corrections to single cells. They lie over the table, which stays as it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,3 +40,8 @@ class Overlay:
         for edit in np.flatnonzero(last > first):
             values[order[first[edit] : last[edit]], self._columns[edit]] = self._values[edit]
         return values
+
+
+def by_cell(edits: Iterable[Edit]) -> dict[tuple[int, str], Edit]:
+    """The edit that counts, for each row and variable that has one."""
+    return {(edit.row, edit.variable): edit for edit in edits}
