@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from algorithms.progress import Callback
 from gui.fitting import fitted, refit
@@ -27,17 +29,23 @@ def use_textbook(workspace: Workspace) -> None:
 
 
 def vouch(workspace: Workspace, known_good: bool, then: Callable[[], object] | None = None) -> None:
-    """Say whether the samples are all good. Settings that were suggested are suggested again for that."""
-
-    def change(session: Session, progress: Callback) -> Session:
-        changed = replace(session, recipe=replace(session.recipe, known_good=known_good))
-        return (
-            suggested(changed, progress)
-            if session.suggestion and session.follows(session.suggestion)
-            else changed
-        )
-
+    """Say whether the samples are all good."""
+    change = partial(_with_premise, known_good=known_good)
     _change(workspace, "known-good samples", change, with_run=then is not None, then=then)
+
+
+def fit_by(workspace: Workspace, column: str) -> None:
+    _change(workspace, "grouping", partial(_with_premise, by=column), with_run=workspace.has_fit())
+
+
+def _with_premise(session: Session, progress: Callback, **premise: Any) -> Session:
+    """Settings that were suggested are suggested again, since what they rested on has changed."""
+    changed = replace(session, recipe=replace(session.recipe, **premise))
+    return (
+        suggested(changed, progress)
+        if session.suggestion and session.follows(session.suggestion)
+        else changed
+    )
 
 
 def _change(

@@ -5,13 +5,14 @@ from weakref import WeakKeyDictionary
 
 from algorithms.params import declared
 from algorithms.progress import Callback
-from gui.presets import use_suggested, use_textbook, vouch
+from gui.presets import fit_by, use_suggested, use_textbook, vouch
 from gui.views.view import View
-from gui.widgets import button, checkbox, column, label, row
+from gui.widgets import button, checkbox, choice, column, label, offer, row
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.analysis.fitting import execute
 from robustlens.recipe import Recipe
+from robustlens.results.groups import grouping_columns
 from robustlens.results.run import Model
 from robustlens.results.session import Session
 from robustlens.results.suggestion import TEXTBOOK
@@ -35,8 +36,15 @@ class PresetsPanel(View):
         self._why, self.counter = label(size=0.9), Worker(self)
         self._why.setObjectName("why")
         self._counts: WeakKeyDictionary[Model, int] = WeakKeyDictionary()
+        self._by = choice(
+            "Models", "Fit one model to all samples, or one to each group.", self._group, letters=8
+        )
+        self._by.setObjectName("by")
+        self._columns: list[str] = []
         choices = row(self._suggested, self._textbook, spacing=2)
-        self.setLayout(column(label("SETTINGS", bold=True), choices, self._why, self._known, spacing=4))
+        self.setLayout(
+            column(label("SETTINGS", bold=True), choices, self._why, self._known, self._by, spacing=4)
+        )
 
     def refresh(self) -> None:
         self.counter.cancel()
@@ -55,6 +63,13 @@ class PresetsPanel(View):
             control.setEnabled(self.workspace.idle())
             if self.workspace.idle():
                 control.setChecked(checked)
+        self._columns = list(dict.fromkeys(["", *grouping_columns(session.dataset), session.recipe.by]))
+        offer(
+            self._by, [f"A model for each {name}" if name else "One model for all" for name in self._columns]
+        )
+        self._by.setCurrentIndex(self._columns.index(session.recipe.by))
+        self._by.setVisible(len(self._columns) > 1)
+        self._by.setEnabled(self.workspace.idle())
         words = [suggestion.reason] if suggestion and is_suggested else []
         if (
             run
@@ -69,6 +84,9 @@ class PresetsPanel(View):
                 )
         self._why.setText(" ".join(words))
         self._why.setVisible(bool(words))
+
+    def _group(self) -> None:
+        fit_by(self.workspace, self._columns[self._by.currentIndex()])
 
     def _keep(self, model: Model, count: int) -> None:
         self._counts[model] = count

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from algorithms.progress import Progress
 from gui.views.card import PlotCard
+from gui.views.groups import chosen_group, group_choice
 from gui.views.scatter import Scatter
 from gui.views.thumbnails import as_html, thumbnail
 from gui.views.view import View
@@ -74,13 +75,16 @@ class Scores(CloudView):
             "Colour", "What the colour shows. The shape always shows the verdict.", self.invalidate, letters=4
         )
         self._color.setObjectName("colour")
-        self.arrange(self._graph, self._across, self._up, self._color)
+        self._group = group_choice(self.invalidate)
+        self.arrange(self._group, self._graph, self._across, self._up, self._color)
         workspace.replay.changed.connect(self.invalidate)
         self._live = False
+        self._followed: int | None = None
         workspace.worker.progressed.connect(self._follow)
         workspace.worker.busy_changed.connect(self._end_following)
 
     def plot(self, lineup: Lineup) -> Plot:
+        lineup = chosen_group(self._group, lineup)
         names = lineup.run.model.component_names
         offer(self._across, names)
         offer(self._up, names if len(names) > 1 else [], default=1)
@@ -96,6 +100,15 @@ class Scores(CloudView):
         else:
             plot = replayed_scores(lineup, step, by)
         return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
+
+    def show_selection(self) -> None:
+        """A sample of another group brings that group on show."""
+        lineup, single = self.document.lineup, self.selection.single
+        if lineup and lineup.run.members and single is not None and single != self._followed:
+            self._group.setCurrentText(lineup.locate(single)[0].model.group)
+            self.refresh()
+        self._followed = single
+        super().show_selection()
 
     def _follow(self, reports: list[Progress]) -> None:
         if previews := [report.preview for report in reports if report.preview]:

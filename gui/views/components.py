@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QHideEvent
 
-from algorithms.numerics.subspace import Subspace
 from gui.fitting import refit_with
 from gui.views.card import PlotCard
+from gui.views.groups import chosen_group, group_choice
 from gui.views.view import View
 from gui.widgets import choice, column, label, offer, row
 from gui.worker import Worker
@@ -22,7 +22,8 @@ class Components(View):
         super().__init__(workspace, workspace.document.lineup_changed)
         self.setObjectName("components")
         self._which = choice("Component", "Whose loadings to show.", self.invalidate, letters=6)
-        self.scree, self.loadings = PlotCard(workspace), PlotCard(workspace, self._which)
+        self._group = group_choice(self.invalidate)
+        self.scree, self.loadings = PlotCard(workspace, self._group), PlotCard(workspace, self._which)
         self.scree.setObjectName("scree")
         self.scree.canvas.clicked.connect(self._set_k)
         self._hint, self.counter = label(size=0.9), Worker(self)
@@ -35,11 +36,11 @@ class Components(View):
 
     def refresh(self) -> None:
         self.counter.cancel()
-        if not (run := self.document.run):
+        if not (lineup := self.document.lineup):
             self.scree.show_plot(None)
             self.loadings.show_plot(None)
             return
-        model, chosen = run.model, self._which
+        run, model, chosen = lineup.run, chosen_group(self._group, lineup).run.model, self._which
         offer(chosen, ["Leading", *model.component_names])
         self.scree.show_plot(scree_plot(model, self._counts.get(model)))
         self.loadings.show_plot(
@@ -50,7 +51,7 @@ class Components(View):
             words = "The components of the saved model."
         elif model in self._counts:
             words += " Above each is the number of samples that would be flagged."
-        elif isinstance(model.projection, Subspace):  # the other family's flags do not depend on k
+        elif model.judge.own_subspace and not run.members:  # the other family's flags do not depend on k
             words += " Counting the flags for each…"
             self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep, model))
         self._hint.setText(words)
@@ -66,5 +67,5 @@ class Components(View):
 
     def _set_k(self, x: float, y: float) -> None:
         run, k = self.document.run, round(x)
-        if run and 1 <= k <= len(run.model.spectrum) and k != run.model.k:
+        if run and 1 <= k <= len(run.model.spectrum) and (run.members or k != run.model.k):
             refit_with(self.workspace, "components", n_components=k)

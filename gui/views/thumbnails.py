@@ -15,7 +15,7 @@ SIDE = 96
 def thumbnail(lineup: Lineup, row: int) -> QImage:
     run, index = lineup.locate(row)
     values = run.model.preparation.readable(run.prepared(np.array([index]))[0])
-    rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, baseline(lineup.run))))
+    rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, baseline(run))))
     image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888)
     return image.copy().scaled(SIDE, SIDE, Qt.AspectRatioMode.KeepAspectRatio)
 

@@ -1,19 +1,32 @@
 """The one way from a dataset to a result, for the window, the commands and the studies."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from algorithms import InputError
 from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.families.base import Fit
 from algorithms.families.known_good import require_enough, vouched
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
+from robustlens.analysis.grouping import (
+    FEWEST_IN_GROUP,
+    UNFITTED,
+    UNSTATED,
+    combined,
+    groups_of,
+    merged,
+    misplaced_notes,
+)
 from robustlens.data.dataset import Dataset
 from robustlens.explain.advice import advice
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.wording import counted, listed
 
 MOST_RECORDED_ITERATIONS = 200
 
@@ -36,9 +49,62 @@ class Recorder:
 
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
     """With `record`, the iterations are kept for replay."""
-    estimator = recipe.estimator()
-    validate(estimator)
-    reporter, recorder = Reporter(progress), Recorder(progress)
+    validate(recipe.estimator())
+    run = _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
+    return run.amended(notes=(*advice(run), *map(Note, dataset.table.notes), *run.notes))
+
+
+def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
+    """Each group's fit leaves out all other rows, and so also tells how well they would suit it."""
+    reporter, groups = Reporter(progress), groups_of(dataset, recipe.by)
+    _, X, usable = prepare(dataset, recipe, reporter)  # a fault of the whole is refused as such
+    stated, included = np.full(len(X), UNSTATED), usable & ~recipe.excludes(len(X))
+    runs: list[Run] = []
+    failures: dict[str, list[str]] = {}
+    for done, (level, rows) in enumerate(groups.items()):
+        reporter.stage(f"Fitting {level}")
+        try:
+            if np.count_nonzero(rows & included) < FEWEST_IN_GROUP:
+                raise InputError(f"A group needs at least {FEWEST_IN_GROUP} samples.")
+            others = dict.fromkeys(np.flatnonzero(~rows).tolist(), "")
+            within = replace(recipe, excluded=recipe.excluded | others)
+            run = _fitted(dataset, within, reporter.as_step(done, len(groups)), record=False, tally=False)
+        except InputError as error:
+            stated[rows] = UNFITTED
+            failures.setdefault(str(error), []).append(f"{level} ({np.count_nonzero(rows):,})")
+            continue
+        stated[rows] = len(runs)
+        model = replace(run.model, preparation=replace(run.model.preparation, recipe=recipe), group=level)
+        runs.append(replace(run, model=model))
+    if not runs:
+        raise InputError(f"No group of {recipe.by} can be fitted. {next(iter(failures), '')}")
+    fitted = np.sort(np.concatenate([run.fitted_rows for run in runs]))
+    whole = merged(dataset, combined([r.model for r in runs]), [r.placement for r in runs], stated, fitted)
+
+    notes = [f"Not analysed, for lack of a model: {listed(which)}. {why}" for why, which in failures.items()]
+    if unstated := int(np.count_nonzero(usable & (stated == UNSTATED))):
+        notes.append(
+            f"Without a {recipe.by}, and so judged in the closest group: {counted(unstated, 'sample')}."
+        )
+    of_groups: dict[str, list[str]] = {}
+    for run in runs:
+        for warning in (each for each in run.warnings if each not in reporter.warnings):
+            of_groups.setdefault(warning, []).append(run.model.group)
+    notes += [*reporter.warnings, *_missing_notes(whole, X, usable)]
+    notes += [f"In {listed(levels)}: {warning}" for warning, levels in of_groups.items()]
+    return whole.amended(notes=(*misplaced_notes(whole), *map(Note, notes)))
+
+
+def _missing_notes(run: Run, X: Array, usable: Array) -> list[str]:
+    tally = MissingTally(run.model.layout.names)
+    tally.add(run.dataset, X, run.placement.filled_rows, usable)
+    return tally.notes()
+
+
+def _fitted(
+    dataset: Dataset, recipe: Recipe, progress: Callback | None, record: bool, tally: bool = True
+) -> Run:
+    estimator, reporter, recorder = recipe.estimator(), Reporter(progress), Recorder(progress)
     preparation, X, usable = prepare(dataset, recipe, reporter)
     excluded = recipe.excludes(len(X))
     fitted, others = np.flatnonzero(usable & ~excluded), np.flatnonzero(usable & excluded)
@@ -75,10 +141,8 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
         fitted_rows=fitted,
         edges=None if fit.edges is None else fitted[fit.edges],
     )
-    gaps = MissingTally(model.layout.names)
-    gaps.add(dataset, X, placement.filled_rows, usable)
-    warnings = *dataset.table.notes, *reporter.warnings, *gaps.notes(), *estimator.warnings_
-    return run.amended(notes=(*advice(run), *map(Note, warnings)))
+    missing = _missing_notes(run, X, usable) if tally else []
+    return run.amended(notes=tuple(map(Note, (*reporter.warnings, *missing, *estimator.warnings_))))
 
 
 def place(model: Model, X: Array, progress: Reporter) -> Placement:

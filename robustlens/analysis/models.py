@@ -6,6 +6,7 @@ from algorithms import InputError
 from algorithms.diagnosis.judge import FittedRows
 from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
+from robustlens.analysis.grouping import combined
 from robustlens.explain.advice import known_good_terms
 from robustlens.explain.evidence import baseline
 from robustlens.results.run import Model, Run
@@ -18,6 +19,8 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     """The run's preparation and projection, with limits that hold for samples outside the fit."""
     if not run.is_fit:
         return run.model
+    if run.members:
+        return _of_groups([frozen(member, progress) for member in run.members])
     table, notes = run.dataset.table, [note.text for note in known_good_terms(run.model)]
     try:
         judge, distances = run.model.judge.for_new_samples(_fitted_rows(run), Reporter(progress))
@@ -43,6 +46,13 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     )
     preparation = replace(run.model.preparation, recipe=run.recipe.for_other_samples())
     return replace(run.model, preparation=preparation, judge=judge, training=training)
+
+
+def _of_groups(groups: list[Model]) -> Model:
+    whole, trainings = combined(groups), [model.saved_training() for model in groups]
+    notes = dict.fromkeys(note for training in trainings for note in training.notes)
+    size = sum(training.size for training in trainings)
+    return replace(whole, training=replace(whole.saved_training(), size=size, notes=tuple(notes)))
 
 
 def _fitted_rows(run: Run) -> FittedRows:

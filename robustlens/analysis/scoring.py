@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import place
+from robustlens.analysis.grouping import merged, stated_groups
 from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
@@ -44,29 +45,35 @@ def score_pieces(
     training = model.saved_training()
     reporter, gaps, first = Reporter(progress), MissingTally(model.layout.names), None
     featureless: list[Note] = []
+    strangers: set[str] = set()
     seen = 0
     reporter.stage("Judging the new samples")
     for table in tables:
         dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
-        first = first or _labelled(dataset, label, training.label)
+        first = first or _labelled(dataset, label, training.label, model.recipe.by)
         dataset = replace(dataset, label=first.label)
-        X = model.preparation.apply(model.recipe.overlay(dataset.variables).over(dataset.values))
-        usable = is_usable(X)
-        rows = np.flatnonzero(usable)
-        placed = place(model, X if usable.all() else X[rows], reporter)
-        placement = Placement.joined(len(X), [(rows, placed)])
-        gaps.add(dataset, X, placement.filled_rows, usable)
-        notes = *table.notes, *_unit_notes(table, training.units), *gaps.notes(), *training.notes
-        run = Run(
-            dataset=dataset,
-            model=model,
-            placement=placement,
-            notes=tuple(map(Note, notes)),
-            fitted_rows=rows[:0],
-        )
+        values = model.recipe.overlay(dataset.variables).over(dataset.values)
+        placements = []
+        for each in model.groups or [model]:
+            X = each.preparation.apply(values)
+            usable = is_usable(X)
+            rows = np.flatnonzero(usable)
+            placed = place(each, X if usable.all() else X[rows], reporter)
+            placements.append(Placement.joined(len(X), [(rows, placed)]))
+        if model.groups:
+            stated, unknown = stated_groups(dataset, model)
+            run, strangers = merged(dataset, model, placements, stated, rows[:0]), strangers | unknown
+        else:
+            run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
+        gaps.add(dataset, X, run.placement.filled_rows, usable)
+        notes = [*table.notes, *_unit_notes(table, training.units), *gaps.notes()]
+        if strangers:
+            notes.append(
+                f"Judged in the closest group, since the model has none for {listed(sorted(strangers))}."
+            )
         featureless += featureless_notes(run, seen)[: MOST_REPEATS - len(featureless)]
         seen += len(run)
-        yield run.amended(notes=(*run.notes, *featureless))
+        yield run.amended(notes=(*featureless, *map(Note, (*notes, *training.notes))))
 
 
 def _with_variables(table: Table, names: tuple[str, ...]) -> Table:
@@ -95,7 +102,7 @@ def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -
     return f"{words} If {spare[close[0]]!r} is the same, rename it." if close else words
 
 
-def _labelled(dataset: Dataset, chosen: str | None, usual: str | None) -> Dataset:
+def _labelled(dataset: Dataset, chosen: str | None, usual: str | None, by: str) -> Dataset:
     """In a batch of one every column is distinct, so only ids and words can be its label."""
     table = dataset.table
     if label := chosen or (usual if usual in dataset.metadata else None):
@@ -105,7 +112,8 @@ def _labelled(dataset: Dataset, chosen: str | None, usual: str | None) -> Datase
     names = tuple(
         name
         for name in dataset.metadata
-        if is_named_like_id(name) or (name in table.text and not is_number(table.cell(0, name) or "0"))
+        if name != by
+        and (is_named_like_id(name) or (name in table.text and not is_number(table.cell(0, name) or "0")))
     )
     return replace(dataset, label=Dataset.of(replace(table, columns=names)).label)
 

@@ -12,6 +12,7 @@ from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS
 from algorithms.params import declared
 from algorithms.progress import Callback, Reporter
 from algorithms.robust.scaling import fit_scaler
+from robustlens.analysis.grouping import groups_of
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import table_of
@@ -44,6 +45,9 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
     if not dataset.variables:
         return Suggestion(reason="There are no variables to choose settings for.")
     rows, kind = np.flatnonzero(~recipe.excludes(len(dataset))), Layout.of(dataset).kind
+    if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
+        groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
+        rows = groups[len(groups) // 2]
     if recipe.known_good:
         return _for_known_good(len(rows), kind)
     X, share = _trial_rows(dataset, recipe, rows, kind)
@@ -94,7 +98,11 @@ def _trial_rows(dataset: Dataset, recipe: Recipe, rows: Array, kind: str) -> tup
     names = [dataset.variables[j] for j in evenly_spaced(p, TRIAL_CELLS // max(len(rows), TRIAL_COLUMNS))]
     values = _cells(dataset, rows, names)
     usual = "robust" if kind == Kind.TABLE else "none"
-    plain = Recipe(steps=recipe.steps, scale=usual if recipe.scale in ("auto", "soft") else recipe.scale)
+    plain = Recipe(
+        missing=recipe.missing,
+        steps=recipe.steps,
+        scale=usual if recipe.scale in ("auto", "soft") else recipe.scale,
+    )
     _, X, usable = prepare(Dataset(table_of(values, names), tuple(names)), plain, Reporter(None))
     X = X[usable]
     return np.where(np.isnan(X), fit_scaler(X, robust=True).center, X), float(usable.mean())

@@ -23,6 +23,12 @@ class Evidence:
 
 
 def evidence(run: Run, rows: Array) -> Evidence:
+    if run.members:
+        pieces = [(evidence(member, rows[places]), places) for member, places in run.by_model(rows)]
+        order = np.argsort(np.concatenate([places for _, places in pieces]))
+        return Evidence(
+            **{n: np.vstack([vars(found)[n] for found, _ in pieces])[order] for n in vars(pieces[0][0])}
+        )
     X, filled = run.prepared(rows), np.isnan(run.values(rows))
     attribution = run.model.judge.attribute(X, run.verdicts[rows])
     # A filled cell is the model's own guess, and no evidence.
@@ -48,6 +54,8 @@ def some_of(rows: Array, run: Run, cells: int) -> Array:
 
 
 def baseline(run: Run) -> Baseline:
+    if run.members:
+        return baseline(next(each for each in run.members if each.model.group == run.model.group))
     if run.model.training:
         return run.model.training.baseline
     if run.model not in _baselines:

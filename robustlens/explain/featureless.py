@@ -22,7 +22,7 @@ MOST_COMPARED, MOST_NAMED = 20_000, 10
 
 
 def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
-    rows = featureless_rows(run)
+    rows = np.concatenate([featureless_rows(each) for each in run.members or [run]])
     if not len(rows):
         return []
     names = [run.dataset.label_of(row, offset) for row in rows[:MOST_NAMED].tolist()]
@@ -52,7 +52,10 @@ def featureless_rows(run: Run) -> Array:
     for depth in DEPTHS:
         limit = float(np.exp(middle + min(-depth * spread, np.log(LARGEST_SHARE))))
         rows, chance = np.flatnonzero(distances < limit), _chance_below(limit, usual, model.layout.kind)
-        if len(rows) and binomial_tail(np.array(len(rows)), np.array(len(run)), MARGIN * chance) < BY_CHANCE:
+        if (
+            len(rows)
+            and binomial_tail(np.array(len(rows)), np.sum(~np.isnan(distances)), MARGIN * chance) < BY_CHANCE
+        ):
             return rows[np.argsort(distances[rows], kind="stable")]
     return none
 

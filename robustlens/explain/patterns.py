@@ -40,9 +40,14 @@ def patterns(run: Run) -> Patterns:
     known, key = _known.setdefault(run.placement, {}), (run.model, run.dataset)
     if key not in known:
         numbers, found = np.zeros(len(run), np.int8), []
-        for number, rows in enumerate(sorted(_groups(run), key=lambda rows: (-len(rows), rows[0])), 1):
+        groups = (rows for part in run.members or [run] for rows in _groups(part))
+        for number, rows in enumerate(
+            sorted(groups, key=lambda rows: (-len(rows), rows[0]))[:MOST_PATTERNS], 1
+        ):
             numbers[rows] = number
-            found.append(Pattern(number, rows, what_sets_apart(run, rows), matches(run.dataset, rows)))
+            found.append(
+                Pattern(number, rows, what_sets_apart(run.judging(rows[0]), rows), matches(run.dataset, rows))
+            )
         known[key] = Patterns(numbers, found)
     return known[key]
 

@@ -43,6 +43,8 @@ def _why_not_analysed(run: Run, row: int) -> str:
     values = run.values(np.array([row]))[0]
     if np.isnan(values).mean() > 0.5:
         return f"Over half of its values are missing ({np.isnan(values).sum():,} of {len(values):,})."
+    if run.membership is not None and run.closest is not None and run.membership[row] < 0 <= run.closest[row]:
+        return f"Its group, {run.dataset.table.cell(row, run.recipe.by)}, has no model."
     names = [run.model.layout.names[j] for j in np.flatnonzero(values <= 0)]
     return f"It has no logarithm in {listed(names, 3)}." if names else "Its values cannot be transformed."
 

@@ -49,6 +49,9 @@ class SampleTable:
             columns.append(
                 Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
             )
+        if run.members:
+            closest = np.concatenate([part.group_names(np.asarray(part.closest)) for part in lineup.parts])
+            columns.append(Column("Closest group", closest.__getitem__, lambda: closest))
         if run.stability is not None:
             columns.append(_numbers("Stability (%)", 100 * lineup.stability))
         columns += map(_numbers, run.vocabulary.distances, lineup.distances.T)

@@ -42,7 +42,7 @@ def scree_plot(model: Model, flagged: dict[int, int] | None = None) -> Plot:
         )
     ticks = [(at, f"{at:.0f}") for at in x[:: 1 + len(x) // 25]]
     return Plot(
-        "Scree plot",
+        model.titled("Scree plot"),
         "Component",
         "Variance explained (%)",
         layers,
@@ -56,21 +56,25 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
     layout, chosen = model.layout, chosen or list(range(min(model.k, MOST_LOADINGS)))
     loadings, names = model.projection.components[chosen], [model.component_names[index] for index in chosen]
     if layout.image_shape:
-        return picture_row("Loadings", [signed_picture(row, layout) for row in loadings], names)
+        return picture_row(model.titled("Loadings"), [signed_picture(row, layout) for row in loadings], names)
     colors = [PALETTE[(index + 4) % len(PALETTE)] for index in chosen]
     if layout.kind == Kind.SPECTRA or len(layout.names) > MOST_NAMED_VARIABLES:
         curves = [
             Curve(*outline(layout.positions, row), color, name)
             for row, color, name in zip(loadings, colors, names, strict=True)
         ]
-        return Plot("Loadings", layout.axis_title, "Loading", [Guide(0), *curves])
+        return Plot(model.titled("Loadings"), layout.axis_title, "Loading", [Guide(0), *curves])
     width, places = 0.8 / len(chosen), -np.arange(len(layout.names))
     bars = [
         Bars(places + 0.4 - (order + 0.5) * width, row, color, name, width, horizontal=True)
         for order, (row, color, name) in enumerate(zip(loadings, colors, names, strict=True))
     ]
     return Plot(
-        "Loadings", "Loading", "", [Guide(0, vertical=True), *bars], y_ticks=name_ticks(places, layout.names)
+        model.titled("Loadings"),
+        "Loading",
+        "",
+        [Guide(0, vertical=True), *bars],
+        y_ticks=name_ticks(places, layout.names),
     )
 
 

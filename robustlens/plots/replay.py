@@ -71,7 +71,7 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
 
 
 def can_show_directions(run: Run) -> bool:
-    return run.is_fit and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
+    return run.is_fit and not run.members and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
 
 
 def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Plot:

@@ -12,27 +12,34 @@ TRAINING = Style("training samples", "#B4B4B4")
 
 
 def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
-    run, training = lineup.run, lineup.run.model.training
+    run, training, titles = lineup.run, lineup.run.model.training, lineup.run.vocabulary.distances
+    distances, limits = lineup.distances, np.array([part.limits.cutoffs for part in lineup.parts])
+    earlier = training.distances if training else None
+    if groups := run.model.groups:  # only their own cutoffs put them on one footing
+        distances, limits = lineup.relative_distances, np.ones((1, 2))
+        titles = f"{titles[0]} / its group's cutoff", f"{titles[1]} / its group's cutoff"
+        if training:
+            earlier = np.vstack([g.saved_training().distances / g.judge.limits.cutoffs for g in groups])
 
     def placed(distances: Array) -> Array:
         """A distance of zero has no logarithm, and is drawn at a hundredth of its cutoff."""
-        return np.log10(np.maximum(distances, run.limits.cutoffs / 100)).T if log else distances.T
+        return np.log10(np.maximum(distances, limits[0] / 100)).T if log else distances.T
 
-    x, y = placed(lineup.distances)
-    samples, cutoffs = cloud(lineup, x, y), placed(np.array([part.limits.cutoffs for part in lineup.parts]))
+    x, y = placed(distances)
+    samples, cutoffs = cloud(lineup, x, y), placed(limits)
     layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
     if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
         layers += _cutoff_lines(cutoffs[:, -1], "cutoff for new samples", PURPLE)
     reach = np.hstack([cutoffs, np.zeros((2, 0 if log else 1))])
-    if training:
-        across, up = placed(training.distances)
+    if earlier is not None:
+        across, up = placed(earlier)
         layers.insert(0, Dots(across, up, TRAINING))
         reach = np.hstack([reach, [across, up]])
     # With no residual at all, the second cutoff is mere rounding noise, and must not set the scale.
     room = [] if log or np.any(samples.y > 0) else [1.0]
     return Plot(
         "Outlier map",
-        *run.vocabulary.distances,
+        *titles,
         layers=layers,
         x_range=padded(samples.x, *reach[0], below=0.04, above=0.1),
         y_range=padded(samples.y, *reach[1], *room, below=0.12, above=0.17),
@@ -47,6 +54,7 @@ def _cutoff_lines(cutoffs: Array, name: str, color: str = "") -> list[Layer]:
 
 def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None = None) -> Plot:
     """Two components; with only one, the second distance goes up."""
+    lineup = lineup.within()
     run, model = lineup.run, lineup.run.model
     titles = [
         f"{name} ({share:.0%})" for name, share in zip(model.component_names, model.spectrum, strict=False)
@@ -73,7 +81,7 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
         )
         reach = np.outer(radii, [-1, 1])
     return Plot(
-        "Scores",
+        model.titled("Scores"),
         titles[across],
         y_title,
         layers,

@@ -38,6 +38,10 @@ def methods_paragraph(run: Run) -> str:
         f"{method} with {counted(model.k, 'component')} was fitted to "
         f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')} "
         f"({', '.join(settings)}).",
+        f"Each of the {len(model.groups)} groups of {recipe.by} was scaled, fitted and judged on its own; "
+        f"the components and cutoffs given here are those of {model.group}."
+        if model.groups
+        else "",
         f"That model, saved from {model.training.name}, judged each of these samples alone."
         if model.training
         else "",

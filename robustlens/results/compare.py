@@ -15,6 +15,8 @@ def disagreements(first: Run, second: Run) -> Array:
 
 def angle_between(first: Model, second: Model) -> float | None:
     """The largest principal angle in degrees, in the first model's scaling; None if they share no space."""
+    if first.groups or second.groups:
+        return None
     if (first.layout.names, first.recipe.steps) != (second.layout.names, second.recipe.steps):
         return None
     ours, theirs = _spreads(first), _spreads(second)
@@ -37,5 +39,5 @@ def comparison(first: Run, second: Run) -> str:
     )
     words = words if ours or theirs else "They flag the same samples."
     if angle is None:
-        return f"{words} Their variables or transforms differ, so there is no angle between them."
+        return f"{words} Their variables, steps or groups differ, so there is no angle between them."
     return f"{words} The largest angle between their subspaces is {angle:.1f}°."

@@ -1,5 +1,6 @@
 """A result: a model, and the place of every input row in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from algorithms.progress import Progress, preview_rows
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Overlay
 from robustlens.data.layout import Layout
+from robustlens.data.table import text_array
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
 from robustlens.results.training import Training
@@ -32,6 +34,12 @@ class Model:
     variances: Array
     spectrum: Array
     training: Training | None = None  # set once the model is frozen, and stands without its data
+    group: str = ""  # the level whose samples it describes, if the recipe is by group
+    groups: "tuple[Model, ...]" = ()  # one for each level. The fields above are then those of the largest k
+
+    def titled(self, title: str) -> str:
+        """For a plot that shows one group only."""
+        return f"{title}: {self.group}" if self.group else title
 
     def saved_training(self) -> Training:
         if not self.training:
@@ -75,15 +83,22 @@ class Placement:
     filled_rows: Array  # those that had missing cells, in order
     filled: Array  # the same rows, prepared and completed
 
+    def of(self, rows: Array) -> "Placement":
+        """Some of the rows, which are in order."""
+        kept = np.isin(self.filled_rows, rows)
+        filled_rows = np.searchsorted(rows, self.filled_rows[kept])
+        return Placement(self.scores[rows], self.distances[rows], filled_rows, self.filled[kept])
+
     @staticmethod
     def joined(n: int, parts: list[tuple[Array, "Placement"]]) -> "Placement":
         """n rows, from parts that each come with their row numbers."""
         rows, first = parts[0]
-        if len(rows) == n:
+        k = max(part.scores.shape[1] for _, part in parts)
+        if len(rows) == n and first.scores.shape[1] == k:
             return first
-        scores, distances = np.full((n, first.scores.shape[1]), np.nan), np.full((n, 2), np.nan, order="F")
+        scores, distances = np.full((n, k), np.nan), np.full((n, 2), np.nan, order="F")
         for rows, part in parts:
-            scores[rows], distances[rows] = part.scores, part.distances
+            scores[rows, : part.scores.shape[1]], distances[rows] = part.scores, part.distances
         filled_rows = np.concatenate([rows[part.filled_rows] for rows, part in parts])
         order = np.argsort(filled_rows)
         return Placement(
@@ -112,6 +127,9 @@ class Run:
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
     batch: "Run | None" = None  # new samples, judged by this run's frozen model
+    # With a model for each group, these index `model.groups`, or are -1.
+    membership: Array | None = None  # the group that judged each row
+    closest: Array | None = None  # the group that it fits best
 
     def __len__(self) -> int:
         return len(self.dataset)
@@ -146,16 +164,60 @@ class Run:
         return (*self.vocabulary.verdicts, "not analysed")
 
     @cached_property
+    def members(self) -> tuple["Run", ...]:
+        """For each group, the run as its model sees it. The rows of the other groups are not analysed."""
+        return tuple(self._member(code, model) for code, model in enumerate(self.model.groups))
+
+    def _member(self, code: int, model: Model) -> "Run":
+        own = np.asarray(self.membership) == code
+        part = self.placement.of(rows := np.flatnonzero(own))
+        placement = Placement.joined(len(self), [(rows, replace(part, scores=part.scores[:, : model.k]))])
+        fitted = self.fitted_rows[own[self.fitted_rows]]
+        return Run(dataset=self.dataset, model=model, placement=placement, fitted_rows=fitted)
+
+    def judging(self, row: int) -> "Run":
+        """The run as the model that judged this row sees it."""
+        return self if self.membership is None else self.members[max(self.membership[row], 0)]
+
+    def by_model(self, rows: Array) -> list[tuple["Run", Array]]:
+        """`judging` for many rows: each such run, with the places of its rows in `rows`."""
+        if self.membership is None or not len(rows):
+            return [(self.judging(0), np.arange(len(rows)))]
+        codes = np.maximum(self.membership[rows], 0)
+        return [(self.members[code], np.flatnonzero(codes == code)) for code in np.unique(codes)]
+
+    def _merged(self, figure: Callable[["Run"], Array]) -> Array:
+        """A figure for each row, from the group that judged it."""
+        values = figure(self.members[0]).copy()
+        for code, member in enumerate(self.members):
+            own = np.asarray(self.membership) == code
+            values[own] = figure(member)[own]
+        return values
+
+    @cached_property
+    def relative_distances(self) -> Array:
+        """Each distance over its cutoff."""
+        if self.members:
+            return self._merged(lambda member: member.relative_distances)
+        return self.distances / self.limits.cutoffs
+
+    @cached_property
     def severity(self) -> Array:
+        if self.members:
+            return self._merged(lambda member: member.severity)
         return self.limits.severity(self.distances)
 
     @cached_property
     def p_values(self) -> Array | None:
+        if self.members and self.limits.known is not None:
+            return self._merged(lambda member: np.asarray(member.p_values))
         return self.limits.p_values(self.severity)
 
     @cached_property
     def verdicts(self) -> Array:
         """Indices into `verdict_names`."""
+        if self.members:
+            return self._merged(lambda member: member.verdicts)
         return np.where(np.isnan(self.severity), np.int8(NOT_ANALYSED), self.limits.verdicts(self.distances))
 
     @cached_property
@@ -164,6 +226,8 @@ class Run:
 
     @cached_property
     def clear(self) -> Array:
+        if self.members:
+            return self._merged(lambda member: member.clear)
         return self.limits.is_clear(self.distances)
 
     @cached_property
@@ -204,12 +268,17 @@ class Run:
     def _overlay(self) -> Overlay:
         return self.recipe.overlay(self.model.layout.names)
 
-    def by_model(self, rows: Array) -> list[tuple["Run", Array]]:
-        """For each model that judged some of these rows: the run as it sees them, and their places in `rows`."""
-        return [(self, np.arange(len(rows)))]
+    def group_names(self, codes: Array) -> Array:
+        """Of `membership` or `closest`."""
+        return text_array([*(model.group for model in self.model.groups), ""])[codes]
 
     def prepared(self, rows: Array) -> Array:
         """Rows as the method saw them, computed again: keeping them would double the memory."""
+        if self.members:
+            X = np.empty((len(rows), len(self.model.layout.names)))
+            for member, places in self.by_model(rows):
+                X[places] = member.prepared(rows[places])
+            return X
         X, known = self.model.preparation.apply(self.values(rows)), self.placement.filled_rows
         if len(known):
             places = np.searchsorted(known, rows).clip(max=len(known) - 1)

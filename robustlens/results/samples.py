@@ -32,7 +32,18 @@ class Lineup:
 
     def locate(self, row: int) -> tuple[Run, int]:
         """The run that judged a sample, and its row there."""
-        return (self.batch, row - len(self.run)) if self.batch and row >= len(self.run) else (self.run, row)
+        run, row = (
+            (self.batch, row - len(self.run)) if self.batch and row >= len(self.run) else (self.run, row)
+        )
+        return run.judging(row), row
+
+    def within(self, group: str = "") -> "Lineup":
+        """As one group's model sees the samples. Without groups, it is all of them."""
+        names = [model.group for model in self.run.model.groups]
+        if not names:
+            return self
+        code = names.index(group or self.run.model.group)
+        return Lineup(self.run.members[code], self.batch and self.batch.members[code], self.hide_excluded)
 
     def split(self, rows: Array) -> list[tuple[Run, Array]]:
         """`locate` for many rows, which are in order."""
@@ -71,7 +82,9 @@ class Lineup:
         if row not in self._neighbours:
             run, index = self.locate(row)
             X = run.prepared(np.array([] if run.verdicts[index] == NOT_ANALYSED else [index], dtype=np.intp))
-            self._neighbours[row] = self.run.fitted_rows[run.model.judge.neighbours(X).ravel()]
+            self._neighbours[row] = self.within(run.model.group).run.fitted_rows[
+                run.model.judge.neighbours(X).ravel()
+            ]
         return self._neighbours[row]
 
     def _joined(self, of: Callable[[Run], Array]) -> Array:
@@ -102,6 +115,10 @@ class Lineup:
     @cached_property
     def distances(self) -> Array:
         return self._joined(lambda run: run.distances)
+
+    @cached_property
+    def relative_distances(self) -> Array:
+        return self._joined(lambda run: run.relative_distances)
 
     @cached_property
     def verdicts(self) -> Array:

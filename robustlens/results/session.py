@@ -83,6 +83,8 @@ class Session:
         ):
             return self, twin
         stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
+        if run.recipe.by:
+            stem += f", by {run.recipe.by}"
         if run.recipe.excluded:
             stem += f", {len(run.recipe.excluded):,} out"
         taken, number = {old.name for old in self.runs}, len(self.runs) + 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.params import declared, spelled
 from robustlens.results.chance import chance_rate
-from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.run import NOT_ANALYSED, Model, Run
 from robustlens.steps import Step
 from robustlens.wording import counted
 
@@ -18,6 +18,8 @@ from robustlens.wording import counted
 def headline(run: Run) -> str:
     model = run.model
     fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
+    if model.groups:
+        fit = f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
     fit = f"Judged by the saved model of {model.training.name}: {fit}" if model.training else fit
     return f"{fit} {flags_in_words(run)}"
 
@@ -49,6 +51,8 @@ def settings_in_words(run: Run) -> str:
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [*map(_step_in_words, recipe.steps), f"scale {run.model.preparation.scale}"]
+    if recipe.by:
+        parts.append(f"by {recipe.by}")
     if recipe.known_good:
         parts.append("known-good samples")
     if recipe.excluded:
@@ -77,18 +81,17 @@ def counts(run: Run) -> dict[str, int]:
 def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
     """`tally` stands in for the counts, if the run is but the last piece of a table."""
     model = run.model
+    groups = {each.group: _of_model(each) for each in model.groups}
     return {
         "data": run.dataset.table.name,
         "method": run.recipe.method,
         "parameters": run.recipe.estimator().get_params(),
-        "components": model.k,
         "known_good": run.recipe.known_good,
         "scale": model.preparation.scale,
         "transforms": list(run.recipe.transforms),
         "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],
-        "eigenvalues": model.variances.tolist(),
-        "explained_variance_ratio": model.spectrum[: model.k].tolist(),
-        "cutoffs": dict(zip(run.vocabulary.keys, run.limits.cutoffs.tolist(), strict=True)),
+        **_of_model(model),
+        **({"by": run.recipe.by, "groups": groups} if groups else {}),
         "cutoff_kind": run.limits.kind,
         "cutoff_level": run.limits.level,
         "counts": {"variables": len(model.layout.names), **(tally or counts(run))},
@@ -97,4 +100,15 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
             "python": platform.python_version(),
             **{name: version(name) for name in ("robustlens", "numpy", "scipy")},
         },
+    }
+
+
+def _of_model(model: Model) -> dict[str, Any]:
+    judge = model.judge
+    return {
+        **({"group": model.group} if model.groups else {}),
+        "components": model.k,
+        "eigenvalues": model.variances.tolist(),
+        "explained_variance_ratio": model.spectrum[: model.k].tolist(),
+        "cutoffs": dict(zip(judge.vocabulary.keys, judge.limits.cutoffs.tolist(), strict=True)),
     }

@@ -78,6 +78,10 @@ def _model(model: Model) -> None:
     p = len(model.layout.names)
     model.projection.check(p)
     model.judge.check(p)
+    for each in model.groups:
+        alike = each.layout.names == model.layout.names and bool(each.training) == bool(model.training)
+        require(alike and each.k <= model.k and not each.groups, "a group's model")
+    require(not model.groups or model.group in [each.group for each in model.groups], "the first group")
     finite((model.k,), model.variances, model.spectrum[: model.k])
     if scaler := model.preparation.scaler:
         finite((p,), scaler.center, scaler.spread)
@@ -100,14 +104,18 @@ def _run(run: Run) -> None:
     shaped((n, run.model.k), run.scores)
     shaped((n, 2), run.distances)
     shaped((n,), run.stability)
+    for codes in (run.membership, run.closest):
+        require((codes is None) == (not run.model.groups), "the list of groups")
+        if codes is not None:
+            row_numbers(len(run.model.groups) + 1, codes + 1, (n,))
     shaped((len(placement.filled_rows), len(names)), placement.filled)
     bounded_by(LONGEST, placement.filled)
     for rows in (placement.filled_rows, run.fitted_rows, np.array(list(run.recipe.excluded), dtype=np.intp)):
         row_numbers(n, rows)
     if run.edges is not None:
         row_numbers(n, run.edges, (ANY, 2))
-    if run.is_fit:
-        row_numbers(len(run.fitted_rows), run.model.judge.training_rows())
+    for part in (run.members or [run]) if run.is_fit else ():
+        row_numbers(len(part.fitted_rows), part.model.judge.training_rows())
     for report in run.iterations:
         assert report.preview
         shaped((len(run.previewed), ANY), report.preview.scores)

@@ -59,6 +59,10 @@ def _p_value(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.p_values is None else _boxed(run.p_values[rows])
 
 
+def _closest_group(run: Run, rows: Array) -> Array:
+    return _empty(run, rows) if run.closest is None else run.group_names(run.closest[rows])
+
+
 def _empty(run: Run, rows: Array) -> Array:
     return np.full(len(rows), None)
 
@@ -77,6 +81,7 @@ LATER_COLUMNS = (
     LaterColumn("pattern", _pattern, needs_all_rows=True),
     LaterColumn("filled_cells", _filled_cells),
     LaterColumn("p_value", _p_value, lambda run: run.p_values is not None),
+    LaterColumn("closest_group", _closest_group, lambda run: run.closest is not None),
 )
 
 
@@ -120,12 +125,20 @@ def input_sheet(table: Table, rows: Array) -> Sheet:
 
 
 def loadings_sheet(run: Run) -> Sheet:
-    names, loadings = text_array(run.model.layout.names), run.model.projection.components.T
-    return Sheet(
-        ["variable", *run.model.component_names],
-        len(names),
-        lambda piece: np.column_stack([names[piece], loadings[piece]]),
-    )
+    """With a model for each group, they follow each other, and a last column names the group."""
+    names, k, models = text_array(run.model.layout.names), run.model.k, run.model.groups or [run.model]
+    loadings = np.full((len(models), len(names), k), np.nan)
+    for table, model in zip(loadings, models, strict=True):
+        table[:, : model.k] = model.projection.components.T
+    headings, variables = ["variable", *run.model.component_names], np.tile(names, len(models))
+    groups = [np.repeat(text_array([model.group for model in models]), len(names))] if run.members else []
+
+    def cells(piece: slice) -> Array:
+        return np.column_stack(
+            [variables[piece], _boxed(loadings.reshape(-1, k)[piece]), *(g[piece] for g in groups)]
+        )
+
+    return Sheet([*headings, "group"] if groups else headings, len(variables), cells)
 
 
 def exclusions_sheet(run: Run) -> Sheet:
