@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from algorithms.errors import InputError
+from algorithms.methods.cellwise import CellwisePCA
 from algorithms.methods.lpp import LPP
 from algorithms.methods.lpp_l1 import LPPL1
 from algorithms.methods.lpp_mcc import LPPMCC
@@ -26,6 +27,7 @@ __all__ = [
     "PCAL1",
     "PCAMCC",
     "ROBPCA",
+    "CellwisePCA",
     "InputError",
     "ProjectionPursuitPCA",
 ]

@@ -14,6 +14,7 @@ _CLASSES = {
     "pp-pca": "projection_pursuit:ProjectionPursuitPCA",
     "pca-l1": "pca_l1:PCAL1",
     "pca-mcc": "pca_mcc:PCAMCC",
+    "cellwise": "cellwise:CellwisePCA",
     "lpp": "lpp:LPP",
     "lpp-l1": "lpp_l1:LPPL1",
     "lpp-mcc": "lpp_mcc:LPPMCC",
@@ -27,6 +28,7 @@ _JUDGES = (
     "subspace_judge:SubspaceJudge",
     "skew_judge:SkewJudge",
     "neighbour_judge:NeighbourJudge",
+    "cell_judge:CellJudge",
 )
 _CUTOFFS = (
     "textbook:TEXTBOOK",
@@ -34,6 +36,7 @@ _CUTOFFS = (
     "adaptive:ADAPTIVE",
     "skew_judge:ADJUSTED_BOXPLOT",
     "neighbour_judge:EMPIRICAL",
+    "cell_judge:CELLWISE",
     "conformal:KNOWN_GOOD",
 )
 

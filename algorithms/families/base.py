@@ -81,7 +81,7 @@ class Estimator(ABC):
             # The declaration refuses None, since the window and the commands must be able to repeat a run.
             if name != "random_state" or self.random_state is not None:
                 declaration.check(name, getattr(self, name))
-        columns, X = column_names(X), as_matrix(X)
+        columns, X = column_names(X), as_matrix(X, self.judges_cells)
         if len(X) < FEWEST_ROWS:
             raise InputError(
                 f"At least {FEWEST_ROWS} rows are needed, but there are only {len(X)} sample(s)."
@@ -178,7 +178,7 @@ class Estimator(ABC):
 
     def _new_rows(self, X: ArrayLike) -> Array:
         check_columns(column_names(X), self._columns)
-        name, X = type(self).__name__, as_matrix(X)
+        name, X = type(self).__name__, as_matrix(X, self.judges_cells)
         if X.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {X.shape[1]} features, but {name} is expecting "
@@ -187,6 +187,11 @@ class Estimator(ABC):
         return X
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags, TransformerTags
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
 
-        return Tags(estimator_type=None, target_tags=TargetTags(False), transformer_tags=TransformerTags())
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(False),
+            transformer_tags=TransformerTags(),
+            input_tags=InputTags(allow_nan=self.judges_cells),
+        )

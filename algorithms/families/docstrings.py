@@ -16,10 +16,11 @@ A hundred samples lie near a plane, but for one wrong cell.
 >>> X = rng.normal(size=(100, 2)) @ rng.normal(size=(2, 6)) + rng.normal(scale=0.1, size=(100, 6))
 >>> X[7, 0] += 10
 >>> model = {name}(n_components=2).fit(X)
->>> print(model.severity_.argmax(), model.outliers_[7])
-7 True
+{finding}
 >>> model.transform(X).shape
 (100, 2)"""
+ODD_ROW = ">>> print(model.severity_.argmax(), model.outliers_[7])\n7 True"
+WRONG_CELL = ">>> print(np.flatnonzero(model.cell_outliers_[7]), model.outliers_[7])\n[0] False"
 
 
 def docstring(method: Any) -> str:
@@ -31,7 +32,11 @@ def docstring(method: Any) -> str:
         "Parameters": _entries(settings),
         "Attributes": _entries(method.attributes),
         "References": _filled(method.citation),
-        "Examples": EXAMPLE.format(module=method.__module__, name=method.__name__),
+        "Examples": EXAMPLE.format(
+            module=method.__module__,
+            name=method.__name__,
+            finding=WRONG_CELL if method.judges_cells else ODD_ROW,
+        ),
     }
     opening = [cleandoc(method.__doc__ or f"{method.title}."), _filled(method.summary)]
     return "\n\n".join(opening + [f"{head}\n{'-' * len(head)}\n{text}" for head, text in sections.items()])

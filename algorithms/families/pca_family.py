@@ -22,7 +22,19 @@ from algorithms.progress import Reporter, preview_rows
 
 
 @dataclass(kw_only=True, eq=False)
-class SubspaceEstimator(Estimator):
+class OrthonormalEstimator(Estimator):
+    """Its components are orthonormal, so scores can be mapped back."""
+
+    def inverse_transform(self, X: ArrayLike) -> Array:
+        """The points of the subspace that have these scores, in the units of the variables."""
+        subspace, scores = self._fitted().projection, as_matrix(X)
+        if scores.shape[1] != subspace.k:
+            raise InputError(f"X has {scores.shape[1]} columns, but the fit has {subspace.k} component(s).")
+        return subspace.restored(scores @ subspace.components)
+
+
+@dataclass(kw_only=True, eq=False)
+class SubspaceEstimator(OrthonormalEstimator):
     cutoffs: str = param(
         "Cutoffs",
         default="textbook",
@@ -38,13 +50,6 @@ class SubspaceEstimator(Estimator):
         advanced=True,
         help="The share of clean samples that should stay under each cutoff.",
     )
-
-    def inverse_transform(self, X: ArrayLike) -> Array:
-        """The points of the subspace that have these scores, in the units of the variables."""
-        subspace, scores = self._fitted().projection, as_matrix(X)
-        if scores.shape[1] != subspace.k:
-            raise InputError(f"X has {scores.shape[1]} columns, but the fit has {subspace.k} component(s).")
-        return subspace.restored(scores @ subspace.components)
 
     @abstractmethod
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:

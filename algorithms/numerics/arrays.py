@@ -14,8 +14,11 @@ LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100
 
 
-def as_matrix(data: ArrayLike) -> Array:
-    """Return `data` as finite float64 rows. The messages use the wording that scikit-learn expects."""
+def as_matrix(data: ArrayLike, gaps: bool = False) -> Array:
+    """Return `data` as float64 rows that are finite or, with `gaps`, NaN.
+
+    The messages use the wording that scikit-learn expects.
+    """
     if hasattr(data, "toarray"):
         raise TypeError("Sparse input is not supported; pass a dense array.")
     X = np.asarray(data)
@@ -28,9 +31,11 @@ def as_matrix(data: ArrayLike) -> Array:
         raise InputError(f"There are 0 feature(s) (shape={X.shape}) while a minimum of 1 is required.")
     # One fast pass settles the usual case: a finite sum of squares bounds every cell.
     if not np.einsum("ij,ij->", X, X) < LARGEST_VALUE**2:
-        if not np.isfinite(X).all():
+        if gaps and np.isinf(X).any():
+            raise InputError("The data contain infinity.")
+        if not gaps and not np.isfinite(X).all():
             raise InputError("The data contain NaN or infinity.")
-        if np.abs(X).max() > LARGEST_VALUE:
+        if np.any(np.abs(X) > LARGEST_VALUE):
             raise InputError(f"Some values exceed {LARGEST_VALUE:g}. Standardise them, or use larger units.")
     return X
 

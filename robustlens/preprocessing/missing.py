@@ -22,13 +22,19 @@ def incomplete_rows(X: Array) -> Array:
 
 
 def fit_with_missing(
-    X: Array, fit_to: Callable[[Array], Fit], progress: Reporter
+    X: Array, fit_to: Callable[[Array], Fit], progress: Reporter, takes_gaps: bool = False
 ) -> tuple[Fit, Array, Array]:
-    """From column medians, alternate fitting and refilling. Returns the fit, the rows, and their values."""
+    """From column medians, alternate fitting and refilling. Returns the fit, the rows, and their values.
+
+    A method that `takes_gaps` is fitted once, to the rows as they are.
+    """
     rows = incomplete_rows(X)
     gappy = X[rows]
     if not len(rows):
         return fit_to(X), rows, gappy
+    if takes_gaps:
+        fit = fit_to(X)
+        return fit, rows, fit.judge.fill(gappy, progress)
     scaler, gaps = fit_scaler(X, robust=True, progress=progress), np.isnan(gappy)
     X, filled = X.copy(), np.where(gaps, scaler.center, gappy)
     for remaining in reversed(range(MOST_FITS)):

@@ -1,0 +1,90 @@
+"""A row as μ + Bt + e, with k standard Gaussian scores t and a noise variance v for each column.
+
+Cells have weights, so any of them can be left out. The arrays hold zero, with no weight, for a missing one.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, squared_norms
+
+# A cell is flagged beyond this many standard deviations from what its row suggests.
+CELL_CUTOFF = 3.0
+# Holds a column that has too few cells at its old coefficients.
+RIDGE = 1e-6
+
+
+def soft_weights(z2: Array) -> Array:
+    return 1 / (1 + z2 / 4) ** 2
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    t: Array  # n × k, the scores
+    C: Array  # n × k × k, their covariance given the row
+    residuals: Array
+    E: Array  # each cell's error, as predicted from the other cells
+    S: Array  # the variance of that error
+
+    @property
+    def z2(self) -> Array:
+        return self.E**2 / self.S
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    mean: Array
+    B: Array  # p × k
+    v: Array
+
+    @property
+    def k(self) -> int:
+        return self.B.shape[1]
+
+    @cached_property
+    def variances(self) -> Array:
+        return squared_norms(self.B) + self.v
+
+    @cached_property
+    def _products(self) -> Array:
+        """Each column's bb′ as a row, so that sums over columns are one matrix product for all rows."""
+        return _outer(self.B).reshape(len(self.B), -1)
+
+    def predict(self, Y: Array, w: Array) -> Prediction:
+        k, a, residuals = self.k, w / self.v, Y - self.mean
+        C = np.linalg.inv(np.eye(k) + (a @ self._products).reshape(-1, k, k))
+        t = np.einsum("ikl,il->ik", C, (a * residuals) @ self.B)
+        h = C.reshape(-1, k * k) @ self._products.T
+        f = np.maximum(1 - a * h, 1e-12)
+        residuals -= t @ self.B.T
+        return Prediction(t, C, residuals, residuals / f, self.v + h / f)
+
+    def deviance(self, found: Prediction, kept: Array) -> Array:
+        """Minus twice the log-likelihood of each row's kept cells, but for a constant."""
+        cells = (found.residuals**2 * kept) @ (1 / self.v) + kept @ np.log(self.v)
+        return squared_norms(found.t) - np.linalg.slogdet(found.C)[1] + cells
+
+    def refitted(self, Y: Array, w: Array, t: Array, C: Array) -> "Factors":
+        """One step of expectation-maximisation. The new v is the weighted mean of the expected squares."""
+        n, k, w = len(Y), self.k, w.astype(float, copy=False)
+        design = np.column_stack([t, np.ones(n)])
+        moments = _outer(design)
+        moments[:, :k, :k] += C
+        gram = (w.T @ moments.reshape(n, -1)).reshape(-1, k + 1, k + 1)
+        weighted = w * Y
+        cross, old = weighted.T @ design, np.column_stack([self.B, self.mean])
+        new = np.linalg.solve(gram + RIDGE * np.eye(k + 1), (cross + RIDGE * old)[..., None])[..., 0]
+        squares = np.einsum("ij,ij->j", weighted, Y) + np.vecdot(
+            new, np.einsum("jkl,jl->jk", gram, new) - 2 * cross
+        )
+        v = np.divide(squares, gram[:, k, k], out=self.v.copy(), where=gram[:, k, k] > 0)
+        # The scores' own mean and covariance go into μ and B, which saves many steps.
+        B, middle = new[:, :k], t.mean(axis=0)
+        values, vectors = np.linalg.eigh((t - middle).T @ (t - middle) / n + C.mean(axis=0))
+        return Factors(new[:, k] + B @ middle, B @ vectors * np.sqrt(np.maximum(values, 0)), v)
+
+
+def _outer(rows: Array) -> Array:
+    return rows[:, :, None] * rows[:, None, :]
