@@ -1,20 +1,13 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
-from dataclasses import replace
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from gui.dialogs.groups import GroupsDialog
-from gui.dialogs.messages import present
-from gui.fitting import refit, refit_with
-from gui.presets import use_suggested
+from gui.panels.remedies import remedies_for
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from robustlens.data.dataset import Role
-from robustlens.explain.advice import CALIBRATE, GROUPS, LABEL, METADATA, SUGGEST, before_a_run
+from robustlens.explain.advice import MISSING, before_a_run, doubtful_codes
 from robustlens.results.run import Note
 from robustlens.results.session import Session
 from robustlens.results.summary import flags_in_words, headline
@@ -87,7 +80,7 @@ class Headline(View):
         )
         self._batch.setVisible(batch is not None)
         self._stale.setVisible(session.is_out_of_date)
-        notes = list(run.notes if run else before_a_run(session.dataset))
+        notes = _notes_on(session)
         if session.peeling > 1:
             notes.insert(0, PEELING)
         notes[:0] = [Note(f"New samples: {text}") for text in batch.warnings] if batch else []
@@ -95,7 +88,7 @@ class Headline(View):
         self._toggle.setVisible(bool(notes))
         self._note_area.setVisible(bool(notes) and self._toggle.isChecked())
         emptied(self._notes)
-        banners = [Banner(AMBER, label(note.text), *self._remedies(note)) for note in notes]
+        banners = [Banner(AMBER, label(note.text), *remedies_for(self.workspace, note)) for note in notes]
         for banner in banners:
             self._notes.addWidget(banner)
         remedies = (
@@ -105,37 +98,13 @@ class Headline(View):
         needed = sum(banner.heightForWidth(self.width() - 20) + 2 for banner in banners)
         self._note_area.setFixedHeight(min(needed, max(TALLEST_NOTES, self.window().height() // 7)))
 
-    def _remedies(self, note: Note) -> list[QWidget]:
-        if note.remedy == CALIBRATE:
-            calibrate = partial(refit_with, self.workspace, "calibration", cutoffs="calibrated")
-            return [button("Calibrate", "Refit with calibrated cutoffs.", calibrate)]
-        if note.remedy == SUGGEST:
-            return [button("Use suggested", "Refit with settings for these data.", self._suggest)]
-        if note.remedy == GROUPS:
-            tip = "See the flag rate of each group, and fit on some."
-            return [button("Groups…", tip, partial(self._groups, note.column))]
-        if note.remedy == METADATA:
-            dataset = self.document.current.dataset
-            set_aside = partial(self._give_role, dataset.strays + dataset.counters, Role.METADATA)
-            return [button("Make metadata", "Show and export it, but do not analyse it.", set_aside)]
-        if note.remedy == LABEL:
-            use = partial(self._give_role, (note.column,), Role.LABEL)
-            return [button("Use it anyway", "Name the samples by this column.", use)]
-        return []
 
-    def _give_role(self, names: tuple[str, ...], role: Role) -> None:
-        def change(session: Session) -> Session:
-            return replace(session, dataset=session.dataset.with_role(names, role))
-
-        if self.workspace.has_fit():
-            refit(self.workspace, "column roles", change)
-        elif self.workspace.has_data():
-            self.document.edit("column roles", change(self.document.current))
-
-    def _suggest(self) -> None:
-        if self.workspace.has_fit():
-            use_suggested(self.workspace)
-
-    def _groups(self, name: str) -> None:
-        if self.workspace.has_fit():
-            present(GroupsDialog(self.workspace, name))
+def _notes_on(session: Session) -> list[Note]:
+    dataset, recipe, run = session.dataset, session.recipe, session.run
+    if not run:
+        return before_a_run(dataset, recipe)
+    if not (run.is_fit and session.is_out_of_date):
+        return list(run.notes)
+    # Codes can stop the next run, so their notes follow its settings.
+    others = (note for note in run.notes if note.remedy != MISSING)
+    return [*doubtful_codes(dataset, dataset.variables, recipe), *others]

@@ -6,11 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
+from algorithms import InputError
 from algorithms.params import declared
 from gui.panels.form import Form
 from gui.views.view import View
 from gui.widgets import checkbox, column, describe, label, row
 from gui.workspace import Workspace
+from robustlens.data.table import as_text
+from robustlens.readers.edits import missing_codes
 from robustlens.recipe import Recipe
 from robustlens.steps import STEPS
 
@@ -37,10 +40,19 @@ class PreparePanel(View):
         ends = row(
             label("Range", wrap=False), self._ends["first"], label("to", wrap=False), self._ends["last"]
         )
+        self._codes = QLineEdit(placeholderText="such as -999, 0")
+        self._codes.setObjectName("missingCodes")
+        describe(self._codes, "Missing codes", "Values that stand for no measurement, in any variable.")
+        self._codes.textEdited.connect(self._set_codes)
+        self._refusal, self._shown_codes = label(size=0.9), Recipe().missing
+        self._refusal.setObjectName("codesRefusal")
+        self._refusal.hide()
         self.setLayout(
             column(
                 label("PREPARE", bold=True),
                 ends,
+                row(label("Missing codes", wrap=False), self._codes),
+                self._refusal,
                 row(*self._boxes.values()),
                 self._order,
                 *self._settings.values(),
@@ -54,6 +66,10 @@ class PreparePanel(View):
             return
         recipe = self.document.session.recipe
         self._form.show_values(vars(recipe))
+        if recipe.missing != self._shown_codes:
+            self._shown_codes = recipe.missing
+            self._codes.setText(", ".join(map(as_text, recipe.missing)))
+            self._refusal.hide()
         steps = {step.key: step for step in recipe.steps}
         for key, box in self._boxes.items():
             box.setChecked(key in steps)
@@ -75,6 +91,18 @@ class PreparePanel(View):
         steps = self.document.current.recipe.steps
         changed = tuple(replace(step, **{name: value}) if step.key == key else step for step in steps)
         self.document.change_recipe(name, steps=changed)
+
+    def _set_codes(self, text: str) -> None:
+        try:
+            self._shown_codes = missing_codes(text)
+        except InputError as error:
+            self._refusal.setText(f"⚠ {error}")
+            self._refusal.show()
+            return
+        self._refusal.hide()
+        session = self.document.current
+        if (recipe := replace(session.recipe, missing=self._shown_codes)) != session.recipe:
+            self.document.edit("missing codes", replace(session, recipe=recipe), typed=True)
 
     def _set_end(self, name: str, text: str) -> None:
         self.document.change_recipe("range", **{name: text})

@@ -2,42 +2,33 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QLineEdit
 
+from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from gui import theme
+from gui.panels.cell_editor import CellEditor, Chosen
 from gui.views.card import PlotCard
-from gui.views.grid import ALIGNMENT, BACKGROUND, RIGHT, Grid, GridModel
+from gui.views.grid import ALIGNMENT, RIGHT, Grid, GridModel
+from gui.views.sheet import MOST_COLUMNS, DatasetModel, SheetModel
 from gui.views.view import View
-from gui.widgets import checkbox, column, label, row
+from gui.widgets import checkbox, choice, column, describe, holding, label, row
 from gui.worker import Worker
 from gui.workspace import Workspace
-from robustlens.data.dataset import Dataset, Role
 from robustlens.data.layout import Layout
+from robustlens.inspection.rows import EditedTable, expected_values
 from robustlens.plots.prepared import prepared_plot
 from robustlens.preprocessing.preparation import Preparation, prepare
-from robustlens.wording import number
+from robustlens.readers.edits import typed_value
+from robustlens.wording import counted, number
 
-# Qt's header keeps a record for every column, and nobody scrolls further.
-MOST_COLUMNS = 2000
-SETTLE_MS = 20
+__all__ = ["DataGrid", "DataView", "DatasetModel"]
 
-
-class DatasetModel(GridModel):
-    def __init__(self, dataset: Dataset) -> None:
-        self._dataset, self._names = dataset, dataset.table.columns[:MOST_COLUMNS]
-        super().__init__(len(dataset), [dataset.table.heading(name) for name in self._names])
-
-    def text(self, row: int, column: int) -> str:
-        return self._dataset.table.cell(row, self._names[column])
-
-    def extra(self, row: int, column: int, role: int) -> Any:
-        if role not in (ALIGNMENT, BACKGROUND):
-            return None
-        if self._dataset.role(self._names[column]) is Role.VARIABLE:
-            return RIGHT if role == ALIGNMENT else None
-        return theme.ink(0.1) if role == BACKGROUND else None
+SETTLE_MS, TYPING_MS = 20, 250
+MOST_CHOSEN = 50_000
+ALL, EDITED, INCOMPLETE, FLAGGED = "All rows", "Edited", "With missing cells", "Flagged"
 
 
 class DataGrid(Grid):
@@ -69,34 +60,132 @@ class DataView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self._grid, self._caption, self._worker = DataGrid(), label(size=0.9), Worker(self)
+        self._sheet: SheetModel | None = None
         self._grid.setObjectName("dataGrid")
+        self._grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self._grid.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
+        self._caption.setObjectName("dataCaption")
+        self._header = self._grid.horizontalHeader()
+        self._header.setSortIndicatorClearable(True)
+        self._header.sortIndicatorChanged.connect(self.invalidate)
+        self._header.sectionPressed.disconnect()  # a click sorts, and must not select a million cells
         self._worker.failed.connect(self._fail)
         self._prepared = checkbox(
             "As prepared", "Show the values as the method will see them.", self.invalidate
         )
+        self._query = QLineEdit(placeholderText="Filter: a name, or Zn > 100", clearButtonEnabled=True)
+        self._query.setObjectName("dataFilter")
+        describe(
+            self._query, "Filter", "Text in the label or the metadata, or a column compared with a value."
+        )
+        pause = QTimer(self, interval=TYPING_MS, singleShot=True)
+        pause.timeout.connect(self.invalidate)
+        self._query.textChanged.connect(lambda: pause.start())
+        self._query.returnPressed.connect(self.invalidate)
+        self._only = choice(
+            "Rows", "Which rows to list.", self.invalidate, (ALL, EDITED, INCOMPLETE, FLAGGED), 14
+        )
+        self._only.setObjectName("dataRows")
+        self.document.opened.connect(self._show_all)
+        self._editor = CellEditor(workspace, self._chosen)
+        self._tools = holding(column(row(self._query, self._only), self._editor, spacing=0))
         self.card = PlotCard(workspace, height=220)
         top = row(self._caption, self._prepared)
         top.setStretch(0, 1)
-        self.setLayout(column(top, self.card, self._grid, margin=4))
+        self.setLayout(column(top, self._tools, self.card, self._grid, margin=4))
 
     def refresh(self) -> None:
-        session = self.document.session
+        session, prepared = self.document.session, self._prepared.isChecked()
         self._worker.cancel()
-        self.card.setVisible(self._prepared.isChecked())
-        if session and self._prepared.isChecked():
+        self.card.setVisible(prepared)
+        self._tools.setVisible(not prepared)
+        self._header.setSortIndicatorShown(not prepared)
+        if session and not prepared:
+            self._show_sheet(EditedTable(session.dataset, session.recipe))
+            return
+        if self._sheet:
+            self._sheet.editable = False
+        self._sheet = None
+        if session:
             self._caption.setText("Preparing…")
             self._worker.start(
                 "Preparing",
                 lambda report: prepare(session.dataset, session.recipe, Reporter(report)),
                 self._show,
             )
-        elif session:
-            cut = len(session.dataset.table.columns) > MOST_COLUMNS
-            more = f" The first {MOST_COLUMNS:,} are listed." if cut else ""
-            self._caption.setText(f"Shaded columns are not analysed.{more}")
-            self._grid.show_model(DatasetModel(session.dataset))
         else:
             self._grid.show_model(None)
+
+    def _show_all(self) -> None:
+        self._query.clear()
+        self._only.setCurrentText(ALL)
+
+    def _show_sheet(self, sheet: EditedTable) -> None:
+        if not self._sheet or self._sheet.dataset is not sheet.dataset:
+            self._sheet = SheetModel(sheet)
+            self._sheet.typed.connect(self._type)
+            self._grid.show_model(self._sheet)
+            self._grid.selectionModel().selectionChanged.connect(self._editor.update_buttons)
+            with QSignalBlocker(self._header):
+                self._header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        try:
+            rows = self._listed(sheet)
+            self._caption.setText(self._described(sheet, len(rows)))
+        except InputError as error:
+            rows = np.arange(0)
+            self._caption.setText(f"⚠ {error}")
+        self._sheet.editable = self._editor.can_edit()
+        self._sheet.show_rows(sheet, rows)
+        self._grid.viewport().update()
+        self._editor.update_buttons()
+
+    def _listed(self, sheet: EditedTable) -> Array:
+        wanted, only, run = sheet.matching(self._query.text()), self._only.currentText(), self.document.run
+        if only == FLAGGED:
+            if not run:
+                raise InputError("No row is flagged before a run.")
+            wanted &= run.flagged
+        elif only != ALL:
+            wanted &= sheet.edited if only == EDITED else sheet.incomplete
+        if (place := self._header.sortIndicatorSection()) < 0:
+            return np.flatnonzero(wanted)
+        falling = self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        order = sheet.order(sheet.table.columns[place], falling)
+        return order[wanted[order]]
+
+    def _described(self, sheet: EditedTable, shown: int) -> str:
+        words = [f"{shown:,} of {counted(len(sheet.table), 'row')}."] if shown < len(sheet.table) else []
+        words.append("Grey columns are not analysed.")
+        if sheet.edits:
+            words.append(f"Orange: {counted(len(sheet.edits), 'edited cell')}.")
+        if self.document.current.recipe.missing:
+            words.append("Blue: missing codes.")
+        if len(sheet.table.columns) > MOST_COLUMNS:
+            words.append(f"The first {MOST_COLUMNS:,} columns are listed.")
+        return " ".join(words)
+
+    def _chosen(self) -> list[Chosen]:
+        if not (model := self._sheet):
+            return []
+        selection = self._grid.selectionModel().selection()
+        blocks = [selection.at(place) for place in range(selection.count())]
+        if sum(block.width() * block.height() for block in blocks) > MOST_CHOSEN:
+            self.workspace.announced.emit(f"At most {MOST_CHOSEN:,} cells can be edited at once.")
+            return []
+        cells = dict.fromkeys(
+            model.cell(line, place)
+            for block in blocks
+            for place in filter(model.is_variable, range(block.left(), block.right() + 1))
+            for line in range(block.top(), block.bottom() + 1)
+        )
+        expected = expected_values(self.document.run, list(cells)) if self.document.run else {}
+        return [(*cell, expected.get(cell)) for cell in cells]
+
+    def _type(self, line: int, name: str, text: str) -> None:
+        try:
+            self._editor.set_values([(line, name, typed_value(text))])
+        except InputError as error:
+            self.workspace.refused.emit(f"{name} in row {line + 1} was not changed: {error}")
 
     def _show(self, prepared: tuple[Preparation, Array, Array]) -> None:
         preparation, X, _ = prepared

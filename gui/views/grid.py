@@ -1,4 +1,4 @@
-"""Read-only tables that stay quick at a million rows."""
+"""Tables that stay quick at a million rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +14,7 @@ Index = QModelIndex | QPersistentModelIndex
 DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 ALIGNMENT, BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
 FOREGROUND, DECORATION = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.DecorationRole.value
+FONT = Qt.ItemDataRole.FontRole.value
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

@@ -9,13 +9,18 @@ from algorithms.numerics.quantiles import binomial_tail
 from algorithms.params import declared
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
+from robustlens.data.table import as_text
+from robustlens.explain.codes import undeclared
 from robustlens.explain.featureless import featureless_notes
+from robustlens.recipe import Recipe
 from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.groups import group_rates, grouping_columns
 from robustlens.results.run import Model, Note, Run
-from robustlens.wording import listed
+from robustlens.wording import counted, listed
 
 CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
+MISSING, ZEROS = "missing", "zeros"
+CELLWISE = "cellwise"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
 WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
@@ -26,6 +31,7 @@ def advice(run: Run) -> list[Note]:
     roles = doubtful_roles(run.dataset, run.model.layout.names)
     trust = _small_sample(run) or _beyond_chance(run)
     return [
+        *doubtful_codes(run.dataset, run.model.layout.names, run.recipe),
         *roles,
         *(_flagged_groups(run) or _mostly_flagged(run)),
         *trust,
@@ -34,8 +40,25 @@ def advice(run: Run) -> list[Note]:
     ]
 
 
-def before_a_run(dataset: Dataset) -> list[Note]:
-    return [*doubtful_roles(dataset, dataset.variables), *map(Note, dataset.table.notes)]
+def before_a_run(dataset: Dataset, recipe: Recipe | None = None) -> list[Note]:
+    return [
+        *doubtful_codes(dataset, dataset.variables, recipe or Recipe()),
+        *doubtful_roles(dataset, dataset.variables),
+        *map(Note, dataset.table.notes),
+    ]
+
+
+def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) -> list[Note]:
+    notes = []
+    if found := undeclared(dataset.table, analysed, recipe):
+        codes = listed(map(as_text, sorted({code for _, code in found})))
+        where = f"{counted(found.total(), 'cell')} of {listed(dict.fromkeys(name for name, _ in found))}"
+        words = f"{codes} is taken as measured in {where}. If it means missing, declare it (--missing)."
+        notes.append(Note(words, MISSING))
+    if recipe.transforms[:1] == ("log",) and (found := undeclared(dataset.table, analysed, recipe, (0.0,))):
+        where = f"{counted(found.total(), 'cell')} of {listed(name for name, _ in found)}"
+        notes.append(Note(f"Zero has no logarithm, and stands in {where}. It may mean missing.", ZEROS))
+    return notes
 
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, baseline, contrast, evidence
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
+from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import Plot, Style
@@ -17,6 +19,7 @@ from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import counted, listed, number, shortened
 
 MOST_LINES = 30
+EDITED = "*"
 TIERS = "Borderline: chance alone gives some like it.", "A clear case: chance would rarely give it."
 PLAIN_TIERS = "Borderline: it is not far past the limit.", "A clear case: it is well past the limit."
 Lines = list[list[str]]  # the first holds the headings
@@ -41,11 +44,13 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         for each in dataset.metadata[:MOST_LINES]
     ]
     about = [[["Metadata", ""], *metadata]] if metadata else []
+    edits = {name: edit for (line, name), edit in by_cell(run.recipe.edits).items() if line == index}
+    changes = [f"{EDITED} {story(dataset.table, edit)}" for edit in edits.values()][:MOST_LINES]
     if verdict == NOT_ANALYSED:
-        return Details(name, [(style, "")], reasons(run, rows)[1][0], tables=about)
+        return Details(name, [(style, "")], reasons(run, rows)[1][0], changes, tables=about)
 
     found, neighbours, layout = evidence(run, rows), lineup.neighbours(row), run.model.layout
-    words = [run.vocabulary.meanings[verdict], *_caveats(lineup, row, found)]
+    words = [run.vocabulary.meanings[verdict], *_caveats(lineup, row, found), *changes]
     if len(neighbours):
         words.append(
             f"Its neighbours: {listed((shortened(lineup.label(each), 24) for each in neighbours), 10)}."
@@ -58,7 +63,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         ]
     ]
     if layout.kind == Kind.TABLE:
-        tables.insert(0, _values(run, found))
+        tables.insert(0, _values(run, found, edits))
     shown, basis = found, "neighbours" if len(neighbours) else "fitted"
     if verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
         shown, basis = replace(found, fitted=found.expected), "typical"
@@ -91,14 +96,14 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
     return words
 
 
-def _values(run: Run, found: Evidence) -> Lines:
+def _values(run: Run, found: Evidence, edits: dict[str, Edit]) -> Lines:
     lines = [["Variable", "Observed", "Expected"]]
     for j in np.argsort(-found.shares[0])[:MOST_LINES]:
         observed = "filled in" if found.filled[0, j] else number(found.observed[0, j], 5)
         lines.append(
             [
                 shortened(run.dataset.table.heading(run.model.layout.names[j]), 18),
-                observed,
+                f"{EDITED} {observed}" if run.model.layout.names[j] in edits else observed,
                 number(found.expected[0, j]),
             ]
         )

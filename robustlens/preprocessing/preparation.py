@@ -18,9 +18,6 @@ from robustlens.recipe import Recipe
 from robustlens.steps import Step
 from robustlens.wording import counted, listed
 
-# Codes that instruments and statistics packages write for a missing value.
-SENTINELS = (-999, -9999, -99999)
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Preparation:
@@ -140,9 +137,4 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
         progress.warn(
             f"Over half of the values are equal in {listed(names)}. The MAD is zero there, "
             f"so the {'standard' if scaler.soft else 'mean absolute'} deviation sets the scale."
-        )
-    if names := list(compress(layout.names, np.isin(lowest, SENTINELS))):
-        progress.warn(
-            f"A value such as -999 was taken as measured in {listed(names)}. "
-            "If it means missing, empty those cells in the file, and open it again."
         )

@@ -1,12 +1,21 @@
 """Corrections and missing codes, as people type them."""
 
+import re
 from pathlib import Path
 
 from algorithms import InputError
-from robustlens.data.dataset import Dataset
+from algorithms.progress import Reporter
+from robustlens.data.dataset import Dataset, Role
 from robustlens.data.edits import Edit
+from robustlens.data.source import ReadOptions
+from robustlens.readers import workbook
+from robustlens.readers.reading import refusing_damage
+from robustlens.readers.text import delimited
 from robustlens.readers.text.cells import USUAL_MARKERS, Kind, read_cell
+from robustlens.readers.text.structure import Record
 from robustlens.wording import shortened
+
+NEEDED = {"row", "variable", "value"}
 
 
 def typed_value(text: str) -> float | None:
@@ -31,5 +40,91 @@ def missing_code(typed: float | str) -> float:
     return code
 
 
+def missing_codes(text: str) -> tuple[float, ...]:
+    """Several, as typed in one line. A bare comma between digits could also be a decimal mark."""
+    words = [word for word in re.split(r"[;\s]+|(?<!\d),|,(?!\d)", text) if word]
+    for word in words:
+        if "," in word:
+            raise InputError(f"{word!r} could be one code or two. Write a decimal point, or add a space.")
+    return tuple(dict.fromkeys(map(missing_code, words)))
+
+
 def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
-    raise NotImplementedError
+    """Columns go by their headings, and others may stand among them."""
+    try:
+        records, separator = _records(path)
+        headings = [cell.strip().lower() for cell in records[0].cells]
+        lines = [(record, dict(zip(headings, record.cells, strict=False))) for record in records[1:]]
+        cells = [read_cell(line.get("value", "").strip()) for _, line in lines]
+        points = any(cell.comma is None and cell.point is not None for cell in cells)
+        commas = any(cell.point is None and cell.comma is not None for cell in cells)
+        comma = bool(separator) and not points and (commas or separator == ";")
+        edits = []
+        for record, line in lines:
+            try:
+                _check_split(record, headings, separator)
+                edits.append(_edit(line, dataset, comma))
+            except InputError as error:
+                raise InputError(f"Line {record.line}: {error}") from error
+    except InputError as error:
+        raise InputError(f"The edits in {path.name} cannot be used. {error}") from error
+    return tuple(edits)
+
+
+def _records(path: Path) -> tuple[list[Record], str]:
+    """From the header on, and the separator that makes it one."""
+    if path.suffix.lower() in workbook.FORMAT.suffixes:
+        splits = [(records, "") for records in _sheets(path)]
+    else:
+        with delimited._opened(path, ReadOptions()) as (file, _, _):
+            lines = list(file)
+        first = next((line for line in lines if line.strip()), "")
+        separator = max(",;\t|", key=first.count)
+        splits = [(delimited._records(lines, [], separator, 0)[0], separator)]
+    for records, separator in splits:
+        if (used := [record for record in records if record.used]) and _is_header(used[0]):
+            return used, separator
+    raise InputError("Its first line must name the columns row, variable and value, and may name reason.")
+
+
+def _sheets(path: Path) -> list[list[Record]]:
+    from python_calamine import CalamineWorkbook
+
+    workbook._check_unpacked_size(path, Reporter())
+    with path.open("rb") as file, refusing_damage("a workbook"), CalamineWorkbook.from_filelike(file) as book:
+        grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+    return [[Record(i + 1, list(map(workbook._typed, row))) for i, row in enumerate(grid)] for grid in grids]
+
+
+def _is_header(record: Record) -> bool:
+    return {cell.strip().lower() for cell in record.cells} >= NEEDED
+
+
+def _check_split(record: Record, headings: list[str], separator: str) -> None:
+    place = headings.index("value")
+    if record.used > len(headings):
+        raise InputError(f"It has {record.used} cells, and the header has {len(headings)}.")
+    if separator and len(record.cells) <= place:
+        raise InputError("It ends before the value. For a missing one, leave that cell empty.")
+    pair = ",".join(record.cells[place : place + 2])
+    if (
+        separator == ","
+        and headings[place + 1 : place + 2] == ["reason"]
+        and re.fullmatch(r"-?\d+,\d+", pair)
+    ):
+        raise InputError(f"{pair} could be one number. Write a decimal point, or give the reason in words.")
+
+
+def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
+    row, name, text = (line.get(heading, "").strip() for heading in ("row", "variable", "value"))
+    if not (re.fullmatch(r"[0-9]{1,12}(\.0)?", row) and 1 <= float(row) <= len(dataset)):
+        raise InputError(f"There is no row {shortened(row, 40)!r}. Rows go from 1 to {len(dataset)}.")
+    if name not in dataset.table.positions:
+        dataset.with_role([name], Role.VARIABLE)  # refuses it, as unknown or as text
+    if comma and (cell := read_cell(text)).is_ambiguous and cell.kind is Kind.NUMBER:
+        if "," not in text:
+            raise InputError(f"{text!r} could be {cell.point:g} or {cell.comma:g}. Write a decimal comma.")
+        value = cell.comma
+    else:
+        value = typed_value(text)
+    return Edit(int(float(row)) - 1, name, value, line.get("reason", "").strip())

@@ -8,15 +8,18 @@ import numpy as np
 
 from algorithms.params import declared, spelled
 from algorithms.progress import Reporter
+from robustlens.data.edits import by_cell
 from robustlens.data.layout import Kind
+from robustlens.data.table import as_text
 from robustlens.examples import EXAMPLES
 from robustlens.explain.patterns import named_patterns
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.details import of_sample
+from robustlens.inspection.rows import original
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
-from robustlens.report.command import PASTED_FILE, command_for
+from robustlens.report.command import EDITS_FILE, PASTED_FILE, command_for
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
@@ -85,6 +88,7 @@ def _blocks(run: Run) -> Iterator[Block]:
         yield from (Text("bullet", note) for note in run.batch.warnings)
         yield from _flagged(Lineup(run.batch))
     yield from _exclusions(run)
+    yield from _edits(run)
     yield Text("heading", "Settings")
     yield _settings(run)
     yield Text("heading", "Methods")
@@ -93,6 +97,9 @@ def _blocks(run: Run) -> Iterator[Block]:
     yield Text("heading", "To repeat this analysis")
     if not (run.dataset.table.origin.path or run.dataset.table.origin.example):
         yield Text("paragraph", f"The table was pasted. Save it as {PASTED_FILE} first.")
+    if run.recipe.edits:
+        words = f"The command needs the edits, as {EDITS_FILE}. Export them from the window"
+        yield Text("paragraph", f"{words}, or with --export edits={EDITS_FILE}.")
     yield Text("command", command_for(run))
 
 
@@ -201,6 +208,32 @@ def _exclusions(run: Run) -> Iterator[Block]:
         for row, why in excluded[:MOST_LISTED]
     ]
     yield Grid([["Row", "Sample", "Verdict", "Reason"], *lines], (10, 25, 20, 45))
+
+
+def _edits(run: Run) -> Iterator[Block]:
+    edits = sorted(by_cell(run.recipe.edits).values(), key=lambda edit: edit.row)
+    if edits or run.recipe.missing:
+        yield Text("heading", "Edits and missing codes")
+    if run.recipe.missing:
+        yield Text("paragraph", f"Taken as missing: {', '.join(map(as_text, run.recipe.missing))}.")
+    if not edits:
+        return
+    words = f"Changed before the analysis: {counted(len(edits), 'cell')}. The source is as it was."
+    if len(edits) > MOST_LISTED:
+        words += f" The first {MOST_LISTED:,} are listed; the exported edits hold them all."
+    yield Text("paragraph", words)
+    lines = [
+        [
+            str(edit.row + 1),
+            shortened(run.dataset.label_of(edit.row), 120),
+            shortened(edit.variable, 120),
+            original(run.dataset.table, edit),
+            "missing" if edit.value is None else as_text(edit.value),
+            edit.reason or "none given",
+        ]
+        for edit in edits[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Variable", "From", "To", "Reason"], *lines], (8, 18, 16, 14, 14, 30))
 
 
 def _settings(run: Run) -> Grid:

@@ -23,7 +23,8 @@ class Log(Step):
             columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
             raise InputError(
                 f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
-                "Make those columns metadata, correct the cells, or drop the log transform."
+                "If such a value stands for no measurement, declare it as a missing code (--missing). "
+                "Otherwise correct the cells, make those columns metadata, or drop the log transform."
             )
 
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
