@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from algorithms import InputError
+from algorithms.progress import Callback
 from gui.dialogs.messages import present
 from gui.fitting import fitted
 from gui.widgets import button, column, describe, label, row
@@ -96,7 +97,12 @@ class CellEditor(QWidget):
 
     def _refit(self) -> None:
         session = self._document.current
-        self._workspace.start("Starting", partial(fitted, session.dataset, session.recipe), self._show)
+
+        def quietly(progress: Callback) -> Run:
+            """Live iterations would take the window away from the cells."""
+            return fitted(session.dataset, session.recipe, lambda step: progress(replace(step, preview=None)))
+
+        self._workspace.start("Starting", quietly, self._show)
 
     def _show(self, run: Run) -> None:
         self._document.complete(self._document.current.with_run(run))

@@ -86,8 +86,10 @@ class EditedTable:
             keys = self.values(name)
         else:
             texts = self.table.text[name].tolist()
-            distinct = dict.fromkeys(texts)
-            ordered = sorted(distinct, key=None if len(distinct) > MOST_SORTED_NATURALLY else natural_key)
+            if len(texts) > MOST_SORTED_NATURALLY:
+                order = np.array(sorted(range(len(texts)), key=texts.__getitem__, reverse=falling))
+                return order[np.argsort(self.table.text[name][order] == "", kind="stable")]
+            ordered = sorted(set(texts), key=natural_key)
             ranks = dict(zip(ordered, range(len(ordered)), strict=True)) | {"": np.nan}
             keys = np.fromiter(map(ranks.__getitem__, texts), float)
         return np.argsort(-keys if falling else keys, kind="stable")
