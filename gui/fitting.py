@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from algorithms.progress import Callback
+from algorithms.progress import Callback, Reporter
 from gui.workspace import Workspace
 from robustlens.analysis.fitting import execute
 from robustlens.data.dataset import Dataset
 from robustlens.explain.evidence import baseline
+from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
@@ -17,19 +18,22 @@ from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
 
 
-def ready(run: Run) -> Run:
+def ready(run: Run, progress: Callback | None = None) -> Run:
     """Compute what is cached now, in the worker thread, so that the window need not wait for it."""
     _ = run.clear, run.worst_first, run.excluded, baseline(run)
+    if judges_cells(run):
+        (reporter := Reporter(progress)).stage("Listing the suspect cells")
+        suspects(run, reporter)
     findings(Lineup(run))
     if run.batch:
-        ready(run.batch)
+        ready(run.batch, progress)
     return run
 
 
 def fitted(dataset: Dataset, recipe: Recipe, progress: Callback) -> Run:
     shape, settings = (len(dataset), len(dataset.variables)), recipe.for_other_samples()
     logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
-    return ready(execute(dataset, recipe, progress))
+    return ready(execute(dataset, recipe, progress), progress)
 
 
 def refit(

@@ -27,7 +27,8 @@ SUBMENUS = {
     "E&xamples": [f"example {key}" for key in EXAMPLES],
     "&Export": _keys(
         "export report, &Figure, -, export results, export workbook, export batch, -, "
-        "export cleaned, export included, export selected, -, export model"
+        "export corrected, export cleaned, export included, export selected, -, "
+        "export suspects, export edits, -, export model"
     ),
 }
 MENUS = {

@@ -14,19 +14,28 @@ from gui.dialogs.messages import Button, ask
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.presets import vouch
 from gui.workspace import Workspace
-from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer
+from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer, what_it_did
 from robustlens.exports.results import result_files
 from robustlens.results.run import Run
 from robustlens.wording import counted, file_stem
-from robustlens.writers.atomic import Writer
+from robustlens.writers.atomic import Writer, write_files
 from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import Sheet, samples_sheet, selection_sheet
 
 MOST_COPIED = 100_000
 ENTRIES = {
     "report": ("Re&port…", "Plots, flagged samples and methods, as a web page or PDF"),
-    "cleaned": ("&Cleaned Table…", "The input without the excluded and the flagged samples"),
-    "included": ("Table &without Excluded…", "The input without the excluded samples"),
+    "corrected": (
+        "&Corrected Table…",
+        "Every row, with suspect and missing cells replaced by expected values",
+    ),
+    "cleaned": (
+        "Table without F&lagged Rows…",
+        "Drops the flagged and the excluded samples, and corrects none",
+    ),
+    "included": ("Table &without Excluded Rows…", "Drops the excluded samples, and corrects none"),
+    "suspects": ("List of S&uspect Cells…", "Each with its value and the expected one, worst first"),
+    "edits": ("List of E&dits…", "Your changes to cells, in a file that can repeat them"),
 }
 
 
@@ -93,7 +102,8 @@ class ExportCommands:
         return selection_sheet(self._document.lineup, self._workspace.selection.rows, with_variables)
 
     def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
-        self._ask(what, suffixes, partial(export_writer, self._run, what))
+        run = self._run
+        self._ask(what, suffixes, partial(export_writer, run, what), partial(what_it_did, run, what))
 
     def _export_model(self) -> None:
         export, workspace = partial(self._export, "model", EXPORTS["model"]), self._workspace
@@ -121,9 +131,21 @@ class ExportCommands:
             "new samples", TABLES, partial(table_writer, {"new samples": samples_sheet(self._run.batch)})
         )
 
-    def _ask(self, what: str, suffixes: tuple[str, ...], writer: Callable[[str], Writer]) -> None:
+    def _ask(
+        self,
+        what: str,
+        suffixes: tuple[str, ...],
+        writer: Callable[[str], Writer],
+        account: Callable[[], str] = str,
+    ) -> None:
         def write(path: Path) -> None:
-            self._workspace.export({path: writer(path.suffix.lower())}, path)
+            files = {path: writer(path.suffix.lower())}
+
+            def task(progress: Callback) -> str:
+                write_files(files, progress)
+                return " ".join(filter(None, [account(), f"Exported to {path}"]))
+
+            self._workspace.start("Exporting", task, self._workspace.announced.emit)
 
         name = f"{file_stem(self._run.dataset.table.name)} {what}"
         ask_for_target(self._workspace, f"Export: {what}", name, suffixes, write)

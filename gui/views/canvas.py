@@ -11,6 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QTransform
 
 from algorithms.numerics.arrays import Array
 from gui import theme
+from gui.views.margins import SCALE_WIDTH, draw_scale, name_columns
 from gui.views.markers import markers
 from robustlens.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, colored, padded
 
@@ -44,7 +45,6 @@ class Canvas(pg.PlotWidget):
         for side in ("bottom", "left"):
             # Only now, while the axis has no title: later this call would freeze a factor of 1000 into it.
             self.getAxis(side).enableAutoSIPrefix(False)
-        self.getPlotItem().layout.setContentsMargins(2, 6, 8, 2)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
@@ -94,8 +94,9 @@ class Canvas(pg.PlotWidget):
         return self.box.mapRectToScene(self.box.rect())
 
     def _set_axes(self, plot: Plot) -> None:
+        self.getPlotItem().layout.setContentsMargins(2, 6, SCALE_WIDTH if plot.scale else 8, 2)
         for side, title, ticks in (
-            ("bottom", plot.x_title, plot.x_ticks),
+            ("bottom", plot.x_title, () if plot.upright else plot.x_ticks),
             ("left", plot.y_title, plot.y_ticks),
         ):
             axis = self.getAxis(side)
@@ -108,10 +109,14 @@ class Canvas(pg.PlotWidget):
             axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
             self.getPlotItem().showAxis(side, not plot.bare)
         slanted = [
-            self.fontMetrics().horizontalAdvance(name) for _, name in plot.x_ticks or () if plot.slanted
+            self.fontMetrics().horizontalAdvance(name)
+            for _, name in plot.x_ticks or ()
+            if plot.slanted or plot.upright
         ]
         self.getAxis("bottom").setStyle(showValues=not slanted)
-        self.getAxis("bottom").setHeight(0.8 * max(slanted) + 20 if slanted else None)
+        self.getAxis("bottom").setHeight(
+            (1 if plot.upright else 0.8) * max(slanted) + 20 if slanted else None
+        )
         # Left to itself, the axis hides names that are wider than it has been so far.
         names = [self.fontMetrics().horizontalAdvance(name) for _, name in plot.y_ticks or ()]
         self.getAxis("left").setWidth(max(names) + (32 if plot.y_title else 14) if names else None)
@@ -120,6 +125,10 @@ class Canvas(pg.PlotWidget):
         if self.plot_shown:
             painter.save()
             self._write_slanted(painter, self.plot_shown)
+            if self.plot_shown.upright:
+                name_columns(painter, self.area(), self.plot_shown.x_ticks or (), self.box.viewRange()[0])
+            if self.plot_shown.scale:
+                draw_scale(painter, self.area(), self.plot_shown.scale)
             painter.setClipRect(self.area())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.annotate(painter, self.plot_shown)

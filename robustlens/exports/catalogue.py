@@ -11,6 +11,7 @@ from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import MODEL, PROJECT
 from robustlens.exports.results import write_model
+from robustlens.exports.tables import notes_sheet, suspects_account, table_account, table_sheets
 from robustlens.plots.cells import cell_map, cell_rows
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.samples import outlier_map, score_plot
@@ -19,12 +20,13 @@ from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.session import Project, Session
 from robustlens.storage import store
+from robustlens.wording import counted
 from robustlens.writers.atomic import Writer
+from robustlens.writers.corrections import changes, changes_sheet, edits_sheet, suspects_sheet
 from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import (
     Sheet,
     exclusions_sheet,
-    input_sheet,
     loadings_sheet,
     samples_sheet,
     summary_sheet,
@@ -47,6 +49,9 @@ EXPORTS: dict[str, tuple[str, ...]] = {
     "model": (MODEL,),
     "cleaned": TABLES,
     "included": TABLES,
+    "corrected": TABLES,
+    "suspects": TABLES,
+    "edits": TABLES,
     **dict.fromkeys(PLOTS, FIGURES),
 }
 
@@ -65,16 +70,32 @@ def export_target(text: str) -> tuple[str, Path]:
 
 def export_writer(run: Run, what: str, suffix: str) -> Writer:
     """Nothing is computed until the writer is called."""
-    return lambda file, progress: _writer(run, what, suffix)(file, progress)
+    return lambda file, progress: _writer(run, what, suffix, progress)(file, progress)
 
 
-def _writer(run: Run, what: str, suffix: str) -> Writer:
+def what_it_did(run: Run, what: str) -> str:
+    """What an export dropped, changed or listed. Empty where its name says it all."""
+    match what:
+        case "cleaned" | "included" | "corrected":
+            return " ".join(table_account(run, what))
+        case "suspects":
+            return " ".join(suspects_account(run))
+        case "edits":
+            return f"Listed {counted(edits_sheet(run).length, 'edit')}."
+    return ""
+
+
+def _writer(run: Run, what: str, suffix: str, progress: Reporter) -> Writer:
     match what:
         case "results":
             return table_writer(_result_sheets(run), suffix)
-        case "cleaned" | "included":
-            dropped = run.excluded | run.flagged if what == "cleaned" else run.excluded
-            return table_writer({"samples": input_sheet(run.dataset.table, np.flatnonzero(~dropped))}, suffix)
+        case "cleaned" | "included" | "corrected":
+            return table_writer(table_sheets(run, what, progress), suffix)
+        case "suspects":
+            listing = {"suspects": suspects_sheet(run, progress)}
+            return table_writer(listing | notes_sheet(run, suspects_account(run)), suffix)
+        case "edits":
+            return table_writer({"edits": edits_sheet(run)}, suffix)
         case "report":
             return partial(_write_report, run, suffix)
         case "project":
@@ -116,4 +137,6 @@ def _result_sheets(run: Run) -> dict[str, Sheet]:
         "summary": summary_sheet(run),
         "exclusions": exclusions_sheet(run),
     }
+    if run.recipe.edits:
+        sheets["edits"] = changes_sheet(run, changes(run, np.ones(len(run), dtype=bool), corrected=False))
     return sheets | ({"new samples": samples_sheet(run.batch)} if run.batch else {})

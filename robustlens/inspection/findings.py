@@ -6,11 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from algorithms.progress import Reporter
 from robustlens.explain.patterns import named_patterns, patterns
 from robustlens.explain.sentences import reasons
+from robustlens.explain.suspects import Suspects, judges_cells, suspects
 from robustlens.inspection.details import Details, of_group, of_sample
 from robustlens.plots.looks import verdict_styles
-from robustlens.plots.spec import Style
+from robustlens.plots.spec import VERMILION, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import STATUS_NAMES, Lineup
 from robustlens.wording import counted, shortened
@@ -34,10 +36,10 @@ class Findings:
 
 
 def findings(lineup: Lineup) -> Findings:
-    """Patterns, then the worst of the other flagged samples."""
+    """Suspect cells, patterns, then the worst of the other flagged samples."""
     alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.parts])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
-    listed = [*_of_patterns(lineup), *_of_singles(lineup, singles[:MOST_SINGLES])]
+    listed = [*_of_cells(lineup), *_of_patterns(lineup), *_of_singles(lineup, singles[:MOST_SINGLES])]
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
     if len(singles) > MOST_SINGLES:
@@ -56,6 +58,26 @@ def of_selection(lineup: Lineup, rows: Array) -> Details:
                 details, name=f"{name}: {details.name}", reason=pattern.sentence, words=pattern.matches
             )
     return details
+
+
+def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspects:
+    """With the rows of the lineup."""
+    parts = [suspects(run, progress) for run in lineup.parts]
+    starts = (0, len(lineup.run))
+    found = Suspects.ranked([replace(p, rows=p.rows + at) for p, at in zip(parts, starts, strict=False)])
+    return found[~lineup.hidden[found.rows]]
+
+
+def _of_cells(lineup: Lineup) -> list[Finding]:
+    if not judges_cells(lineup.run) or not len(found := suspects_on_show(lineup)):
+        return []
+    rows, name = np.unique(found.rows), lineup.run.model.layout.names[found.columns[0]]
+    sentence = (
+        f"The worst is {shortened(name, 40)} of {shortened(lineup.label(int(found.rows[0])), 40)}. "
+        "The Cells tab lists them all, with their expected values."
+    )
+    mark, remark = Style("", VERMILION, "square"), f"in {counted(len(rows), 'sample')}"
+    return [Finding(mark, counted(len(found), "suspect cell"), remark, sentence, rows)]
 
 
 def _of_patterns(lineup: Lineup) -> list[Finding]:

@@ -1,16 +1,91 @@
 """The cell map: standardised residuals, samples by variables."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
-from robustlens.explain.evidence import baseline, standard_residuals
-from robustlens.plots.spec import BLUE, GREY, VERMILION, Dots, Layer, Picture, Plot, Style
+from robustlens.explain.evidence import baseline
+from robustlens.explain.suspects import SUSPECT_Z, cell_scores
+from robustlens.plots.spec import GREEN, GREY, Curve, Dots, Layer, Picture, Plot, Scale, Style
 from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import shortened
 
-MOST_COLUMNS = 600
+MOST_COLUMNS, MOST_RULED = 600, 80
 REACH = 6
+
+
+@dataclass(frozen=True, eq=False)
+class CellGrid:
+    """The first row is at the top. Where variables share a column, the most extreme shows."""
+
+    lineup: Lineup
+    rows: Array
+    starts: Array  # each column's first variable
+    z: Array
+    variables: Array  # the one that each cell shows
+
+    @staticmethod
+    def of(lineup: Lineup, rows: Array, most_columns: int = MOST_COLUMNS) -> "CellGrid":
+        p, order = len(lineup.run.model.layout.names), np.argsort(rows)
+        z = np.empty((len(rows), p))
+        z[order] = np.vstack([cell_scores(run, some) for run, some in lineup.split(rows[order])])
+        starts = evenly_spaced(p, most_columns)
+        sizes = np.split(np.nan_to_num(np.abs(z), nan=-1), starts[1:], axis=1)
+        variables = starts + np.column_stack([size.argmax(axis=1) for size in sizes])
+        return CellGrid(lineup, rows, starts, np.take_along_axis(z, variables, axis=1), variables)
+
+    def centers(self, rows: Array, variables: Array) -> tuple[Array, Array]:
+        """Where those of these cells lie that are in the map."""
+        shown, order = np.isin(rows, self.rows), np.argsort(self.rows)
+        lines = order[np.searchsorted(self.rows[order], rows[shown])]
+        return np.searchsorted(self.starts, variables[shown], "right") - 0.5, len(self.rows) - lines - 0.5
+
+    def plot(self) -> Plot:
+        run, (height, width) = self.lineup.run, self.z.shape
+        layers: list[Layer] = [_picture(self.z)]
+        if width <= MOST_RULED:
+            x, y = np.repeat(np.arange(1.0, width), 3), np.tile([0, height, np.nan], width - 1)
+            layers.append(Curve(x, y, GREY, width=1, opacity=0.3))
+        if np.isnan(self.z).any():
+            layers.append(Dots(np.zeros(0), np.zeros(0), Style("missing", GREY, "square")))
+        if len((edited := self.centers(*edited_cells(self.lineup)))[0]):
+            layers.append(Dots(*edited, Style("edited", GREEN, "diamond")))
+        exact = not all(baseline(part).residual_spread.any() for part, _ in run.by_model(run.fitted_rows[:1]))
+        ticks = [(-REACH, f"≤ −{REACH}"), (-3, "−3"), (0, "0"), (3, "+3"), (REACH, f"≥ +{REACH}")]
+        ramp = _picture(np.linspace(-REACH, REACH, 121)[:, None])
+        return Plot(
+            "Cell map of the values: the model leaves no residual" if exact else "Cell map",
+            layers=layers,
+            x_ticks=self._column_names(),
+            y_ticks=[
+                (height - at - 0.5, shortened(self.lineup.label(row), 20))
+                for at, row in enumerate(self.rows.tolist())
+            ],
+            upright=True,
+            scale=Scale("z: spreads from expected", ticks, ramp),
+            x_range=(0, width),
+            y_range=(0, max(height, 1)),
+        )
+
+    def _column_names(self) -> list[tuple[float, str]]:
+        """The strongest columns first, so that they are named even where not all can be."""
+        sizes = np.nan_to_num(np.abs(self.z))
+        peaks, variables = sizes.max(axis=0, initial=0), self.starts
+        if len(sizes):
+            variables = self.variables[sizes.argmax(axis=0), np.arange(len(peaks))]
+        names = self.lineup.run.model.layout.names
+        order = np.argsort(np.where(peaks > SUSPECT_Z, -peaks, 0), kind="stable")
+        return [(at + 0.5, shortened(names[variables[at]], 14)) for at in order.tolist()]
+
+
+def edited_cells(lineup: Lineup) -> tuple[Array, Array]:
+    """Their rows, and their places among the model's variables."""
+    places = {name: place for place, name in enumerate(lineup.run.model.layout.names)}
+    cells = [(edit.row, places[edit.variable]) for edit in lineup.run.recipe.edits if edit.variable in places]
+    rows, variables = np.array(cells, dtype=np.intp).reshape(-1, 2).T
+    return rows, variables
 
 
 def cell_rows(lineup: Lineup, page: int, size: int) -> Array:
@@ -19,31 +94,9 @@ def cell_rows(lineup: Lineup, page: int, size: int) -> Array:
 
 
 def cell_map(lineup: Lineup, rows: Array) -> Plot:
-    """The first row is at the top. Where variables share a column, the most extreme shows."""
-    usual, names = baseline(lineup.run), lineup.run.model.layout.names
-    order = np.argsort(rows)
-    z = np.empty((len(rows), len(names)))
-    z[order] = np.vstack([standard_residuals(run, some, usual) for run, some in lineup.split(rows[order])])
-    starts = evenly_spaced(len(names), MOST_COLUMNS)
-    high, low = np.fmax.reduceat(z, starts, axis=1), np.fmin.reduceat(z, starts, axis=1)
-    z = np.where(high > -low, high, low)
-    # Ordinary noise, up to about two spreads, stays pale.
-    layers: list[Layer] = [Picture(z * np.minimum(np.abs(z) / 3, 1), -REACH, REACH, signed=True)]
-    key = [Style("lower than expected", BLUE, "square"), Style("higher than expected", VERMILION, "square")]
-    if np.isnan(z).any():
-        key.append(Style("missing", GREY, "square"))
-    layers += [Dots(np.zeros(0), np.zeros(0), style) for style in key]
-    named = evenly_spaced(len(starts), 40 if len(starts) <= 40 else 20)
-    return Plot(
-        "Cell map" if usual.residual_spread.any() else "Cell map of the values: the model leaves no residual",
-        "",
-        "",
-        layers,
-        x_ticks=[(at + 0.5, shortened(names[starts[at]], 14)) for at in named.tolist()],
-        y_ticks=[
-            (len(rows) - at - 0.5, shortened(lineup.label(row), 20)) for at, row in enumerate(rows.tolist())
-        ],
-        slanted=True,
-        x_range=(0, len(starts)),
-        y_range=(0, max(len(rows), 1)),
-    )
+    return CellGrid.of(lineup, rows).plot()
+
+
+def _picture(z: Array) -> Picture:
+    """Ordinary noise, up to about two spreads, stays pale."""
+    return Picture(z * np.minimum(np.abs(z) / SUSPECT_Z, 1), -REACH, REACH, signed=True)

@@ -95,6 +95,15 @@ class Picture:
     left: float = 0  # each pixel is one unit wide, and the bottom edge is at zero
 
 
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """What the colours of a picture stand for."""
+
+    title: str
+    ticks: Sequence[tuple[float, str]]  # rising; the first and the last are the ends
+    ramp: Picture  # one column, which rises evenly from end to end
+
+
 Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture
 Ticks = Sequence[tuple[float, str]]
 Range = tuple[float, float]
@@ -113,6 +122,8 @@ class Plot:
     log: bool = False  # all coordinates are already logarithms; the axes say so
     equal: bool = False  # both axes on one scale
     slanted: bool = False  # the names along the bottom need room
+    upright: bool = False  # each of them names a column, the most wanted first; see `with_room`
+    scale: Scale | None = None
     bare: bool = False  # no axes
     corners: Sequence[str] = ()  # bottom left, bottom right, top left, top right
 
@@ -147,6 +158,15 @@ def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06
     # Values that differ only by rounding are one value.
     length = high - low if high - low > 1e-10 * abs(high) else abs(high) or 1
     return low - below * length, high + above * length
+
+
+def with_room(ticks: Ticks, reach: Range, most: float) -> Ticks:
+    """Those in reach that keep clear of the earlier ones, where `most` names would fill the axis."""
+    gap, chosen = (reach[1] - reach[0]) / most, list[tuple[float, str]]()
+    for at, name in ticks:
+        if reach[0] <= at <= reach[1] and all(abs(at - other) >= gap for other, _ in chosen):
+            chosen.append((at, name))
+    return sorted(chosen)
 
 
 def outline(x: Array, y: Array, most: int = 1500) -> tuple[Array, Array]:

@@ -9,16 +9,33 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.plots.labels import place_labels
-from robustlens.plots.spec import Band, Bars, Cloud, Curve, Dots, Guide, Layer, Picture, Plot, Style, colored
+from robustlens.plots.spec import (
+    Band,
+    Bars,
+    Cloud,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Picture,
+    Plot,
+    Scale,
+    Style,
+    colored,
+    with_room,
+)
 from robustlens.wording import shortened
 
 WIDTH, HEIGHT, INCHES_PER_NAME = 6.5, 4.4, 0.17
+SMALLEST_TYPE = 5.5
 MARKERS = {
     "circle": "o",
     "diamond": "D",
@@ -49,7 +66,10 @@ _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 def rendered(
     plot: Plot, kind: str = "png", inches: tuple[float, float] | None = None, dpi: int = 300
 ) -> bytes:
-    inches = inches or (WIDTH, max(HEIGHT, 1 + plot.slanted + INCHES_PER_NAME * len(plot.y_ticks or ())))
+    inches = inches or (
+        WIDTH,
+        max(HEIGHT, 1 + (plot.slanted or plot.upright) + INCHES_PER_NAME * len(plot.y_ticks or ())),
+    )
     with _one_at_a_time, matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(inches, dpi=72, layout="constrained")
@@ -58,6 +78,10 @@ def rendered(
         for layer in plot.layers:
             _draw(axes, layer, plot)
         _frame(axes, plot)
+        if plot.scale:
+            _draw_scale(figure, axes, plot.scale)
+        if plot.upright:
+            _name_columns(figure, axes, plot)
         if entries := plot.legend():
             names, room = [shortened(style.name, 34) for style in entries], int(inches[0] * 15)  # in letters
             lengths = [len(name) + 6 for name in names]
@@ -160,7 +184,7 @@ def _frame(axes: Axes, plot: Plot) -> None:
         if plot.log:
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axis.set_minor_formatter(NullFormatter())
-        if ticks is not None:
+        if ticks is not None and not (plot.upright and axis is axes.xaxis):
             axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
         if reach:
             set_limits(*_placed(reach, plot))
@@ -174,6 +198,23 @@ def _frame(axes: Axes, plot: Plot) -> None:
         across, up = ("left", "right")[x], ("bottom", "top")[y]
         place = 0.01 + 0.98 * x, 0.01 + 0.98 * y
         axes.text(*place, name, transform=axes.transAxes, ha=across, va=up, color="0.45", bbox=VEIL)
+
+
+def _draw_scale(figure: Figure, axes: Axes, scale: Scale) -> None:
+    places, names = zip(*scale.ticks, strict=True)
+    colors = ScalarMappable(Normalize(places[0], places[-1]), ListedColormap(colored(scale.ramp)[:, 0] / 255))
+    figure.colorbar(colors, ax=axes, label=scale.title, aspect=35, pad=0.02).set_ticks(places, labels=names)
+
+
+def _name_columns(figure: Figure, axes: Axes, plot: Plot) -> None:
+    figure.draw_without_rendering()  # settles the layout, in units of one point
+    left, right = axes.get_xlim()
+    pitch = axes.bbox.width / (right - left)
+    size = min(pitch, 9) if pitch >= SMALLEST_TYPE else 7
+    ticks = with_room(
+        plot.x_ticks or (), (left, right), axes.bbox.width / (size - 0.01 if size <= pitch else 10)
+    )
+    axes.set_xticks([at for at, _ in ticks], [name for _, name in ticks], rotation=90, fontsize=size)
 
 
 def _name_points(figure: Figure, axes: Axes, plot: Plot, cloud: Cloud) -> None:

@@ -1,6 +1,8 @@
 """Tables as an Excel workbook."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -10,6 +12,11 @@ from algorithms.progress import Reporter
 from robustlens.writers.sheets import Sheet
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ColoredSheet(Sheet):
+    colors: Callable[[int], Mapping[int, str]]  # for a line under the head, by column
 
 
 def write_workbook(sheets: Mapping[str, Sheet], file: BinaryIO, progress: Reporter) -> None:
@@ -44,11 +51,16 @@ def _fill(book: Any, page: Any, sheet: Sheet, progress: Reporter) -> None:
         page.set_column(column, column, min(max(longest + 2, 11), 80))
         looks.append(left if isinstance(cells[-1], str | bool) else right)
     lines = (line for piece in chain([sheet.head], sheet.pieces(progress)) for line in piece.tolist())
+    painted, head = cache(lambda color: book.add_format({"bg_color": color})), len(sheet.head)
     for row, line in enumerate(lines):
+        colors = sheet.colors(row - head) if isinstance(sheet, ColoredSheet) and row >= head else {}
         for column, cell in enumerate(line):
+            look = painted(colors[column]) if column in colors else None
             # Each type has its own call, since the general one would take "=1+1" for a formula.
             if isinstance(cell, str | bool):
                 if cell != "":
-                    page.write_string(row, column, str(cell), None if row else looks[column])
+                    page.write_string(row, column, str(cell), look if row else looks[column])
             elif cell is not None:
-                page.write_number(row, column, cell)
+                page.write_number(row, column, cell, look)
+            elif look:
+                page.write_blank(row, column, None, look)
