@@ -11,7 +11,7 @@ from algorithms import METHODS
 from gui.dialogs.groups import GroupsDialog
 from gui.dialogs.messages import present
 from gui.fitting import refit, refit_with
-from gui.presets import use_suggested
+from gui.presets import fit_by, use_suggested
 from gui.widgets import button
 from gui.workspace import Workspace
 from robustlens.data.dataset import Role
@@ -85,7 +85,8 @@ def _show_groups(workspace: Workspace, note: Note) -> None:
 
 
 def _fit_each_group(workspace: Workspace, note: Note) -> None:
-    _change_recipe(workspace, "one model per group", lambda recipe: replace(recipe, by=note.column))
+    if workspace.has_data():
+        fit_by(workspace, note.column)
 
 
 def _judge_cells(workspace: Workspace, note: Note) -> None:

@@ -22,6 +22,7 @@ from robustlens.analysis.grouping import (
 )
 from robustlens.data.dataset import Dataset
 from robustlens.explain.advice import advice
+from robustlens.explain.suspects import cellwise_notes
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
@@ -51,7 +52,9 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
     """With `record`, the iterations are kept for replay."""
     validate(recipe.estimator())
     run = _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
-    return run.amended(notes=(*advice(run), *map(Note, dataset.table.notes), *run.notes))
+    return run.amended(
+        notes=(*advice(run), *cellwise_notes(run), *map(Note, dataset.table.notes), *run.notes)
+    )
 
 
 def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:

@@ -15,7 +15,8 @@ from robustlens.analysis.options import FitOptions, parsed_settings, read_option
 from robustlens.analysis.scoring import options_for, score_pieces
 from robustlens.data.dataset import Dataset, Role
 from robustlens.examples import load_example
-from robustlens.exports.catalogue import export_writer
+from robustlens.explain.patterns import patterns
+from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
 from robustlens.readers import read_pieces, read_table
@@ -23,6 +24,7 @@ from robustlens.results.run import Model, Run
 from robustlens.results.summary import headline, with_notes
 from robustlens.storage import load
 from robustlens.studies import STUDIES, Occlusion
+from robustlens.wording import counted
 from robustlens.writers.atomic import Writer, make_folder, protect_inputs, write_files
 
 
@@ -49,7 +51,11 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     run = options.run(dataset, progress)
     exports = {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
     _write(result_files(run, arguments.out) | exports, arguments, progress)
-    return _outcome(headline(run), run, arguments)
+    found = [
+        f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found
+    ]
+    done = filter(None, (what_it_did(run, what) for what, _ in arguments.export))
+    return _outcome("\n".join([headline(run), *found, *done]), run, arguments)
 
 
 def score(arguments: Namespace, progress: Callback) -> str:

@@ -73,7 +73,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        evidence_plots(layout, shown, baseline(lineup.run), basis),
+        evidence_plots(layout, shown, baseline(run), basis),
         [*tables, *about],
     )
 
@@ -87,6 +87,10 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         words.append(f"About {100 * run.p_values[index]:.2g}% of good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
+    whole = lineup.parts[row >= len(lineup.run)]
+    if whole.closest is not None:
+        own, best = run.model.group, whole.group_names(whole.closest[index : index + 1])[0]
+        words.append(f"Judged in the group {own}" + ("." if best == own else f", but it fits {best} best."))
     if lineup.status[row] == NEW:
         words.append(f"A new sample, judged by {run.limits.kind} cutoffs.")
     elif run.excluded[index]:
@@ -111,11 +115,17 @@ def _values(run: Run, found: Evidence, edits: dict[str, Edit]) -> Lines:
 
 
 def of_group(lineup: Lineup, rows: Array) -> Details:
-    run, layout, usual = lineup.run, lineup.run.model.layout, baseline(lineup.run)
+    run, layout, words = lineup.run, lineup.run.model.layout, _shared(lineup, rows)
     counts = np.bincount(lineup.verdicts[rows], minlength=NOT_ANALYSED + 1)
     badges = [
         (style, f": {count:,}") for style, count in zip(verdict_styles(run), counts, strict=True) if count
     ]
+    if run.members:  # each group has its own regular samples
+        codes = np.concatenate([np.asarray(part.membership)[some] for part, some in lineup.split(rows)])
+        name = run.model.groups[np.bincount(np.maximum(codes, 0)).argmax()].group
+        words.append(f"Those in the group {name} are compared with its regular samples.")
+        lineup = lineup.within(name)
+    usual = baseline(lineup.run)
     if not (group := contrast(lineup.split(rows), usual)):
         return Details(counted(len(rows), "sample"), badges)
     sizes = np.abs(group.shifts)
@@ -136,7 +146,7 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
         counted(len(rows), "sample"),
         badges,
         reason,
-        _shared(lineup, rows),
+        words,
         contrast_plots(layout, group, usual),
         tables,
     )

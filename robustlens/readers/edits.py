@@ -76,11 +76,11 @@ def _records(path: Path) -> tuple[list[Record], str]:
     if path.suffix.lower() in workbook.FORMAT.suffixes:
         splits = [(records, "") for records in _sheets(path)]
     else:
-        with delimited._opened(path, ReadOptions()) as (file, _, _):
+        with delimited.opened(path, ReadOptions()) as (file, _, _):
             lines = list(file)
         first = next((line for line in lines if line.strip()), "")
         separator = max(",;\t|", key=first.count)
-        splits = [(delimited._records(lines, [], separator, 0)[0], separator)]
+        splits = [(delimited.split_lines(lines, [], separator, 0)[0], separator)]
     for records, separator in splits:
         if (used := [record for record in records if record.used]) and _is_header(used[0]):
             return used, separator
@@ -90,10 +90,12 @@ def _records(path: Path) -> tuple[list[Record], str]:
 def _sheets(path: Path) -> list[list[Record]]:
     from python_calamine import CalamineWorkbook
 
-    workbook._check_unpacked_size(path, Reporter())
+    workbook.check_unpacked_size(path, Reporter())
     with path.open("rb") as file, refusing_damage("a workbook"), CalamineWorkbook.from_filelike(file) as book:
         grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
-    return [[Record(i + 1, list(map(workbook._typed, row))) for i, row in enumerate(grid)] for grid in grids]
+    return [
+        [Record(i + 1, list(map(workbook.as_typed, row))) for i, row in enumerate(grid)] for grid in grids
+    ]
 
 
 def _is_header(record: Record) -> bool:

@@ -23,7 +23,7 @@ _ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    _check_unpacked_size(path, progress)
+    check_unpacked_size(path, progress)
     with path.open("rb") as file, refusing_damage("a workbook"), CalamineWorkbook.from_filelike(file) as book:
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = tuple(each.name for each in sheets)
@@ -36,7 +36,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
             grids[name] = sheet.to_python(skip_empty_area=False)
     # A sheet of notes can hold a few numbers, too.
     amounts = {
-        name: sum(is_number(_typed(cell)) for row in rows[:200] for cell in row[:200])
+        name: sum(is_number(as_typed(cell)) for row in rows[:200] for cell in row[:200])
         for name, rows in grids.items()
     }
     tables = [
@@ -49,7 +49,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     for index, row in enumerate(grids[chosen]):
         if index % 1000 == 0:
             progress.step(index, len(grids[chosen]))
-        records.append(Record(index + 1, list(map(_typed, row))))
+        records.append(Record(index + 1, list(map(as_typed, row))))
     margin = min(
         (
             next(j for j, cell in enumerate(r.cells) if cell.strip())
@@ -67,7 +67,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     return replace(reading, sheets=names, sheet=chosen, doubts=(*others, *reading.doubts))
 
 
-def _typed(cell: object) -> str:
+def as_typed(cell: object) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
@@ -75,7 +75,7 @@ def _typed(cell: object) -> str:
     return str(cell)
 
 
-def _check_unpacked_size(path: Path, progress: Reporter) -> None:
+def check_unpacked_size(path: Path, progress: Reporter) -> None:
     """The library holds a sheet as a full rectangle, so even one far-off cell could exhaust the memory."""
     if not zipfile.is_zipfile(path):
         return

@@ -73,10 +73,8 @@ def _blocks(run: Run) -> Iterator[Block]:
     yield from _data(own)
     yield Text("heading", "Plots")
     yield _figures([outlier_map(lineup)], 3.8)
-    yield _figures([score_plot(lineup)], 3.8)
-    yield _figures([scree_plot(model)], 2.2)
-    tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
-    yield _figures([loadings_plot(model)], max(2.4, 1 + 0.2 * len(model.layout.names)) if tall else 2.4)
+    for group in [each.group for each in model.groups] or [""]:
+        yield from _model_plots(lineup.within(group))
     yield Text("heading", "Flagged samples")
     yield from _flagged(own)
     yield from _evidence(own)
@@ -101,6 +99,18 @@ def _blocks(run: Run) -> Iterator[Block]:
         words = f"The command needs the edits, as {EDITS_FILE}. Export them from the window"
         yield Text("paragraph", f"{words}, or with --export edits={EDITS_FILE}.")
     yield Text("command", command_for(run))
+
+
+def _model_plots(lineup: Lineup) -> Iterator[Block]:
+    model = lineup.run.model
+    tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
+    height = max(2.4, 1 + 0.2 * len(model.layout.names)) if tall else 2.4
+    if model.group:  # there may be many
+        yield _figures([score_plot(lineup), loadings_plot(model)], max(3, 0.7 * height))
+        return
+    yield _figures([score_plot(lineup)], 3.8)
+    yield _figures([scree_plot(model)], 2.2)
+    yield _figures([loadings_plot(model)], height)
 
 
 def _figures(plots: list[Plot], height: float) -> Figures:

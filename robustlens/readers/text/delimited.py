@@ -36,17 +36,17 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
     # Not before, since it needs pandas.
     from robustlens.readers.text.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
 
-    with _opened(source, options) as (file, size, notes):
+    with opened(source, options) as (file, size, notes):
         lines = _first_lines(file)
         separator = SEPARATORS.get(options.separator) or _find_separator(lines)
-        head, line = _records(lines, file, separator, 0)
+        head, line = split_lines(lines, file, separator, 0)
         letters = sum(map(len, lines))
         if lines and (options.transpose or not cells):
             _check_estimated_size(head, lines, size)
         if options.transpose:
             for text in blocks(file):
                 progress.step(letters := letters + len(text), size)
-                records, line = _records(list(StringIO(text)), [], separator, line)
+                records, line = split_lines(list(StringIO(text)), [], separator, line)
                 head += records
             reading = from_records(head, options, separator, progress)
         else:
@@ -65,7 +65,7 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
                     builder.add_parsed(*parsed)
                     line += len(parsed.numbers)
                 else:
-                    records, line = _records(list(StringIO(text)), [], separator, line)
+                    records, line = split_lines(list(StringIO(text)), [], separator, line)
                     builder.add(records)
                 check_size(0 if cells else len(builder) * builder.width)
             reading = builder.take()
@@ -112,7 +112,7 @@ def _check_estimated_size(head: list[Record], lines: list[str], size: int) -> No
 
 
 @contextmanager
-def _opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, int, list[str]]]:
+def opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, int, list[str]]]:
     """The text, its length in letters, and a note on its encoding."""
     if isinstance(source, str):
         yield StringIO(source, newline=None), len(source), []
@@ -149,7 +149,9 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
 
 
-def _records(lines: list[str], rest: Iterable[str], separator: str, before: int) -> tuple[list[Record], int]:
+def split_lines(
+    lines: list[str], rest: Iterable[str], separator: str, before: int
+) -> tuple[list[Record], int]:
     """The lines as records, and the number of the last line read: a quoted cell can run on into the rest."""
     if separator != " " and not any('"' in line or "\0" in line for line in lines):
         numbered = enumerate(lines, before + 1)
