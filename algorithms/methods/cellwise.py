@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.citation import Citation
 from algorithms.diagnosis.cell_judge import CellJudge
 from algorithms.errors import InputError
 from algorithms.families.base import FEWEST_ROWS, Estimator, Fit
@@ -34,11 +33,11 @@ class CellwisePCA(OrthonormalEstimator):
 
     title = "Cellwise PCA"
     summary = "Finds single wrong cells, says what they should be, and tells them from wholly odd samples."
-    citation = Citation(
-        "Hubert, Rousseeuw and Van den Bossche",
-        2019,
-        "MacroPCA: an all-in-one PCA method allowing for missing values as well as cellwise and rowwise "
-        "outliers, Technometrics 61, 459-473. Cellwise PCA borrows ideas from it, and is a different method.",
+    # Plain text, so that no report names these authors as the method's.
+    citation = (
+        "Cellwise PCA is RobustLens's own method. It draws on Hubert, Rousseeuw and Van den Bossche (2019), "
+        "Technometrics 61, 459-473, and on Raymaekers and Rousseeuw (2024), Journal of the American "
+        "Statistical Association 119, 2610-2621."
     )
     objective_name = "Cost per cell"
     judges_cells = True
@@ -121,7 +120,11 @@ class CellwisePCA(OrthonormalEstimator):
 
 def _medians(X: Array) -> Array:
     """Of each column's values, or zero if it has none. `np.nanmedian` is slow, and warns."""
-    ordered, counts = np.sort(X, axis=0), np.count_nonzero(~np.isnan(X), axis=0)
+    return _middles(np.sort(X, axis=0))
+
+
+def _middles(ordered: Array) -> Array:
+    counts = np.count_nonzero(~np.isnan(ordered), axis=0)
     middles = np.take_along_axis(ordered, np.array([(counts - 1) // 2, counts // 2]), axis=0)
     return np.nan_to_num(middles.mean(axis=0))
 
@@ -132,12 +135,13 @@ def _column_summaries(X: Array) -> tuple[Array, Array, Array]:
     Rounded values, and those at a detection limit, agree better than they were measured. So the noise is
     never finer than the usual step between distinct values. Nothing can be wrong in a column with no values.
     """
-    center, counts = _medians(X), np.count_nonzero(~np.isnan(X), axis=0)
+    X = np.sort(X, axis=0)
+    center, counts = _middles(X), np.count_nonzero(~np.isnan(X), axis=0)
     deviations = np.abs(X - center)
     rounding = np.maximum(4 * np.finfo(float).eps * np.abs(center), 1e-290)
     scale = MAD_TO_SD * _medians(deviations)
     fallback = MEAN_DEVIATION_TO_SD * np.nansum(deviations, axis=0) / np.maximum(counts, 1)
     scale = np.where(scale > rounding, scale, np.where(fallback > rounding, fallback, 1))
-    steps = np.diff(np.sort(X, axis=0), axis=0)
+    steps = np.diff(X, axis=0)
     step = np.minimum(_medians(np.where(steps > rounding, steps, np.nan)), FARTHEST * scale) / scale
     return center, scale, np.where(counts > 0, np.maximum(step**2, LEAST_NOISE_VARIANCE), FARTHEST**2)

@@ -14,9 +14,9 @@ from algorithms.robust.factors import CELL_CUTOFF, Factors, Prediction, soft_wei
 
 # In standard deviations. A cell out here is as wrong as any.
 FARTHEST = 1e6
-SOFT_ROUNDS, HARD_ROUNDS = 3, 2
+SOFT_ROUNDS = 3
 # In a row this short, one wrong cell can pull the scores so far that good cells take the blame.
-FEW_VARIABLES = 12
+FEW_VARIABLES = 20
 
 
 def standardised(X: Array, center: Array, scale: Array) -> tuple[Array, Array]:
@@ -66,7 +66,7 @@ class CellModel:
             E, z[block], t2[block] = self._settled(Y, observed)
             expected[block] = self.center + self.scale * (Y - E)
 
-        blockwise(fill, len(X), 4 * (X.shape[1] + self.factors.k**2), progress, least=16)
+        blockwise(fill, len(X), 2 * (X.shape[1] + self.factors.k**2), progress, least=16)
         return Reading(expected, z, ~np.isnan(X), t2)
 
     def _settled(self, Y: Array, observed: Array) -> tuple[Array, Array, Array]:
@@ -75,14 +75,18 @@ class CellModel:
         z2 = (Y - factors.mean) ** 2 / factors.variances
         for _ in range(SOFT_ROUNDS):
             z2 = self._z2(factors.predict(Y, observed * soft_weights(z2)))
-        for _ in range(HARD_ROUNDS - 1):
-            z2 = self._z2(factors.predict(Y, observed & (z2 < CELL_CUTOFF**2)))
         kept = observed & (z2 < CELL_CUTOFF**2)
-        if Y.shape[1] <= FEW_VARIABLES:
-            rows = np.flatnonzero((kept != observed).any(axis=1))
-            kept[rows] = self._simplest(Y[rows], observed[rows], kept[rows])
         found = factors.predict(Y, kept)
-        return found.E, observed * np.copysign(np.sqrt(self._z2(found)), found.E), squared_norms(found.t)
+        E, z2, t2 = found.E, self._z2(found), squared_norms(found.t)
+        # Rows whose flags agree with the cells that were left out are settled, and most are.
+        trusted = observed & (z2 < CELL_CUTOFF**2)
+        if Y.shape[1] <= FEW_VARIABLES:
+            rows = np.flatnonzero(((kept & trusted) != observed).any(axis=1))
+            trusted[rows] = self._simplest(Y[rows], observed[rows], trusted[rows])
+        rows = np.flatnonzero((trusted != kept).any(axis=1))
+        found = factors.predict(Y[rows], trusted[rows])
+        E[rows], z2[rows], t2[rows] = found.E, self._z2(found), squared_norms(found.t)
+        return E, observed * np.copysign(np.sqrt(z2), E), t2
 
     def _simplest(self, Y: Array, observed: Array, kept: Array) -> Array:
         """Drop only the worst cell, again and again, and take that account of a row where it costs less."""

@@ -17,13 +17,14 @@ RIDGE = 1e-6
 
 
 def soft_weights(z2: Array) -> Array:
-    return 1 / (1 + z2 / 4) ** 2
+    return 16 / (4 + z2) ** 2
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
     t: Array  # n × k, the scores
     C: Array  # n × k × k, their covariance given the row
+    log_det: Array  # of C
     residuals: Array
     E: Array  # each cell's error, as predicted from the other cells
     S: Array  # the variance of that error
@@ -54,17 +55,20 @@ class Factors:
 
     def predict(self, Y: Array, w: Array) -> Prediction:
         k, a, residuals = self.k, w / self.v, Y - self.mean
-        C = np.linalg.inv(np.eye(k) + (a @ self._products).reshape(-1, k, k))
+        C, log_det = _inverses(np.eye(k)[..., None] + (self._products.T @ a.T).reshape(k, k, -1))
         t = np.einsum("ikl,il->ik", C, (a * residuals) @ self.B)
         h = C.reshape(-1, k * k) @ self._products.T
-        f = np.maximum(1 - a * h, 1e-12)
+        a *= h
+        f = np.maximum(np.subtract(1, a, out=a), 1e-12, out=a)
         residuals -= t @ self.B.T
-        return Prediction(t, C, residuals, residuals / f, self.v + h / f)
+        h /= f
+        h += self.v
+        return Prediction(t, C, log_det, residuals, np.divide(residuals, f, out=f), h)
 
     def deviance(self, found: Prediction, kept: Array) -> Array:
         """Minus twice the log-likelihood of each row's kept cells, but for a constant."""
         cells = (found.residuals**2 * kept) @ (1 / self.v) + kept @ np.log(self.v)
-        return squared_norms(found.t) - np.linalg.slogdet(found.C)[1] + cells
+        return squared_norms(found.t) - found.log_det + cells
 
     def refitted(self, Y: Array, w: Array, t: Array, C: Array) -> "Factors":
         """One step of expectation-maximisation. The new v is the weighted mean of the expected squares."""
@@ -84,6 +88,21 @@ class Factors:
         B, middle = new[:, :k], t.mean(axis=0)
         values, vectors = np.linalg.eigh((t - middle).T @ (t - middle) / n + C.mean(axis=0))
         return Factors(new[:, k] + B @ middle, B @ vectors * np.sqrt(np.maximum(values, 0)), v)
+
+
+def _inverses(A: Array) -> tuple[Array, Array]:
+    """The inverses (n × k × k) of matrices I + BB′ (k × k × n, overwritten), and their log determinants.
+
+    Gauss-Jordan elimination on all at once: for small matrices, LAPACK spends most of its time being called.
+    """
+    log_det = np.zeros(A.shape[2])
+    for j in range(len(A)):
+        pivot, column = np.maximum(A[j, j], 1), A[:, j].copy()  # only rounding takes a pivot below 1
+        A[:, j], A[j, j], column[j] = 0, 1, 0
+        A[j] /= pivot
+        A -= column[:, None] * A[j]
+        log_det -= np.log(pivot)
+    return A.transpose(2, 0, 1), log_det
 
 
 def _outer(rows: Array) -> Array:
