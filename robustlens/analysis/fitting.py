@@ -123,7 +123,9 @@ def _fitted(
             vouched(fit, rows, level, estimator.random_state, False, reporter) if recipe.known_good else fit
         )
 
-    fit, gappy, filled = fit_with_missing(X if len(fitted) == len(X) else X[fitted], fit_to, reporter)
+    fit, gappy, filled = fit_with_missing(
+        X if len(fitted) == len(X) else X[fitted], fit_to, reporter, estimator.judges_cells
+    )
     model = Model(
         preparation=preparation,
         projection=fit.projection,
@@ -152,7 +154,7 @@ def place(model: Model, X: Array, progress: Reporter) -> Placement:
     """Judge prepared rows that had no part in the fit, each on its own."""
     rows = incomplete_rows(X)
     filled = model.judge.fill(X[rows], progress)
-    if len(rows):
+    if len(rows) and not model.method.judges_cells:
         X = X.copy()
         X[rows] = filled
     return Placement(model.projection.scores(X, progress), model.judge.distances(X, progress), rows, filled)

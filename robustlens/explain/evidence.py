@@ -30,7 +30,8 @@ def evidence(run: Run, rows: Array) -> Evidence:
             **{n: np.vstack([vars(found)[n] for found, _ in pieces])[order] for n in vars(pieces[0][0])}
         )
     X, filled = run.prepared(rows), np.isnan(run.values(rows))
-    attribution = run.model.judge.attribute(X, run.verdicts[rows])
+    seen = np.where(filled, np.nan, X) if run.model.method.judges_cells else X
+    attribution = run.model.judge.attribute(seen, run.verdicts[rows])
     # A filled cell is the model's own guess, and no evidence.
     parts = np.where(filled, 0, np.maximum(attribution.contributions, 0))
     totals = parts.sum(axis=1, keepdims=True)
