@@ -54,6 +54,7 @@ class Recipe:
     parameters: dict[str, Any] = field(default_factory=dict)  # of the method; absent ones take their default
     first: str = ""  # the range of variables, by name or by position on the axis; empty is open
     last: str = ""
+    cuts: tuple[tuple[str, ...], ...] = ()  # bands to leave out, each by its two ends, which are as above
     missing: tuple[float, ...] = ()  # codes that stand for no value
     edits: tuple[Edit, ...] = ()
     steps: tuple[Step, ...] = ()
@@ -63,9 +64,10 @@ class Recipe:
     scale: str = param(
         "Scale",
         default="auto",
-        choices=("auto", "none", "classical", "robust", "soft"),
+        choices=("auto", "none", "classical", "robust", "soft", "pareto"),
         help="Puts variables with different units on one footing. Robust uses the median and MAD, classical "
         "the mean and standard deviation. Soft is robust, and draws in long tails. "
+        "Pareto divides by the root of the standard deviation, and so keeps large peaks larger. "
         "Auto is robust for tables, and none for spectra and images.",
     )
     known_good: bool = param(

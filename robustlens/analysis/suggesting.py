@@ -16,7 +16,8 @@ from robustlens.analysis.grouping import groups_of
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import table_of
-from robustlens.preprocessing.preparation import in_range, prepare
+from robustlens.preprocessing.bands import analysed
+from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
 from robustlens.results.suggestion import Suggestion
 from robustlens.wording import listed
@@ -35,7 +36,7 @@ def suggest(dataset: Dataset, recipe: Recipe, progress: Callback | None = None) 
     reporter = Reporter(progress)
     reporter.stage("Choosing settings")
     try:
-        return _suggestion(in_range(dataset, recipe), recipe, reporter)
+        return _suggestion(analysed(dataset, recipe)[0], recipe, reporter)
     except InputError:
         # The fit itself will say what is wrong.
         return Suggestion(reason="A trial fit to these data failed, so the textbook settings stay.")

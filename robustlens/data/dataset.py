@@ -24,7 +24,7 @@ _ID_NAME = re.compile(
     rf"|(?:sample|specimen|subject|patient|case|row|lab|serial|obs|object|run)[\W_]*(?:{_ID_WORD}|#)\W*"
     r"|n[or]\.)|.*[a-z](?:ID|Id)"
 )
-_AXIS_NAME = re.compile(r"X?(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(?:nm|µm|um|cm-1|cm⁻¹|1/cm|ppm|k?eV|Hz)?")
+_AXIS_NAME = re.compile(r"X?(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(nm|µm|um|cm-1|cm⁻¹|1/cm|ppm|k?eV|Hz)?")
 
 
 class Role(StrEnum):
@@ -144,6 +144,11 @@ def position_on_axis(name: str) -> float | None:
     """The number in a column name such as 1102, 1102 nm or R's X1102."""
     match = _AXIS_NAME.fullmatch(name)
     return point if match and isfinite(point := float(match[1].replace(",", "."))) else None
+
+
+def unit_on_axis(name: str) -> str:
+    match = _AXIS_NAME.fullmatch(name)
+    return (match and match[2]) or ""
 
 
 def spelling(name: str) -> str:

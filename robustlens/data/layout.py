@@ -1,20 +1,26 @@
 """How variables relate to each other: as separate measurements, points of a spectrum, or pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from algorithms.numerics.arrays import Array, evenly_spaced, unit_rows
+from algorithms.numerics.arrays import Array, bounded, evenly_spaced, unit_rows
 from algorithms.numerics.univariate import mad
 from algorithms.robust.scaling import fit_scaler
-from robustlens.data.dataset import Dataset, axis_of
+from robustlens.data.dataset import Dataset, axis_of, position_on_axis, unit_on_axis
 
 FEWEST_CHANNELS, NEIGHBOUR_CORRELATION = 50, 0.7
 # Ratios between the spreads of neighbours that a spectrum does not reach: as a rule, and in a single step.
 USUAL_RATIO, STEP_RATIO = 1.5, 8
 STEP_WIDTH = 5  # columns on either side of a step
+LEAP = 3.5  # times the steps of the axis beside it
+WAVENUMBER = "cm⁻¹"
+UNIT_SPELLINGS = {"cm-1": WAVENUMBER, "1/cm": WAVENUMBER, "um": "µm"}
+QUANTITIES = {WAVENUMBER: "Wavenumber", "nm": "Wavelength", "µm": "Wavelength", "ppm": "Chemical shift"}
 
 
 class Kind(StrEnum):
@@ -29,6 +35,9 @@ class Layout:
     kind: str
     axis: Array | None = None  # where the header gives one
     image_shape: tuple[int, ...] | None = None
+    unit: str = ""  # of the axis
+    breaks: tuple[int, ...] = ()  # the variables of a spectrum that come after a gap
+    channels: Array | None = None  # of a spectrum without an axis: each variable's number in the input
 
     @staticmethod
     def of(dataset: Dataset) -> "Layout":
@@ -37,16 +46,60 @@ class Layout:
             return Layout(names, Kind.IMAGES, image_shape=shape)
         axis = axis_of(names)
         if axis is not None or _looks_like_spectra(dataset):
-            return Layout(names, Kind.SPECTRA, axis)
+            return _of_spectra(dataset, axis)
         return Layout(names, Kind.TABLE)
 
     @property
     def positions(self) -> Array:
-        return np.arange(1.0, len(self.names) + 1) if self.axis is None else self.axis
+        known = self.channels if self.axis is None else self.axis
+        return np.arange(1.0, len(self.names) + 1) if known is None else known
+
+    @property
+    def pieces(self) -> list[slice]:
+        """The stretches of variables between the gaps."""
+        return [slice(*ends) for ends in pairwise((0, *self.breaks, len(self.names)))]
+
+    def keeping(self, kept: Array) -> "Layout":
+        """With only the marked variables."""
+        names, places = tuple(compress(self.names, kept)), np.flatnonzero(kept)
+        if self.kind != Kind.SPECTRA:
+            return Layout(names, Kind.TABLE)
+        apart = (np.diff(places) > 1) | np.isin(places[1:], self.breaks)
+        where: dict[str, Any] = {"channels" if self.axis is None else "axis": self.positions[kept]}
+        return replace(self, names=names, breaks=tuple((1 + np.flatnonzero(apart)).tolist()), **where)
+
+    @property
+    def runs_backwards(self) -> bool:
+        """Wavenumbers and chemical shifts are drawn from high to low."""
+        return self.unit in (WAVENUMBER, "ppm")
 
     @property
     def axis_title(self) -> str:
-        return "Variable number" if self.axis is None else "Position on the spectral axis"
+        if self.axis is None:
+            return "Variable number"
+        quantity = QUANTITIES.get(self.unit, "Position on the spectral axis")
+        return f"{quantity} ({self.unit})" if self.unit else quantity
+
+
+def _of_spectra(dataset: Dataset, axis: Array | None) -> Layout:
+    """A gap is where columns of the spectrum were set aside, or where the file's own axis leaps."""
+    table, names = dataset.table, dataset.variables
+    places = np.array([table.positions[name] for name in names])
+    apart = np.diff(places) > 1
+    if axis is None:
+        channels = places - places[0] + 1.0 if apart.any() else None
+        return Layout(
+            names, Kind.SPECTRA, breaks=tuple((1 + np.flatnonzero(apart)).tolist()), channels=channels
+        )
+    for j in np.flatnonzero(apart):
+        apart[j] = any(
+            position_on_axis(name) is not None for name in table.numeric[places[j] + 1 : places[j + 1]]
+        )
+    steps = np.abs(np.diff(bounded(axis)))
+    apart |= steps > LEAP * np.maximum(np.r_[steps[1], steps[:-1]], np.r_[steps[1:], steps[-2]])
+    unit = table.axis_unit or unit_on_axis(names[0])
+    breaks = tuple((1 + np.flatnonzero(apart)).tolist())
+    return Layout(names, Kind.SPECTRA, axis, unit=UNIT_SPELLINGS.get(unit, unit), breaks=breaks)
 
 
 def _looks_like_spectra(dataset: Dataset) -> bool:

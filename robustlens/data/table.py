@@ -26,6 +26,7 @@ class Table:
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
     image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
+    axis_unit: str = ""  # of the positions that name a spectrum's columns, such as nm or cm⁻¹
     origin: Origin = field(default_factory=Origin)
 
     def __len__(self) -> int:

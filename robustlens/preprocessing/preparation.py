@@ -12,8 +12,9 @@ from algorithms.numerics.blocks import blockwise
 from algorithms.params import validate
 from algorithms.progress import Reporter
 from algorithms.robust.scaling import Scaler, fit_scaler
-from robustlens.data.dataset import Dataset, position_on_axis
+from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
+from robustlens.preprocessing.bands import analysed
 from robustlens.recipe import Recipe
 from robustlens.steps import Step
 from robustlens.wording import counted, listed
@@ -56,8 +57,8 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     validate(recipe)
     if not dataset.variables:
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
-    dataset = in_range(dataset, recipe)
-    layout, values = Layout.of(dataset), recipe.overlay(dataset.variables).over(dataset.values)
+    dataset, layout = analysed(dataset, recipe)
+    values = recipe.overlay(dataset.variables).over(dataset.values)
     included, learned = ~recipe.excludes(len(values)), {}
     for place, step in enumerate(recipe.steps):
         validate(step)
@@ -77,41 +78,21 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         scale = "none" if layout.kind != Kind.TABLE else "classical" if recipe.known_good else "robust"
         if scale == "none":
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
-    scaler = (
-        None
-        if scale == "none"
-        else fit_scaler(training, scale != "classical", progress, soft=scale == "soft")
-    )
+    scaler = None if scale == "none" else _scaler(training, scale, progress)
     _warn_of_odd_columns(training, scaler, layout, progress)
     preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
     return preparation, scaler.apply(values) if scaler else values, usable
+
+
+def _scaler(X: Array, scale: str, progress: Reporter) -> Scaler:
+    scaler = fit_scaler(X, scale in ("robust", "soft"), progress, soft=scale == "soft")
+    return replace(scaler, spread=np.sqrt(scaler.spread)) if scale == "pareto" else scaler
 
 
 def is_usable(values: Array) -> Array:
     """A row with over half of its cells missing is not analysed."""
     missing = blockwise(lambda block: np.isnan(values[block]).sum(axis=1), len(values), values.shape[1])
     return np.concatenate(missing) <= values.shape[1] / 2
-
-
-def in_range(dataset: Dataset, recipe: Recipe) -> Dataset:
-    if not (recipe.first or recipe.last):
-        return dataset
-    names = dataset.variables
-    points = np.array([position_on_axis(name) for name in names], dtype=float)
-    falling = len(known := points[~np.isnan(points)]) > 1 and known[0] > known[-1]
-
-    def place(typed: str, default: int) -> int:
-        if not typed or typed in names:
-            return names.index(typed) if typed else default
-        if (point := position_on_axis(typed)) is None or not len(known):
-            raise InputError(
-                f"The range ends at {typed!r}, which is no variable and no position on the axis."
-            )
-        return int(np.nanargmin(np.abs(points - point)))
-
-    ends = (len(names) - 1, 0) if falling else (0, len(names) - 1)
-    first, last = sorted((place(recipe.first.strip(), ends[0]), place(recipe.last.strip(), ends[1])))
-    return replace(dataset, variables=names[first : last + 1])
 
 
 def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, progress: Reporter) -> Array:

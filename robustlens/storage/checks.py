@@ -32,13 +32,15 @@ def check(item: Any) -> None:
         case Recipe():
             validate(item)
             validate(item.estimator())
+            require(all(len(ends) == 2 for ends in item.cuts), "a band")
         case Limits():
             require(item.kind in CUTOFFS, "the kind of cutoffs")
             CUTOFFS[item.kind].check(item)
         case Preparation():
             require(item.scale in declared(Recipe)["scale"].choices and item.scale != "auto", "the scale")
         case Layout():
-            finite((len(item.names),), item.axis)
+            finite((len(item.names),), item.axis, item.channels)
+            require(all(piece.start < piece.stop for piece in item.pieces), "a gap")
             require((Kind(item.kind) is Kind.IMAGES) == bool(item.image_shape), "the kind of data")
             require(not item.image_shape or _is_picture(item.image_shape, len(item.names)), "the image size")
         case Model():
