@@ -27,7 +27,7 @@ SUBMENUS = {
     "E&xamples": [f"example {key}" for key in EXAMPLES],
     "&Export": _keys(
         "export report, &Figure, -, export results, export workbook, export batch, -, "
-        "export corrected, export cleaned, export included, export selected, -, "
+        "export corrected, export cleaned, export included, export prepared, export selected, -, "
         "export suspects, export edits, -, export model"
     ),
 }

@@ -35,6 +35,7 @@ ENTRIES = {
     ),
     "included": ("Table &without Excluded Rows…", "Drops the excluded samples, and corrects none"),
     "suspects": ("List of S&uspect Cells…", "Each with its value and the expected one, worst first"),
+    "prepared": ("Prepared &Values…", "The values as the method saw them, after all steps and scaling"),
     "edits": ("List of E&dits…", "Your changes to cells, in a file that can repeat them"),
 }
 

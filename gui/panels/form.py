@@ -94,7 +94,7 @@ class _Whole(QSpinBox):
 
 class _Real(QDoubleSpinBox):
     def __init__(self, param: Param) -> None:
-        super().__init__(decimals=4)
+        super().__init__(decimals=8)
         low, high = param.low or 0, param.high or 1e6
         self.setRange(low, high)
         self.setSingleStep(0.005 if high - low < 0.25 else 0.05 if high - low <= 1 else 0.5)

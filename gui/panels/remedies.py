@@ -70,6 +70,12 @@ def _declare_zero(workspace: Workspace, note: Note) -> None:
     _declare(workspace, [0.0])
 
 
+def _add_offset(workspace: Workspace, note: Note) -> None:
+    if (session := workspace.document.current).recipe.steps:
+        workspace.refused.emit("")
+        _change_recipe(workspace, "offset", partial(advice.with_offset, session.dataset))
+
+
 def _calibrate(workspace: Workspace, note: Note) -> None:
     refit_with(workspace, "calibration", cutoffs="calibrated")
 
@@ -103,6 +109,7 @@ def _use_as_label(workspace: Workspace, note: Note) -> None:
     _give_role(workspace, (note.column,), Role.LABEL)
 
 
+ZERO_IS_MISSING = Remedy("Treat 0 as missing", "Declare zero as a missing code.", _declare_zero)
 REMEDIES = {
     advice.CALIBRATE: [Remedy("Calibrate", "Refit with calibrated cutoffs.", _calibrate)],
     advice.SUGGEST: [Remedy("Use suggested", "Refit with settings for these data.", _suggest)],
@@ -113,6 +120,10 @@ REMEDIES = {
     advice.METADATA: [Remedy("Make metadata", "Show and export it, but do not analyse it.", _set_aside)],
     advice.LABEL: [Remedy("Use it anyway", "Name the samples by this column.", _use_as_label)],
     advice.MISSING: [Remedy("Treat as missing", "Declare it as a missing code.", _declare_found)],
-    advice.ZEROS: [Remedy("Treat 0 as missing", "Declare zero as a missing code.", _declare_zero)],
+    advice.ZEROS: [ZERO_IS_MISSING],
+    advice.OFFSET: [
+        ZERO_IS_MISSING,
+        Remedy("Add an offset", "Add half the smallest value first.", _add_offset),
+    ],
     advice.CELLWISE: [Remedy("Try cellwise", "Refit with a method that judges single cells.", _judge_cells)],
 }

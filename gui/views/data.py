@@ -97,23 +97,24 @@ class DataView(View):
     def refresh(self) -> None:
         session, prepared = self.document.session, self._prepared.isChecked()
         self._worker.cancel()
-        self.card.setVisible(prepared)
+        previewing = prepared or bool(session and session.recipe.steps)
+        self.card.setVisible(previewing)
         self._tools.setVisible(not prepared)
         self._header.setSortIndicatorShown(not prepared)
         if session and not prepared:
             self._show_sheet(EditedTable(session.dataset, session.recipe))
-            return
-        if self._sheet:
-            self._sheet.editable = False
-        self._sheet = None
-        if session:
+        else:
+            if self._sheet:
+                self._sheet.editable = False
+            self._sheet = None
             self._caption.setText("Preparing…")
+        if session and previewing:
             self._worker.start(
                 "Preparing",
                 lambda report: prepare(session.dataset, session.recipe, Reporter(report)),
                 self._show,
             )
-        else:
+        elif not session:
             self._grid.show_model(None)
 
     def _show_all(self) -> None:
@@ -189,11 +190,15 @@ class DataView(View):
 
     def _show(self, prepared: tuple[Preparation, Array, Array]) -> None:
         preparation, X, _ = prepared
-        self._caption.setText(f"Scale: {preparation.scale}. Missing cells are filled later, from the fit.")
-        self._grid.show_model(PreparedModel(X, preparation.layout))
+        if not self._sheet:
+            self._caption.setText(
+                f"Scale: {preparation.scale}. Missing cells are filled later, from the fit."
+            )
+            self._grid.show_model(PreparedModel(X, preparation.layout))
         self.card.show_plot(prepared_plot(X, preparation.layout))
 
     def _fail(self, error: Exception) -> None:
         self._caption.setText(f"⚠ {self.workspace.explain(error)}")
-        self._grid.show_model(None)
-        self.card.show_plot(None)
+        if not self._sheet:
+            self._grid.show_model(None)
+        self.card.hide()

@@ -38,6 +38,7 @@ class FitOptions:
     ignore: Sequence[str] = ()
     variable: Sequence[str] = ()
     range: Sequence[str] = ()
+    cut: Sequence[Sequence[str]] = ()
     transform: Sequence[str | Step] = ()
     method: str = ""
     exclude: Sequence[str] = ()
@@ -94,6 +95,10 @@ class FitOptions:
         changes = dict(self.settings)
         if self.range:
             changes["first"], changes["last"] = self.range
+        if self.cut:
+            if any(len(ends) != 2 for ends in self.cut):
+                raise InputError("A band to cut out needs two ends, its first and its last.")
+            changes["cuts"] = tuple(map(tuple, self.cut))
         if self.by:
             changes["by"] = self.by
         if self.missing:

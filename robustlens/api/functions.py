@@ -82,6 +82,9 @@ def _as_typed(name: str, value: Any) -> Any:
         return None
     if name in NAME_LISTS:
         return [as_text(each) for each in _several(value)]
+    if name == "cut":
+        bands = [value] if len(value) and np.ndim(value[0]) == 0 else value
+        return [list(map(as_text, ends)) for ends in bands]
     if name == "exclude_row":
         return [span for each in _several(value) for span in row_spans(str(each))]
     if name in ("transform", "missing"):

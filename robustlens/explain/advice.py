@@ -1,6 +1,7 @@
 """Notes on how far a result can be trusted. Some come with a remedy that the window offers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from robustlens.results.run import Model, Note, Run
 from robustlens.wording import counted, listed
 
 CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
-MISSING, ZEROS = "missing", "zeros"
+MISSING, ZEROS, OFFSET = "missing", "zeros", "offset"
 CELLWISE = "cellwise"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
@@ -55,10 +56,19 @@ def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) ->
         where = f"{counted(found.total(), 'cell')} of {listed(dict.fromkeys(name for name, _ in found))}"
         words = f"{codes} is taken as measured in {where}. If it means missing, declare it (--missing)."
         notes.append(Note(words, MISSING))
-    if recipe.transforms[:1] == ("log",) and (found := undeclared(dataset.table, analysed, recipe, (0.0,))):
+    first = recipe.steps[0] if recipe.steps else None
+    if first and first.refuses_zero and (found := undeclared(dataset.table, analysed, recipe, (0.0,))):
         where = f"{counted(found.total(), 'cell')} of {listed(name for name, _ in found)}"
-        notes.append(Note(f"Zero has no logarithm, and stands in {where}. It may mean missing.", ZEROS))
+        words = f"Zero has no logarithm, and stands in {where}. It may mean missing."
+        notes.append(Note(words, OFFSET if first.taking_zero(1) else ZEROS))
     return notes
+
+
+def with_offset(dataset: Dataset, recipe: Recipe) -> Recipe:
+    """The recipe with its first step set to take zeros, by the smallest value above them."""
+    first, *rest = recipe.steps
+    step = first.taking_zero(float(np.min(dataset.values, where=dataset.values > 0, initial=2.0)))
+    return replace(recipe, steps=(step or first, *rest))
 
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:

@@ -28,6 +28,7 @@ from robustlens.writers.sheets import (
     Sheet,
     exclusions_sheet,
     loadings_sheet,
+    prepared_sheet,
     samples_sheet,
     summary_sheet,
 )
@@ -52,6 +53,7 @@ EXPORTS: dict[str, tuple[str, ...]] = {
     "corrected": TABLES,
     "suspects": TABLES,
     "edits": TABLES,
+    "prepared": TABLES,
     **dict.fromkeys(PLOTS, FIGURES),
 }
 
@@ -98,6 +100,8 @@ def _writer(run: Run, what: str, suffix: str, progress: Reporter) -> Writer:
             return table_writer({"edits": edits_sheet(run)}, suffix)
         case "report":
             return partial(_write_report, run, suffix)
+        case "prepared":
+            return table_writer({"prepared": prepared_sheet(run)}, suffix)
         case "project":
             session = Session(dataset=run.dataset, recipe=run.recipe).with_run(run)
             return partial(store, Project(session, np.zeros(0, dtype=np.intp)))

@@ -75,6 +75,7 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     words = _changed(recipe, start)
     if recipe.first or recipe.last:
         words += ["--range", recipe.first, recipe.last]
+    words += [word for ends in recipe.cuts for word in ("--cut", *ends)]
     words += [word for step in recipe.steps for word in _option("transform", step)]
     words += [word for code in recipe.missing for word in _option("missing", as_text(code))]
     if recipe.edits:

@@ -251,7 +251,7 @@ def _settings(run: Run) -> Grid:
     values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
     values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
     lines = [
-        ["Variables", f"{names[0]} to {names[-1]}"],
+        ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],
         ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
         ["Scale", model.preparation.scale],
         ["Method", model.method.title],

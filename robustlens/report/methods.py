@@ -6,7 +6,7 @@ from algorithms.citation import Citation
 from algorithms.params import declared, spelled
 from algorithms.registry import CUTOFFS
 from robustlens.results.run import Run
-from robustlens.wording import counted, number
+from robustlens.wording import counted, listed, number
 
 SCALES = {
     "none": "The variables were not scaled.",
@@ -14,6 +14,7 @@ SCALES = {
     "robust": "Each variable was centred on its median and divided by its median absolute deviation.",
     "soft": "Each variable was centred on its median and divided by its median absolute deviation, and the "
     "result z was replaced by 2 asinh(z/2), which draws in long tails.",
+    "pareto": "Each variable was centred on its mean and divided by the root of its standard deviation.",
 }
 
 
@@ -32,7 +33,9 @@ def methods_paragraph(run: Run) -> str:
         f"{name.lower()} exceeded {number(cutoff)}"
         for name, cutoff in zip(run.vocabulary.distances, limits.cutoffs, strict=True)
     )
+    bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     sentences = [
+        f"The variables from {bands} were cut out." if bands else "",
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.preparation.scale],
         f"{method} with {counted(model.k, 'component')} was fitted to "

@@ -83,6 +83,7 @@ class Session:
         ):
             return self, twin
         stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
+        stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
         if run.recipe.by:
             stem += f", by {run.recipe.by}"
         if run.recipe.excluded:

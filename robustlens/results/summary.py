@@ -50,6 +50,7 @@ def settings_in_words(run: Run) -> str:
     parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
+    parts += [f"without {first} to {last}" for first, last in recipe.cuts]
     parts += [*map(_step_in_words, recipe.steps), f"scale {run.model.preparation.scale}"]
     if recipe.by:
         parts.append(f"by {recipe.by}")
@@ -88,6 +89,8 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
         "parameters": run.recipe.estimator().get_params(),
         "known_good": run.recipe.known_good,
         "scale": model.preparation.scale,
+        "cuts": [list(ends) for ends in run.recipe.cuts],
+        "missing_codes": list(run.recipe.missing),
         "transforms": list(run.recipe.transforms),
         "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],
         **_of_model(model),

@@ -2,9 +2,10 @@
 
 from algorithms import InputError
 from algorithms.params import declared
-from robustlens.steps.log import Log
+from robustlens.steps.baseline import BaselineCorrection
+from robustlens.steps.log import CentredLogRatio, Log
+from robustlens.steps.normalising import MSC, SNV, Area
 from robustlens.steps.savgol import SavitzkyGolay
-from robustlens.steps.snv import SNV
 from robustlens.steps.step import Step
 
 # In the order of the window's list.
@@ -12,7 +13,11 @@ STEPS: dict[str, type[Step]] = {
     step.key: step
     for step in (
         Log,
+        CentredLogRatio,
+        Area,
+        BaselineCorrection,
         SNV,
+        MSC,
         SavitzkyGolay,
     )
 }

@@ -1,12 +1,16 @@
-"""The natural logarithm."""
+"""Logarithms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms import InputError
+from algorithms.citation import Citation
 from algorithms.numerics.arrays import Array
+from algorithms.params import param
+from algorithms.robust.scaling import fit_scaler
 from robustlens.data.layout import Layout
+from robustlens.steps.normalising import row_means
 from robustlens.steps.step import Step
 from robustlens.wording import listed
 
@@ -18,21 +22,23 @@ class Log(Step):
     summary = "The natural logarithm, for values that span orders of magnitude."
     reversible = True
 
+    offset: float = param("Offset", default=0.0, low=0, help="Added first, so that zeros have a logarithm.")
+
     def fit(self, X: Array, layout: Layout) -> None:
-        if (counts := np.count_nonzero(X <= 0, axis=0)).any():
-            columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
-            raise InputError(
-                f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
-                "If such a value stands for no measurement, declare it as a missing code (--missing). "
-                "Otherwise correct the cells, make those columns metadata, or drop the log transform."
-            )
+        _require_positive(X + self.offset, layout, "Give the log an offset, declare")
 
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
-        possible = ~(X <= 0).any(axis=1, keepdims=True)
-        return np.log(X, out=np.full(X.shape, np.nan), where=possible)
+        return _logarithms(X + self.offset)
 
     def undo(self, X: Array) -> Array:
-        return np.exp(np.minimum(X, 700))
+        return np.exp(np.minimum(X, 700)) - self.offset
+
+    @property
+    def refuses_zero(self) -> bool:
+        return not self.offset
+
+    def taking_zero(self, smallest: float) -> "Log":
+        return replace(self, offset=float(f"{smallest / 2:.1g}"))
 
     @property
     def name(self) -> str:
@@ -40,4 +46,50 @@ class Log(Step):
 
     @property
     def description(self) -> str:
-        return "the natural logarithm"
+        return f"the natural logarithm of x + {self.offset:g}" if self.offset else "the natural logarithm"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CentredLogRatio(Step):
+    """Each logarithm less the mean of its row's."""
+
+    key = "clr"
+    title = "Centred log-ratio"
+    summary = "For the parts of a whole, such as percentages, of which only the ratios mean something."
+    citation = Citation(
+        "Aitchison", 1986, "The Statistical Analysis of Compositional Data, Chapman and Hall."
+    )
+
+    def fit(self, X: Array, layout: Layout) -> Array:
+        _require_positive(X, layout, "Declare")
+        return fit_scaler(_logarithms(X), robust=True).center
+
+    def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
+        logs, typical = _logarithms(X), np.asarray(learned)
+        # By way of the typical sample, or a missing part would shift all the others.
+        return logs - row_means(logs - typical) - typical.mean()
+
+    @property
+    def refuses_zero(self) -> bool:
+        return True
+
+    @property
+    def name(self) -> str:
+        return "centred log-ratio"
+
+    @property
+    def description(self) -> str:
+        return "the centred log-ratio"
+
+
+def _logarithms(X: Array) -> Array:
+    return np.log(X, out=np.full(X.shape, np.nan), where=~(X <= 0).any(axis=1, keepdims=True))
+
+
+def _require_positive(X: Array, layout: Layout, remedy: str) -> None:
+    if (counts := np.count_nonzero(X <= 0, axis=0)).any():
+        columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
+        raise InputError(
+            f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
+            f"{remedy} a missing code (--missing), correct the cells, or make those columns metadata."
+        )

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.polynomial import legendre
 
 from algorithms import InputError
 from algorithms.citation import Citation
 from algorithms.numerics.arrays import Array
 from algorithms.params import param
 from robustlens.data.layout import Layout
-from robustlens.steps.step import Step
+from robustlens.steps.step import Step, bridged
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +18,7 @@ class SavitzkyGolay(Step):
     """Derivatives are per step of the axis. Missing cells are bridged meanwhile."""
 
     key = "savgol"
-    title = "Smooth"
+    title = "Smooth or derivative"
     summary = "Savitzky–Golay smoothing of spectra, or their derivative."
     citation = Citation(
         "Savitzky and Golay",
@@ -39,23 +40,34 @@ class SavitzkyGolay(Step):
 
     def fit(self, X: Array, layout: Layout) -> None:
         window, order, derivative = self.window, self.order, self.derivative
-        if window % 2 == 0 or not derivative <= order < window <= X.shape[1]:
+        longest = max(piece.stop - piece.start for piece in layout.pieces)
+        if window % 2 == 0 or not derivative <= order < window <= longest:
             raise InputError(
-                f"Savitzky–Golay needs an odd window of at most {X.shape[1]} variables, a polynomial order "
+                f"Savitzky–Golay needs an odd window of at most {longest} variables, a polynomial order "
                 f"below it, and a derivative of at most that order. They are {window}, {order} and "
                 f"{derivative}."
             )
 
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
-        from scipy.signal import savgol_filter
+        filtered = np.hstack([self._filtered(bridged(X[:, piece])) for piece in layout.pieces])
+        return np.where(np.isnan(X), np.nan, filtered)
 
-        gaps, bridged, steps = np.isnan(X), X.copy(), np.arange(X.shape[1])
-        for row in np.flatnonzero(gaps.any(axis=1)):
-            known = ~gaps[row]
-            bridged[row] = np.interp(steps, steps[known], X[row, known]) if known.any() else 0
-        return np.where(
-            gaps, np.nan, savgol_filter(bridged, self.window, self.order, self.derivative, axis=1)
-        )
+    def _filtered(self, X: Array) -> Array:
+        """A piece that is shorter than the window gets one polynomial, as the two ends of a long one do."""
+        from scipy.ndimage import correlate1d
+
+        window = min(self.window, X.shape[1])
+        order, half, points = min(self.order, window - 1), window // 2, np.linspace(-1, 1, window)
+        # Legendre polynomials on [-1, 1], since plain powers of a long window cannot be told apart.
+        fit = np.linalg.pinv(legendre.legvander(points, order))
+        slopes = legendre.legder(np.eye(order + 1), self.derivative, scl=2 / max(window - 1, 1))
+        values = legendre.legval(points, slopes)
+        if window == X.shape[1]:
+            return X @ fit.T @ values
+        result = correlate1d(X, fit.T @ values[:, half], axis=1)
+        result[:, :half] = X[:, :window] @ fit.T @ values[:, :half]
+        result[:, -half:] = X[:, -window:] @ fit.T @ values[:, -half:]
+        return result
 
     @property
     def name(self) -> str:

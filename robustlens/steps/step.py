@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from algorithms.citation import Citation
 from algorithms.numerics.arrays import Array
 from algorithms.params import declared, spelled
@@ -33,6 +35,14 @@ class Step(ABC):
         raise NotImplementedError
 
     @property
+    def refuses_zero(self) -> bool:
+        return False
+
+    def taking_zero(self, smallest: float) -> "Step | None":
+        """The step set so that it takes zeros, if it can be. `smallest` is the least value above them."""
+        return None
+
+    @property
     def name(self) -> str:
         """A word or two for the screen, as in “after log”."""
         return self.title
@@ -52,3 +62,12 @@ class Step(ABC):
         """As `--transform` takes it."""
         settings = ",".join(f"{name}={spelled(value)}" for name, value in self.changed.items())
         return f"{self.key}:{settings}" if settings else self.key
+
+
+def bridged(X: Array) -> Array:
+    """A copy with straight lines across the missing cells, for steps that work along a curve."""
+    missing, whole, places = np.isnan(X), X.copy(), np.arange(X.shape[1])
+    for row in np.flatnonzero(missing.any(axis=1)):
+        known = ~missing[row]
+        whole[row] = np.interp(places, places[known], X[row, known]) if known.any() else 0
+    return whole

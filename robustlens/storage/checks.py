@@ -38,6 +38,7 @@ def check(item: Any) -> None:
             CUTOFFS[item.kind].check(item)
         case Preparation():
             require(item.scale in declared(Recipe)["scale"].choices and item.scale != "auto", "the scale")
+            finite((len(item.layout.names),), *item.learned.values())
         case Layout():
             finite((len(item.names),), item.axis, item.channels)
             require(all(piece.start < piece.stop for piece in item.pieces), "a gap")

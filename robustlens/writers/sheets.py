@@ -124,6 +124,19 @@ def input_sheet(table: Table, rows: Array) -> Sheet:
     return Sheet(table.columns, len(rows), lambda piece: _inputs(table, table.columns, rows[piece]), units)
 
 
+def prepared_sheet(run: Run) -> Sheet:
+    """The values as the method saw them, with missing cells filled."""
+
+    def cells(piece: slice) -> Array:
+        rows = np.arange(*piece.indices(len(run)))
+        values = np.where((run.verdicts[rows] == NOT_ANALYSED)[:, None], np.nan, run.prepared(rows))
+        return np.column_stack(
+            [text_array([run.dataset.label_of(row) for row in rows.tolist()]), _boxed(values)]
+        )
+
+    return Sheet([run.dataset.label or "label", *run.model.layout.names], len(run), cells)
+
+
 def loadings_sheet(run: Run) -> Sheet:
     """With a model for each group, they follow each other, and a last column names the group."""
     names, k, models = text_array(run.model.layout.names), run.model.k, run.model.groups or [run.model]

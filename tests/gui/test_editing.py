@@ -75,13 +75,13 @@ def test_codes_are_declared_from_their_notes_and_removed_by_typing(user, tmp_pat
     table.loc[3, "K"], table.loc[5, "Na"] = -999, 0
     table.to_csv(tmp_path / "coded.csv", index=False)
     user.open(tmp_path / "coded.csv")
-    user.press("Log")
+    user.add_step("Log")
     user.press("Treat as missing")
     user.press("Treat 0 as missing")
     assert user.find("missingCodes").text() == "-999, 0"
     user.run()
     assert user.document.run.placement.filled_rows.tolist() == [3, 5]
-    user.press("Log")
+    user.add_step("Log")
     user.enter("missingCodes", "0")
     user.run()
     assert any("-999" in text for text in user.document.run.warnings)

@@ -43,7 +43,7 @@ def test_a_damaged_file_leaves_the_work_open(analysed, tmp_path):
 def test_a_pasted_table_can_be_prepared_and_seen(user):
     QApplication.clipboard().setText(assay().to_csv(sep="\t", decimal=",", index=False))
     user.key(Qt.Key.Key_V, CONTROL)
-    user.press("Log")
+    user.add_step("Log")
     user.choose("scale", "none")
     user.press("As prepared")
     grid = user.find("dataGrid")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QTabWidget,
     QTextEdit,
@@ -79,6 +80,18 @@ class User:
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(target, 0))
         self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def tool(self, name):
+        """Click the visible button that has an icon, and this name."""
+        buttons = self.window.findChildren(QAbstractButton)
+        self.click(next(b for b in buttons if b.isVisible() and b.accessibleName() == name))
+
+    def add_step(self, title):
+        menu = self.find("steps").findChild(QMenu)
+        menu.popup(self.window.pos())
+        action = next(each for each in menu.actions() if each.text() == title)
+        self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         self.settle()
 
     def tab(self, title):

@@ -1,0 +1,119 @@
+"""The preparation steps as a list: add, reorder, set and remove."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+
+from algorithms.params import declared
+from gui import theme
+from gui.panels.form import Form
+from gui.views.view import View
+from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row
+from gui.workspace import Workspace
+from robustlens.steps import STEPS, Step
+
+
+class StepList(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed)
+        self.setObjectName("steps")
+        self._cut_lines, self._lines = column(spacing=0), column(spacing=2)
+        self._forms: list[Form] = []
+        self._built_for: object = None
+        self._add, menu = QPushButton("Add step"), QMenu(self, toolTipsVisible=True)
+        describe(self._add, "Add step", "Change the values before the fit. Steps apply from top to bottom.")
+        for step in STEPS.values():
+            menu.addAction(step.title, partial(self._append, step())).setToolTip(step.summary)
+        self._add.setMenu(menu)
+        self.setLayout(column(self._add, self._cut_lines, self._lines, spacing=2))
+        workspace.theme_changed.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._built_for = None
+
+    @property
+    def _steps(self) -> tuple[Step, ...]:
+        return self.document.current.recipe.steps
+
+    def refresh(self) -> None:
+        if not self.document.session:
+            return
+        recipe = self.document.session.recipe
+        # Building anew would take the focus from a field that is being typed in.
+        if self._built_for != (recipe.cuts, recipe.transforms):
+            self._built_for = recipe.cuts, recipe.transforms
+            self._build(recipe.cuts)
+        for form, step in zip(self._forms, recipe.steps, strict=True):
+            form.show_values(vars(step))
+
+    def _build(self, cuts: tuple[tuple[str, ...], ...]) -> None:
+        emptied(self._cut_lines)
+        emptied(self._lines)
+        self._forms, stops = [], []
+        for ends in cuts:
+            band = " to ".join(ends)
+            restore = _tool("close", f"Restore {band}", partial(self._restore, ends))
+            self._cut_lines.addWidget(_line(label(f"Cut {band}"), restore))
+            stops.append(restore)
+        for place, step in enumerate(self._steps):
+            title = label(f"{place + 1}. {step.title}")
+            describe(title, step.title, step.summary)
+            tools = [
+                _tool("chevron-up", f"Move {step.title} up", partial(self._move, place, -1), place > 0),
+                _tool(
+                    "chevron-down",
+                    f"Move {step.title} down",
+                    partial(self._move, place, 1),
+                    place < len(self._steps) - 1,
+                ),
+                _tool("close", f"Remove {step.title}", partial(self._remove, place)),
+            ]
+            # The advanced settings of a step concern cut bands.
+            settings = {
+                n: p for n, p in declared(step).items() if cuts or not p.advanced or n in step.changed
+            }
+            self._forms.append(form := Form(settings, partial(self._set, place)))
+            form.setContentsMargins(12, 0, 0, 0)
+            self._lines.addWidget(holding(column(_line(title, *tools), form, spacing=0)))
+            stops += [*tools, *form.fields.values()]
+        in_tab_order(self._add, *stops)
+
+    def _append(self, step: Step) -> None:
+        self.document.change_recipe(step.title, steps=(*self._steps, step))
+
+    def _remove(self, place: int) -> None:
+        self.document.change_recipe("removal of a step", steps=self._steps[:place] + self._steps[place + 1 :])
+
+    def _move(self, place: int, by: int) -> None:
+        steps = list(self._steps)
+        if 0 <= place + by < len(steps) > place:
+            steps.insert(place + by, steps.pop(place))
+            self.document.change_recipe("order of the steps", steps=tuple(steps))
+
+    def _set(self, place: int, name: str, value: Any) -> None:
+        session = self.document.current
+        steps = tuple(replace(s, **{name: value}) if at == place else s for at, s in enumerate(self._steps))
+        self.document.edit(name, replace(session, recipe=replace(session.recipe, steps=steps)), typed=True)
+
+    def _restore(self, ends: tuple[str, ...]) -> None:
+        cuts = self.document.current.recipe.cuts
+        self.document.change_recipe("restored band", cuts=tuple(each for each in cuts if each != ends))
+
+
+def _tool(icon: str, name: str, slot: Callable[[], object], enabled: bool = True) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setIcon(theme.icon(icon))
+    made.setFixedSize(20, 20)
+    made.setEnabled(enabled)
+    describe(made, name, f"{name}.")
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def _line(title: QWidget, *tools: QWidget) -> QWidget:
+    line = row(title, *tools, spacing=0)
+    line.setStretch(0, 1)
+    return holding(line)
