@@ -14,13 +14,14 @@ import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from benchmarks.common import K, contaminated, print_table, write_csv
 from gui.app import application
 from gui.main_window import MainWindow
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
+from gui.views.spectra import SpectraView
 from robustlens.exports.catalogue import export_writer
 from robustlens.exports.results import result_files
 
@@ -139,6 +140,39 @@ class Trial:
             "Select all (ms)": self.milliseconds(self.actions["select all"].trigger),
         }
 
+    def spectra(self, path: Path) -> dict[str, float]:
+        self.longest_stall(partial(self.window.open_path, path))
+        self.workspace.document.change_parameters("components", n_components=K)
+        self.longest_stall(self.actions["run"].trigger)
+        (tabs,), (page,) = self.window.findChildren(QTabWidget)[:1], self.window.findChildren(SpectraView)
+        tabs.setCurrentWidget(page)
+        self.settle()
+        while page.worker.busy:
+            QApplication.processEvents()
+        self.longest_stall(self.settle)
+        canvas, view = page.canvas, page.canvas.viewport()
+        sheaf = canvas.plot_shown.sheaf if canvas.plot_shown else None
+        assert sheaf
+
+        def click(row: int) -> float:
+            x, y = canvas.to_pixels(sheaf.x[900], sheaf.values[row, 900])
+            taken = self.milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
+            assert self.workspace.selection.single is not None
+            return taken
+
+        clicks, middle = [click(row) for row in range(0, 10_000, 1000)], view.rect().center()
+        QTest.mousePress(view, RIGHT, pos=middle)
+        pans = [
+            self.milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
+            for step in range(10, 70)
+        ]
+        QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
+        return {
+            "Pan (frames a second)": 1000 / float(np.mean(pans)),
+            "Redrawing once the view rests (ms)": self.milliseconds(canvas.redraw),
+            "Click to details, median (ms)": float(np.median(clicks)),
+        }
+
     def growth(self, path: Path) -> list[float]:
         """The memory that 50 runs add, after 10 to warm up. Each is undone, since a kept one takes room."""
         self.longest_stall(partial(self.window.open_path, path))
@@ -152,6 +186,19 @@ class Trial:
             sizes.append([tracemalloc.get_traced_memory()[0], psutil.Process().memory_info().rss])
         tracemalloc.stop()
         return list(np.subtract(sizes[-1], sizes[9]) / 1e6)
+
+
+def write_spectra(path: Path, n: int = 10_000, p: int = 2000) -> Path:
+    """Five peaks of varying height, with noise. A tenth of the rows has a sixth."""
+    random, axis = np.random.default_rng(0), np.linspace(0, 1, p)
+    peaks = np.exp(-(((axis - np.linspace(0.1, 0.9, K + 1)[:, None]) / 0.03) ** 2))
+    heights = random.normal(1, 0.1, (n, K + 1))
+    heights[n // 10 :, K] = 0
+    values = heights @ peaks + random.normal(0, 0.005, (n, p))
+    np.savetxt(
+        path, values, "%.4f", ",", header=",".join(f"{400 + 2 * j} cm-1" for j in range(p)), comments=""
+    )
+    return path
 
 
 def run(folder: Path) -> None:
@@ -170,12 +217,14 @@ def run(folder: Path) -> None:
     gc.freeze()  # as the program does
     memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
     results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape))) for shape in shapes]
+    spectra = trial.spectra(write_spectra(folder / "spectra.csv"))
     trial.workspace.document.open(None)
     trial.window.close()
     print_table(
         ["", *(f"{n:,} × {p:,}" for n, p in shapes)],
         ([name, *(each[name] for each in results)] for name in results[0]),
     )
+    print_table(["Spectra tab", "10,000 × 2,000"], ([*each] for each in spectra.items()))
     print_table(
         ["Warm start (s)", "50 runs add to live objects (MB)", "To the process (MB)"],
         [[min(starts), *memory]],

@@ -13,7 +13,7 @@ from algorithms.numerics.arrays import Array
 from gui import theme
 from gui.views.margins import SCALE_WIDTH, draw_scale, name_columns
 from gui.views.markers import markers
-from robustlens.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, colored, padded
+from robustlens.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, Span, colored, padded
 
 Align = Qt.AlignmentFlag
 CORNERS = [
@@ -55,6 +55,7 @@ class Canvas(pg.PlotWidget):
         self.setBackground(theme.paper())
         while self._items:
             self.box.removeItem(self._items.pop())
+        self.box.invertX(bool(plot and plot.backwards))
         self._set_axes(plot or Plot("", bare=True))
         if plot:
             self.setAccessibleName(plot.title)
@@ -74,8 +75,14 @@ class Canvas(pg.PlotWidget):
             margins = [padded(np.array(across), below=0.02, above=0.02), padded(np.array(up))]
             self.box.setRange(xRange=plot.x_range or margins[0], yRange=plot.y_range or margins[1], padding=0)
 
+    def edges(self) -> tuple[float, float, float, float]:
+        """The values at the left, the right, the bottom and the top."""
+        across, (bottom, top) = self.box.viewRange()
+        left, right = across[::-1] if self.box.xInverted() else across
+        return left, right, bottom, top
+
     def to_pixels(self, x: Array, y: Array) -> tuple[Array, Array]:
-        (left, right), (bottom, top) = self.box.viewRange()
+        left, right, bottom, top = self.edges()
         area = self.area()
         return (
             (x - left) * (area.width() / (right - left)) + area.left(),
@@ -83,7 +90,7 @@ class Canvas(pg.PlotWidget):
         )
 
     def to_data(self, pixel: QPointF) -> tuple[float, float]:
-        (left, right), (bottom, top) = self.box.viewRange()
+        left, right, bottom, top = self.edges()
         area = self.area()
         return (
             left + (pixel.x() - area.left()) * (right - left) / area.width(),
@@ -207,6 +214,11 @@ def _items(layer: Layer, ratio: float) -> Iterator[Any]:
         case Band():
             edges = pg.PlotCurveItem(layer.x, layer.low), pg.PlotCurveItem(layer.x, layer.high)
             yield pg.FillBetweenItem(*edges, brush=theme.faded(layer.color, layer.opacity))
+        case Span():
+            shade = theme.faded(layer.color, layer.opacity)
+            yield pg.LinearRegionItem(
+                (layer.low, layer.high), brush=shade, pen=pg.mkPen(shade), movable=False
+            )
         case Bars():
             across, along = ("y", "x") if layer.horizontal else ("x", "y")
             shape = {

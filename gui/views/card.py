@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.commands.figures import offer_figure
@@ -14,12 +14,14 @@ from gui.workspace import Workspace
 from robustlens.plots.spec import GLYPHS, Plot, Style
 from robustlens.wording import shortened
 
-LINES = {"line": "━", "dashes": "╍"}
+LINES = {"line": "━", "dashes": "╍", "dots": "┈"}
 HOLLOW = {"circle": "○", "diamond": "◇", "square": "□", "triangle": "△", "star": "☆"}
 GESTURES = "Wheel: zoom. Right-drag: pan. Double-click: show everything. Right-click: save or copy."
 
 
 class PlotCard(QWidget):
+    menu_opening = Signal(QMenu)  # for entries of the owner's
+
     def __init__(
         self, workspace: Workspace, *controls: QWidget, canvas: Canvas | None = None, height: int = 0
     ) -> None:
@@ -49,6 +51,7 @@ class PlotCard(QWidget):
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             offer_figure(menu, self._workspace, plot)
             menu.addAction("Show &Everything", self.canvas.reset_view).setEnabled(self.canvas.zoomed)
+            self.menu_opening.emit(menu)
             menu.popup(place)
 
     def show_plot(self, plot: Plot | None, **on_screen: Any) -> None:

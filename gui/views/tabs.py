@@ -14,6 +14,7 @@ from gui.views.data import DataView
 from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations
 from gui.views.samples import SamplesView
+from gui.views.spectra import SpectraView
 from gui.workspace import Workspace
 from robustlens.plots.replay import can_show_directions
 
@@ -27,6 +28,7 @@ class Tabs(QTabWidget):
         rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
         self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
         self._directions = _split(Directions(workspace), Iterations(workspace), (2, 1))
+        self._spectra = SpectraView(workspace)
         self._gallery, self._compare = Gallery(workspace), Compare(workspace)
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
@@ -39,11 +41,12 @@ class Tabs(QTabWidget):
                 text,
                 "Show another view",
                 partial(self._turn, step),
-                when=lambda: self._document.run,
+                when=lambda: self._document.run or self._spectra.whole_layout(),
                 keys=keys,
             )
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
+            (self._spectra, "Spectra", "All curves, as read or as prepared. Drag to cut out a band."),
             (
                 Components(workspace),
                 "Components",
@@ -63,31 +66,49 @@ class Tabs(QTabWidget):
         self._had_result = False
         self._document.opened.connect(self._start_over)
         self._document.lineup_changed.connect(self._follow_result)
+        self._document.changed.connect(self._offer_spectra)
         workspace.worker.progressed.connect(self._follow_fit)
         workspace.worker.busy_changed.connect(self._follow_result)
 
     def _turn(self, step: int) -> None:
-        shown = [index for index in range(self.count()) if self.isTabVisible(index)]
+        shown = [
+            index for index in range(self.count()) if self.isTabVisible(index) and self.isTabEnabled(index)
+        ]
         self.setCurrentIndex(shown[(shown.index(self.currentIndex()) + step) % len(shown)])
 
     def _start_over(self) -> None:
         self._had_result = False
+        self._offer_spectra()
         self._follow_result()
+        if not self._had_result and self._spectra.whole_layout():
+            self.setCurrentWidget(self._spectra)
         self.setFocus()  # or keys would be typed into the first field
+
+    def _offer_spectra(self) -> None:
+        wanted = self._spectra.whole_layout() is not None
+        if not wanted and self.currentWidget() is self._spectra:
+            self.setCurrentWidget(self._overview if self._document.run else self._data)
+        if wanted != self.isTabVisible(self.indexOf(self._spectra)):
+            self.setTabVisible(self.indexOf(self._spectra), wanted)
 
     def _follow_result(self) -> None:
         run = self._document.run
         has_result = run is not None
         self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
+        early, current = (self._spectra, self._data), self.currentWidget()  # these need no result
         for index in range(self.count()):
-            self.setTabEnabled(index, has_result or self.widget(index) is self._data)
-        if not (has_result and self._had_result):
-            self.setCurrentWidget(self._overview if has_result else self._data)
+            self.setTabEnabled(index, has_result or self.widget(index) in early)
+        if has_result and not self._had_result:
+            self.setCurrentWidget(self._overview)
+        elif not has_result:
+            start = self._spectra if self._spectra.whole_layout() else self._data
+            self.setCurrentWidget(self._data if current is self._data else start)
         self._had_result = has_result
 
     def _follow_fit(self, reports: list[Progress]) -> None:
-        if self.currentWidget() is self._data and any(report.preview for report in reports):
+        waiting = self.currentWidget() is self._data or not self._had_result
+        if waiting and any(report.preview for report in reports):
             self.setTabEnabled(self.indexOf(self._overview), True)
             self.setCurrentWidget(self._overview)
 

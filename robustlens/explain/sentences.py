@@ -71,13 +71,16 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
 
 
 def _of_spectra(run: Run, found: Evidence, far: Array) -> list[str]:
-    """The stretch around the top variable, in which the sample is off to the same side."""
+    """The stretch around the top variable, in which the sample is off to the same side. A gap ends it."""
     names, top = run.model.layout.names, found.shares.argmax(axis=1)[:, None]
     difference, steps = found.observed - found.expected, np.arange(len(names))
     peak = np.take_along_axis(difference, top, axis=1)
     outside = (difference * np.sign(peak) < 0.5 * np.abs(peak)) & ~found.filled
     firsts = np.where(outside & (steps < top), steps, -1).max(axis=1) + 1
     lasts = np.where(outside & (steps > top), steps, len(names)).min(axis=1) - 1
+    edges = np.array([0, *run.model.layout.breaks, len(names)])
+    piece = np.searchsorted(edges, top[:, 0], side="right") - 1
+    firsts, lasts = np.maximum(firsts, edges[piece]), np.minimum(lasts, edges[piece + 1] - 1)
     return [
         f"{'Higher' if up > 0 else 'Lower'} than {'is typical' if is_far else 'expected'} at "
         + (f"{names[first]} to {names[last]}." if last > first else f"{names[first]}.")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.numerics.arrays import Array
+from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.layout import Layout
-from robustlens.plots.spec import Layer, Plot, outline
+from robustlens.plots.spec import Band, Layer, Plot, outline
 
-MOST_POINTS = 1500
+MOST_POINTS, MOST_BAND_POINTS = 1500, 500
 
 
 def along(layout: Layout, values: Array) -> tuple[Array, Array]:
@@ -20,5 +20,22 @@ def along(layout: Layout, values: Array) -> tuple[Array, Array]:
     return across, up
 
 
+def bands(
+    layout: Layout, low: Array, high: Array, color: str, name: str, opacity: float = 0.35
+) -> list[Band]:
+    """One for each piece."""
+    x, found = layout.positions, []
+    for piece in layout.pieces:
+        count = len(x[piece])
+        starts = evenly_spaced(count, max(20, MOST_BAND_POINTS * count // len(x)))
+        edges = np.fmin.reduceat(low[piece], starts), np.fmax.reduceat(high[piece], starts)
+        known = np.isfinite(edges).all(axis=0)
+        if known.any():
+            found.append(
+                Band(x[piece][starts][known], edges[0][known], edges[1][known], color, name, opacity)
+            )
+    return found
+
+
 def spectral_plot(title: str, layout: Layout, y_title: str, layers: Sequence[Layer]) -> Plot:
-    return Plot(title, layout.axis_title, y_title, layers)
+    return Plot(title, layout.axis_title, y_title, layers, backwards=layout.runs_backwards)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind, Layout
 from robustlens.explain.evidence import Contrast, Evidence
 from robustlens.plots.components import name_ticks, picture_row, signed_picture
+from robustlens.plots.curves import along, bands, spectral_plot
 from robustlens.plots.spec import (
     BLUE,
     GREY,
     VERMILION,
-    Band,
     Bars,
     Curve,
     Dots,
@@ -19,7 +19,6 @@ from robustlens.plots.spec import (
     Picture,
     Plot,
     Style,
-    outline,
 )
 from robustlens.results.training import Baseline
 
@@ -40,15 +39,15 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
         residual = signed_picture(observed - fitted, layout, (usual.brightest - usual.darkest) / 2)
         return [picture_row(title, [*pictures, residual], ["observed", fitted_name, "residual"])]
     x = layout.positions
-    layers = [
-        _band(layout, usual),
-        Curve(*outline(x, fitted), BLUE, fitted_name),
-        Curve(*outline(x, observed), VERMILION, "observed"),
+    layers: list[Layer] = [
+        *bands(layout, usual.low, usual.high, GREY, "regular"),
+        Curve(*along(layout, fitted), BLUE, fitted_name),
+        Curve(*along(layout, observed), VERMILION, "observed"),
     ]
     if filled.any():
         layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
     return [
-        Plot(title, layout.axis_title, "Value", layers),
+        spectral_plot(title, layout, "Value", layers),
         _difference("Residual", observed - fitted, layout),
     ]
 
@@ -66,9 +65,11 @@ def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plo
                 ["selected", "regular", "difference"],
             )
         ]
-    curve = Curve(*outline(layout.positions, group.middle), VERMILION, "median of the selected")
+    curve = Curve(*along(layout, group.middle), VERMILION, "median of the selected")
     return [
-        Plot(title, layout.axis_title, "Value", [_band(layout, usual), curve]),
+        spectral_plot(
+            title, layout, "Value", [*bands(layout, usual.low, usual.high, GREY, "regular"), curve]
+        ),
         _difference("Difference", group.middle - usual.middle, layout),
     ]
 
@@ -77,16 +78,8 @@ def picture(values: Array, layout: Layout, usual: Baseline) -> Picture:
     return Picture(values.reshape(layout.image_shape or -1), usual.darkest, usual.brightest)
 
 
-def _band(layout: Layout, usual: Baseline) -> Layer:
-    starts = evenly_spaced(len(usual.low), 500)
-    low, high = np.minimum.reduceat(usual.low, starts), np.maximum.reduceat(usual.high, starts)
-    return Band(layout.positions[starts], low, high, GREY, "regular")
-
-
 def _difference(title: str, values: Array, layout: Layout) -> Plot:
-    return Plot(
-        title, layout.axis_title, title, [Guide(0), Curve(*outline(layout.positions, values), VERMILION)]
-    )
+    return spectral_plot(title, layout, title, [Guide(0), Curve(*along(layout, values), VERMILION)])
 
 
 def _bars(title: str, unit: str, values: Array, layout: Layout) -> Plot:

@@ -7,7 +7,7 @@ from itertools import cycle, pairwise
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
-from robustlens.data.table import as_text
+from robustlens.data.table import Table, as_text
 from robustlens.explain.patterns import named_patterns, patterns
 from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
@@ -79,16 +79,21 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Clou
         len(key), len(STATUS_NAMES), -1
     )
     prefix = "" if by is None or plain or by == BY_PATTERN else f"{by.name}: "
-    legend = [style for style, counts in zip(key, present, strict=True) if counts.any()]
+    legend = short_legend(key, present.sum(axis=(1, 2)) > 0, prefix)
+    marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
+    legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
+    named = lineup.flagged_rows[:MOST_NAMED].tolist()
+    return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.label, named)
+
+
+def short_legend(key: list[Style], present: Array, prefix: str) -> list[Style]:
+    legend = [style for style, shown in zip(key, present, strict=True) if shown]
     legend[:1] = [replace(style, name=prefix + style.name) for style in legend[:1]]
     if len(legend) > MOST_IN_LEGEND:
         legend[MOST_IN_LEGEND:] = [
             Style(f"and {len(legend) - MOST_IN_LEGEND} more, in repeated colours", GREY)
         ]
-    marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
-    legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
-    named = lineup.flagged_rows[:MOST_NAMED].tolist()
-    return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.label, named)
+    return legend
 
 
 def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
@@ -97,12 +102,15 @@ def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
     if not by.column:
         edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else (0.1, 0.3, 0.5, 0.7, 0.9)
         return _steps(getattr(lineup, by.name), np.array(edges))
-    table = lineup.run.dataset.table
-    levels = None if lineup.batch else table.levels(by.name)
-    if by.name in table.text or (levels and len(levels[0]) <= len(PALETTE)):
-        names, codes = levels or commonest_levels(lineup.column(by.name))
+    return column_colors(lineup.run.dataset.table, by.name, lineup.column(by.name))
+
+
+def column_colors(table: Table, name: str, values: Array) -> tuple[list[Style], Array]:
+    """`values` are the table's column, and then those of any new samples."""
+    levels = table.levels(name) if len(values) == len(table) else None
+    if name in table.text or (levels and len(levels[0]) <= len(PALETTE)):
+        names, codes = levels or commonest_levels(values)
         return list(map(Style, names, cycle(GROUP_COLORS))), codes
-    values = lineup.column(by.name)
     known = values[evenly_spaced(len(values), 20_000)]
     known = known[~np.isnan(known)]
     return _steps(

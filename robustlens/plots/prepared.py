@@ -5,6 +5,8 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.layout import Kind, Layout
 from robustlens.plots.components import picture_row
+from robustlens.plots.curves import MOST_POINTS as CURVE_POINTS
+from robustlens.plots.curves import along, spectral_plot
 from robustlens.plots.spec import BLUE, Curve, Dots, Picture, Plot, Style
 from robustlens.wording import shortened
 
@@ -18,14 +20,12 @@ def prepared_plot(X: Array, layout: Layout) -> Plot:
         return picture_row(
             "Some prepared images", [Picture(row.reshape(layout.image_shape), low, high) for row in rows], []
         )
-    columns = evenly_spaced(X.shape[1], 3000)
-    rows = X[evenly_spaced(len(X), min(MOST_CURVES, MOST_POINTS // len(columns)))][:, columns]
+    rows = X[evenly_spaced(len(X), min(MOST_CURVES, MOST_POINTS // min(X.shape[1], CURVE_POINTS)))]
     title = "Prepared samples" if len(rows) == len(X) else f"{len(rows)} of the prepared samples"
-    x = np.tile(layout.positions[columns], (len(rows), 1))
-    if layout.kind == Kind.SPECTRA or len(columns) > MOST_STRIPS:
-        x, y = (np.column_stack([each, np.full(len(rows), np.nan)]).ravel() for each in (x, rows))
-        return Plot(title, layout.axis_title, "Value", [Curve(x, y, BLUE, width=1, opacity=0.4)])
-    x = x + np.linspace(-0.25, 0.25, len(rows))[:, None]
+    if layout.kind == Kind.SPECTRA or X.shape[1] > MOST_STRIPS:
+        x, y = np.hstack([np.c_[np.array(along(layout, row)), [np.nan, np.nan]] for row in rows])
+        return spectral_plot(title, layout, "Value", [Curve(x, y, BLUE, width=1, opacity=0.4)])
+    x = layout.positions + np.linspace(-0.25, 0.25, len(rows))[:, None]
     ticks = [(at, shortened(name, 14)) for at, name in zip(layout.positions, layout.names, strict=True)]
     known = ~np.isnan(rows)
     return Plot(

@@ -104,7 +104,48 @@ class Scale:
     ramp: Picture  # one column, which rises evenly from end to end
 
 
-Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture
+@dataclass(frozen=True)
+class Span:
+    """A shaded stretch of the horizontal axis, as high as the plot."""
+
+    low: float
+    high: float
+    color: str
+    name: str = ""
+    opacity: float = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Sheaf:
+    """Samples as curves over one axis, which can be picked. Curve i is sample `rows[i]`."""
+
+    x: Array
+    values: Array
+    pieces: Sequence[slice]  # of the axis; no line joins them
+    rows: Array
+    drawn: Array  # the curves that get a line, the topmost last
+    groups: Array  # for each curve, an index into `styles`
+    styles: Sequence[Style]  # with the symbols of lines
+    key: Sequence[Style]  # for the legend
+    label: Callable[[int], str]  # of a sample
+
+    @property
+    def opacity(self) -> float:
+        return 0.85 if len(self.drawn) <= 60 else 0.6
+
+    def stretches(self, reach: tuple[float, float]) -> list[slice]:
+        """What is in reach of each piece, with the next point on either side."""
+        found = []
+        for piece in self.pieces:
+            x = self.x[piece]
+            beyond = np.count_nonzero(x < reach[0]), np.count_nonzero(x > reach[1])
+            before, after = beyond if x[0] <= x[-1] else beyond[::-1]
+            if max(beyond) < len(x):
+                found.append(slice(piece.start + max(before - 1, 0), piece.stop - max(after - 1, 0)))
+        return found
+
+
+Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture | Span | Sheaf
 Ticks = Sequence[tuple[float, str]]
 Range = tuple[float, float]
 
@@ -119,6 +160,7 @@ class Plot:
     y_ticks: Ticks | None = None
     x_range: Range | None = None
     y_range: Range | None = None
+    backwards: bool = False  # the horizontal axis runs from high to low; its range is still (low, high)
     log: bool = False  # all coordinates are already logarithms; the axes say so
     equal: bool = False  # both axes on one scale
     slanted: bool = False  # the names along the bottom need room
@@ -131,18 +173,22 @@ class Plot:
     def cloud(self) -> Cloud | None:
         return next((layer for layer in self.layers if isinstance(layer, Cloud)), None)
 
+    @property
+    def sheaf(self) -> Sheaf | None:
+        return next((layer for layer in self.layers if isinstance(layer, Sheaf)), None)
+
     def legend(self) -> list[Style]:
-        """What the plot shows under a name. Lines have the symbols "line" and "dashes"."""
+        """What the plot shows under a name. Lines have the symbols "line", "dashes" and "dots"."""
         entries: list[Style] = []
         for layer in self.layers:
             match layer:
-                case Cloud():
+                case Cloud() | Sheaf():
                     entries += layer.key
                 case Dots():
                     entries.append(layer.style)
                 case Curve():
                     entries.append(Style(layer.name, layer.color, "dashes" if layer.dashed else "line"))
-                case Band() | Bars():
+                case Band() | Bars() | Span():
                     entries.append(Style(layer.name, layer.color, "square"))
                 case Guide():
                     entries.append(Style(layer.name, layer.color or GREY, "dashes"))

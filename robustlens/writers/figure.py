@@ -28,8 +28,11 @@ from robustlens.plots.spec import (
     Picture,
     Plot,
     Scale,
+    Sheaf,
+    Span,
     Style,
     colored,
+    outline,
     with_room,
 )
 from robustlens.wording import shortened
@@ -45,6 +48,7 @@ MARKERS = {
     "cross": "X",
     "none": "",
 }
+LINES: dict[str, Any] = {"line": "-", "dashes": "--", "dots": ":"}
 # Beyond this, points go into vector files as one image; and beyond the second, the regular ones are thinned.
 MOST_VECTOR_POINTS, MOST_POINTS = 5000, 100_000
 SETTINGS: Any = {
@@ -133,6 +137,10 @@ def _draw(axes: Axes, layer: Layer, plot: Plot) -> None:
             axes.fill_between(
                 layer.x, layer.low, layer.high, color=layer.color, alpha=layer.opacity, linewidth=0
             )
+        case Span():
+            axes.axvspan(layer.low, layer.high, color=layer.color, alpha=layer.opacity, linewidth=0, zorder=2)
+        case Sheaf():
+            _curves(axes, layer, plot)
         case Bars():
             (axes.barh if layer.horizontal else axes.bar)(
                 layer.x, layer.heights, layer.width, color=layer.color
@@ -144,6 +152,22 @@ def _draw(axes: Axes, layer: Layer, plot: Plot) -> None:
             height, width = layer.pixels.shape[:2]
             extent = (layer.left, layer.left + width, 0, height)
             axes.imshow(colored(layer), extent=extent, interpolation="nearest", aspect="auto")
+
+
+def _curves(axes: Axes, sheaf: Sheaf, plot: Plot) -> None:
+    stretches = sheaf.stretches(plot.x_range or (-np.inf, np.inf))
+    for curve in sheaf.drawn:
+        style = sheaf.styles[sheaf.groups[curve]]
+        for stretch in stretches:
+            axes.plot(
+                *outline(sheaf.x[stretch], sheaf.values[curve, stretch], 4000),
+                LINES[style.symbol],
+                color=style.color,
+                linewidth=0.6,
+                alpha=sheaf.opacity,
+                zorder=1,
+                rasterized=len(sheaf.drawn) * len(sheaf.x) > MOST_POINTS,
+            )
 
 
 def _dots(axes: Axes, x: Array, y: Array, style: Style, crowd: int) -> None:
@@ -168,7 +192,7 @@ def _look(style: Style, size: float) -> dict[str, Any]:
 def _handle(style: Style) -> Line2D:
     if style.symbol in MARKERS:
         return Line2D([], [], **_look(style, 6))
-    return Line2D([], [], color=style.color, linestyle="--" if style.symbol == "dashes" else "-")
+    return Line2D([], [], color=style.color, linestyle=LINES[style.symbol])
 
 
 def _frame(axes: Axes, plot: Plot) -> None:
@@ -188,6 +212,8 @@ def _frame(axes: Axes, plot: Plot) -> None:
             axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
         if reach:
             set_limits(*_placed(reach, plot))
+    if plot.backwards:
+        axes.invert_xaxis()
     if plot.slanted:
         axes.tick_params("x", labelrotation=90)
     if plot.equal:
