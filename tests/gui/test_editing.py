@@ -81,7 +81,7 @@ def test_codes_are_declared_from_their_notes_and_removed_by_typing(user, tmp_pat
     assert user.find("missingCodes").text() == "-999, 0"
     user.run()
     assert user.document.run.placement.filled_rows.tolist() == [3, 5]
-    user.add_step("Log")
+    user.tool("Remove Log")
     user.enter("missingCodes", "0")
     user.run()
     assert any("-999" in text for text in user.document.run.warnings)
