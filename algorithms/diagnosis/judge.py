@@ -27,6 +27,7 @@ class Vocabulary:
     verdicts: tuple[str, str, str, str]  # neither distance too large, the first, the second, both
     meanings: tuple[str, str, str, str]
     expectation: str  # completes "where about 320 is …"
+    elsewhere: str = ""  # how the distances relate to those that other software reports
 
     @property
     def keys(self) -> list[str]:

@@ -31,6 +31,10 @@ class SubspaceJudge(Judge):
             "It breaks the pattern of the other samples, and also lies far outside their range.",
         ),
         expectation="expected from the other variables",
+        elsewhere=(
+            "The score distance, squared, is Hotelling's T² (unless the fit allows for skew). The orthogonal "
+            "distance, squared, is Q, also called SPE; DModX is proportional to the distance itself."
+        ),
     )
     subspace: Subspace
 

@@ -1,6 +1,7 @@
 """The plots in which each point is a sample."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from algorithms.progress import Progress
@@ -9,13 +10,14 @@ from gui.views.groups import chosen_group, group_choice
 from gui.views.scatter import Scatter
 from gui.views.thumbnails import as_html, thumbnail
 from gui.views.view import View
-from gui.widgets import checkbox, choice, column, describe, offer, tooltip
+from gui.widgets import checkbox, choice, column, describe, label, offer, tooltip
 from gui.workspace import Workspace
 from robustlens.plots.fitting import live_scores
 from robustlens.plots.looks import color_choices
 from robustlens.plots.replay import can_show_directions, directions_plot, replayed_scores, with_graph
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
+from robustlens.plots.variables import can_show_arrows, with_arrows
 from robustlens.results.samples import Lineup
 
 
@@ -57,9 +59,16 @@ class OutlierMap(CloudView):
         self._log = checkbox(
             "Log axes", "Spread out the points that far outliers squeeze together.", self.invalidate
         )
-        self.arrange(self._log)
+        self._terms = label("T², Q?", size=0.9, wrap=False)
+        self._terms.setObjectName("terms")
+        self._terms.setCursor(Qt.CursorShape.WhatsThisCursor)
+        self._terms.hide()
+        self.arrange(self._terms, self._log)
 
     def plot(self, lineup: Lineup) -> Plot:
+        words = lineup.run.vocabulary.elsewhere
+        self._terms.setToolTip(tooltip(words))
+        self._terms.setVisible(bool(words))
         return outlier_map(lineup, self._log.isChecked())
 
 
@@ -71,12 +80,16 @@ class Scores(CloudView):
         self._graph = checkbox(
             "Graph", "Draw the ties between neighbours, faded by their weight.", self.invalidate, True
         )
+        self._arrows = checkbox(
+            "Arrows", "Draw the loadings: where a sample would move if a variable rose.", self.invalidate
+        )
+        self._arrows.setObjectName("arrows")
         self._color = choice(
             "Colour", "What the colour shows. The shape always shows the verdict.", self.invalidate, letters=4
         )
         self._color.setObjectName("colour")
         self._group = group_choice(self.invalidate)
-        self.arrange(self._group, self._graph, self._across, self._up, self._color)
+        self.arrange(self._group, self._graph, self._arrows, self._across, self._up, self._color)
         workspace.replay.changed.connect(self.invalidate)
         self._live = False
         self._followed: int | None = None
@@ -92,11 +105,16 @@ class Scores(CloudView):
         self._across.setVisible(step is None)
         self._up.setVisible(step is None and len(names) > 1)
         self._graph.setVisible(lineup.run.edges is not None)
+        arrows = step is None and can_show_arrows(lineup.run.model)
+        self._arrows.setVisible(arrows)
         choices = color_choices(lineup.run)
         offer(self._color, [each.name for each in choices])
         by = choices[self._color.currentIndex()]
         if step is None:
-            plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex(), by)
+            across, up = self._across.currentIndex(), self._up.currentIndex()
+            plot = score_plot(lineup, across, up, by)
+            if arrows and self._arrows.isChecked():
+                plot = with_arrows(plot, lineup.run.model, across, up, self.scatter.area().size().toTuple())
         else:
             plot = replayed_scores(lineup, step, by)
         return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
@@ -109,6 +127,10 @@ class Scores(CloudView):
             self.refresh()
         self._followed = single
         super().show_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._arrows.isChecked():  # their names were placed for the old size
+            self.invalidate()
 
     def _follow(self, reports: list[Progress]) -> None:
         if previews := [report.preview for report in reports if report.preview]:

@@ -1,20 +1,27 @@
-"""The scree plot, where a click sets the number of components, and the loadings."""
+"""The plots by number of components, where a click sets that number, and the loadings."""
 
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
+from algorithms.numerics.arrays import Array
 from gui.fitting import refit_with
 from gui.views.card import PlotCard
 from gui.views.groups import chosen_group, group_choice
 from gui.views.view import View
-from gui.widgets import choice, column, label, offer, row
+from gui.widgets import choice, column, label, offer, row, tooltip
 from gui.worker import Worker
 from gui.workspace import Workspace
-from robustlens.analysis.stability import flagged_by_k
-from robustlens.plots.components import loadings_plot, scree_plot
-from robustlens.results.run import Model
+from robustlens.analysis.stability import errors_by_k, flagged_by_k
+from robustlens.plots.components import errors_plot, flags_plot, loadings_plot, scree_plot
+from robustlens.plots.variables import loadings_map
+from robustlens.results.run import Model, Run
+
+ERRORS = (
+    "Each value of the regular samples is left out and predicted from the sample's other values. "
+    "100% is the error of guessing the mean. Components beyond the lowest point describe noise."
+)
 
 
 class Components(View):
@@ -22,46 +29,103 @@ class Components(View):
         super().__init__(workspace, workspace.document.lineup_changed)
         self.setObjectName("components")
         self._which = choice("Component", "Whose loadings to show.", self.invalidate, letters=6)
+        self._against = choice(
+            "Against",
+            "Plot the loadings by variable, or against another component's.",
+            self.invalidate,
+            letters=9,
+        )
+        self._which.setObjectName("component")
+        self._against.setObjectName("against")
         self._group = group_choice(self.invalidate)
-        self.scree, self.loadings = PlotCard(workspace, self._group), PlotCard(workspace, self._which)
-        self.scree.setObjectName("scree")
-        self.scree.canvas.clicked.connect(self._set_k)
+        self.scree, self.errors, self.flags = (
+            PlotCard(workspace, self._group),
+            PlotCard(workspace),
+            PlotCard(workspace),
+        )
+        self.loadings = PlotCard(workspace, self._which, self._against)
+        self.loadings.setObjectName("loadings")
+        for name, card in {"scree": self.scree, "errors": self.errors, "flags": self.flags}.items():
+            card.setObjectName(name)
+            card.canvas.clicked.connect(self._set_k)
+        self.errors.canvas.setToolTip(tooltip(ERRORS))
         self._hint, self.counter = label(size=0.9), Worker(self)
         self.counter.failed.connect(workspace.report)
         self._counts: WeakKeyDictionary[Model, dict[int, int]] = WeakKeyDictionary()
-        layout = row(column(self.scree, self._hint), self.loadings, margin=4)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
+        self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
+        by_k = column(self.errors, self.flags, spacing=2)
+        plots = row(self.scree, by_k, self.loadings)
+        for index, stretch in enumerate((3, 3, 5)):
+            plots.setStretch(index, stretch)
+        layout = column(plots, self._hint, margin=4, spacing=2)
+        layout.setStretch(0, 1)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         self.counter.cancel()
         if not (lineup := self.document.lineup):
-            self.scree.show_plot(None)
-            self.loadings.show_plot(None)
+            for card in (self.scree, self.errors, self.flags, self.loadings):
+                card.show_plot(None)
+            self._hint.clear()
             return
-        run, model, chosen = lineup.run, chosen_group(self._group, lineup).run.model, self._which
-        offer(chosen, ["Leading", *model.component_names])
-        self.scree.show_plot(scree_plot(model, self._counts.get(model)))
-        self.loadings.show_plot(
-            loadings_plot(model, [chosen.currentIndex() - 1] if chosen.currentIndex() else None)
-        )
-        words = "Click a bar to refit with that many components."
+        run, shown = lineup.run, chosen_group(self._group, lineup).run
+        self.scree.show_plot(scree_plot(shown.model))
+        self._show_by_k(run, shown)
+        self._show_loadings(shown.model)
+
+    def _show_by_k(self, run: Run, shown: Run) -> None:
+        """`shown` is one group's part of the run, or all of it."""
+        model = shown.model
+        validates = run.is_fit and model.judge.own_subspace is not None  # the other family's flags ignore k
+        counts = validates and not run.members
+        errors, flagged = self._errors.get(model), self._counts.get(model)
+        self.errors.setVisible(validates)
+        self.flags.setVisible(counts)
+        self.errors.show_plot(errors_plot(model, errors) if errors is not None and len(errors) else None)
+        self.flags.show_plot(flags_plot(model, flagged) if flagged else None, x_title="")
+        words = "Click a bar or a point to refit with that many components."
         if not run.is_fit:
             words = "The components of the saved model."
-        elif model in self._counts:
-            words += " Above each is the number of samples that would be flagged."
-        elif model.judge.own_subspace and not run.members:  # the other family's flags do not depend on k
+        elif validates and errors is None:
+            words += " Cross-validating…"
+            self.counter.start("Validating", partial(errors_by_k, shown), partial(self._keep_errors, model))
+        elif counts and flagged is None:
             words += " Counting the flags for each…"
-            self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep, model))
+            self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep_counts, model))
+        elif errors is not None and not len(errors):
+            words += " There are too few regular samples or variables to cross-validate."
         self._hint.setText(words)
+
+    def _show_loadings(self, model: Model) -> None:
+        names = model.component_names
+        offer(self._against, ["by variable", *(f"against {name}" for name in names if model.k > 1)])
+        self._against.setVisible(model.k > 1)
+        if (across := self._against.currentIndex() - 1) >= 0:
+            others = [name for name in names if name != names[across]]
+            offer(self._which, others)
+            up = names.index(self._which.currentText())
+            self.loadings.show_plot(
+                loadings_map(model, across, up, self.loadings.canvas.area().size().toTuple())
+            )
+        else:
+            offer(self._which, ["Leading", *names])
+            chosen = self._which.currentIndex()
+            self.loadings.show_plot(loadings_plot(model, [chosen - 1] if chosen else None))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._against.currentIndex() > 0:  # the names were placed for the old size
+            self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.counter.busy:
             self.counter.cancel()
             self.invalidate()
 
-    def _keep(self, model: Model, counts: dict[int, int]) -> None:
+    def _keep_errors(self, model: Model, errors: Array) -> None:
+        self._errors[model] = errors
+        self.invalidate()
+
+    def _keep_counts(self, model: Model, counts: dict[int, int]) -> None:
         self._counts[model] = counts
         self.invalidate()
 

@@ -6,7 +6,8 @@ from itertools import product
 import numpy as np
 
 from algorithms import InputError
-from algorithms.numerics.arrays import Array
+from algorithms.diagnosis.cross_validation import cell_errors
+from algorithms.numerics.arrays import Array, subsample
 from algorithms.params import declared
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import execute
@@ -15,6 +16,8 @@ from robustlens.results.run import NOT_ANALYSED, Run
 
 SEEDS = 3
 MOST_SCREE_FITS = 10
+# Cross-validation samples the data, so that the shorter side of the matrix stays within SHORT_SIDE.
+SHORT_SIDE, LONG_SIDE, MOST_CELLS, FEWEST_SAMPLED = 400, 4000, 8_000_000, 50
 
 
 def neighbouring_recipes(run: Run) -> list[Recipe]:
@@ -66,6 +69,24 @@ def flagged_by_k(run: Run, progress: Callback | None = None) -> dict[int, int]:
         **dict(zip(others, _flags(run, recipes, "Counting flags", progress), strict=True)),
     }
     return {k: int(flags[run.fitted_rows].sum()) for k, flags in found.items() if flags is not None}
+
+
+def errors_by_k(run: Run, progress: Callback | None = None) -> Array:
+    """The cross-validated error of the regular samples' cells, for k = 1, 2, … Give one group at a time."""
+    model, reporter, p = run.model, Reporter(progress), len(run.model.layout.names)
+    reporter.stage("Cross-validating")
+    rng = np.random.default_rng(run.recipe.estimator().random_state)
+    regular = run.fitted_rows[~run.flagged[run.fitted_rows]]
+    most = LONG_SIDE if p <= SHORT_SIDE else min(SHORT_SIDE, max(MOST_CELLS // p, FEWEST_SAMPLED))
+    rows, columns = regular[subsample(len(regular), most, rng)], subsample(p, LONG_SIDE, rng)
+    if not len(rows):
+        return np.zeros(0)
+    # A cell that the model filled in would flatter the present k, and so is not scored.
+    X, known = run.prepared(rows), ~np.isnan(model.preparation.apply(run.values(rows)))
+    if cells := model.judge.cells(X):
+        X, known = np.where(cells.flagged, cells.expected, X), known & ~cells.flagged
+    X = model.projection.centred(X)
+    return cell_errors(X[:, columns], known[:, columns], len(model.spectrum), rng, reporter)
 
 
 def classical_counterpart(run: Run) -> Recipe:

@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.diagnosis.cross_validation import best_k
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind, Layout
+from robustlens.plots.curves import along, spectral_plot
 from robustlens.plots.spec import (
     BLUE,
     GREY,
+    ORANGE,
     PALETTE,
+    VERMILION,
     Bars,
     Curve,
     Dots,
@@ -19,7 +23,6 @@ from robustlens.plots.spec import (
     Plot,
     Style,
     Ticks,
-    outline,
     padded,
 )
 from robustlens.results.run import Model
@@ -29,26 +32,71 @@ MOST_NAMED_VARIABLES = 40
 MOST_LOADINGS = 6
 
 
-def scree_plot(model: Model, flagged: dict[int, int] | None = None) -> Plot:
+def scree_plot(model: Model) -> Plot:
     shares = 100 * model.spectrum
-    x, k = np.arange(1.0, len(shares) + 1), model.k
+    x, k, total = np.arange(1.0, len(shares) + 1), model.k, np.cumsum(shares)
     layers: list[Layer] = [Bars(x[:k], shares[:k], BLUE, "in the model")]
     if len(shares) > k:
         layers.append(Bars(x[k:], shares[k:], GREY, "left out"))
-    if flagged:
-        at = np.array(list(flagged))
-        layers.append(
-            Dots(at, shares[at - 1], Style("", GREY, "none"), [f"{count:,}" for count in flagged.values()])
-        )
-    ticks = [(at, f"{at:.0f}") for at in x[:: 1 + len(x) // 25]]
+    layers += [
+        Curve(x, total, ORANGE, "cumulative"),
+        Dots(x, total, Style("", ORANGE)),
+        Dots(x[[k - 1]], total[[k - 1]] + 1, Style("", ORANGE, "none"), [f"{total[k - 1]:.1f}%"]),
+    ]
     return Plot(
         model.titled("Scree plot"),
         "Component",
         "Variance explained (%)",
         layers,
-        x_ticks=ticks,
-        y_range=padded(shares, 0, below=0, above=0.15),
+        x_ticks=_k_ticks(len(x)),
+        y_range=padded(total, 0, 100, below=0, above=0.12),
     )
+
+
+def errors_plot(model: Model, errors: Array) -> Plot:
+    """`errors` are cross-validated, for k = 1, 2, …"""
+    x, y, best = np.arange(1.0, len(errors) + 1), 100 * errors, best_k(errors)
+    lowest = Style(f"lowest at k = {best}", VERMILION, "diamond")
+    # With nearly as many components as variables, the error soars, and would flatten the rest.
+    in_view = np.minimum(y, 1.5 * y[:best].max())
+    return Plot(
+        model.titled("Cross-validation"),
+        "Components",
+        "Error (%)",
+        [
+            Curve(x, y, BLUE),
+            Dots(np.delete(x, best - 1), np.delete(y, best - 1), Style("", BLUE)),
+            Dots(x[[best - 1]], y[[best - 1]], lowest),
+        ],
+        x_ticks=_k_ticks(len(x)),
+        x_range=(0.4, len(x) + 0.6),
+        y_range=padded(in_view, below=0.12, above=0.12),
+    )
+
+
+def flags_plot(model: Model, flagged: dict[int, int]) -> Plot:
+    """How many samples each number of components would flag."""
+    x, counts = np.array(sorted(flagged.items())).T
+    own = x == model.k
+    bars = [Bars(x[at], counts[at], color) for at, color in ((own, BLUE), (~own, GREY)) if at.any()]
+    return Plot(
+        "Samples flagged",
+        "Components",
+        "Samples",
+        [
+            *bars,
+            Dots(
+                x, counts, Style("", GREY, "none"), [f"{count:,}" for count in counts if counts.max() < 100]
+            ),
+        ],
+        x_ticks=_k_ticks(int(x.max())),
+        x_range=(0.4, x.max() + 0.6),
+        y_range=padded(counts, 0, 1, below=0, above=0.35),
+    )
+
+
+def _k_ticks(most: int) -> Ticks:
+    return [(float(k), str(k)) for k in range(1, most + 1, 1 + (most - 1) // 9)]
 
 
 def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
@@ -60,10 +108,10 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
     colors = [PALETTE[(index + 4) % len(PALETTE)] for index in chosen]
     if layout.kind == Kind.SPECTRA or len(layout.names) > MOST_NAMED_VARIABLES:
         curves = [
-            Curve(*outline(layout.positions, row), color, name)
+            Curve(*along(layout, row), color, name)
             for row, color, name in zip(loadings, colors, names, strict=True)
         ]
-        return Plot(model.titled("Loadings"), layout.axis_title, "Loading", [Guide(0), *curves])
+        return spectral_plot(model.titled("Loadings"), layout, "Loading", [Guide(0), *curves])
     width, places = 0.8 / len(chosen), -np.arange(len(layout.names))
     bars = [
         Bars(places + 0.4 - (order + 0.5) * width, row, color, name, width, horizontal=True)

@@ -127,14 +127,12 @@ def test_the_counterpart_is_compared_with_one_selection(user):
     assert "angle" in user.text("compare")
 
 
-def test_the_scree_plot_counts_flags_and_sets_k(analysed):
+def test_the_flags_are_counted_for_each_k_and_the_scree_plot_sets_it(analysed):
     analysed.tab("Components")
-    analysed.qtbot.waitUntil(lambda: "would be flagged" in analysed.text("components"))
-    promised = sorted(
-        zip(*(lambda dots: (dots.x, dots.texts))(analysed.canvas("scree").plot_shown.layers[-1]), strict=True)
-    )
+    analysed.qtbot.waitUntil(lambda: "Samples flagged" in analysed.text("components"))
+    promised = analysed.canvas("flags").plot_shown.layers[-1].texts
     analysed.click_at("scree", 3, 10)
-    assert analysed.document.run.model.k == 3 and promised[2][1] == str(analysed.document.run.flagged.sum())
+    assert analysed.document.run.model.k == 3 and promised[2] == str(analysed.document.run.flagged.sum())
 
 
 def test_the_hottest_cell_is_the_wrong_one_and_opens_its_sample(analysed):
