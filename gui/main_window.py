@@ -31,6 +31,7 @@ from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, holding, scrolling
 from gui.worker import keeper
 from gui.workspace import Workspace
+from robustlens.readers.folder import one_or_several
 
 FRAME = QSize(4, 30)  # room for the title bar
 COMMANDS = AnalysisCommands, EditCommands, SelectionCommands, ExportCommands, AppearanceCommands, HelpCommands
@@ -96,10 +97,10 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
-        event.setAccepted(len(urls) == 1 and urls[0].isLocalFile())
+        event.setAccepted(bool(urls) and all(url.isLocalFile() for url in urls))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.open_path(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.files.open_path(one_or_several(url.toLocalFile() for url in event.mimeData().urls()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.document.modified and not self._leaving:

@@ -11,7 +11,7 @@ from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.dialogs.importing import ImportDialog, load_or_preview
 from gui.dialogs.messages import present
-from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_file, ask_for_folder
+from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files, ask_for_folder
 from gui.fitting import fitted
 from gui.presets import suggested
 from gui.workspace import Workspace
@@ -19,6 +19,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.examples import EXAMPLES, load_example
 from robustlens.readers import Pasted
+from robustlens.readers.folder import Files, one_or_several
 from robustlens.results.session import Session
 
 
@@ -26,11 +27,11 @@ class FileCommands:
     def __init__(self, workspace: Workspace, projects: ProjectCommands, models: ModelCommands) -> None:
         self._workspace, self._projects, self._models = workspace, projects, models
         add, standard = workspace.actions.add, QKeySequence.StandardKey
-        browse = partial(ask_for_file, workspace, "Open", DATA_OR_WORK, self.open_path)
+        browse = partial(ask_for_files, workspace, "Open", DATA_OR_WORK, self.open_path)
         add(
             "open",
             "&Open…",
-            "Open a table, a project or a model",
+            "Open tables, spectra, a project or a model",
             browse,
             keys=standard.Open,
             icon="folder-open-outline",
@@ -43,7 +44,7 @@ class FileCommands:
             partial(folder, self.open_path),
             keys="Ctrl+Shift+O",
         )
-        preview = partial(ask_for_file, workspace, "Import", DATA_FILES, self._preview)
+        preview = partial(ask_for_files, workspace, "Import", DATA_FILES, self._preview)
         add("import", "&Import with Preview…", "Choose how a file is read", preview, keys="Ctrl+I")
         add(
             "import folder",
@@ -58,13 +59,13 @@ class FileCommands:
         for key, example in EXAMPLES.items():
             add(f"example {key}", example.title, example.summary, partial(self.open_example, key))
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, path: Path | Files) -> None:
         self._projects.unless_unsaved(partial(self.open_at_once, path))
 
-    def open_at_once(self, path: Path) -> None:
-        if path.suffix.lower() == PROJECT:
+    def open_at_once(self, path: Path | Files) -> None:
+        if isinstance(path, Path) and path.suffix.lower() == PROJECT:
             self._projects.open(path)
-        elif path.suffix.lower() == MODEL:
+        elif isinstance(path, Path) and path.suffix.lower() == MODEL:
             self._models.open(path)
         else:
             load_or_preview(self._workspace, path, ReadOptions(), self._open)
@@ -88,7 +89,7 @@ class FileCommands:
     def close(self) -> None:
         self._projects.unless_unsaved(partial(self._workspace.document.open, None))
 
-    def _preview(self, path: Path, options: ReadOptions | None = None) -> None:
+    def _preview(self, path: Path | Files, options: ReadOptions | None = None) -> None:
         self._workspace.refused.emit("")
         self._projects.unless_unsaved(
             lambda: present(ImportDialog(self._workspace, path, options or ReadOptions(), self._open))
@@ -96,14 +97,14 @@ class FileCommands:
 
     def _reread(self) -> None:
         origin = self._workspace.document.current.dataset.table.origin
-        self._preview(Path(origin.path), origin.options)
+        self._preview(one_or_several(origin.paths), origin.options)
 
     def _has_file(self) -> bool:
         return self._workspace.has_data() and bool(self._workspace.document.current.dataset.table.origin.path)
 
     def _open(self, dataset: Dataset) -> None:
-        if path := dataset.table.origin.path:
-            self._workspace.remember(Path(path))
+        if len(paths := dataset.table.origin.paths) == 1:
+            self._workspace.remember(Path(paths[0]))
         workspace = self._workspace
         workspace.start(
             "Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open

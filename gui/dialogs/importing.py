@@ -23,6 +23,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import table_of
 from robustlens.explain.advice import before_a_run
 from robustlens.readers import Pasted, format_of, read
+from robustlens.readers.folder import Files
 from robustlens.readers.reading import Reading
 from robustlens.wording import counted
 
@@ -30,7 +31,7 @@ Answer = QDialogButtonBox.StandardButton
 Loaded = tuple[Reading, Dataset]
 
 
-def load(source: Path | Pasted, options: ReadOptions, progress: Callback) -> Loaded:
+def load(source: Path | Files | Pasted, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
     dataset = Dataset.of(reading.table)
     _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
@@ -41,13 +42,13 @@ class ImportDialog(QDialog):
     def __init__(
         self,
         workspace: Workspace,
-        source: Path | Pasted,
+        source: Path | Files | Pasted,
         options: ReadOptions,
         accept: Callable[[Dataset], object],
         loaded: Loaded | None = None,
     ) -> None:
         super().__init__(workspace.window)
-        self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else 'the pasted table'}")
+        self.setWindowTitle(f"Import {'the pasted table' if isinstance(source, Pasted) else source.name}")
         self._workspace, self._source, self._options = workspace, source, options
         self.worker = Worker(self)
         names = format_of(source).options
@@ -126,7 +127,10 @@ class ImportDialog(QDialog):
 
 
 def load_or_preview(
-    workspace: Workspace, source: Path | Pasted, options: ReadOptions, accept: Callable[[Dataset], object]
+    workspace: Workspace,
+    source: Path | Files | Pasted,
+    options: ReadOptions,
+    accept: Callable[[Dataset], object],
 ) -> None:
     """The preview opens only if the reader had to guess."""
 

@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QFileDialog
 from gui.dialogs.messages import Button, ask, present
 from gui.workspace import Workspace
 from robustlens.data.source import MODEL, PROJECT
-from robustlens.readers.formats import FORMATS, known_suffixes
+from robustlens.readers.folder import Files, one_or_several
+from robustlens.readers.formats import FORMATS
 from robustlens.wording import listed
 
 Receiver = Callable[[Path], object]
 
-PATTERNS = " ".join(f"*{suffix}" for suffix in known_suffixes())
-EACH_FORMAT = ";;".join(f"{each.title} (*{' *'.join(each.suffixes)})" for each in FORMATS if each.suffixes)
+FILTERS = {each.title: " ".join([*(f"*{end}" for end in each.suffixes), *each.patterns]) for each in FORMATS}
+PATTERNS = " ".join(FILTERS.values())
+EACH_FORMAT = ";;".join(f"{title} ({patterns})" for title, patterns in FILTERS.items())
 DATA_FILES = f"Data ({PATTERNS});;{EACH_FORMAT};;All files (*)"
 DATA_OR_WORK = f"Data, projects and models ({PATTERNS} *{PROJECT} *{MODEL});;{EACH_FORMAT};;All files (*)"
 KINDS = {
@@ -34,6 +36,16 @@ KINDS = {
 
 def ask_for_file(workspace: Workspace, title: str, kinds: str, then: Receiver) -> None:
     present(_dialog(workspace, title, QFileDialog.FileMode.ExistingFile, then, kinds))
+
+
+def ask_for_files(
+    workspace: Workspace, title: str, kinds: str, then: Callable[[Path | Files], object]
+) -> None:
+    def receive(_: Path) -> None:
+        then(one_or_several(dialog.selectedFiles()))
+
+    dialog = _dialog(workspace, title, QFileDialog.FileMode.ExistingFiles, receive, kinds)
+    present(dialog)
 
 
 def ask_for_folder(workspace: Workspace, title: str, then: Receiver) -> None:

@@ -1,6 +1,6 @@
 """The data that Python callers hand over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,8 +14,9 @@ from robustlens.analysis.options import READING, read_options
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.readers import frames, read_table
+from robustlens.readers.folder import one_or_several
 
-Data: TypeAlias = str | PathLike[str] | pd.DataFrame | ArrayLike
+Data: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | pd.DataFrame | ArrayLike
 
 
 def only_read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -27,6 +28,8 @@ def only_read_options(given: Mapping[str, Any]) -> ReadOptions:
 def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = None) -> Dataset:
     if isinstance(data, str | PathLike):
         return Dataset.of(read_table(Path(fspath(data)), options, progress))
+    if isinstance(data, list | tuple) and data and all(isinstance(each, str | PathLike) for each in data):
+        return Dataset.of(read_table(one_or_several(data), options, progress))
     if options.transpose:
         data = data.T if isinstance(data, pd.DataFrame) else pd.DataFrame(data).T.to_numpy()
     return frames.dataset_from(data, options)

@@ -47,15 +47,15 @@ def _window_parser() -> argparse.ArgumentParser:
         "  robustlens score    judge new samples with a saved model\n"
         "  robustlens study    repeat an experiment from the papers",
     )
-    _add_source(parser, required=False)
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("path", nargs="?", type=Path, metavar="PATH", help="the data")
+    _add_example(source.add_argument)
     parser.add_argument("--version", action="version", version=f"RobustLens {version('robustlens')}")
     return parser
 
 
-def _add_source(parser: argparse.ArgumentParser, required: bool) -> None:
-    source = parser.add_mutually_exclusive_group(required=required)
-    source.add_argument("path", nargs="?", type=Path, metavar="PATH", help="the data")
-    source.add_argument("--example", choices=EXAMPLES, help="a bundled example, with its own settings")
+def _add_example(add: Callable[..., object]) -> None:
+    add("--example", choices=EXAMPLES, help="a bundled example, with its own settings")
 
 
 def _add_out(parser: argparse.ArgumentParser) -> None:
@@ -88,7 +88,11 @@ def _add_param(add: Callable[..., object], name: str, param: Param, default: obj
 
 def _fit_parser() -> argparse.ArgumentParser:
     parser = _parser("fit", "Analyse data and write the results.", _parameter_help())
-    _add_source(parser, required=True)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "paths", nargs="*", default=[], type=Path, metavar="PATH", help="a file, several or a folder"
+    )
+    _add_example(source.add_argument)
     _add_out(parser)
     parser.add_argument(
         "--export",
@@ -168,7 +172,7 @@ def _score_parser() -> argparse.ArgumentParser:
         "score", "Judge new samples with a saved model. Text and Parquet files can be of any length."
     )
     parser.add_argument("model", type=Path, metavar="MODEL", help="an .rlmodel file")
-    parser.add_argument("path", type=Path, metavar="PATH", help="the new samples")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="the new samples")
     _add_out(parser)
     _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
     return parser

@@ -20,6 +20,7 @@ from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
 from robustlens.readers import read_pieces, read_table
+from robustlens.readers.folder import one_or_several
 from robustlens.results.run import Model, Run
 from robustlens.results.summary import headline, with_notes
 from robustlens.storage import load
@@ -47,7 +48,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     if options.example:
         dataset = load_example(options.example)
     else:
-        dataset = Dataset.of(read_table(arguments.path, options.reading, progress))
+        dataset = Dataset.of(read_table(one_or_several(arguments.paths), options.reading, progress))
     run = options.run(dataset, progress)
     exports = {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
     _write(result_files(run, arguments.out) | exports, arguments, progress)
@@ -60,7 +61,9 @@ def fit(arguments: Namespace, progress: Callback) -> str:
 
 def score(arguments: Namespace, progress: Callback) -> str:
     model = load(Model, arguments.model, progress)
-    tables = read_pieces(arguments.path, options_for(model, read_options(vars(arguments))), progress)
+    tables = read_pieces(
+        one_or_several(arguments.paths), options_for(model, read_options(vars(arguments))), progress
+    )
     runs = score_pieces(model, tables, label=arguments.label)
     first = next(runs)  # it shows most faults before anything is written
     results = Results(chain([first], runs))
@@ -74,7 +77,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
 
 
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
-    protect_inputs(filter(None, (getattr(arguments, name, None) for name in ("path", "edits"))), files)
+    protect_inputs(filter(None, [*getattr(arguments, "paths", ()), getattr(arguments, "edits", None)]), files)
     make_folder(arguments.out)
     write_files(files, progress)
 

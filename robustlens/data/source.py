@@ -65,3 +65,9 @@ class Origin:
     is_folder: bool = False
     example: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
+    files: tuple[str, ...] = ()  # if several were read together; `path` is then the folder around them
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """All that was read."""
+        return self.files or ((self.path,) if self.path else ())

@@ -10,29 +10,33 @@ from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
-from robustlens.readers.folder import FOLDER
+from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
 from robustlens.readers.reading import Reading
+from robustlens.readers.spectra import model_axis
 from robustlens.readers.text import delimited
 
 PIECE_CELLS = 1_000_000
+MOST_SPECTRUM_BYTES = 4_000_000
 
-Source = os.PathLike[str] | str
+Source = os.PathLike[str] | str | Files
 
 
 class Pasted(str):
     """The text of a table, even if it looks like the name of a file."""
 
 
-def format_of(source: Path | Pasted) -> Format:
+def format_of(source: Path | Files | Pasted) -> Format:
     if isinstance(source, Pasted):
         return delimited.FORMAT
+    if isinstance(source, Files):
+        return FILES
     return FOLDER if source.is_dir() else format_claiming(source) or delimited.FORMAT
 
 
 def read(source: Source, options: ReadOptions | None = None, progress: Callback | None = None) -> Reading:
-    """Read a file, a folder or pasted text.
+    """Read a file, a folder, several files or pasted text.
 
     A string of one line is a path if that exists or has a known suffix. Any other is pasted text.
     """
@@ -50,8 +54,8 @@ def read_pieces(path: Source, options: ReadOptions, progress: Callback | None = 
     return map(_certain, _readings(_resolved(path), options, progress, PIECE_CELLS))
 
 
-def _resolved(source: Source) -> Path | Pasted:
-    if isinstance(source, Pasted):
+def _resolved(source: Source) -> Path | Files | Pasted:
+    if isinstance(source, Files | Pasted):
         return source
     if not isinstance(source, str):
         return Path(source)
@@ -62,11 +66,13 @@ def _resolved(source: Source) -> Path | Pasted:
 
 
 def _readings(
-    source: Path | Pasted, options: ReadOptions, progress: Callback | None, cells: int
+    source: Path | Files | Pasted, options: ReadOptions, progress: Callback | None, cells: int
 ) -> Iterator[Reading]:
     validate(options)
+    if isinstance(source, Path) and _is_one_new_spectrum(source, options):
+        source = Files([source])
     path, reporter = source if isinstance(source, Path) else None, Reporter(progress)
-    name = path.absolute().name if path else "Pasted table"
+    name = source.name if isinstance(source, Files) else path.absolute().name if path else "Pasted table"
     reporter.stage(f"Reading {name}")
     if path and path.suffix.lower() in PICTURES:
         raise InputError(f"{name} is one image. Open the folder that holds all the images.")
@@ -74,18 +80,28 @@ def _readings(
         raise InputError(f"{name} is saved work, not data. Open it in the window.")
     kind = format_of(source)
     origin = Origin(path=str(path or ""), is_folder=kind is FOLDER, options=options)
+    if isinstance(source, Files):
+        origin = replace(origin, path=str(source.folder), files=tuple(map(str, source)))
     try:
         for reading in (
             kind.pieces(source, options, reporter, cells)
             if cells and kind.pieces
             else [kind.read(source, options, reporter)]
         ):
-            if options.sheet and not reading.sheets:
+            if options.sheet and not reading.sheets and kind is not FILES:
                 raise InputError("It has no sheets to choose from.")
             notes = (*reading.doubts, *reading.table.notes)
             yield replace(reading, table=replace(reading.table, name=name, origin=origin, notes=notes))
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
+
+
+def _is_one_new_spectrum(path: Path, options: ReadOptions) -> bool:
+    """For a model of spectra, text in two columns is a spectrum, as it is in a folder."""
+    if model_axis(options) is None or options.transpose or format_of(path) is not delimited.FORMAT:
+        return False
+    is_small = path.is_file() and path.stat().st_size < MOST_SPECTRUM_BYTES
+    return is_small and path.suffix.lower() in delimited.FORMAT.suffixes and is_text_spectrum(path, options)
 
 
 def _certain(reading: Reading) -> Table:

@@ -1,42 +1,131 @@
-"""A folder with one file for each sample: an image or a spectrum."""
+"""Many files as one table: a folder of images or spectra, or the files that were chosen together."""
 
+import os
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from algorithms import InputError
 from algorithms.progress import Reporter
-from robustlens.data.source import ReadOptions
+from robustlens.data.dataset import is_axis
+from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.data.table import text_array
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming
-from robustlens.readers.reading import Reading
-from robustlens.readers.spectra import read_spectra
+from robustlens.readers.reading import Question, Reading
+from robustlens.readers.spectra import MOST_NOTES, read_spectra, spectra_table
+from robustlens.readers.stacking import stacked
+from robustlens.readers.text import delimited
 from robustlens.wording import counted, listed, natural_key
 
 MOST_FILES = 200_000
 
 
-def read(folder: Path, options: ReadOptions, progress: Reporter) -> Reading:
-    files = _files(folder, progress)
+class Files(tuple[Path, ...]):
+    """Files, or folders, that are read together."""
+
+    @property
+    def folder(self) -> Path:
+        return Path(os.path.commonpath([Path(os.path.normpath(path.absolute())).parent for path in self]))
+
+    @property
+    def name(self) -> str:
+        return listed((path.name for path in self), 1 if len(self) > 2 else 2)
+
+
+def one_or_several(paths: Iterable[os.PathLike[str] | str]) -> Path | Files:
+    distinct = Files(dict.fromkeys(map(Path, paths)))
+    return distinct[0] if len(distinct) == 1 else distinct
+
+
+def read_folder(folder: Path, options: ReadOptions, progress: Reporter) -> Reading:
+    return _samples(_files(folder, progress), folder, options, progress)
+
+
+def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Reading:
+    for path in chosen:
+        path.stat()  # one that is not there is an error, and no stray
+        if path.suffix.lower() in (PROJECT, MODEL):
+            raise InputError(f"{path.name} is saved work, not data. Open it alone.")
+    paths = [Path(os.path.normpath(path.absolute())) for path in chosen]
+    files = list(
+        dict.fromkeys(f for path in paths for f in (_files(path, progress) if path.is_dir() else [path]))
+    )
+    if any(path.is_dir() or _is_sample(path, options) for path in paths):
+        return _samples(files, chosen.folder, options, progress)
+    readings = {}
+    for path, name in _names(files, chosen.folder).items():
+        try:
+            readings[name] = (format_claiming(path) or delimited.FORMAT).read(path, options, progress)
+        except InputError as error:
+            raise InputError(f"In {name}: {error}") from error
+    return stacked(readings)
+
+
+def is_text_spectrum(path: Path, options: ReadOptions) -> bool:
+    """A table can have two columns too, but its first is no axis."""
+    try:
+        return any(is_axis(each.positions) for each in delimited.spectra(path, options))
+    except Question:  # reading it as a table asks again
+        return False
+
+
+def _is_sample(path: Path, options: ReadOptions) -> bool:
+    if (kind := format_claiming(path)) is delimited.FORMAT:
+        return is_text_spectrum(path, options)
+    return path.suffix.lower() in PICTURES or bool(kind and kind.spectra)
+
+
+def _samples(files: list[Path], folder: Path, options: ReadOptions, progress: Reporter) -> Reading:
     pictures = [path for path in files if path.suffix.lower() in PICTURES]
-    spectra = {path: kind.spectra for path in files if (kind := format_claiming(path)) and kind.spectra}
+    others = (path for path in files if path.suffix.lower() not in PICTURES)
+    spectra = {path: kind.spectra for path in others if (kind := format_claiming(path)) and kind.spectra}
     if not pictures and not spectra:
-        raise InputError("It holds no images and no text files of spectra.")
+        raise InputError("It holds no images and no text files of spectra, or files of an instrument.")
+    refused: dict[Path, str] = {}
     if len(pictures) >= len(spectra):
         from robustlens.readers.images import read_images
 
         table, used = read_images(pictures, options, progress)
+        names = _names(used, folder)
+        text = {"file": text_array([names[path] for path in used])}
+        reading = Reading(replace(table, columns=(*text, *table.columns), text=text))
     else:
-        table, used = read_spectra(spectra, options, progress)
-    relative = [path.relative_to(folder) for path in used]
-    distinct = len({path.name for path in used}) == len(set(used))
-    text = {"file": text_array([path.name if distinct else path.as_posix() for path in relative])}
-    if any(path.parent.name for path in relative):
-        text["folder"] = text_array([path.parent.as_posix() if path.parent.name else "" for path in relative])
-    strays = sorted(path.relative_to(folder).as_posix() for path in set(files).difference(used))
-    skipped = f"Skipped {counted(len(strays), 'file')} of another kind, or unreadable: {listed(strays)}."
-    notes = (skipped, *table.notes) if strays else table.notes
-    return Reading(replace(table, columns=(*text, *table.columns), text=text, notes=notes))
+        found, refused = read_spectra(spectra, options, progress)
+        if not found:
+            causes = _causes(refused, folder)
+            raise InputError(" ".join(causes) or "None of its files holds a spectrum in two columns.")
+        used, names = [path for path, each in found.items() for _ in each], _names(list(found), folder)
+        reading = spectra_table({names[path]: each for path, each in found.items()}, options)
+    table, notes = reading.table, _causes(refused, folder)
+    if any(path.parent != folder for path in used):
+        places = [
+            "" if path.parent == folder else path.parent.relative_to(folder).as_posix() for path in used
+        ]
+        label, *rest = table.columns
+        table = replace(
+            table, columns=(label, "folder", *rest), text=table.text | {"folder": text_array(places)}
+        )
+    if strays := sorted(path.relative_to(folder).as_posix() for path in set(files).difference(used, refused)):
+        notes.append(
+            f"Skipped {counted(len(strays), 'file')} of another kind, or unreadable: {listed(strays)}."
+        )
+    return replace(reading, table=replace(table, notes=(*notes, *table.notes)))
+
+
+def _names(files: list[Path], folder: Path) -> dict[Path, str]:
+    distinct = max(Counter(path.name for path in set(files)).values()) == 1
+    return {path: path.name if distinct else path.relative_to(folder).as_posix() for path in files}
+
+
+def _causes(refused: dict[Path, str], folder: Path) -> list[str]:
+    by_cause: dict[str, list[str]] = {}
+    for path, cause in refused.items():
+        by_cause.setdefault(cause, []).append(path.relative_to(folder).as_posix())
+    notes = [f"Skipped {listed(names)}: {cause}" for cause, names in by_cause.items()]
+    rest = [name for names in list(by_cause.values())[MOST_NOTES:] for name in names]
+    return [*notes[:MOST_NOTES], f"Also skipped, as unreadable: {listed(rest)}."] if rest else notes
 
 
 def _files(folder: Path, progress: Reporter) -> list[Path]:
@@ -52,5 +141,8 @@ def _files(folder: Path, progress: Reporter) -> list[Path]:
 
 
 FOLDER = Format(
-    title="Folder", suffixes=(), read=read, options=("image_side", "grey", "separator", "decimal")
+    title="Folder", suffixes=(), read=read_folder, options=("image_side", "grey", "separator", "decimal")
+)
+FILES = replace(
+    FOLDER, title="Several files", read=read_files, options=(*delimited.FORMAT.options, "image_side", "grey")
 )

@@ -17,6 +17,7 @@ class Format:
     title: str
     suffixes: tuple[str, ...]  # in lower case
     read: Callable[[Any, ReadOptions, Reporter], Reading]
+    patterns: tuple[str, ...] = ()  # for the file dialog, if its files have no fixed suffix
     options: tuple[str, ...] = ()  # the fields of ReadOptions that the preview offers
     # Reads a file of any length, about so many cells at a time.
     pieces: Callable[[Any, ReadOptions, Reporter, int], Iterator[Reading]] | None = None

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from robustlens.readers import matrices, parquet, workbook
 from robustlens.readers.format import Format
+from robustlens.readers.instruments import jcamp_dx, omnic, opus, spc, wire
 from robustlens.readers.text import delimited
 
 FORMATS = [
@@ -11,6 +12,11 @@ FORMATS = [
     workbook.FORMAT,
     matrices.FORMAT,
     parquet.FORMAT,
+    jcamp_dx.FORMAT,
+    spc.FORMAT,
+    opus.FORMAT,
+    omnic.FORMAT,
+    wire.FORMAT,
 ]
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".ppm", ".pbm", ".webp")
 

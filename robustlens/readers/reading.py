@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 from typing import IO
 
@@ -26,7 +26,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     sheet: str = ""
     routine: tuple[str, ...] = ()  # the notes and doubts that only tell how the file is laid out
-    dropped_counter: bool = False  # the first column only counted the rows
+    counted_from: int | None = None  # set if the first column was dropped, as it only counted the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,13 @@ class Spectrum:
     positions: Array  # rising
     values: Array
     notes: tuple[str, ...] = ()
+    unit: str = ""  # of the positions
+    quantity: str = ""  # of the values, such as absorbance
+    facts: dict[str, str | float] = field(default_factory=dict)  # its name, time and place
+
+
+class Question(InputError):
+    """Only the user can tell how to read the file, so a folder does not just skip it."""
 
 
 def check_size(cells: float, remedy: str = "Use fewer rows or columns.") -> None:

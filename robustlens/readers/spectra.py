@@ -1,8 +1,7 @@
-"""Spectra from several files, as one table on a common axis."""
+"""Spectra from one file or several, as one table on a common axis."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,47 +11,141 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.dataset import position_on_axis
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import Table, as_text, table_of
-from robustlens.readers.reading import Spectrum, check_size
+from robustlens.data.table import Table, as_text, text_array, with_finite_numbers
+from robustlens.readers.reading import Question, Reading, Spectrum, check_size
 from robustlens.wording import counted, listed
+
+ALONE = (
+    "This is one spectrum. A saved model can judge it, but a fit compares many: "
+    "open their folder, or choose several files at once."
+)
+MOST_NOTES = 10  # of each kind
 
 
 def read_spectra(
     files: Mapping[Path, Callable[[Path, ReadOptions], list[Spectrum]]],
     options: ReadOptions,
     progress: Reporter,
-) -> tuple[Table, list[Path]]:
-    """The table, and the file of each row. Each file comes with the function that reads it."""
-    spectra: list[tuple[Array, Array]] = []
-    used: list[Path] = []
-    remarks: dict[str, list[str]] = {}
+) -> tuple[dict[Path, list[Spectrum]], dict[Path, str]]:
+    """The spectra in each file, and why others were refused. Each comes with the function that reads it."""
+    found, refused, cells = {}, {}, 0
     for index, (path, spectra_in) in enumerate(files.items()):
         progress.step(index, len(files))
-        for spectrum in spectra_in(path, options):
-            spectra.append((spectrum.positions, spectrum.values))
-            used.append(path)
-            check_size(max(len(files), len(spectra)) * len(spectrum.values))
-            for note in spectrum.notes:
-                remarks.setdefault(note, []).append(path.name)
-    if not spectra:
-        raise InputError("None of its files holds a spectrum in two columns.")
-    axis = np.frombuffer(Counter(x.tobytes() for x, _ in spectra).most_common(1)[0][0])
-    wanted = np.array([position_on_axis(name) for name in options.variables], dtype=float)
-    if len(wanted) and not np.isnan(wanted).any():  # on a model's axis, none depends on the others
-        axis = np.unique(wanted)
-    moved = [path.name for path, (x, _) in zip(used, spectra, strict=True) if not np.array_equal(x, axis)]
-    values = np.array([y if np.array_equal(x, axis) else _resampled(x, y, axis) for x, y in spectra])
-    notes = [f"{listed(names, 3)}: {note}" for note, names in list(remarks.items())[:10]]
-    if moved:
+        try:
+            spectra = spectra_in(path, options)
+        except Question:
+            raise
+        except InputError as error:
+            refused[path] = str(error)
+            continue
+        if spectra:
+            found[path] = spectra
+            check_size(cells := cells + sum(len(each.values) for each in spectra))
+    units = Counter(each.unit for spectra in found.values() for each in spectra if each.unit)
+    usual = max(units, key=units.__getitem__, default="")
+    for path, spectra in list(found.items()):
+        if others := {each.unit for each in spectra} - {usual, ""}:
+            refused[path] = f"Its axis is in {min(others)}, and that of the others in {usual}."
+            del found[path]
+    return found, refused
+
+
+def spectra_table(files: Mapping[str, list[Spectrum]], options: ReadOptions) -> Reading:
+    """A row for each spectrum, labelled by the name of its file and, if that has several, by its number."""
+    spectra = [each for found in files.values() for each in found]
+    sources = [name for name, found in files.items() for _ in found]
+    labels = [
+        f"{name} #{number}" if len(found) > 1 else name
+        for name, found in files.items()
+        for number in range(1, len(found) + 1)
+    ]
+    if len(units := {each.unit for each in spectra} - {""}) > 1:
+        raise InputError(f"Its spectra have axes in different units: {listed(sorted(units))}.")
+    axis = _common_axis(spectra, options)
+    check_size(len(spectra) * len(axis))
+    moved = np.array([not np.array_equal(each.positions, axis) for each in spectra])
+    empty = np.array([not np.nan_to_num(each.values).any() for each in spectra])
+    values = np.array(
+        [_resampled(s, axis) if off else s.values for s, off in zip(spectra, moved, strict=True)]
+    )
+    values[empty] = np.nan
+
+    text = {"file" if len(spectra) == len(files) else "spectrum": text_array(labels)}
+    if len(spectra) > len(files) > 1:
+        text["source"] = text_array(sources)
+    words, measures = _facts(spectra)
+    points = [as_text(point) for point in axis.tolist()]
+    notes = _remarks(sources, spectra)
+    if moved.any():
         notes.append(
-            f"Interpolated {counted(len(moved), 'spectrum', 'spectra')} "
-            f"onto the common axis: {listed(moved)}."
+            f"Interpolated {_count(moved)} onto the common axis: {listed(text_array(labels)[moved])}."
         )
-    table = table_of(values, [as_text(point) for point in axis.tolist()])
-    return replace(table, notes=tuple(notes)), used
+    if empty.any():
+        notes.append(f"Empty, and so not analysed: {_count(empty)}, {listed(text_array(labels)[empty])}.")
+    if len(spectra) == 1 and not options.variables:
+        notes.append(ALONE)
+    table = Table(
+        name="",
+        columns=(*text, *words, *points),
+        numeric=(*measures, *points),
+        numbers=np.column_stack([*measures.values(), values]) if measures else values,
+        text=text | words,
+        notes=tuple(notes),
+        axis_unit=min(units, default=""),
+    )
+    return Reading(with_finite_numbers(table), _mixed_quantities(labels, spectra))
 
 
-def _resampled(x: Array, y: Array, axis: Array) -> Array:
+def model_axis(options: ReadOptions) -> Array | None:
+    wanted = np.array([position_on_axis(name) for name in options.variables], dtype=float)
+    return np.unique(wanted) if len(wanted) and not np.isnan(wanted).any() else None
+
+
+def _common_axis(spectra: list[Spectrum], options: ReadOptions) -> Array:
+    if (axis := model_axis(options)) is not None:  # there, no spectrum depends on the others
+        return axis
+    return np.frombuffer(Counter(each.positions.tobytes() for each in spectra).most_common(1)[0][0])
+
+
+def _resampled(spectrum: Spectrum, axis: Array) -> Array:
     """More than half a step beyond its ends, a spectrum is missing."""
+    x, y = spectrum.positions, spectrum.values
     slack = np.median(np.diff(x)) / 2
     return np.where((axis >= x[0] - slack) & (axis <= x[-1] + slack), np.interp(axis, x, y), np.nan)
+
+
+def _facts(spectra: list[Spectrum]) -> tuple[dict[str, Array], dict[str, Array]]:
+    """All as text, which makes them metadata; and those that are numbers as such, too."""
+    names = dict.fromkeys(name for each in spectra for name, fact in each.facts.items() if fact != "")
+    columns = {name: [each.facts.get(name, np.nan) for each in spectra] for name in names}
+    return (
+        {name: text_array([as_text(cell) for cell in cells]) for name, cells in columns.items()},
+        {
+            name: np.array(cells)
+            for name, cells in columns.items()
+            if all(isinstance(c, float) for c in cells)
+        },
+    )
+
+
+def _remarks(sources: list[str], spectra: list[Spectrum]) -> list[str]:
+    remarks: dict[str, dict[str, None]] = {}
+    for source, spectrum in zip(sources, spectra, strict=True):
+        for note in spectrum.notes:
+            remarks.setdefault(note, {})[source] = None
+    return [f"{listed(names, 3)}: {note}" for note, names in list(remarks.items())[:MOST_NOTES]]
+
+
+def _mixed_quantities(labels: list[str], spectra: list[Spectrum]) -> tuple[str, ...]:
+    kinds: dict[str, list[str]] = {}
+    for label, spectrum in zip(labels, spectra, strict=True):
+        if spectrum.quantity:
+            kinds.setdefault(spectrum.quantity, []).append(label)
+    each = listed(f"{kind} ({listed(names, 3)})" for kind, names in kinds.items())
+    return (
+        (f"The spectra measure different things, and are not converted: {each}.",) if len(kinds) > 1 else ()
+    )
+
+
+def _count(marked: Array) -> str:
+    return counted(int(marked.sum()), "spectrum", "spectra")

@@ -55,10 +55,10 @@ def _changed(settings: Any, start: Any, *skipped: str) -> list[str]:
 def _source(origin: Origin, *skipped: str) -> list[str]:
     if origin.example:
         return _option("example", origin.example)
-    path, options = origin.path or PASTED_FILE, origin.options
+    paths, options = origin.paths or (PASTED_FILE,), origin.options
     sheet = _option("sheet", options.sheet) if options.sheet else []
     return [
-        f"./{path}" if path.startswith("-") else path,
+        *(f"./{path}" if path.startswith("-") else path for path in paths),
         *sheet,
         *_changed(options, type(options)(), *skipped),
     ]

@@ -37,7 +37,7 @@ class TableBuilder:
         self.names, self._renamed = unique_names(structure.names)
         self.width = len(self.names)
         self._named = Record(0, structure.names).used or self.width
-        self._dropped_counter = False
+        self._counted_from: int | None = None
         self._skipped: list[Record] = []
         self._short: list[Record] = []
         self._numbers: list[Array] = []
@@ -171,7 +171,7 @@ class TableBuilder:
             (*doubts, *more_doubts),
             self.reader.question,
             routine=(*self._structure.routine, COUNTER_NOTE),
-            dropped_counter=self._dropped_counter,
+            counted_from=self._counted_from,
         )
 
     def _settle_columns(self, numbers: Array, text: dict[int, Array], notes: list[str]) -> list[int]:
@@ -185,7 +185,7 @@ class TableBuilder:
             present = np.count_nonzero(~np.isnan(values))
             if column == 0 and is_counter(self._structure.names[0], values, any(self._structure.names)):
                 notes.append(COUNTER_NOTE)
-                self._dropped_counter = True
+                self._counted_from = int(values[0])
                 del numeric[0]
                 text.pop(0, None)
             elif cells is None:

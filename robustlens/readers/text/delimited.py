@@ -16,7 +16,7 @@ from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.format import Format
-from robustlens.readers.reading import MOST_CELLS, Reading, Spectrum, check_size
+from robustlens.readers.reading import MOST_CELLS, Question, Reading, Spectrum, check_size
 from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
 from robustlens.readers.text.cells import is_number
 from robustlens.readers.text.records import from_records
@@ -80,10 +80,10 @@ def spectra(path: Path, options: ReadOptions) -> list[Spectrum]:
     except InputError:
         return []
     if reading.question:
-        raise InputError(f"In {path.name}, {reading.question} Choose the decimal mark.")
+        raise Question(f"In {path.name}, {reading.question} Choose the decimal mark.")
     numbers = reading.table.numbers
-    if numbers.shape[1] == 1 and reading.dropped_counter:
-        numbers = np.column_stack([np.arange(1.0, len(numbers) + 1), numbers])
+    if numbers.shape[1] == 1 and reading.counted_from is not None:
+        numbers = np.column_stack([reading.counted_from + np.arange(len(numbers)), numbers])
     numbers = numbers[~np.isnan(numbers[:, 0])] if numbers.size else numbers
     if numbers.shape[1] != 2 or not len(np.unique(numbers[:, 0])) == len(numbers) > 1:
         return []
