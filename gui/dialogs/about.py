@@ -18,6 +18,7 @@ GESTURES = [
     ["Drag", "Select the samples inside a lasso"],
     ["Shift + click or drag", "Add to the selection"],
     ["Ctrl + click or drag", "Take from the selection"],
+    ["Drag across spectra", "Cut out that band"],
     ["Wheel", "Zoom"],
     ["Right-drag", "Pan"],
     ["Double-click", "Show the whole plot"],

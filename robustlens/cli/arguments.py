@@ -115,6 +115,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="analyse it, though it looks like an id",
     )
+    add("--cut", nargs=2, action="append", metavar=("FIRST", "LAST"), help="leave out this band; repeatable")
     add("--missing", action="append", metavar="CODE", help="this value means missing; repeatable")
     add("--edits", type=Path, metavar="FILE", help="corrections: a CSV of row, variable, value and reason")
     add(
