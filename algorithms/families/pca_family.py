@@ -67,7 +67,17 @@ class SubspaceEstimator(OrthonormalEstimator):
         elif self.cutoffs == "calibrated":
             regular = judge.limits.severity(distances) <= 1
             rows = FittedRows(values=lambda: X, distances=distances, regular=regular, seed=self.random_state)
-            judge, distances = judge.for_new_samples(rows, progress)
+            try:
+                judge, distances = judge.for_new_samples(rows, progress)
+            except InputError:
+                if self.n_components or subspace.k <= 2:
+                    raise
+                # Noise can make the automatic k larger than a few samples can calibrate.
+                k = max(2, min(subspace.k // 2, len(X) // 5))
+                progress.warn(
+                    f"The samples are too few to calibrate {subspace.k} components, so {k} are used."
+                )
+                return replace(self, n_components=k)._fit(X, progress)
             subspace, scores = judge.subspace, judge.subspace.scores(X, progress)
         progress.iteration(subspace)
         return Fit(

@@ -19,7 +19,7 @@ def stacked(readings: Mapping[str, Reading]) -> Reading:
     for name, table in tables.items():
         if odd := sorted(set(table.numeric) ^ set(first.numeric)):
             raise InputError(
-                f"{first_name} and {name} cannot be one table, since only one has numbers in {listed(odd, 5)}."
+                f"{first_name} and {name} cannot be one table: only one has numbers in {listed(odd, 5)}."
             )
         if any(table.units.get(column, unit) != unit for column, unit in first.units.items()):
             raise InputError(f"{first_name} and {name} cannot be one table, since their units differ.")

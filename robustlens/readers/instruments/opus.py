@@ -19,7 +19,9 @@ def parse(path: Path) -> list[Spectrum]:
     file = read_opus(str(path))
     if not file:
         raise InputError("It is not a Bruker OPUS file.")
-    if file.unmatched_data_blocks or any(each.is_data() for each in file.parse_error_blocks):
+    # A compact block is a coarse copy of a result, and has no header of its own.
+    unmatched = [each for each in file.unmatched_data_blocks if not each.is_compact_data()]
+    if unmatched or any(each.is_data() for each in file.parse_error_blocks):
         raise InputError(f"Some of its spectra do not agree with their headers. {REMEDY}")
     key = next((key for keys in (file.series_keys, file.data_keys) for key in RESULTS if key in keys), None)
     if key is None:

@@ -46,3 +46,8 @@ def test_a_trail_of_outliers_does_not_pull_itself_into_the_fit():
 def test_repeats_of_two_rows_are_too_few_to_calibrate():
     with pytest.raises(InputError, match="too few"):
         ROBPCA(cutoffs="calibrated").fit(np.repeat(near_plane(2), 15, axis=0))
+
+
+def test_an_automatic_k_is_lowered_until_it_can_be_calibrated():
+    model = ROBPCA(cutoffs="calibrated").fit(np.random.default_rng(0).normal(size=(16, 300)))
+    assert model.n_components_ == 3 and model.fit_.judge.limits.kind == "calibrated"
