@@ -58,6 +58,7 @@ class Recipe:
     missing: tuple[float, ...] = ()  # codes that stand for no value
     edits: tuple[Edit, ...] = ()
     steps: tuple[Step, ...] = ()
+    time: str = ""  # the column that orders the samples; empty takes one of rising times, if there is one
     by: str = ""  # the column whose groups each get a model
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
     excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out

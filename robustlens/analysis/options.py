@@ -33,6 +33,7 @@ class FitOptions:
     example: str = ""
     label: str | None = None
     by: str = ""
+    time: str = ""
     missing: Sequence[float | str] = ()
     edits: Any = None  # the path of a table of corrections
     ignore: Sequence[str] = ()
@@ -68,7 +69,8 @@ class FitOptions:
 
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
         dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
-        dataset = dataset.with_role([self.by], Role.METADATA) if self.by else dataset
+        ordering = [name for name in (self.by, self.time) if name and name != dataset.label]
+        dataset = dataset.with_role(ordering, Role.METADATA)
         dataset = dataset.with_role([self.label], Role.LABEL) if self.label else dataset
         of_rows: dict[str, Any] = {"excluded": self._excluded(dataset)}
         if self.edits:
@@ -99,8 +101,7 @@ class FitOptions:
             if any(len(ends) != 2 for ends in self.cut):
                 raise InputError("A band to cut out needs two ends, its first and its last.")
             changes["cuts"] = tuple(map(tuple, self.cut))
-        if self.by:
-            changes["by"] = self.by
+        changes |= {name: column for name in ("by", "time") if (column := getattr(self, name))}
         if self.missing:
             changes["missing"] = tuple(map(missing_code, self.missing))
         if self.transform:

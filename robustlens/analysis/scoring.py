@@ -17,7 +17,7 @@ from robustlens.explain.featureless import featureless_notes
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
-from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.results.run import Batch, Model, Note, Placement, Run
 from robustlens.wording import counted, listed
 
 MOST_REPEATS = 3  # of one kind of note, over the pieces of a table
@@ -73,7 +73,8 @@ def score_pieces(
             )
         featureless += featureless_notes(run, seen)[: MOST_REPEATS - len(featureless)]
         seen += len(run)
-        yield run.amended(notes=(*featureless, *map(Note, (*notes, *training.notes))))
+        batches = (Batch(table.name, len(table), table.origin),)
+        yield run.amended(batches=batches, notes=(*featureless, *map(Note, (*notes, *training.notes))))
 
 
 def _with_variables(table: Table, names: tuple[str, ...]) -> Table:

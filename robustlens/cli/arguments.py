@@ -62,6 +62,21 @@ def _add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder for the result files")
 
 
+def _add_exports(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("exports").add_argument
+    add(
+        "--export",
+        action="append",
+        default=[],
+        type=_checked(export_target),
+        metavar="[WHAT=]FILE",
+        help="also write this file; repeatable. Its suffix decides what it holds, "
+        f"or WHAT does: {', '.join(EXPORTS)}",
+    )
+    for name in ("title", "analyst", "comment"):
+        add(f"--{name}", default="", metavar="TEXT", help=f"the report's {name}")
+
+
 def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
     add = parser.add_argument_group("reading").add_argument
     add("--label", metavar="COLUMN", help="the column that names the samples")
@@ -94,17 +109,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     )
     _add_example(source.add_argument)
     _add_out(parser)
-    parser.add_argument(
-        "--export",
-        action="append",
-        default=[],
-        type=_checked(export_target),
-        metavar="[WHAT=]FILE",
-        help=(
-            "also write this file; repeatable. Its suffix decides what it holds, "
-            f"or WHAT does: {', '.join(EXPORTS)}"
-        ),
-    )
+    _add_exports(parser)
     _add_reading(parser)
     add = parser.add_argument_group("preparation").add_argument
     add("--ignore", action="append", default=[], metavar="COLUMN", help="keep as metadata; repeatable")
@@ -136,6 +141,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--suggested", action="store_true", help="start from the settings that suit these data; others win")
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
+    add("--time", metavar="COLUMN", help="the order of the samples; default a column of rising times")
     add("--by", metavar="COLUMN", help="one model for each group of this column")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
@@ -175,6 +181,7 @@ def _score_parser() -> argparse.ArgumentParser:
     parser.add_argument("model", type=Path, metavar="MODEL", help="an .rlmodel file")
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="the new samples")
     _add_out(parser)
+    _add_exports(parser)
     _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
     return parser
 

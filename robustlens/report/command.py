@@ -80,6 +80,8 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     words += [word for code in recipe.missing for word in _option("missing", as_text(code))]
     if recipe.edits:
         words += _option("edits", EDITS_FILE)
+    if recipe.time:
+        words += _option("time", recipe.time)
     if recipe.by:
         words += _option("by", recipe.by)
     words += _option("method", recipe.method)

@@ -16,6 +16,7 @@ from algorithms.progress import Progress, preview_rows
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Overlay
 from robustlens.data.layout import Layout
+from robustlens.data.source import Origin
 from robustlens.data.table import text_array
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
@@ -113,6 +114,24 @@ class Note:
     column: str = ""
 
 
+@dataclass(frozen=True)
+class Batch:
+    """A stretch of new samples that came together."""
+
+    name: str
+    size: int
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What the user writes at the top of a report."""
+
+    title: str = ""
+    analyst: str = ""
+    comment: str = ""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
     """Rows keep their index in the dataset, so that a selection outlives any refit."""
@@ -127,6 +146,8 @@ class Run:
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
     batch: "Run | None" = None  # new samples, judged by this run's frozen model
+    batches: tuple[Batch, ...] = ()  # of new samples: where their rows came from, in order
+    heading: Heading = Heading()
     # With a model for each group, these index `model.groups`, or are -1.
     membership: Array | None = None  # the group that judged each row
     closest: Array | None = None  # the group that it fits best

@@ -12,7 +12,7 @@ from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
-from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.results.run import Batch, Heading, Model, Note, Placement, Run
 from robustlens.results.session import Project, Session
 from robustlens.results.suggestion import Suggestion
 from robustlens.results.training import Baseline, Training
@@ -30,6 +30,8 @@ TYPES: dict[str, type] = {
     "edit": Edit,
     "recipe": Recipe,
     "run": Run,
+    "batch": Batch,
+    "heading": Heading,
     "placement": Placement,
     "note": Note,
     "iteration": Progress,
