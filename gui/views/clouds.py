@@ -105,19 +105,30 @@ class Scores(CloudView):
         self._across.setVisible(step is None)
         self._up.setVisible(step is None and len(names) > 1)
         self._graph.setVisible(lineup.run.edges is not None)
-        arrows = step is None and can_show_arrows(lineup.run.model)
-        self._arrows.setVisible(arrows)
+        self._arrows.setVisible(step is None and can_show_arrows(lineup.run.model))
         choices = color_choices(lineup.run)
         offer(self._color, [each.name for each in choices])
         by = choices[self._color.currentIndex()]
         if step is None:
-            across, up = self._across.currentIndex(), self._up.currentIndex()
-            plot = score_plot(lineup, across, up, by)
-            if arrows and self._arrows.isChecked():
-                plot = with_arrows(plot, lineup.run.model, across, up, self.scatter.area().size().toTuple())
+            plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex(), by)
         else:
             plot = replayed_scores(lineup, step, by)
         return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
+
+    def refresh(self) -> None:
+        """The names of the arrows are placed twice: for the window, and for an exported figure."""
+        lineup = self.document.lineup
+        plot = self.plot(lineup) if lineup else None
+        if not (lineup and plot and self._arrows.isChecked() and not self._arrows.isHidden()):
+            self.card.show_plot(plot)
+            return
+        shown = (
+            chosen_group(self._group, lineup).run.model,
+            self._across.currentIndex(),
+            self._up.currentIndex(),
+        )
+        on_screen = with_arrows(plot, *shown, self.scatter.area().size().toTuple())
+        self.card.show_plot(with_arrows(plot, *shown), layers=on_screen.layers)
 
     def show_selection(self) -> None:
         """A sample of another group brings that group on show."""

@@ -53,10 +53,12 @@ class Components(View):
         self.counter.failed.connect(workspace.report)
         self._counts: WeakKeyDictionary[Model, dict[int, int]] = WeakKeyDictionary()
         self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
-        by_k = column(self.errors, self.flags, spacing=2)
-        plots = row(self.scree, by_k, self.loadings)
-        for index, stretch in enumerate((3, 3, 5)):
-            plots.setStretch(index, stretch)
+        by_k = column(self.scree, self.errors, self.flags, spacing=2)
+        plots = row(by_k, self.loadings)
+        for index, stretch in enumerate((5, 4, 3)):
+            by_k.setStretch(index, stretch)
+        plots.setStretch(0, 2)
+        plots.setStretch(1, 3)
         layout = column(plots, self._hint, margin=4, spacing=2)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -69,7 +71,7 @@ class Components(View):
             self._hint.clear()
             return
         run, shown = lineup.run, chosen_group(self._group, lineup).run
-        self.scree.show_plot(scree_plot(shown.model))
+        self.scree.show_plot(scree_plot(shown.model), x_title="", y_title="Variance (%)")
         self._show_by_k(run, shown)
         self._show_loadings(shown.model)
 
@@ -81,7 +83,9 @@ class Components(View):
         errors, flagged = self._errors.get(model), self._counts.get(model)
         self.errors.setVisible(validates)
         self.flags.setVisible(counts)
-        self.errors.show_plot(errors_plot(model, errors) if errors is not None and len(errors) else None)
+        self.errors.show_plot(
+            errors_plot(model, errors) if errors is not None and len(errors) else None, x_title=""
+        )
         self.flags.show_plot(flags_plot(model, flagged) if flagged else None, x_title="")
         words = "Click a bar or a point to refit with that many components."
         if not run.is_fit:
@@ -104,9 +108,8 @@ class Components(View):
             others = [name for name in names if name != names[across]]
             offer(self._which, others)
             up = names.index(self._which.currentText())
-            self.loadings.show_plot(
-                loadings_map(model, across, up, self.loadings.canvas.area().size().toTuple())
-            )
+            on_screen = loadings_map(model, across, up, self.loadings.canvas.area().size().toTuple())
+            self.loadings.show_plot(loadings_map(model, across, up), layers=on_screen.layers)
         else:
             offer(self._which, ["Leading", *names])
             chosen = self._which.currentIndex()

@@ -49,14 +49,14 @@ def scree_plot(model: Model) -> Plot:
         "Variance explained (%)",
         layers,
         x_ticks=_k_ticks(len(x)),
-        y_range=padded(total, 0, 100, below=0, above=0.12),
+        y_range=padded(total, 0, 100, below=0, above=0.2),
     )
 
 
 def errors_plot(model: Model, errors: Array) -> Plot:
     """`errors` are cross-validated, for k = 1, 2, …"""
     x, y, best = np.arange(1.0, len(errors) + 1), 100 * errors, best_k(errors)
-    lowest = Style(f"lowest at k = {best}", VERMILION, "diamond")
+    lowest = Style(f"{'lowest' if best < len(x) else 'still falling'} at k = {best}", VERMILION, "diamond")
     # With nearly as many components as variables, the error soars, and would flatten the rest.
     in_view = np.minimum(y, 1.5 * y[:best].max())
     return Plot(
@@ -91,12 +91,12 @@ def flags_plot(model: Model, flagged: dict[int, int]) -> Plot:
         ],
         x_ticks=_k_ticks(int(x.max())),
         x_range=(0.4, x.max() + 0.6),
-        y_range=padded(counts, 0, 1, below=0, above=0.35),
+        y_range=padded(counts, 0, 1, below=0, above=0.45),
     )
 
 
 def _k_ticks(most: int) -> Ticks:
-    return [(float(k), str(k)) for k in range(1, most + 1, 1 + (most - 1) // 9)]
+    return [(float(k), str(k)) for k in range(1, most + 1, 1 + (most - 1) // 12)]
 
 
 def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:

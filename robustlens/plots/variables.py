@@ -6,7 +6,20 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced, norms, unit_rows
 from robustlens.data.layout import Kind
-from robustlens.plots.spec import BLUE, GREY, PURPLE, Curve, Dots, Guide, Layer, Plot, Range, Style, padded
+from robustlens.plots.spec import (
+    BLUE,
+    GREY,
+    PURPLE,
+    Cloud,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Plot,
+    Range,
+    Style,
+    padded,
+)
 from robustlens.results.run import Model
 from robustlens.wording import shortened
 
@@ -14,7 +27,10 @@ MOST_ARROWS, MOST_NAMES, MOST_NAMES_IN_CROWD, MOST_DOTS = 12, 40, 12, 5000
 # In pixels: a letter, a line of text, and the area in which such text looks as it does in an exported figure.
 LETTER, LINE, PRINTED = 7.2, 16, (560.0, 330.0)
 # Where a name may go: at these gaps from its point, and at these angles from straight outwards.
-GAPS, TURNS = (5, 14, 26, 42), np.radians([0, 40, -40, 80, -80, 130, -130, 180])
+GAPS, TURNS = (
+    (5, 12, 22, 34, 48, 64, 84),
+    np.radians([0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180]),
+)
 
 Area = tuple[float, float]
 
@@ -65,13 +81,14 @@ def with_arrows(scores: Plot, model: Model, across: int, up: int, area: Area = P
     key = "loadings" if len(tips) == len(loadings) else f"the {len(tips)} longest loadings"
     shafts = np.vstack([share * tips for share in np.linspace(0.1, 1, 16)])
     names = _names(tips, [model.layout.names[index] for index in longest], shafts, (x_range, y_range), scale)
-    layers = [*scores.layers, Curve(x, y, PURPLE, key), *names]
+    # Names of samples would collide with those of the variables.
+    unnamed = [replace(each, named=()) if isinstance(each, Cloud) else each for each in scores.layers]
+    layers = [*unnamed, Curve(x, y, PURPLE, key), *names]
     return replace(scores, layers=layers, x_range=x_range, y_range=y_range)
 
 
 def _pixels_per_unit(x_range: Range, y_range: Range, area: Area) -> Array:
-    """Names that are apart in the smaller of the window and the printed figure are apart in both."""
-    return np.clip(area, 100, PRINTED) / np.ptp([x_range, y_range], axis=1)
+    return np.maximum(area, 100) / np.ptp([x_range, y_range], axis=1)
 
 
 def _far_apart(pixels: Array, order: Array) -> Array:
@@ -94,14 +111,14 @@ def _names(
     """Each name that finds room, tied to its point by a thread. Earlier ones choose first."""
     low, high = np.transpose(ranges) * scale
     centers, halves = avoid * scale, np.full(avoid.shape, 3.0)
-    texts, places = [], []
+    texts, places, letters = [], [], int(np.clip((high - low)[0] / 3.5 / LETTER, 10, 24))
     for point, name in zip(points * scale, names, strict=True):
-        text = shortened(name, 18)
+        text = shortened(name, letters)
         half = np.array([LETTER * len(text) + 4, LINE]) / 2
         angles = np.arctan2(point[1], point[0]) + TURNS
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
         ends = np.vstack([point + gap * ways for gap in GAPS])
-        spots = ends + np.tile(half * np.clip(2 * ways, -1, 1), (len(GAPS), 1))
+        spots = ends + np.tile(half * ways / np.abs(ways).max(axis=1, keepdims=True), (len(GAPS), 1))
         free = np.all((spots - half >= low) & (spots + half <= high), axis=1)
         free &= np.any(np.abs(spots[:, None] - centers) >= half + halves, axis=2).all(axis=1)
         if free.any():
