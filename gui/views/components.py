@@ -55,7 +55,7 @@ class Components(View):
         self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
         by_k = column(self.scree, self.errors, self.flags, spacing=2)
         plots = row(by_k, self.loadings)
-        for index, stretch in enumerate((5, 4, 3)):
+        for index, stretch in enumerate((1, 1, 1)):
             by_k.setStretch(index, stretch)
         plots.setStretch(0, 2)
         plots.setStretch(1, 3)
