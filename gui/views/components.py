@@ -38,11 +38,8 @@ class Components(View):
         self._which.setObjectName("component")
         self._against.setObjectName("against")
         self._group = group_choice(self.invalidate)
-        self.scree, self.errors, self.flags = (
-            PlotCard(workspace, self._group),
-            PlotCard(workspace),
-            PlotCard(workspace),
-        )
+        self.scree, self.errors = PlotCard(workspace, self._group), PlotCard(workspace)
+        self.flags = PlotCard(workspace, height=110)
         self.loadings = PlotCard(workspace, self._which, self._against)
         self.loadings.setObjectName("loadings")
         for name, card in {"scree": self.scree, "errors": self.errors, "flags": self.flags}.items():
@@ -55,8 +52,6 @@ class Components(View):
         self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
         by_k = column(self.scree, self.errors, self.flags, spacing=2)
         plots = row(by_k, self.loadings)
-        for index, stretch in enumerate((1, 1, 1)):
-            by_k.setStretch(index, stretch)
         plots.setStretch(0, 2)
         plots.setStretch(1, 3)
         layout = column(plots, self._hint, margin=4, spacing=2)
