@@ -59,6 +59,7 @@ class Recipe:
     edits: tuple[Edit, ...] = ()
     steps: tuple[Step, ...] = ()
     time: str = ""  # the column that orders the samples; empty takes one of rising times, if there is one
+    day_first: bool | None = None  # in dates such as 3/5/2026; None leaves it to the dates themselves
     by: str = ""  # the column whose groups each get a model
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
     excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out

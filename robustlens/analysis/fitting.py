@@ -21,12 +21,14 @@ from robustlens.analysis.grouping import (
     misplaced_notes,
 )
 from robustlens.data.dataset import Dataset
+from robustlens.data.times import rises
 from robustlens.explain.advice import advice
 from robustlens.explain.suspects import cellwise_notes
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.results.timeline import timeline_of
 from robustlens.wording import counted, listed
 
 MOST_RECORDED_ITERATIONS = 200
@@ -51,6 +53,7 @@ class Recorder:
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
     """With `record`, the iterations are kept for replay."""
     validate(recipe.estimator())
+    timeline_of(dataset, recipe)  # a column that cannot order the samples is refused before a long fit
     run = _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
     return run.amended(
         notes=(*advice(run), *cellwise_notes(run), *map(Note, dataset.table.notes), *run.notes)
@@ -119,9 +122,11 @@ def _fitted(
     def fit_to(rows: Array) -> Fit:
         recorder.iterations.clear()
         fit = estimator.fit(rows, progress=recorder if record else progress).fit_
-        return (
-            vouched(fit, rows, level, estimator.random_state, False, reporter) if recipe.known_good else fit
-        )
+        if not recipe.known_good:
+            return fit
+        line = timeline_of(dataset, recipe)
+        times = line.values[fitted] if line else None
+        return _vouched(fit, rows, times, level, estimator.random_state, reporter)
 
     fit, gappy, filled = fit_with_missing(
         X if len(fitted) == len(X) else X[fitted], fit_to, reporter, estimator.judges_cells
@@ -148,6 +153,18 @@ def _fitted(
     )
     missing = _missing_notes(run, X, usable) if tally else []
     return run.amended(notes=tuple(map(Note, (*reporter.warnings, *missing, *estimator.warnings_))))
+
+
+def _vouched(
+    fit: Fit, X: Array, times: Array | None, level: float, seed: int | None, progress: Reporter
+) -> Fit:
+    """Samples with times are held out in stretches of time, whatever the order of their rows."""
+    # A judge by neighbours knows its rows by their places, so they cannot be sorted for it.
+    if times is None or rises(times) or not fit.judge.own_subspace:
+        return vouched(fit, X, level, seed, times is not None, progress)
+    order = np.argsort(times, kind="stable")
+    fit, back = vouched(fit, X[order], level, seed, True, progress), np.argsort(order)
+    return replace(fit, scores=fit.scores[back], distances=fit.distances[back])
 
 
 def place(model: Model, X: Array, progress: Reporter) -> Placement:

@@ -10,6 +10,7 @@ from robustlens.analysis.grouping import combined
 from robustlens.explain.advice import known_good_terms
 from robustlens.explain.evidence import baseline
 from robustlens.results.run import Model, Run
+from robustlens.results.timeline import timeline
 from robustlens.results.training import Training
 
 MOST_REMEMBERED = 2000
@@ -31,6 +32,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
             "The model keeps its textbook cutoffs, which flag new samples too readily."
         )
     some = evenly_spaced(len(distances), MOST_REMEMBERED)
+    line = timeline(run)
     training = Training(
         name=table.name,
         size=len(distances),
@@ -43,6 +45,8 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         distances=distances[some],
         baseline=baseline(run),
         notes=tuple(notes),
+        time=line.column if line else "",
+        day_first=line.day_first if line and not line.ambiguous else None,
     )
     preparation = replace(run.model.preparation, recipe=run.recipe.for_other_samples())
     return replace(run.model, preparation=preparation, judge=judge, training=training)

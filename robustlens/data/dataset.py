@@ -15,6 +15,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array, bounded
 from robustlens.data.table import Table, as_text, text_array
+from robustlens.data.times import looks_like_times
 
 FEWEST_AXIS_POINTS = 10
 _ID_WORD = r"id|no|nr|num|number|code|name|label"
@@ -45,9 +46,8 @@ class Dataset:
         ids = {name for name in table.columns if is_named_like_id(name)}
         worded = [name for name in table.columns if name not in table.positions]
         coded = [name for name in table.columns if name in ids or name in table.text]
-        label = next(
-            (name for name in dict.fromkeys(worded + coded) if _is_distinct(table.column(name))), None
-        )
+        dates_last = sorted(dict.fromkeys(worded + coded), key=lambda n: looks_like_times(table.column(n)))
+        label = next((name for name in dates_last if _is_distinct(table.column(name))), None)
         variables = tuple(name for name in table.numeric if name not in ids and name not in table.text)
         return Dataset(table, variables, label)
 

@@ -13,6 +13,7 @@ from robustlens.data.layout import Kind
 from robustlens.data.table import as_text
 from robustlens.explain.codes import undeclared
 from robustlens.explain.featureless import featureless_notes
+from robustlens.explain.shifts import shift_notes
 from robustlens.recipe import Recipe
 from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.groups import group_rates, grouping_columns
@@ -34,6 +35,7 @@ def advice(run: Run) -> list[Note]:
     return [
         *doubtful_codes(run.dataset, run.model.layout.names, run.recipe),
         *roles,
+        *shift_notes(run),
         *(_flagged_groups(run) or _mostly_flagged(run)),
         *trust,
         *featureless_notes(run),

@@ -9,6 +9,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.explain.patterns import named_patterns, patterns
 from robustlens.explain.sentences import reasons
+from robustlens.explain.shifts import shift
 from robustlens.explain.suspects import Suspects, judges_cells, suspects
 from robustlens.inspection.details import Details, of_group, of_sample
 from robustlens.plots.looks import verdict_styles
@@ -36,10 +37,11 @@ class Findings:
 
 
 def findings(lineup: Lineup) -> Findings:
-    """Suspect cells, patterns, then the worst of the other flagged samples."""
+    """Shifts, suspect cells, patterns, then the worst of the other flagged samples."""
     alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.parts])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
-    listed = [*_of_cells(lineup), *_of_patterns(lineup), *_of_singles(lineup, singles[:MOST_SINGLES])]
+    listed = [*_of_shifts(lineup), *_of_cells(lineup), *_of_patterns(lineup)]
+    listed += _of_singles(lineup, singles[:MOST_SINGLES])
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
     if len(singles) > MOST_SINGLES:
@@ -66,6 +68,16 @@ def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspec
     starts = (0, len(lineup.run))
     found = Suspects.ranked([replace(p, rows=p.rows + at) for p, at in zip(parts, starts, strict=False)])
     return found[~lineup.hidden[found.rows]]
+
+
+def _of_shifts(lineup: Lineup) -> list[Finding]:
+    parts = zip(lineup.parts, ("Shift", "New shift"), (0, len(lineup.run)), strict=False)
+    mark = Style("", VERMILION, "diamond")
+    return [
+        Finding(mark, name, f"from {found.when}", found.sentence, lineup.visible(found.rows + offset))
+        for run, name, offset in parts
+        if (found := shift(run))
+    ]
 
 
 def _of_cells(lineup: Lineup) -> list[Finding]:

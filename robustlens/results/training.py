@@ -34,3 +34,5 @@ class Training:
     distances: Array
     baseline: Baseline
     notes: tuple[str, ...] = ()
+    time: str = ""  # the column that ordered them
+    day_first: bool | None = None  # how its dates were read, if that was certain

@@ -1,0 +1,115 @@
+"""A lasting change of level among samples in time order."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, bounded, evenly_spaced
+from robustlens.results.run import NOT_ANALYSED, Note, Placement, Run
+from robustlens.results.timeline import Timeline, timeline
+from robustlens.wording import listed, number
+
+FEWEST_ROWS = 30  # below this, noise alone passes for a step
+LARGE_STEP = 2.5  # in pooled standard deviations
+LEAST_SIDE, DRAWN_IN = 0.1, 0.02  # shares of the rows: on each side of a split, and clipped at each extreme
+MOST_ROWS, MOST_CELLS, MOST_NAMED = 4000, 500_000, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Shift:
+    row: int  # the first at the new level
+    when: str
+    variables: tuple[str, ...]  # the largest step first
+    sentence: str
+    rows: Array  # that row and all that are later in time, in the input's order
+
+
+_known: WeakKeyDictionary[Placement, Shift | None] = WeakKeyDictionary()
+
+
+def shift(run: Run) -> Shift | None:
+    """The earliest large one. Only samples with times are searched, since files are often sorted."""
+    if not (line := timeline(run)):
+        return None
+    if run.placement not in _known:  # which a run shares with its amended copies
+        found = filter(None, (_earliest(member, line) for member in run.members or [run]))
+        _known[run.placement] = min(found, key=lambda each: line.values[each.row], default=None)
+    return _known[run.placement]
+
+
+def shift_notes(run: Run) -> list[Note]:
+    """The shift, and any doubt about the times."""
+    if not (line := timeline(run)):
+        return []
+    notes = [Note(found.sentence)] if (found := shift(run)) else []
+    if line.ambiguous:
+        taken, other = ("day", "month") if line.day_first else ("month", "day")
+        words = (
+            f"Day and month cannot be told apart in column {line.column}. The {taken} is taken to come first"
+        )
+        notes.append(Note(f"{words}; if the {other} does, say so (--{other}-first).", column=line.column))
+    return notes
+
+
+def _earliest(run: Run, line: Timeline) -> Shift | None:
+    timed = line.order[((run.verdicts != NOT_ANALYSED) & ~np.isnan(line.values))[line.order]]
+    rows, names = timed[~run.excluded[timed]], run.model.layout.names
+    if len(rows) < FEWEST_ROWS:
+        return None
+    some = evenly_spaced(len(rows), min(MOST_ROWS, max(100, MOST_CELLS // len(names))))
+    X = run.values(rows[some])
+    clocks = {line.column, *run.dataset.counters}
+    enough = np.count_nonzero(~np.isnan(X), axis=0) >= FEWEST_ROWS
+    columns = np.flatnonzero(enough & [name not in clocks for name in names])
+    _, steps = _best_splits(_drawn_in(X[:, columns]), LEAST_SIDE)
+    if not (large := steps > LARGE_STEP).any():
+        return None
+
+    # A step near either end is found by a split further in, so its time is sought without that bound.
+    columns, steps = columns[large], steps[large]
+    splits, _ = _best_splits(_drawn_in(X[:, columns]))
+    together = splits <= splits.min() + max(2, len(some) // 50)
+    ranked = np.flatnonzero(together)[np.argsort(-steps[together], kind="stable")]
+    leader, split = columns[ranked[0]], splits[ranked[0]]
+    start = some[split + 1]
+    if len(some) < len(rows):  # the very row lies among those that were skipped
+        first, last = some[max(split - 10, 0)], some[min(split + 11, len(some) - 1)]
+        near = first + evenly_spaced(last + 1 - first, max(100, 4 * MOST_CELLS // len(names)))
+        if not np.isnan(values := run.values(rows[near])[:, [leader]]).all():
+            start = near[_best_splits(_drawn_in(values))[0][0] + 1]
+
+    row, variables = int(rows[start]), tuple(names[column] for column in columns[ranked])
+    before, after = (number(float(np.nanmedian(side))) for side in np.split(X[:, leader], [split + 1]))
+    when = line.spell(row) if line.is_dates else f"{line.column} {line.spell(row)}"
+    among = f" in {run.model.group}" if run.model.group else ""
+    sentence = f"A lasting shift{among} begins at {when}: {variables[0]} goes from about {before} to {after}."
+    if others := variables[1:]:
+        sentence += f" {listed(others, MOST_NAMED)} {'move' if others[1:] else 'moves'} with it."
+    return Shift(row, when, variables, sentence, np.sort(timed[np.argmax(timed == row) :]))
+
+
+def _drawn_in(X: Array) -> Array:
+    """Centred, and with the extremes clipped, so that a wild value neither makes a step nor hides one."""
+    ordered, counts = np.sort(X, axis=0), np.count_nonzero(~np.isnan(X), axis=0)
+    cut, each = np.minimum(np.ceil(DRAWN_IN * counts).astype(int), (counts - 1) // 2), np.arange(X.shape[1])
+    low, middle, high = (bounded(ordered[place, each]) for place in (cut, counts // 2, counts - 1 - cut))
+    return np.clip(X, low, high) - middle
+
+
+def _best_splits(X: Array, least: float = 0) -> tuple[Array, Array]:
+    """For each column, the row after which two means differ most, with a share of `least` on each side.
+
+    With it comes their gap in pooled standard deviations.
+    """
+    known, X = ~np.isnan(X), np.nan_to_num(X)
+    n, total = known.sum(axis=0), X.sum(axis=0)
+    before, sums = np.cumsum(known, axis=0)[:-1], np.cumsum(X, axis=0)[:-1]
+    after = n - before
+    gaps = np.abs(sums / np.maximum(before, 1) - (total - sums) / np.maximum(after, 1))
+    allowed = known[1:] & (np.minimum(before, after) >= least * n)
+    between = np.where(allowed, gaps**2 * before * after / n, 0)
+    best = between.argmax(axis=0), np.arange(X.shape[1])
+    within = np.sum(X**2, axis=0) - total**2 / n - between[best]
+    pooled = np.sqrt(np.maximum(within, 0) / np.maximum(n - 2, 1))
+    return best[0], gaps[best] / np.maximum(pooled, SMALLEST_SPREAD)
