@@ -7,13 +7,12 @@ from typing import Any
 
 from algorithms.progress import Callback, Reporter
 from gui.workspace import Workspace
+from robustlens.analysis.batches import with_batches
 from robustlens.analysis.fitting import execute
-from robustlens.data.dataset import Dataset
 from robustlens.explain.evidence import baseline
 from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.inspection.findings import findings
-from robustlens.recipe import Recipe
-from robustlens.results.run import Run
+from robustlens.results.run import Heading, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
 
@@ -30,10 +29,15 @@ def ready(run: Run, progress: Callback | None = None) -> Run:
     return run
 
 
-def fitted(dataset: Dataset, recipe: Recipe, progress: Callback) -> Run:
+def fitted(session: Session, progress: Callback) -> Run:
+    """The session's next run, with its new samples judged again."""
+    dataset, recipe = session.dataset, session.recipe
     shape, settings = (len(dataset), len(dataset.variables)), recipe.for_other_samples()
     logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
-    return ready(execute(dataset, recipe, progress), progress)
+    run = execute(dataset, recipe, progress).amended(
+        heading=session.run.heading if session.run else Heading()
+    )
+    return ready(with_batches(run, session.new_tables, progress), progress)
 
 
 def refit(
@@ -44,7 +48,7 @@ def refit(
     planned = change(document.current)
     workspace.start(
         "Starting",
-        lambda progress: fitted(planned.dataset, planned.recipe, progress),
+        lambda progress: fitted(planned, progress),
         lambda run: document.edit(what, change(document.current).with_run(run)),
     )
 

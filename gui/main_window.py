@@ -17,6 +17,7 @@ from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
 from gui.panels.banners import ErrorBanner, Headline
+from gui.panels.checking import BatchesPanel, CheckPage, LockedPanel
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
 from gui.panels.method import MethodPanel
@@ -31,7 +32,6 @@ from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, holding, scrolling
 from gui.worker import keeper
 from gui.workspace import Workspace
-from robustlens.readers.folder import one_or_several
 
 FRAME = QSize(4, 30)  # room for the title bar
 COMMANDS = AnalysisCommands, EditCommands, SelectionCommands, ExportCommands, AppearanceCommands, HelpCommands
@@ -42,7 +42,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         workspace = self.workspace = Workspace(self)
         self._projects, self.recovery = ProjectCommands(workspace), Recovery(workspace)
-        self.files = FileCommands(workspace, self._projects, ModelCommands(workspace, self._projects))
+        self._models = ModelCommands(workspace, self._projects)
+        self.files = FileCommands(workspace, self._projects, self._models)
         self._offer = RecoveryBanner(self.recovery, self._projects)
         self._leaving = False
         self._commands = [group(workspace) for group in COMMANDS]
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(StartPage(workspace, self.files))
         self._pages.addWidget(self._workbench())
+        self._pages.addWidget(CheckPage(workspace))
         self.setCentralWidget(holding(column(self._offer, ErrorBanner(workspace), self._pages, spacing=0)))
         menus.install(self, workspace, self.files)
         self.setAcceptDrops(True)
@@ -69,10 +71,11 @@ class MainWindow(QMainWindow):
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
-        panels = [
-            panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel, RunsPanel)
-        ]
-        settings = scrolling(holding(column(*panels, STRETCH, margin=8, spacing=12)))
+        panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel)]
+        self._fitting, self._locked = holding(column(*panels, spacing=12)), LockedPanel(workspace)
+        batches, self._runs = BatchesPanel(workspace, self._models), RunsPanel(workspace)
+        parts = batches, self._fitting, self._runs, self._locked
+        settings = scrolling(holding(column(*parts, STRETCH, margin=8, spacing=12)))
         settings.setMinimumWidth(230)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(settings)
@@ -84,7 +87,10 @@ class MainWindow(QMainWindow):
 
     def _follow_document(self) -> None:
         document = self.workspace.document
-        self._pages.setCurrentIndex(document.session is not None)
+        checking = bool(document.session and document.session.saved_model)
+        self._pages.setCurrentIndex(0 if not document.session else 2 if checking and not document.run else 1)
+        for panel in (self._fitting, self._runs, self._locked):
+            panel.setVisible(checking == (panel is self._locked))
         # Qt shows a mark at [*], and takes a doubled one as text.
         title = document.title.replace("[*]", "[*][*]") if document.session else ""
         self.setWindowTitle(f"{title}[*] – RobustLens" if title else "RobustLens[*]")
@@ -100,7 +106,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(bool(urls) and all(url.isLocalFile() for url in urls))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.open_path(one_or_several(url.toLocalFile() for url in event.mimeData().urls()))
+        self.files.drop([Path(url.toLocalFile()) for url in event.mimeData().urls()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.document.modified and not self._leaving:

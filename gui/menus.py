@@ -41,8 +41,8 @@ MENUS = {
         "exclude, include, include all"
     ),
     "&Analysis": _keys(
-        "run, cancel, -, columns, groups, stability, counterpart, -, apply, open model, remove batch, -, "
-        "standardisation, occlusion"
+        "run, cancel, -, columns, groups, stability, counterpart, -, "
+        "apply, open model, remove batch, analyse new, -, standardisation, occlusion"
     ),
     "&View": _keys("next tab, previous tab, -, show excluded, -, &Theme"),
     "&Help": _keys("manual, plots help, shortcuts, -, log, about"),

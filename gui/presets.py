@@ -59,7 +59,7 @@ def _change(
 
     def task(progress: Callback) -> Session:
         session = change(before, progress)
-        return session.with_run(fitted(session.dataset, session.recipe, progress)) if with_run else session
+        return session.with_run(fitted(session, progress)) if with_run else session
 
     def done(session: Session) -> None:
         document.edit(what, session)

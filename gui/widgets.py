@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui import theme
+
 STRETCH = None
 Part = QWidget | QLayout | None
 
@@ -152,4 +154,14 @@ def toggle(text: str, tip: str, slot: Callable[[], object], checked: bool = Fals
     made.setChecked(checked)
     describe(made, text, tip)
     made.toggled.connect(lambda: slot())
+    return made
+
+
+def tool(icon: str, name: str, slot: Callable[[], object], enabled: bool = True) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setIcon(theme.icon(icon))
+    made.setFixedSize(20, 20)
+    made.setEnabled(enabled)
+    describe(made, name, f"{name}.")
+    made.clicked.connect(lambda: slot())
     return made

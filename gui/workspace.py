@@ -53,8 +53,12 @@ class Workspace(QObject):
     def idle(self) -> bool:
         return not self.worker.busy
 
-    def has_data(self) -> bool:
+    def is_open(self) -> bool:
         return self.document.session is not None and self.idle()
+
+    def has_data(self) -> bool:
+        """Data that can be fitted: not the new samples of a saved model."""
+        return self.is_open() and not self.document.current.saved_model
 
     def has_result(self) -> bool:
         return self.document.run is not None and self.idle()

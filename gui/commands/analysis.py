@@ -99,7 +99,9 @@ class AnalysisCommands:
     def add_counterpart(self) -> None:
         run, document = self._document.run, self._document
         assert run
-        task = partial(fitted, run.dataset, classical_counterpart(run))
+        task = partial(
+            fitted, replace(document.current, dataset=run.dataset, recipe=classical_counterpart(run))
+        )
         self._workspace.start(
             "Starting", task, lambda rival: document.edit("comparison", document.current.with_rival(rival))
         )

@@ -1,5 +1,6 @@
 """Opening data."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -53,14 +54,41 @@ class FileCommands:
             partial(folder, self._preview),
         )
         add("reread", "Read Again…", "Change how the open file is read", self._reread, when=self._has_file)
+        tip = "Leave this model, and fit a new one to the new samples"
+        add(
+            "analyse new",
+            "New A&nalysis of the New Samples",
+            tip,
+            self._analyse_new_samples,
+            when=self._has_new_files,
+        )
         add("paste", "&Paste Table", "Open the table on the clipboard", self.paste, keys=standard.Paste)
-        add("close", "&Close", "Return to the start page", self.close, when=workspace.has_data, keys="Ctrl+W")
+        add("close", "&Close", "Return to the start page", self.close, when=workspace.is_open, keys="Ctrl+W")
         add("quit", "&Quit", "Close RobustLens", workspace.window.close, keys="Ctrl+Q")
         for key, example in EXAMPLES.items():
             add(f"example {key}", example.title, example.summary, partial(self.open_example, key))
 
     def open_path(self, path: Path | Files) -> None:
         self._projects.unless_unsaved(partial(self.open_at_once, path))
+
+    def drop(self, paths: list[Path]) -> None:
+        """On a saved model, data are new samples to check."""
+        session = self._workspace.document.session
+        if session and session.saved_model and not any(p.suffix.lower() in (PROJECT, MODEL) for p in paths):
+            self._models.check(paths)
+        else:
+            self.open_path(one_or_several(paths))
+
+    def _analyse_new_samples(self) -> None:
+        """Read again as data in their own right, since the model told the reader which columns to take."""
+        origins = [table.origin for table in self._workspace.document.current.new_tables]
+        options = replace(origins[0].options, variables=(), image_shape=None)
+        source = one_or_several(path for origin in origins for path in origin.paths)
+        self._projects.unless_unsaved(partial(load_or_preview, self._workspace, source, options, self._open))
+
+    def _has_new_files(self) -> bool:
+        tables = self._workspace.document.current.new_tables if self._workspace.has_result() else ()
+        return bool(tables) and all(table.origin.paths for table in tables)
 
     def open_at_once(self, path: Path | Files) -> None:
         if isinstance(path, Path) and path.suffix.lower() == PROJECT:
@@ -78,8 +106,8 @@ class FileCommands:
 
     def open_example(self, key: str) -> None:
         def analyse(progress: Callback) -> Session:
-            dataset, recipe = load_example(key), EXAMPLES[key].recipe
-            return Session(dataset=dataset, recipe=recipe).with_run(fitted(dataset, recipe, progress))
+            session = Session(dataset=load_example(key), recipe=EXAMPLES[key].recipe)
+            return session.with_run(fitted(session, progress))
 
         workspace = self._workspace
         self._projects.unless_unsaved(

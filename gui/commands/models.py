@@ -1,20 +1,25 @@
 """Judging new samples, by the run on show or by a saved model."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from algorithms.progress import Callback
 from gui.commands.projects import ProjectCommands
 from gui.dialogs.importing import load_or_preview
-from gui.dialogs.paths import DATA_FILES, ask_for_file, ask_for_folder
+from gui.dialogs.mapping import MappingDialog
+from gui.dialogs.messages import present
+from gui.dialogs.paths import DATA_FILES, ask_for_file, ask_for_files, ask_for_folder
 from gui.fitting import ready
 from gui.workspace import Workspace
+from robustlens.analysis.batches import inputs_among, score_batches, with_batches
 from robustlens.analysis.models import frozen
-from robustlens.analysis.scoring import options_for, score
+from robustlens.analysis.scoring import MissingColumns, options_for, with_variables
 from robustlens.data.dataset import Dataset
-from robustlens.data.source import MODEL, ReadOptions
-from robustlens.results.run import Model, Run
+from robustlens.data.source import MODEL
+from robustlens.data.table import Table
+from robustlens.readers.folder import Files
+from robustlens.results.run import Model
 from robustlens.results.session import Session
 from robustlens.storage import load
 
@@ -23,75 +28,120 @@ class ModelCommands:
     def __init__(self, workspace: Workspace, projects: ProjectCommands) -> None:
         self._workspace, self._document, self._projects = workspace, workspace.document, projects
         add = workspace.actions.add
-        tip = "Judge other samples by this result, without refitting"
+        tip = "Judge other samples by this model, without refitting"
         add(
             "apply",
-            "&Apply to New Data…",
+            "Check New S&amples…",
             tip,
             self.apply,
-            when=workspace.has_result,
+            when=self._has_model,
             keys="Ctrl+J",
             icon="import",
         )
         choose = partial(ask_for_file, workspace, "Open a model", f"Models (*{MODEL})", self._open_guarded)
-        add("open model", "Apply a Saved &Model…", "Judge new samples by a model file", choose)
-        tip = "Take the new samples out of the plots"
+        add("open model", "Open a Saved &Model…", "Judge new samples by a model file", choose)
         add(
             "remove batch",
             "Remove New Samples",
-            tip,
-            partial(self._set_batch, None),
-            when=workspace.has_batch,
+            "Take all the new samples out",
+            partial(self.keep, ()),
+            when=lambda: workspace.is_open() and self._document.current.new_tables,
+        )
+
+    def _has_model(self) -> bool:
+        return self._workspace.has_result() or (
+            self._workspace.is_open() and bool(self._document.current.model)
         )
 
     def apply(self) -> None:
-        run = self._document.run
-        assert run
-        show = (
-            self._set_batch
-            if run.is_fit
-            else lambda batch: self._projects.unless_unsaved(partial(self._show_alone, batch))
-        )
-        self._workspace.start("Preparing the model", partial(frozen, run), partial(self._choose_data, show))
+        """New data are taken to come as the training data did: as files, or as a folder."""
+        session = self._document.current
+        model, title = session.saved_model, "New samples to check"
+        if model.saved_training().from_folder if model else session.dataset.table.origin.is_folder:
+            ask_for_folder(self._workspace, title, lambda folder: self.check([folder]))
+        else:
+            ask_for_files(
+                self._workspace,
+                title,
+                DATA_FILES,
+                lambda c: self.check([c] if isinstance(c, Path) else list(c)),
+            )
 
     def open(self, path: Path) -> None:
-        def go_on(model: Model) -> None:
+        def show(model: Model) -> None:
             self._workspace.remember(path)
-            self._choose_data(self._show_alone, model)
+            self._document.open(Session.checking(model))
 
-        self._workspace.start("Opening the model", partial(load, Model, path), go_on)
+        self._workspace.start("Opening the model", partial(load, Model, path), show)
 
     def _open_guarded(self, path: Path) -> None:
         self._projects.unless_unsaved(partial(self.open, path))
 
-    def _choose_data(self, show: Callable[[Run], object], model: Model) -> None:
-        """New data are taken to come as the training data did: a file or a folder, in rows or columns."""
-        training = model.training
-        assert training
-        workspace, title = self._workspace, f"New samples for the model of {training.name}"
-
-        def judge(dataset: Dataset) -> None:
-            def task(progress: Callback) -> Run:
-                return ready(score(model, dataset.table, progress))
-
-            workspace.start("Judging", task, show)
-
-        def read(path: Path) -> None:
-            load_or_preview(
-                workspace, path, options_for(model, ReadOptions(transpose=training.transposed)), judge
-            )
-
-        if training.from_folder:
-            ask_for_folder(workspace, title, read)
-        else:
-            ask_for_file(workspace, title, DATA_FILES, read)
-
-    def _set_batch(self, batch: Run | None) -> None:
+    def check(self, paths: list[Path]) -> None:
         session = self._document.current
-        assert session.run
-        self._document.edit(
-            "new samples", session.with_amended(session.run, session.run.amended(batch=batch))
+
+        def prepare(progress: Callback) -> tuple[Model, list[Path | Files]]:
+            run = session.run
+            model = session.saved_model or (run and frozen(run.batch or run, progress))
+            assert model
+            return model, inputs_among(paths, options_for(model))
+
+        self._workspace.start(
+            "Preparing the model", prepare, lambda found: self._read(*found, (), session.aliases)
         )
 
-    def _show_alone(self, batch: Run) -> None:
-        self._document.open(Session(dataset=batch.dataset, recipe=batch.recipe).with_run(batch))
+    def _read(
+        self, model: Model, inputs: list[Path | Files], done: tuple[Table, ...], aliases: dict[str, str]
+    ) -> None:
+        """One input after another, since each may need a preview, or its columns matched."""
+        if not inputs:
+            # A file that is checked again takes the place of its earlier self.
+            again = {table.origin.paths for table in done}
+            earlier = [
+                table for table in self._document.current.new_tables if table.origin.paths not in again
+            ]
+            self.keep((*earlier, *done), aliases)
+            return
+
+        def accept(dataset: Dataset) -> None:
+            table = dataset.table
+            table = table.renamed({theirs: ours for theirs, ours in aliases.items() if not table.has(ours)})
+            try:
+                table = with_variables(table, model.layout.names)
+            except MissingColumns as error:
+                if len(error.spare) < len(error.missing):
+                    self._workspace.report(error)
+                else:
+                    matched = partial(self._read, model, inputs, done)
+                    present(
+                        MappingDialog(
+                            self._workspace.window, table, error, lambda more: matched(aliases | more)
+                        )
+                    )
+                return
+            self._read(model, inputs[1:], (*done, table), aliases)
+
+        options = options_for(model)
+        load_or_preview(
+            self._workspace, inputs[0], replace(options, variables=(*options.variables, *aliases)), accept
+        )
+
+    def keep(self, tables: tuple[Table, ...], aliases: dict[str, str] | None = None) -> None:
+        """Make these the session's new samples, in every run."""
+        before = self._document.current
+        session = replace(before, batches=tables, aliases=aliases or before.aliases)
+
+        def judge(progress: Callback) -> Session:
+            if model := before.saved_model:
+                empty = replace(Session.checking(model), batches=tables, aliases=session.aliases)
+                if not tables:
+                    return empty
+                run = score_batches(model, tables, progress)
+                run = run.amended(heading=before.run.heading) if before.run else run
+                return replace(empty, dataset=run.dataset).with_run(ready(run, progress))
+            judged = session
+            for run in session.runs:
+                judged = judged.with_amended(run, ready(with_batches(run, tables, progress), progress))
+            return judged
+
+        self._workspace.start("Judging", judge, partial(self._document.edit, "new samples"))

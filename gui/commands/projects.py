@@ -23,7 +23,7 @@ Then = Callable[[], object]
 class ProjectCommands:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._document = workspace, workspace.document
-        add = partial(workspace.actions.add, when=workspace.has_data)
+        add = partial(workspace.actions.add, when=workspace.is_open)
         tip = "Keep the data, the runs and the selection in one file"
         add(
             "save",

@@ -10,7 +10,7 @@ from gui.workspace import Workspace
 from robustlens.explain.advice import MISSING, before_a_run, doubtful_codes
 from robustlens.results.run import Note
 from robustlens.results.session import Session
-from robustlens.results.summary import flags_in_words, headline
+from robustlens.results.summary import headline, passes_in_words
 from robustlens.wording import counted
 
 AMBER, RED, BLUE = "230, 159, 0", "213, 60, 0", "86, 180, 233"
@@ -76,7 +76,7 @@ class Headline(View):
         self._sentence.setText(headline(run) if run else "Check the columns, then press Run.")
         batch = run.batch if run else None
         self._batch.setText(
-            f"★ New samples from {batch.dataset.table.name}: {flags_in_words(batch)}" if batch else ""
+            f"★ New samples from {batch.dataset.table.name}: {passes_in_words(batch)}." if batch else ""
         )
         self._batch.setVisible(batch is not None)
         self._stale.setVisible(session.is_out_of_date)

@@ -100,7 +100,7 @@ class CellEditor(QWidget):
 
         def quietly(progress: Callback) -> Run:
             """Live iterations would take the window away from the cells."""
-            return fitted(session.dataset, session.recipe, lambda step: progress(replace(step, preview=None)))
+            return fitted(session, lambda step: progress(replace(step, preview=None)))
 
         self._workspace.start("Starting", quietly, self._show)
 

@@ -38,17 +38,11 @@ class StartPage(QWidget):
         self._list_recent()
 
     def _drop_area(self) -> QFrame:
-        area = QFrame()
-        area.setObjectName("dropArea")
-        area.setStyleSheet("#dropArea { border: 2px dashed gray; border-radius: 10px; }")
-        invitation = label("Drop a table, or a folder of images or spectra", size=1.3)
-        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = [self._workspace.actions[key] for key in ("open", "open folder", "paste")]
         buttons = [
             button(action.text().replace("&", ""), action.toolTip(), action.trigger) for action in actions
         ]
-        area.setLayout(column(invitation, row(STRETCH, *buttons, STRETCH), margin=30, spacing=12))
-        return area
+        return drop_area("Drop a table, or a folder of images or spectra", *buttons)
 
     def _list_recent(self) -> None:
         emptied(self._recent)
@@ -58,3 +52,12 @@ class StartPage(QWidget):
             )
         if not self._recent.count():
             self._recent.addWidget(label("None yet."))
+
+
+def drop_area(invitation: str, *buttons: QWidget) -> QFrame:
+    area, words = QFrame(), label(invitation, size=1.3)
+    area.setObjectName("dropArea")
+    area.setStyleSheet("#dropArea { border: 2px dashed gray; border-radius: 10px; }")
+    words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    area.setLayout(column(words, row(STRETCH, *buttons, STRETCH), margin=30, spacing=12))
+    return area

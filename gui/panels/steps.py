@@ -1,17 +1,15 @@
 """The preparation steps as a list: add, reorder, set and remove."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from algorithms.params import declared
-from gui import theme
 from gui.panels.form import Form
 from gui.views.view import View
-from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row
+from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row, tool
 from gui.workspace import Workspace
 from robustlens.steps import STEPS, Step
 
@@ -55,21 +53,21 @@ class StepList(View):
         self._forms, stops = [], []
         for ends in cuts:
             band = " to ".join(ends)
-            restore = _tool("close", f"Restore {band}", partial(self._restore, ends))
+            restore = tool("close", f"Restore {band}", partial(self._restore, ends))
             self._cut_lines.addWidget(_line(label(f"Cut {band}"), restore))
             stops.append(restore)
         for place, step in enumerate(self._steps):
             title = label(f"{place + 1}. {step.title}")
             describe(title, step.title, step.summary)
             tools = [
-                _tool("chevron-up", f"Move {step.title} up", partial(self._move, place, -1), place > 0),
-                _tool(
+                tool("chevron-up", f"Move {step.title} up", partial(self._move, place, -1), place > 0),
+                tool(
                     "chevron-down",
                     f"Move {step.title} down",
                     partial(self._move, place, 1),
                     place < len(self._steps) - 1,
                 ),
-                _tool("close", f"Remove {step.title}", partial(self._remove, place)),
+                tool("close", f"Remove {step.title}", partial(self._remove, place)),
             ]
             # The advanced settings of a step concern cut bands.
             settings = {
@@ -101,16 +99,6 @@ class StepList(View):
     def _restore(self, ends: tuple[str, ...]) -> None:
         cuts = self.document.current.recipe.cuts
         self.document.change_recipe("restored band", cuts=tuple(each for each in cuts if each != ends))
-
-
-def _tool(icon: str, name: str, slot: Callable[[], object], enabled: bool = True) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setIcon(theme.icon(icon))
-    made.setFixedSize(20, 20)
-    made.setEnabled(enabled)
-    describe(made, name, f"{name}.")
-    made.clicked.connect(lambda: slot())
-    return made
 
 
 def _line(title: QWidget, *tools: QWidget) -> QWidget:

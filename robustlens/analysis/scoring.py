@@ -14,6 +14,7 @@ from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.explain.featureless import featureless_notes
+from robustlens.explain.shifts import shift_notes
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
@@ -25,17 +26,25 @@ MOST_REPEATS = 3  # of one kind of note, over the pieces of a table
 
 def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
     """A small batch says little of its own form, so the model tells the reader what to expect."""
+    options, training = options or ReadOptions(), model.saved_training()
     return replace(
-        options or ReadOptions(),
+        options,
+        transpose=options.transpose or training.transposed,
         variables=model.layout.names,
         image_shape=model.layout.image_shape,
-        below_limit=model.saved_training().below_limit,
+        below_limit=training.below_limit,
     )
 
 
-def score(model: Model, table: Table, progress: Callback | None = None) -> Run:
-    (run,) = score_pieces(model, [table], progress)
-    return run
+class MissingColumns(InputError):
+    def __init__(self, words: str, missing: list[str], spare: list[str]) -> None:
+        super().__init__(words)
+        self.missing, self.spare = missing, spare
+
+
+def score(model: Model, table: Table, progress: Callback | None = None, label: str | None = None) -> Run:
+    (run,) = score_pieces(model, [table], progress, label)
+    return run.amended(notes=(*shift_notes(run), *run.notes))
 
 
 def score_pieces(
@@ -49,7 +58,7 @@ def score_pieces(
     seen = 0
     reporter.stage("Judging the new samples")
     for table in tables:
-        dataset = Dataset(_with_variables(table, model.layout.names), model.layout.names)
+        dataset = Dataset(with_variables(table, model.layout.names), model.layout.names)
         first = first or _labelled(dataset, label, training.label, model.recipe.by)
         dataset = replace(dataset, label=first.label)
         values = model.recipe.overlay(dataset.variables).over(dataset.values)
@@ -66,7 +75,7 @@ def score_pieces(
         else:
             run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
         gaps.add(dataset, X, run.placement.filled_rows, usable)
-        notes = [*table.notes, *_unit_notes(table, training.units), *gaps.notes()]
+        notes = [*table.notes, *unit_notes(table, training.units), *gaps.notes()]
         if strangers:
             notes.append(
                 f"Judged in the closest group, since the model has none for {listed(sorted(strangers))}."
@@ -77,17 +86,15 @@ def score_pieces(
         yield run.amended(batches=batches, notes=(*featureless, *map(Note, (*notes, *training.notes))))
 
 
-def _with_variables(table: Table, names: tuple[str, ...]) -> Table:
+def with_variables(table: Table, names: tuple[str, ...]) -> Table:
     """The table, with its columns under the names that the model knows them by."""
     if absent := [name for name in names if name not in table.positions]:
         theirs = {spelling(name): name for name in table.numeric}
         if missing := [name for name in absent if spelling(name) not in theirs]:
-            raise InputError(_what_is_missing(table, missing, names))
-        ours = {theirs[spelling(name)]: name for name in absent}
-        columns, numeric = (
-            tuple(ours.get(name, name) for name in each) for each in (table.columns, table.numeric)
-        )
-        return replace(table, columns=columns, numeric=numeric)
+            known = set(map(spelling, names))
+            spare = [name for name in table.columns if spelling(name) not in known]
+            raise MissingColumns(_what_is_missing(table, missing, names), missing, spare)
+        return table.renamed({theirs[spelling(name)]: name for name in absent})
     return table
 
 
@@ -119,7 +126,7 @@ def _labelled(dataset: Dataset, chosen: str | None, usual: str | None, by: str) 
     return replace(dataset, label=Dataset.of(replace(table, columns=names)).label)
 
 
-def _unit_notes(table: Table, units: dict[str, str]) -> list[str]:
+def unit_notes(table: Table, units: dict[str, str]) -> list[str]:
     changed = [
         f"{name} ({unit}, not {units[name]})"
         for name, unit in table.units.items()

@@ -15,6 +15,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.readers import frames, read_table
 from robustlens.readers.folder import one_or_several
+from robustlens.results.run import Heading
 
 Data: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | pd.DataFrame | ArrayLike
 
@@ -25,11 +26,19 @@ def only_read_options(given: Mapping[str, Any]) -> ReadOptions:
     return read_options(given)
 
 
+def heading_from(keywords: dict[str, Any]) -> Heading:
+    """Takes the report's keywords out of the others."""
+    return Heading(*(str(keywords.pop(name, "")) for name in ("title", "analyst", "comment")))
+
+
+def paths_in(data: Data) -> list[Path]:
+    items = data if isinstance(data, list | tuple) else [data]
+    return [Path(fspath(each)) for each in items if isinstance(each, str | PathLike)]
+
+
 def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = None) -> Dataset:
-    if isinstance(data, str | PathLike):
-        return Dataset.of(read_table(Path(fspath(data)), options, progress))
-    if isinstance(data, list | tuple) and data and all(isinstance(each, str | PathLike) for each in data):
-        return Dataset.of(read_table(one_or_several(data), options, progress))
+    if paths := paths_in(data):
+        return Dataset.of(read_table(one_or_several(paths), options, progress))
     if options.transpose:
         data = data.T if isinstance(data, pd.DataFrame) else pd.DataFrame(data).T.to_numpy()
     return frames.dataset_from(data, options)

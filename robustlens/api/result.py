@@ -1,6 +1,7 @@
 """Results and saved models, as Python callers hold them."""
 
 from base64 import b64encode
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from os import PathLike, fspath
@@ -11,12 +12,14 @@ import numpy as np
 import pandas as pd
 
 from algorithms.progress import Callback, Reporter
+from robustlens.analysis.batches import inputs_among, score_batches
 from robustlens.analysis.models import frozen
-from robustlens.analysis.scoring import options_for, score_pieces
-from robustlens.api.inputs import Data, dataset_from, only_read_options
+from robustlens.analysis.scoring import options_for
+from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, paths_in
 from robustlens.exports.catalogue import export_target, export_writer
 from robustlens.exports.results import result_files
 from robustlens.plots.samples import outlier_map
+from robustlens.readers import read_table
 from robustlens.readers.frames import label_column
 from robustlens.results.run import Model, Run
 from robustlens.results.samples import Lineup
@@ -36,9 +39,14 @@ class SavedModel:
         self, data: Data, *, label: str | None = None, progress: Callback | None = None, **options: Any
     ) -> "Result":
         """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
-        dataset = dataset_from(data, options_for(self.model, only_read_options(options)), progress)
-        (run,) = score_pieces(self.model, [dataset.table], progress, label or label_column(data))
-        return Result(run)
+        heading = heading_from(options)
+        reading = options_for(self.model, only_read_options(options))
+        if paths := paths_in(data):
+            tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
+        else:  # data in memory lie as the caller says, however the training file did
+            tables = [dataset_from(data, replace(reading, transpose=options.get("transpose", False))).table]
+        run = score_batches(self.model, tables, progress, label or label_column(data))
+        return Result(run.amended(heading=heading))
 
     def __repr__(self) -> str:
         model, training = self.model, self.model.saved_training()
@@ -78,10 +86,14 @@ class Result:
         """Judge new samples by `model`."""
         return self.model.score(data, **options)
 
-    def export(self, target: str | PathLike[str], what: str = "") -> None:
-        """Write what `--export` writes. The suffix decides what the file holds, unless `what` does."""
+    def export(self, target: str | PathLike[str], what: str = "", **heading: str) -> None:
+        """Write what `--export` writes. The suffix decides what the file holds, unless `what` does.
+
+        A report takes a `title`, an `analyst` and a `comment`.
+        """
         what, path = export_target(f"{what}={fspath(target)}" if what else fspath(target))
-        self._write({path: export_writer(self.run, what, path.suffix.lower())})
+        run = self.run.amended(heading=replace(self.run.heading, **heading))
+        self._write({path: export_writer(run, what, path.suffix.lower())})
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the result files, as `--out` does."""
@@ -89,8 +101,8 @@ class Result:
         self._write(result_files(self.run, Path(folder)))
 
     def _write(self, files: dict[Path, Writer]) -> None:
-        source = self.run.dataset.table.origin.path
-        protect_inputs([Path(source)] if source else [], files)
+        origins = [self.run.dataset.table.origin, *(batch.origin for batch in self.run.batches)]
+        protect_inputs([Path(path) for origin in origins for path in origin.paths], files)
         write_files(files)
 
     def __repr__(self) -> str:

@@ -11,17 +11,18 @@ from tqdm import tqdm
 
 from algorithms import InputError
 from algorithms.progress import Callback, Progress
+from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
-from robustlens.analysis.scoring import options_for, score_pieces
+from robustlens.analysis.scoring import options_for
 from robustlens.data.dataset import Dataset, Role
 from robustlens.examples import load_example
 from robustlens.explain.patterns import patterns
 from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
-from robustlens.readers import read_pieces, read_table
+from robustlens.readers import read_table
 from robustlens.readers.folder import one_or_several
-from robustlens.results.run import Model, Run
+from robustlens.results.run import Heading, Model, Run
 from robustlens.results.summary import headline, with_notes
 from robustlens.storage import load
 from robustlens.studies import STUDIES, Occlusion
@@ -50,8 +51,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     else:
         dataset = Dataset.of(read_table(one_or_several(arguments.paths), options.reading, progress))
     run = options.run(dataset, progress)
-    exports = {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
-    _write(result_files(run, arguments.out) | exports, arguments, progress)
+    _write(result_files(run, arguments.out) | _exports(run, arguments), arguments, progress)
     found = [
         f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found
     ]
@@ -61,13 +61,17 @@ def fit(arguments: Namespace, progress: Callback) -> str:
 
 def score(arguments: Namespace, progress: Callback) -> str:
     model = load(Model, arguments.model, progress)
-    tables = read_pieces(
-        one_or_several(arguments.paths), options_for(model, read_options(vars(arguments))), progress
-    )
-    runs = score_pieces(model, tables, label=arguments.label)
-    first = next(runs)  # it shows most faults before anything is written
-    results = Results(chain([first], runs))
-    _write(results.files(arguments.out), arguments, None)  # reading shows the progress
+    options = options_for(model, read_options(vars(arguments)))
+    inputs, exports = inputs_among(arguments.paths, options), {}
+    if arguments.export:  # a report or a figure needs all the samples at once
+        run = score_batches(
+            model, [read_table(each, options, progress) for each in inputs], progress, arguments.label
+        )
+        results, exports = Results([run]), _exports(run, arguments)
+    else:
+        runs = streamed(model, inputs, options, progress, arguments.label)
+        results = Results(chain([next(runs)], runs))  # the first shows most faults before anything is written
+    _write(results.files(arguments.out) | exports, arguments, None)  # reading shows the progress
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
@@ -76,8 +80,14 @@ def score(arguments: Namespace, progress: Callback) -> str:
     return _outcome(words, results.last, arguments)
 
 
+def _exports(run: Run, arguments: Namespace) -> dict[Path, Writer]:
+    run = run.amended(heading=Heading(arguments.title, arguments.analyst, arguments.comment))
+    return {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
+
+
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
-    protect_inputs(filter(None, [*getattr(arguments, "paths", ()), getattr(arguments, "edits", None)]), files)
+    others = (getattr(arguments, name, None) for name in ("edits", "model", "data"))
+    protect_inputs(filter(None, [*getattr(arguments, "paths", ()), *others]), files)
     make_folder(arguments.out)
     write_files(files, progress)
 

@@ -1,7 +1,7 @@
 """The contents of an input, before its columns have roles."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -58,6 +58,24 @@ class Table:
     @cached_property
     def _levels(self) -> dict[str, tuple[list[str], Array] | None]:
         return {}
+
+    def words(self, name: str) -> Array:
+        """Any column as text. One that is not there is empty."""
+        if name in self.text:
+            return self.text[name]
+        return text_array(
+            list(map(as_text, self.column(name).tolist())) if self.has(name) else [""] * len(self)
+        )
+
+    def take(self, rows: Array | slice) -> "Table":
+        text = {name: cells[rows].copy() for name, cells in self.text.items()}
+        return replace(self, numbers=self.numbers[rows].copy(), text=text)
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        columns, numeric = (tuple(names.get(n, n) for n in each) for each in (self.columns, self.numeric))
+        text = {names.get(name, name): cells for name, cells in self.text.items()}
+        units = {names.get(name, name): unit for name, unit in self.units.items()}
+        return replace(self, columns=columns, numeric=numeric, text=text, units=units)
 
     def heading(self, name: str) -> str:
         return f"{name} ({self.units[name]})" if name in self.units else name
@@ -117,4 +135,18 @@ def with_finite_numbers(table: Table, counts: Counter[str] | None = None) -> Tab
         replace(table, notes=(*table.notes, f"Infinite values became missing, in {columns}."))
         if counts
         else table
+    )
+
+
+def concatenated(tables: Sequence[Table]) -> Table:
+    """One below the other, with columns matched by name. A column that a table lacks is empty there."""
+    first, columns = tables[0], tuple(dict.fromkeys(name for table in tables for name in table.columns))
+    numeric = tuple(name for name in first.numeric if all(name in table.positions for table in tables))
+    worded = set(columns).difference(numeric).union(*(table.text for table in tables))
+    return replace(
+        first,
+        columns=columns,
+        numeric=numeric,
+        numbers=np.vstack([table.numbers[:, table.places(numeric)] for table in tables]),
+        text={name: np.concatenate([t.words(name) for t in tables]) for name in columns if name in worded},
     )

@@ -49,6 +49,9 @@ class SampleTable:
             columns.append(
                 Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
             )
+        if len((new := lineup.parts[-1]).batches) > 1:
+            sources = np.r_[text_array([""] * (len(lineup) - len(new))), new.sources(np.arange(len(new)))]
+            columns.append(Column("Batch", sources.__getitem__, lambda: sources))
         if run.members:
             closest = np.concatenate([part.group_names(np.asarray(part.closest)) for part in lineup.parts])
             columns.append(Column("Closest group", closest.__getitem__, lambda: closest))

@@ -52,7 +52,7 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
     files = list(
         dict.fromkeys(f for path in paths for f in (_files(path, progress) if path.is_dir() else [path]))
     )
-    if any(path.is_dir() or _is_sample(path, options) for path in paths):
+    if any(path.is_dir() or is_sample(path, options) for path in paths):
         return _samples(files, chosen.folder, options, progress)
     readings = {}
     for path, name in _names(files, chosen.folder).items():
@@ -71,7 +71,7 @@ def is_text_spectrum(path: Path, options: ReadOptions) -> bool:
         return False
 
 
-def _is_sample(path: Path, options: ReadOptions) -> bool:
+def is_sample(path: Path, options: ReadOptions) -> bool:
     if (kind := format_claiming(path)) is delimited.FORMAT:
         return is_text_spectrum(path, options)
     return path.suffix.lower() in PICTURES or bool(kind and kind.spectra)

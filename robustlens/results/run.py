@@ -289,6 +289,11 @@ class Run:
     def _overlay(self) -> Overlay:
         return self.recipe.overlay(self.model.layout.names)
 
+    def sources(self, rows: Array) -> Array:
+        """The name of the batch that each of these new samples came in."""
+        ends = np.cumsum([batch.size for batch in self.batches])
+        return text_array([batch.name for batch in self.batches])[np.searchsorted(ends, rows, side="right")]
+
     def group_names(self, codes: Array) -> Array:
         """Of `membership` or `closest`."""
         return text_array([*(model.group for model in self.model.groups), ""])[codes]

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
+from robustlens.data.table import Table, table_of
 from robustlens.recipe import Recipe
-from robustlens.results.run import Run
+from robustlens.results.run import Model, Run
 from robustlens.results.suggestion import TEXTBOOK, Suggestion
 
 
@@ -17,12 +20,33 @@ class Session:
     run: Run | None = None  # the one on show
     rival: Run | None = None  # the one to compare it with
     suggestion: Suggestion | None = None  # the last that was made for these data
+    model: Model | None = None  # a saved one, if the session only checks new samples against it
+    batches: tuple[Table, ...] = ()  # new samples, as they came
+    aliases: dict[str, str] = field(default_factory=dict)  # other names that they have for the variables
     hide_excluded: bool = False
     peeling: int = 0  # how many exclusions in a row held no clear outlier
 
     @property
     def is_out_of_date(self) -> bool:
         return self.run is not None and not _made_from(self.run, self.dataset, self.recipe)
+
+    @staticmethod
+    def checking(model: Model) -> "Session":
+        names = model.layout.names
+        nothing = replace(
+            table_of(np.zeros((0, len(names))), names), name=f"Model of {model.saved_training().name}"
+        )
+        return Session(dataset=Dataset(nothing, names), recipe=model.recipe, model=model)
+
+    @property
+    def saved_model(self) -> Model | None:
+        """Also that of a session that was made from its verdicts alone, as in format 1."""
+        return self.model or (self.run.model if self.run and not self.run.is_fit else None)
+
+    @property
+    def new_tables(self) -> tuple[Table, ...]:
+        judged = self.run and (self.run.batch if self.run.is_fit else self.run)
+        return self.batches or ((judged.dataset.table,) if judged else ())
 
     def follows(self, suggestion: Suggestion) -> bool:
         """Whether the next run has those settings."""
@@ -81,7 +105,9 @@ class Session:
         if twin := next(
             (old for old in self.runs if old.is_fit and _made_from(old, run.dataset, run.recipe)), None
         ):
-            return self, twin
+            if twin.batch or not run.batch:
+                return self, twin
+            return self.with_amended(twin, judged := twin.amended(batch=run.batch)), judged
         stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
         stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
         if run.recipe.by:

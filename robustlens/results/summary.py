@@ -12,7 +12,7 @@ from algorithms.params import declared, spelled
 from robustlens.results.chance import chance_rate
 from robustlens.results.run import NOT_ANALYSED, Model, Run
 from robustlens.steps import Step
-from robustlens.wording import counted
+from robustlens.wording import counted, listed
 
 
 def headline(run: Run) -> str:
@@ -20,12 +20,21 @@ def headline(run: Run) -> str:
     fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
     if model.groups:
         fit = f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
-    fit = f"Judged by the saved model of {model.training.name}: {fit}" if model.training else fit
+    if model.training:
+        return f"{passes_in_words(run)}. Judged by the saved model of {model.training.name}: {fit}"
     return f"{fit} {flags_in_words(run)}"
 
 
 def with_notes(words: str, run: Run) -> str:
     return "\n".join([words, *(f"Note: {note}" for note in run.warnings)])
+
+
+def passes_in_words(run: Run) -> str:
+    """For new samples."""
+    tally = counts(run)
+    failed, unjudged = tally["flagged"], tally["samples"] - tally["analysed"]
+    words = f"{failed:,} failed, {tally['analysed'] - failed:,} passed"
+    return f"{words}, {unjudged:,} not analysed" if unjudged else words
 
 
 def flags_in_words(run: Run) -> str:
@@ -59,6 +68,25 @@ def settings_in_words(run: Run) -> str:
     if recipe.excluded:
         parts.append(f"{len(recipe.excluded):,} excluded")
     return f"{run.model.method.title}: {', '.join(parts)}."
+
+
+def model_facts(model: Model) -> list[list[str]]:
+    """The settings of a saved model, each as a name and a value."""
+    training, recipe = model.saved_training(), model.recipe
+    facts = {
+        "Built on": training.name,
+        "Samples": f"{training.size:,}",
+        "Variables": f"{len(model.layout.names):,}",
+        "Cut out": listed(" to ".join(ends) for ends in recipe.cuts),
+        "Missing codes": listed(f"{code:g}" for code in recipe.missing),
+        "Steps": ", ".join(map(_step_in_words, recipe.steps)),
+        "Scale": model.preparation.scale,
+        "Method": model.method.title,
+        "Groups": f"{len(model.groups)} of {recipe.by}" if model.groups else "",
+        "Components": "" if model.groups else str(model.k),
+        "Limits": model.judge.limits.kind,
+    }
+    return [[name, value] for name, value in facts.items() if value]
 
 
 def _step_in_words(step: Step) -> str:

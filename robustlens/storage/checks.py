@@ -107,6 +107,7 @@ def _run(run: Run) -> None:
     shaped((n, run.model.k), run.scores)
     shaped((n, 2), run.distances)
     shaped((n,), run.stability)
+    require(not run.batches or sum(batch.size for batch in run.batches) == n, "the size of a batch")
     for codes in (run.membership, run.closest):
         require((codes is None) == (not run.model.groups), "the list of groups")
         if codes is not None:

@@ -63,6 +63,10 @@ def _closest_group(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.closest is None else run.group_names(run.closest[rows])
 
 
+def _source(run: Run, rows: Array) -> Array:
+    return run.sources(rows) if run.batches else _empty(run, rows)
+
+
 def _empty(run: Run, rows: Array) -> Array:
     return np.full(len(rows), None)
 
@@ -82,6 +86,7 @@ LATER_COLUMNS = (
     LaterColumn("filled_cells", _filled_cells),
     LaterColumn("p_value", _p_value, lambda run: run.p_values is not None),
     LaterColumn("closest_group", _closest_group, lambda run: run.closest is not None),
+    LaterColumn("source", _source, lambda run: len(run.batches) > 1),
 )
 
 

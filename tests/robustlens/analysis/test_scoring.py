@@ -96,3 +96,24 @@ def test_a_file_read_in_pieces_gives_the_result_of_a_whole_one(
     pd.testing.assert_frame_equal(scored(path), whole)
     assert json.loads((tmp_path / "out" / "summary.json").read_text()) == facts
     assert whole.label.tolist() == list(range(1, 1501)) and facts["counts"]["analysed"] == 1499
+
+
+def test_several_files_are_one_series_whether_streamed_or_not(command, assay_file, tmp_path):
+    command("fit", assay_file, "--out", tmp_path)
+    assay()[:3].to_csv(tmp_path / "a.csv", index=False)
+    assay()[10:12].iloc[:, ::-1].assign(source="lab", K=[3, None]).to_csv(tmp_path / "b.csv", index=False)
+    line = ["score", tmp_path / "model.rlmodel", tmp_path / "a.csv", tmp_path / "b.csv"]
+    command(*line, "--out", tmp_path / "streamed")
+    command(*line, "--out", tmp_path / "whole", "--export", tmp_path / "r.xlsx")
+    streamed, whole = (pd.read_csv(tmp_path / name / "samples.csv") for name in ("streamed", "whole"))
+    pd.testing.assert_frame_equal(streamed, whole)
+    assert (
+        list(whole["source (result)"]) == ["a.csv"] * 3 + ["b.csv"] * 2
+        and list(whole.source[3:]) == ["lab"] * 2
+    )
+    assert list(whole.label) == ["R01", "R02", "R03", "R11", "R12"] and whole.top_variable[4] == "Mg"
+
+
+def test_a_model_of_transposed_data_takes_its_own_training_file(judge, tmp_path):
+    spectra().set_index("sample").T.to_csv(tmp_path / "in.csv", index_label="nm")
+    assert judge(tmp_path / "in.csv", "--transpose")(tmp_path / "in.csv").outlier[:3].all()
