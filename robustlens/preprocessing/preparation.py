@@ -1,5 +1,6 @@
 """What is done to the values before a method sees them, frozen so that new samples get the same."""
 
+from robustlens.readers.spectra import ALONE
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
@@ -68,6 +69,8 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     usable = is_usable(values)
     fitted = usable & included
     if (count := int(fitted.sum())) < FEWEST_ROWS:
+        if len(values) == 1 and layout.kind == Kind.SPECTRA:
+            raise InputError(ALONE)
         raise InputError(
             f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
         )
