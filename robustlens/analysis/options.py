@@ -34,6 +34,7 @@ class FitOptions:
     label: str | None = None
     by: str = ""
     time: str = ""
+    day_first: bool | None = None
     missing: Sequence[float | str] = ()
     edits: Any = None  # the path of a table of corrections
     ignore: Sequence[str] = ()
@@ -102,6 +103,8 @@ class FitOptions:
                 raise InputError("A band to cut out needs two ends, its first and its last.")
             changes["cuts"] = tuple(map(tuple, self.cut))
         changes |= {name: column for name in ("by", "time") if (column := getattr(self, name))}
+        if self.day_first is not None:
+            changes["day_first"] = self.day_first
         if self.missing:
             changes["missing"] = tuple(map(missing_code, self.missing))
         if self.transform:

@@ -142,6 +142,8 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
     add("--time", metavar="COLUMN", help="the order of the samples; default a column of rising times")
+    add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
+    add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
     add("--by", metavar="COLUMN", help="one model for each group of this column")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")

@@ -1,6 +1,5 @@
 """What is done to the values before a method sees them, frozen so that new samples get the same."""
 
-from robustlens.readers.spectra import ALONE
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
@@ -16,6 +15,7 @@ from algorithms.robust.scaling import Scaler, fit_scaler
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
 from robustlens.preprocessing.bands import analysed
+from robustlens.readers.spectra import ALONE
 from robustlens.recipe import Recipe
 from robustlens.steps import Step
 from robustlens.wording import counted, listed

@@ -82,6 +82,8 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
         words += _option("edits", EDITS_FILE)
     if recipe.time:
         words += _option("time", recipe.time)
+    if recipe.day_first is not None:
+        words.append("--day-first" if recipe.day_first else "--month-first")
     if recipe.by:
         words += _option("by", recipe.by)
     words += _option("method", recipe.method)

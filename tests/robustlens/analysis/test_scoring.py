@@ -99,9 +99,11 @@ def test_a_file_read_in_pieces_gives_the_result_of_a_whole_one(
 
 
 def test_several_files_are_one_series_whether_streamed_or_not(command, assay_file, tmp_path):
-    command("fit", assay_file, "--out", tmp_path)
+    command("fit", assay_file, "-k", 2, "--out", tmp_path)
     assay()[:3].to_csv(tmp_path / "a.csv", index=False)
-    assay()[10:12].iloc[:, ::-1].assign(source="lab", K=[3, None]).to_csv(tmp_path / "b.csv", index=False)
+    assay()[10:12].iloc[:, ::-1].assign(source="lab", K=[None, assay().K[11]]).to_csv(
+        tmp_path / "b.csv", index=False
+    )
     line = ["score", tmp_path / "model.rlmodel", tmp_path / "a.csv", tmp_path / "b.csv"]
     command(*line, "--out", tmp_path / "streamed")
     command(*line, "--out", tmp_path / "whole", "--export", tmp_path / "r.xlsx")
