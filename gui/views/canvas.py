@@ -13,7 +13,20 @@ from algorithms.numerics.arrays import Array
 from gui import theme
 from gui.views.margins import SCALE_WIDTH, draw_scale, name_columns
 from gui.views.markers import markers
-from robustlens.plots.spec import Band, Bars, Curve, Dots, Guide, Layer, Picture, Plot, Span, colored, padded
+from robustlens.plots.spec import (
+    Band,
+    Bars,
+    Caption,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Picture,
+    Plot,
+    Span,
+    colored,
+    padded,
+)
 
 Align = Qt.AlignmentFlag
 CORNERS = [
@@ -39,6 +52,8 @@ class Canvas(pg.PlotWidget):
         self.box.disableAutoRange()
         self.zoomed = False
         self.box.sigRangeChangedManually.connect(self._note_zoom)
+        self.box.sigRangeChanged.connect(self._follow_rulers)
+        self.box.sigResized.connect(self._follow_rulers)
         self._items: list[Any] = []
         self._pressed = self._last = QPointF()
         self.getPlotItem().hideButtons()
@@ -63,6 +78,19 @@ class Canvas(pg.PlotWidget):
             for item in self._items:
                 self.box.addItem(item)
             self.reset_view()
+            self._follow_rulers()
+
+    def _follow_rulers(self) -> None:
+        if not (plot := self.plot_shown):
+            return
+        across, up = self.box.viewRange()
+        for side, ruler, reach, room in (
+            ("bottom", plot.x_ruler, across, self.box.width() / 7),
+            ("left", plot.y_ruler, up, self.box.height() / 2.5),
+        ):
+            if ruler:
+                ticks = ruler(tuple(reach), max(room / self.fontMetrics().height(), 2))
+                self.getAxis(side).setTicks([list(ticks)])
 
     def _note_zoom(self) -> None:
         self.zoomed = True
@@ -124,6 +152,8 @@ class Canvas(pg.PlotWidget):
         self.getAxis("bottom").setHeight(
             (1 if plot.upright else 0.8) * max(slanted) + 20 if slanted else None
         )
+        if plot.x_ruler:  # a date may stand under a time
+            self.getAxis("bottom").setHeight(3 * self.fontMetrics().height() + 14)
         # Left to itself, the axis hides names that are wider than it has been so far.
         names = [self.fontMetrics().horizontalAdvance(name) for _, name in plot.y_ticks or ()]
         self.getAxis("left").setWidth(max(names) + (32 if plot.y_title else 14) if names else None)
@@ -166,6 +196,21 @@ class Canvas(pg.PlotWidget):
                     painter.drawText(
                         QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text
                     )
+            elif isinstance(layer, Caption):
+                self._write_caption(painter, layer)
+
+    def _write_caption(self, painter: QPainter, caption: Caption) -> None:
+        painter.save()
+        font = painter.font()
+        font.setBold(bool(caption.color))
+        painter.setFont(font)
+        painter.setPen(pg.mkPen(caption.color or theme.ink(0.75)))
+        (left, right, *_), area, metrics = self.edges(), self.area(), painter.fontMetrics()
+        per_pixel = (right - left) / area.width()
+        start, text = caption.placed((left, right), lambda t: (metrics.horizontalAdvance(t) + 10) * per_pixel)
+        corner = area.topLeft() + QPointF((start - left) / per_pixel + 5, 2 + caption.line * metrics.height())
+        painter.drawText(corner + QPointF(0, metrics.ascent()), text)
+        painter.restore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()

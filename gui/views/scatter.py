@@ -28,6 +28,7 @@ class Scatter(Canvas):
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self.describe_sample: Callable[[int], str] | None = None
+        self.selects_spans = False  # a drag takes a stretch of the horizontal axis, and draws no lasso
         self._selection = selection
         self._cloud: Cloud | None = None
         self._marked = self._selected = self._related = np.zeros(0, dtype=np.intp)
@@ -178,6 +179,10 @@ class Scatter(Canvas):
         super().mouseMoveEvent(event)
         if event.buttons() & Qt.MouseButton.LeftButton and (self._lasso or not self.is_click(event)):
             self._lasso += [event.position()] if self._lasso else [self._pressed, event.position()]
+            if self.selects_spans:
+                sides, area = (self._pressed.x(), event.position().x()), self.area()
+                corners = (0, area.top()), (1, area.top()), (1, area.bottom()), (0, area.bottom())
+                self._lasso = [QPointF(sides[side], y) for side, y in corners]
             self.viewport().update()
         elif not event.buttons():
             row = self.sample_at(event.position())
@@ -205,6 +210,10 @@ class Scatter(Canvas):
 
     def _enclosed(self, cloud: Cloud, outline: list[QPointF]) -> Array:
         """Paint the lasso into a mask, and look every point up in it."""
+        if self.selects_spans:
+            low, high = sorted(self.to_data(corner)[0] for corner in outline[:2])
+            left, right, *_ = self.edges()
+            return np.flatnonzero((cloud.x >= max(low, left)) & (cloud.x <= min(high, right)))
         image = QImage(self.viewport().size(), QImage.Format.Format_Grayscale8)
         image.fill(0)
         with QPainter(image) as painter:

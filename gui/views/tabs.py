@@ -13,10 +13,12 @@ from gui.views.components import Components
 from gui.views.data import DataView
 from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations
+from gui.views.order import Order
 from gui.views.samples import SamplesView
 from gui.views.spectra import SpectraView
 from gui.workspace import Workspace
 from robustlens.plots.replay import can_show_directions
+from robustlens.results.timeline import timeline
 
 
 class Tabs(QTabWidget):
@@ -28,7 +30,7 @@ class Tabs(QTabWidget):
         rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
         self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
         self._directions = _split(Directions(workspace), Iterations(workspace), (2, 1))
-        self._spectra = SpectraView(workspace)
+        self._spectra, self._order = SpectraView(workspace), Order(workspace)
         self._gallery, self._compare = Gallery(workspace), Compare(workspace)
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
@@ -46,6 +48,7 @@ class Tabs(QTabWidget):
             )
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
+            (self._order, "Order", "The samples in row or time order. Drag to select a span."),
             (self._spectra, "Spectra", "All curves, as read or as prepared. Drag to cut out a band."),
             (
                 Components(workspace),
@@ -99,8 +102,8 @@ class Tabs(QTabWidget):
         early, current = (self._spectra, self._data), self.currentWidget()  # these need no result
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
-        if has_result and not self._had_result:
-            self.setCurrentWidget(self._overview)
+        if run is not None and not self._had_result:
+            self.setCurrentWidget(self._order if not run.is_fit and timeline(run) else self._overview)
         elif not has_result:
             start = self._spectra if self._spectra.whole_layout() else self._data
             self.setCurrentWidget(self._data if current is self._data else start)

@@ -14,6 +14,7 @@ from robustlens.exports.results import write_model
 from robustlens.exports.tables import notes_sheet, suspects_account, table_account, table_sheets
 from robustlens.plots.cells import cell_map, cell_rows
 from robustlens.plots.components import loadings_plot, scree_plot
+from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
 from robustlens.results.run import Run
@@ -41,6 +42,7 @@ PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "scree": lambda lineup: scree_plot(lineup.run.model),
     "loadings": lambda lineup: loadings_plot(lineup.run.model),
     "cells": lambda lineup: cell_map(lineup, cell_rows(lineup, 0, 25)),
+    "chart": order_plot,
 }
 # What can be exported of a run, and as which kinds of file. Without a name, the kind decides.
 EXPORTS: dict[str, tuple[str, ...]] = {

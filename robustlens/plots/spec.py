@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
+from robustlens.wording import shortened
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 SKY, GREEN, ORANGE, VERMILION, BLUE, PURPLE, YELLOW = PALETTE = (
@@ -115,6 +116,28 @@ class Span:
     opacity: float = 0.2
 
 
+@dataclass(frozen=True)
+class Caption:
+    """Words at the top of the plot, which start at a place on the horizontal axis."""
+
+    x: float
+    text: str
+    line: int = 0  # counted from the top
+    color: str = ""
+    until: float | None = None  # it is cut short here; with None it changes sides if it needs room
+
+    def placed(self, reach: "Range", width: Callable[[str], float]) -> tuple[float, str]:
+        """Its left end, and as much of the text as has room. `width` is in the units of the axis."""
+        if self.until is None:
+            fits = self.x + width(self.text) <= reach[1]
+            left = self.x if fits else max(self.x - width(self.text), reach[0])
+            return left, self.text if reach[0] <= self.x <= reach[1] else ""
+        left = max(self.x, reach[0])
+        room, most = min(self.until, reach[1]) - left, min(len(self.text), 60)
+        texts = (shortened(self.text, letters) for letters in range(most, min(most, 5) - 1, -1))
+        return left, next((text for text in texts if width(text) <= room), "")
+
+
 @dataclass(frozen=True, eq=False)
 class Sheaf:
     """Samples as curves over one axis, which can be picked. Curve i is sample `rows[i]`."""
@@ -145,9 +168,10 @@ class Sheaf:
         return found
 
 
-Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture | Span | Sheaf
+Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture | Span | Sheaf | Caption
 Ticks = Sequence[tuple[float, str]]
 Range = tuple[float, float]
+Ruler = Callable[[Range, float], Ticks]  # the ticks for a range in view, where so many have room
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +182,8 @@ class Plot:
     layers: Sequence[Layer] = ()
     x_ticks: Ticks | None = None
     y_ticks: Ticks | None = None
+    x_ruler: Ruler | None = None
+    y_ruler: Ruler | None = None
     x_range: Range | None = None
     y_range: Range | None = None
     backwards: bool = False  # the horizontal axis runs from high to low; its range is still (low, high)

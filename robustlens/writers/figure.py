@@ -20,6 +20,7 @@ from robustlens.plots.labels import place_labels
 from robustlens.plots.spec import (
     Band,
     Bars,
+    Caption,
     Cloud,
     Curve,
     Dots,
@@ -93,6 +94,8 @@ def rendered(
             figure.legend(
                 list(map(_handle, entries)), names, loc="outside lower center", ncols=across, frameon=False
             )
+        if captions := [layer for layer in plot.layers if isinstance(layer, Caption)]:
+            _write_captions(figure, axes, captions)
         if plot.cloud and plot.cloud.named:
             _name_points(figure, axes, plot, plot.cloud)
         buffer = BytesIO()
@@ -212,6 +215,12 @@ def _frame(axes: Axes, plot: Plot) -> None:
             axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
         if reach:
             set_limits(*_placed(reach, plot))
+    across, up = axes.figure.bbox.size
+    for axis, ruler, most in ((axes.xaxis, plot.x_ruler, across / 65), (axes.yaxis, plot.y_ruler, up / 30)):
+        if ruler:
+            low, high = axis.get_view_interval()
+            ticks = ruler((low, high), most)
+            axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
     if plot.backwards:
         axes.invert_xaxis()
     if plot.slanted:
@@ -241,6 +250,33 @@ def _name_columns(figure: Figure, axes: Axes, plot: Plot) -> None:
         plot.x_ticks or (), (left, right), axes.bbox.width / (size - 0.01 if size <= pitch else 10)
     )
     axes.set_xticks([at for at, _ in ticks], [name for _, name in ticks], rotation=90, fontsize=size)
+
+
+def _write_captions(figure: Figure, axes: Axes, captions: list[Caption]) -> None:
+    figure.draw_without_rendering()  # settles the layout, in units of one point
+    left, right = axes.get_xlim()
+    for caption in captions:
+        words = axes.annotate(
+            "",
+            (0, 1),
+            (3, -3 - 12 * caption.line),
+            xycoords=axes.get_xaxis_transform(),
+            textcoords="offset points",
+            va="top",
+            color=caption.color or "0.3",
+            fontweight="bold" if caption.color else "normal",
+            bbox=VEIL if caption.color else None,
+            annotation_clip=False,
+            in_layout=False,
+        )
+
+        def width(text: str, words: Any = words) -> float:
+            words.set_text(text)
+            return (words.get_window_extent().width + 6) * (right - left) / axes.bbox.width
+
+        start, text = caption.placed((left, right), width)
+        words.xy = start, 1
+        words.set_text(text)
 
 
 def _name_points(figure: Figure, axes: Axes, plot: Plot, cloud: Cloud) -> None:

@@ -1,0 +1,86 @@
+"""Where each sample lies along the horizontal axis of a control chart."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from robustlens.plots.spec import Range, Ruler
+from robustlens.plots.ticks import number_ticks, time_ticks
+from robustlens.results.samples import Lineup
+from robustlens.results.timeline import timeline
+
+TRAINING = "training samples"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Samples that came together, and their share of the axis."""
+
+    name: str
+    rows: slice
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    x: Array  # NaN for a sample without a time
+    title: str
+    ruler: Ruler
+    stretches: list[Stretch]
+
+    @property
+    def reach(self) -> Range:
+        return min(each.low for each in self.stretches), max(each.high for each in self.stretches)
+
+
+def course(lineup: Lineup, timed: bool = True) -> Course:
+    """By time where that is known beyond doubt and keeps the batches apart, and otherwise by row."""
+    lines = [timeline(part) for part in lineup.parts] if timed else []
+    known = [line for line in lines if line]
+    if not known:
+        return _by_row(lineup)
+    if any(line.ambiguous for line in known):
+        return _by_row(lineup, "day and month cannot be told apart")
+    if len(known) < len(lines) or len({(line.is_dates, line.has_days) for line in known}) > 1:
+        return _by_row(lineup, "the training and the new samples share no times")
+    line, x = known[0], np.concatenate([line.values for line in known])
+    if any(np.isnan(x[rows]).all() for _, rows in _arrivals(lineup)):
+        return _by_row(lineup, "a batch has no times")
+    stretches = _stretches(lineup, x)
+    if any(a.high > b.low for a, b in pairwise(sorted(stretches, key=lambda each: each.low))):
+        return _by_row(lineup, "the batches overlap in time")
+    ruler: Ruler = number_ticks
+    if line.is_dates:
+        ruler = partial(time_ticks, has_days=line.has_days)
+    untimed = np.count_nonzero(np.isnan(x))
+    title = f"{line.column} ({untimed:,} without a value not shown)" if untimed else line.column
+    return Course(x, title, ruler, _widened(stretches, x))
+
+
+def _by_row(lineup: Lineup, reason: str = "") -> Course:
+    x, title = np.arange(1.0, len(lineup) + 1), f"Row order ({reason})" if reason else "Row order"
+    return Course(x, title, partial(number_ticks, least_step=1), _widened(_stretches(lineup, x), x))
+
+
+def _arrivals(lineup: Lineup) -> list[tuple[str, slice]]:
+    sizes = []
+    for part in lineup.parts:
+        whole = TRAINING if part.is_fit else part.dataset.table.name or "new samples"
+        sizes += [(batch.name, batch.size) for batch in part.batches] or [(whole, len(part))]
+    ends = np.cumsum([size for _, size in sizes]).tolist()
+    return [(name, slice(end - size, end)) for (name, size), end in zip(sizes, ends, strict=True) if size]
+
+
+def _stretches(lineup: Lineup, x: Array) -> list[Stretch]:
+    return [Stretch(name, rows, np.nanmin(x[rows]), np.nanmax(x[rows])) for name, rows in _arrivals(lineup)]
+
+
+def _widened(stretches: list[Stretch], x: Array) -> list[Stretch]:
+    """By half the usual step on either side, so that even one sample has a width."""
+    steps = np.abs(np.diff(x[:10_000]))
+    half = float(np.median(steps[steps > 0])) / 2 if np.any(steps > 0) else 0.5
+    return [Stretch(each.name, each.rows, each.low - half, each.high + half) for each in stretches]

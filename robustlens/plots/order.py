@@ -1,0 +1,228 @@
+"""The control chart: one figure of each sample against the order in which the samples came."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, evenly_spaced
+from robustlens.explain.shifts import Shift, shift
+from robustlens.plots.course import TRAINING, Course, course
+from robustlens.plots.looks import VERDICT_LOOKS, cloud
+from robustlens.plots.samples import TRAINING as REMEMBERED
+from robustlens.plots.spec import (
+    GREY,
+    PURPLE,
+    VERMILION,
+    Caption,
+    Cloud,
+    Curve,
+    Dots,
+    Guide,
+    Layer,
+    Plot,
+    Range,
+    Span,
+    Ticks,
+    padded,
+)
+from robustlens.plots.ticks import log_ticks
+from robustlens.results.run import Run
+from robustlens.results.samples import NEW, Lineup
+from robustlens.wording import shortened
+
+MOST_JOINED, MOST_NAMED, MOST_REMEMBERED = 1000, 6, 200
+FLATTENING = 12  # a point this many times higher than the limit leaves the others no room
+REMEMBERED_SHARE = 0.25  # of the new samples' width
+REGULAR_RANGE = "95% of the regular samples"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kind: Literal["severity", "distance", "score", "variable"] = "severity"
+    name: str = "Severity"
+    index: int = 0
+
+
+SEVERITY = Quantity()
+
+
+@dataclass(frozen=True, eq=False)
+class _Series:
+    title: str
+    y: Array
+    limits: list[Array]  # for each part of the lineup
+    limit_name: str
+    remembered: Array  # of a saved model's training samples
+
+
+def quantities(run: Run) -> list[Quantity]:
+    model = run.model
+    return [
+        SEVERITY,
+        *(Quantity("distance", name, index) for index, name in enumerate(run.vocabulary.distances)),
+        *(Quantity("score", f"Score {name}", index) for index, name in enumerate(model.component_names)),
+        *(Quantity("variable", name, index) for index, name in enumerate(model.layout.names)),
+    ]
+
+
+def shifts(lineup: Lineup) -> list[tuple[int, Shift]]:
+    """Each with its row in the lineup."""
+    found = zip((0, len(lineup.run)), map(shift, lineup.parts), strict=False)
+    return [(start + each.row, each) for start, each in found if each]
+
+
+def order_plot(
+    lineup: Lineup, quantity: Quantity = SEVERITY, timed: bool = True, log: bool | None = None
+) -> Plot:
+    """Without `log`, the scale is logarithmic where far outliers would flatten the rest."""
+    along, series = course(lineup, timed), _series(lineup, quantity)
+    lowest = min((limit for limits in series.limits for limit in limits), default=0)
+    sized = quantity.kind in ("severity", "distance")
+    if log is None:
+        log = bool(np.any(lineup.shown(series.y) > FLATTENING * lowest))
+    log = log and sized and lowest > 0
+
+    def placed(values: Array) -> Array:
+        """A distance of zero has no logarithm, and is drawn at a hundredth of its limit."""
+        return np.log10(np.maximum(values, lowest / 100)) if log else values
+
+    samples, limits = _samples(lineup, along.x, placed(series.y)), [placed(each) for each in series.limits]
+    earlier = placed(series.remembered)
+    earlier = earlier[evenly_spaced(len(earlier), MOST_REMEMBERED)] if len(earlier) else earlier
+    start, end = along.reach
+    left = start - REMEMBERED_SHARE * (end - start) if len(earlier) else start
+    layers = [*_batches(along, named=bool(lineup.batch) or not lineup.run.is_fit), *_line(samples, along)]
+    if len(earlier):
+        layers.append(Dots(np.linspace(left, start, len(earlier) + 2)[1:-1], earlier, REMEMBERED))
+        layers.append(Caption(left, TRAINING, until=start))
+    layers += [samples, *_limits(limits, series.limit_name, along), *_shifts(lineup, along)]
+    if any(isinstance(layer, Caption) and layer.until is None for layer in layers):
+        layers[layers.index(samples)] = replace(samples, named=())  # the shift is the news
+
+    def ruler(reach: Range, most: float) -> Ticks:
+        """The remembered samples have no times."""
+        return along.ruler(reach, most) if left == start else _from(start, along, reach, most)
+
+    also = [*np.concatenate(limits), *earlier, *([0] if sized and not log else [])]
+    return Plot(
+        lineup.run.model.titled("Control chart") if quantity.kind == "score" else "Control chart",
+        along.title,
+        f"{series.title} (log scale)" if log else series.title,
+        layers,
+        x_range=padded(np.array([left, end]), below=0.01, above=0.01),
+        y_range=padded(samples.y, *also, below=0.04, above=0.2),
+        x_ruler=ruler,
+        y_ruler=log_ticks if log else None,
+    )
+
+
+def _from(start: float, along: Course, reach: Range, most: float) -> Ticks:
+    share = (reach[1] - max(start, reach[0])) / (reach[1] - reach[0])
+    return along.ruler((max(start, reach[0]), reach[1]), share * most) if share > 0 else []
+
+
+def _series(lineup: Lineup, quantity: Quantity) -> _Series:
+    run, index, nothing = lineup.run, quantity.index, np.zeros(0)
+    models = run.model.groups or (run.model,)
+    relative = [m.training.distances / m.judge.limits.cutoffs for m in models if m.training]
+    earlier = np.vstack(relative) if relative else np.zeros((0, 2))
+    match quantity.kind:
+        case "severity":
+            return _Series(quantity.name, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
+        case "distance" if run.model.groups:  # only their own cutoffs put them on one footing
+            title, y = f"{quantity.name} / its group's cutoff", lineup.relative_distances[:, index]
+            return _Series(title, y, [np.ones(1)], "cutoff", earlier[:, index])
+        case "distance":
+            cutoffs = [part.limits.cutoffs[[index]] for part in lineup.parts]
+            y = lineup.distances[:, index]
+            return _Series(quantity.name, y, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
+        case "score":
+            y, training = lineup.within().scores[:, index], run.model.training
+            remembered = training.scores[:, index] if training else nothing
+            usual = _usual(remembered if training else _regular(run, y))
+            return _Series(quantity.name, y, [usual], REGULAR_RANGE, remembered)
+    y = np.concatenate([_variable(part, quantity.name) for part in lineup.parts])
+    if run.is_fit:
+        usual = _usual(_regular(run, y))
+    elif run.recipe.steps:  # the model knows the range only of what the steps made of the values
+        usual = nothing
+    else:
+        known = [model.saved_training().baseline for model in models]
+        usual = np.array([min(each.low[index] for each in known), max(each.high[index] for each in known)])
+    return _Series(
+        shortened(run.dataset.table.heading(quantity.name), 50), y, [usual], REGULAR_RANGE, nothing
+    )
+
+
+def _variable(run: Run, name: str) -> Array:
+    """`Run.values` for one variable, without a copy of the others."""
+    table = run.dataset.table
+    return run.recipe.overlay((name,)).over(table.numbers[:, [table.positions[name]]], np.arange(len(run)))[
+        :, 0
+    ]
+
+
+def _regular(run: Run, values: Array) -> Array:
+    return values[run.fitted_rows[~run.flagged[run.fitted_rows]]]
+
+
+def _usual(values: Array) -> Array:
+    known = values[~np.isnan(values)]
+    return np.quantile(known, (0.025, 0.975)) if len(known) else known
+
+
+def _samples(lineup: Lineup, x: Array, y: Array) -> Cloud:
+    """Their place sets the new samples apart, so they keep the shapes of their verdicts."""
+    samples = cloud(lineup, np.where(np.isnan(y), np.nan, x), np.ascontiguousarray(y))
+    new = lineup.status == NEW
+    named = lineup.flagged_rows[new[lineup.flagged_rows]] if new.any() else lineup.flagged_rows
+    return replace(
+        samples,
+        groups=np.where(new, samples.groups - NEW * len(VERDICT_LOOKS), samples.groups),
+        key=[style for style in samples.key if style.symbol != "star"],
+        named=[row for row in named[:MOST_NAMED].tolist() if not np.isnan(samples.x[row])],
+    )
+
+
+def _line(samples: Cloud, along: Course) -> list[Layer]:
+    short = [each.rows for each in along.stretches if each.rows.stop - each.rows.start <= MOST_JOINED]
+    orders = [rows.start + np.argsort(along.x[rows], kind="stable") for rows in short]
+    if sum(map(len, orders)) > 2 * MOST_JOINED:
+        return []
+    return [Curve(samples.x[rows], samples.y[rows], GREY, width=0.7, opacity=0.5) for rows in orders]
+
+
+def _batches(along: Course, named: bool) -> list[Layer]:
+    if not named:
+        return []
+    stretches = sorted(along.stretches, key=lambda each: each.low)
+    ends = [*(each.low for each in stretches[1:]), stretches[-1].high]
+    new = [each for each in stretches if each.name != TRAINING]
+    return [
+        *(Span(each.low, each.high, GREY, opacity=(0.16, 0.06)[i % 2]) for i, each in enumerate(new)),
+        *(Caption(each.low, each.name, until=end) for each, end in zip(stretches, ends, strict=True)),
+    ]
+
+
+def _limits(limits: list[Array], name: str, along: Course) -> list[Layer]:
+    if np.array_equal(limits[0], limits[-1]):
+        return [Guide(limit, name=name) for limit in limits[0]]
+    own, *new = along.stretches
+    later = np.array([min(each.low for each in new), max(each.high for each in new)])
+    return [
+        Curve(np.array([own.low, own.high]), limits[0].repeat(2), GREY, name, dashed=True),
+        Curve(later, limits[1].repeat(2), PURPLE, f"{name} for new samples", dashed=True),
+    ]
+
+
+def _shifts(lineup: Lineup, along: Course) -> list[Layer]:
+    layers: list[Layer] = []
+    for line, (row, found) in enumerate(shifts(lineup), start=1):
+        names = ", ".join(shortened(name, 16) for name in found.variables[:3])
+        more = "…" if len(found.variables) > 3 else ""
+        layers += [
+            Guide(along.x[row], vertical=True, name="shift", color=VERMILION),
+            Caption(along.x[row], f"Shift at {found.when}: {names}{more}", line, VERMILION),
+        ]
+    return layers
