@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
-from gui.dialogs.messages import Button, ask
+from gui.dialogs.messages import Button, ask, present
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
+from gui.dialogs.report import ReportDialog
 from gui.presets import vouch
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer, what_it_did
 from robustlens.exports.results import result_files
-from robustlens.results.run import Run
+from robustlens.results.run import Heading, Run
 from robustlens.wording import counted, file_stem
 from robustlens.writers.atomic import Writer, write_files
 from robustlens.writers.delimited import write_delimited
@@ -24,7 +25,6 @@ from robustlens.writers.sheets import Sheet, samples_sheet, selection_sheet
 
 MOST_COPIED = 100_000
 ENTRIES = {
-    "report": ("Re&port…", "Plots, flagged samples and methods, as a web page or PDF"),
     "corrected": (
         "&Corrected Table…",
         "Every row, with suspect and missing cells replaced by expected values",
@@ -59,7 +59,8 @@ class ExportCommands:
             add(f"export {what}", text, tip, partial(self._export, what, EXPORTS[what]))
         tip = "A file that judges later samples as this result would"
         add("export model", "&Model for New Samples…", tip, self._export_model)
-        workspace.actions["export report"].setShortcut(QKeySequence("Ctrl+P"))
+        tip = "Plots, flagged samples and methods, as a web page or PDF"
+        add("export report", "Re&port…", tip, self._ask_for_heading, keys="Ctrl+P")
         tip = "The verdicts on the new samples"
         add("export batch", "&New Samples…", tip, self._export_batch, when=workspace.has_batch)
         add = partial(add, when=lambda: workspace.has_result() and len(workspace.selection.rows))
@@ -105,6 +106,15 @@ class ExportCommands:
     def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
         run = self._run
         self._ask(what, suffixes, partial(export_writer, run, what), partial(what_it_did, run, what))
+
+    def _ask_for_heading(self) -> None:
+        present(ReportDialog(self._workspace, self._run.heading, self._export_report))
+
+    def _export_report(self, heading: Heading) -> None:
+        if heading != (run := self._run).heading:
+            session = self._document.current.with_amended(run, run.amended(heading=heading))
+            self._document.edit("heading of the report", session)
+        self._export("report", EXPORTS["report"])
 
     def _export_model(self) -> None:
         export, workspace = partial(self._export, "model", EXPORTS["model"]), self._workspace

@@ -66,6 +66,9 @@ class Origin:
     example: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
     files: tuple[str, ...] = ()  # if several were read together; `path` is then the folder around them
+    sha256: str = ""  # of the file as it was read; of several, that of their listing by sha256sum
+    file_count: int = 0  # of several
+    digests: dict[str, str] = field(default_factory=dict, hash=False)  # of the first of several, by name
 
     @property
     def paths(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
@@ -83,15 +85,17 @@ def _readings(
     if isinstance(source, Files):
         origin = replace(origin, path=str(source.folder), files=tuple(map(str, source)))
     try:
-        for reading in (
-            kind.pieces(source, options, reporter, cells)
-            if cells and kind.pieces
-            else [kind.read(source, options, reporter)]
-        ):
-            if options.sheet and not reading.sheets and kind is not FILES:
-                raise InputError("It has no sheets to choose from.")
-            notes = (*reading.doubts, *reading.table.notes)
-            yield replace(reading, table=replace(reading.table, name=name, origin=origin, notes=notes))
+        with closing(Digests(origin, reporter)) as digests:
+            for reading in (
+                kind.pieces(source, options, reporter, cells)
+                if cells and kind.pieces
+                else [kind.read(source, options, reporter)]
+            ):
+                if options.sheet and not reading.sheets and kind is not FILES:
+                    raise InputError("It has no sheets to choose from.")
+                notes = (*reading.doubts, *reading.table.notes)
+                table = replace(reading.table, name=name, origin=digests.origin(), notes=notes)
+                yield replace(reading, table=table)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
 

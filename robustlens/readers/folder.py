@@ -27,11 +27,21 @@ class Files(tuple[Path, ...]):
 
     @property
     def folder(self) -> Path:
-        return Path(os.path.commonpath([Path(os.path.normpath(path.absolute())).parent for path in self]))
+        return Path(os.path.commonpath([absolute(path).parent for path in self]))
 
     @property
     def name(self) -> str:
         return listed((path.name for path in self), 1 if len(self) > 2 else 2)
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
+
+
+def files_in(paths: Iterable[Path], progress: Reporter) -> list[Path]:
+    """Each file once, with the files of a folder in its place."""
+    found = (_files(path, progress) if path.is_dir() else [path] for path in map(absolute, paths))
+    return list(dict.fromkeys(file for files in found for file in files))
 
 
 def one_or_several(paths: Iterable[os.PathLike[str] | str]) -> Path | Files:
@@ -48,10 +58,7 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
         path.stat()  # one that is not there is an error, and no stray
         if path.suffix.lower() in (PROJECT, MODEL):
             raise InputError(f"{path.name} is saved work, not data. Open it alone.")
-    paths = [Path(os.path.normpath(path.absolute())) for path in chosen]
-    files = list(
-        dict.fromkeys(f for path in paths for f in (_files(path, progress) if path.is_dir() else [path]))
-    )
+    paths, files = list(map(absolute, chosen)), files_in(chosen, progress)
     if any(path.is_dir() or is_sample(path, options) for path in paths):
         return _samples(files, chosen.folder, options, progress)
     readings = {}

@@ -13,11 +13,18 @@ from robustlens.examples import EXAMPLES
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
 
-PASTED_FILE, EDITS_FILE = "pasted.tsv", "edits.csv"
+PASTED_FILE, EDITS_FILE, MODEL_FILE = "pasted.tsv", "edits.csv", "model.rlmodel"
 MOST_EXCLUDED_BY_LABEL = 20
 
 
-def command_for(run: Run) -> str:
+def commands_for(run: Run) -> list[str]:
+    """With new samples after a fit, a second command judges them."""
+    if not (run.is_fit and run.batch):
+        return [command_for(run)]
+    return [f"{command_for(run)} --export {MODEL_FILE}", command_for(run.batch, "new-results")]
+
+
+def command_for(run: Run, out: str = "results") -> str:
     origin = run.dataset.table.origin
     if run.is_fit:
         start = EXAMPLES[origin.example].recipe if origin.example in EXAMPLES else Recipe()
@@ -31,8 +38,11 @@ def command_for(run: Run) -> str:
         if run.stability is not None:
             words.append("--stability")
     else:
-        words = ["score", "model.rlmodel", *_source(origin, "below_limit")]
-    return shlex.join(["robustlens", *words, "--out", "results"])
+        origins = [batch.origin for part in (run, run.batch) if part for batch in part.batches] or [origin]
+        model = _path(run.model.file.path) if run.model.file else MODEL_FILE
+        paths = [word for each in origins for word in _paths(each)]
+        words = ["score", model, *paths, *_reading(origins[0], "below_limit")]
+    return shlex.join(["robustlens", *words, "--out", out])
 
 
 def _option(name: str, value: object) -> list[str]:
@@ -52,16 +62,22 @@ def _changed(settings: Any, start: Any, *skipped: str) -> list[str]:
     ]
 
 
-def _source(origin: Origin, *skipped: str) -> list[str]:
-    if origin.example:
-        return _option("example", origin.example)
-    paths, options = origin.paths or (PASTED_FILE,), origin.options
+def _source(origin: Origin) -> list[str]:
+    return _option("example", origin.example) if origin.example else [*_paths(origin), *_reading(origin)]
+
+
+def _paths(origin: Origin) -> list[str]:
+    return [_path(path) for path in origin.paths or (PASTED_FILE,)]
+
+
+def _path(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _reading(origin: Origin, *skipped: str) -> list[str]:
+    options = origin.options
     sheet = _option("sheet", options.sheet) if options.sheet else []
-    return [
-        *(f"./{path}" if path.startswith("-") else path for path in paths),
-        *sheet,
-        *_changed(options, type(options)(), *skipped),
-    ]
+    return [*sheet, *_changed(options, type(options)(), *skipped)]
 
 
 def _roles(dataset: Dataset) -> list[str]:

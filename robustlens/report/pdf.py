@@ -15,7 +15,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import CondPageBreak, Flowable, Image, LongTable, Paragraph, SimpleDocTemplate, Table
 
 from algorithms.progress import Reporter
-from robustlens.report.content import PAGE_INCHES, Block, Figures, Grid, Text, report_of
+from robustlens.report.blocks import PAGE_INCHES, Block, Figures, Grid, Text
+from robustlens.report.content import report_of
 from robustlens.results.run import Run
 
 PLAIN, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
@@ -39,8 +40,8 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
         rightMargin=margin,
         topMargin=42,
         bottomMargin=42,
-        title="Outlier report",
-        author="",
+        title=run.heading.title or "Outlier report",
+        author=run.heading.analyst,
         subject="",
         creator="RobustLens",
     )
@@ -62,12 +63,14 @@ def _styles() -> dict[str, ParagraphStyle]:
 
     return {
         "title": style(BOLD, 17, spaceAfter=6),
-        "lead": style(PLAIN, 10.5),
+        "lead": style(PLAIN, 10.5, spaceAfter=5),
         "heading": style(BOLD, 12.5, spaceBefore=14, spaceAfter=5, keepWithNext=True),
         "subheading": style(BOLD, 8.5, spaceBefore=6, keepWithNext=True),
         "paragraph": style(PLAIN, 9, spaceAfter=5),
         "bullet": style(PLAIN, 9, spaceAfter=3, leftIndent=11, bulletText="•", bulletFontName=PLAIN),
         "command": style(MONO, 8, backColor=SHADE, borderPadding=4, spaceBefore=8),
+        "digest": style(MONO, 7.5, spaceAfter=3, leftIndent=11),
+        "signature": style(PLAIN, 9, spaceBefore=24),
         "cell": style(PLAIN, 8),
         "head": style(BOLD, 8),
     }

@@ -37,6 +37,7 @@ class Model:
     training: Training | None = None  # set once the model is frozen, and stands without its data
     group: str = ""  # the level whose samples it describes, if the recipe is by group
     groups: "tuple[Model, ...]" = ()  # one for each level. The fields above are then those of the largest k
+    file: Origin | None = None  # the model file that it was loaded from
 
     def titled(self, title: str) -> str:
         """For a plot that shows one group only."""

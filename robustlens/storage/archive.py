@@ -1,6 +1,8 @@
 """The zip file that holds a project or a model: one JSON manifest, and a member for each array."""
 
+import hashlib
 import json
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +15,7 @@ from tqdm.utils import CallbackIOWrapper
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Callback, Reporter
+from robustlens.data.source import Origin
 from robustlens.data.table import text_array
 from robustlens.readers.reading import promised_by_npy, refusing_damage
 from robustlens.results.run import Model
@@ -33,6 +36,7 @@ MOST_GROWTH = 1 << 30
 def store(content: Project | Model, file: BinaryIO, progress: Reporter) -> None:
     if isinstance(content, Model):
         content.saved_training()
+        content = replace(content, file=None)
     progress.stage(f"Saving the {KEYS[type(content)]}")
     with ZipFile(file, "w") as archive:
 
@@ -65,16 +69,20 @@ def load(kind: type[Stored], path: Path, progress: Callback | None = None) -> St
     reporter = Reporter(progress)
     reporter.stage(f"Opening {path.name}")
     try:
-        with refusing_damage(f"a RobustLens {KEYS[kind]}"), ZipFile(path) as archive:
+        with refusing_damage(f"a RobustLens {KEYS[kind]}"), path.open("rb") as file, ZipFile(file) as archive:
             if sum(member.file_size for member in archive.filelist) > path.stat().st_size + MOST_GROWTH:
                 raise InputError("It would grow by more than 1 GB when unpacked, which is the limit.")
             manifest = json.loads(archive.read(MANIFEST))
             _check_format(manifest, KEYS[kind])
             load_array = cache(lambda name: _array(archive, name, reporter))
             migrate(manifest["objects"], manifest["version"], load_array)
-            content = decoded(manifest["objects"], load_array)
+            content: Any = decoded(manifest["objects"], load_array)
             require(isinstance(content, kind), "the last object")
             require(not isinstance(content, Model) or content.training, "the model")
+            if kind is Model:
+                file.seek(0)
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+                content = replace(content, file=Origin(path=str(path), sha256=digest))
             return content
     except UnknownContent as error:
         raise InputError(

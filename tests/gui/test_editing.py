@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from robustlens.data.edits import Edit
 from robustlens.inspection.details import of_sample
-from robustlens.report.content import _edits
+from robustlens.report.record import edits_of
 from tests import samples
 from tests.gui.user import LEFT, SHIFT
 
@@ -33,7 +33,7 @@ def test_cells_are_typed_refitted_marked_and_undone(analysed):
     assert document.run.recipe.edits == (Edit(2, "K", 1.5, "measured again"),)
     assert before in grid.model().index(2, place).data(Qt.ItemDataRole.ToolTipRole)
     assert any("measured again" in words for words in of_sample(document.lineup, 2).words)
-    assert list(_edits(document.run))[-1].lines[1][2:] == ["K", before, "1.5", "measured again"]
+    assert list(edits_of(document.run))[-1].lines[1][2:] == ["K", before, "1.5", "measured again"]
     user.press("Accept expected")
     assert document.run.recipe.edits[0].value != 1.5
     user.click_cell(grid, 4, place, SHIFT)

@@ -18,5 +18,6 @@ def test_one_choice_fits_each_group_and_the_scores_follow_the_selection(user, tm
     for title in ("Cells", "Compare", "Data"):
         user.tab(title)
     user.menu("export report")
+    user.press("Continue…")
     user.name_file(tmp_path / "r.html")
     assert "Loadings: elm" in (tmp_path / "r.html").read_text(encoding="utf-8")

@@ -46,6 +46,8 @@ def test_a_disk_that_fills_up(analysed, tmp_path, action, name):
     analysed.menu(action)
     if action == "export model":
         analysed.answer("No")
+    if action == "export report":
+        analysed.press("Continue…")
     analysed.name_file(folder / name)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))

@@ -91,6 +91,7 @@ def test_a_saved_model_works_in_the_window_without_its_data(analysed, tmp_path):
     for title in ("Components", "Cells", "Compare"):
         analysed.tab(title)
     analysed.menu("export report")
+    analysed.press("Continue…")
     analysed.name_file(tmp_path / "report")
     assert "robustlens score" in (tmp_path / "report.html").read_text(encoding="utf-8")
 

@@ -1,0 +1,82 @@
+"""How new samples fared: the part that their report leads with."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from robustlens.explain.sentences import reasons
+from robustlens.plots.order import order_plot
+from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short, figures
+from robustlens.report.findings import drawn
+from robustlens.report.record import batches_of
+from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.samples import Lineup
+from robustlens.results.summary import flags_in_words
+from robustlens.wording import counted, number, shortened
+
+MOST_FAILURES_DRAWN = 20
+MOST_BATCHES_FIRST = 5
+
+
+def outcome(new: Run) -> str:
+    passed, failed, unjudged = _tally(new, slice(None))
+    words = f"{failed:,} of {counted(len(new), 'new sample')} failed, and {passed:,} passed."
+    return f"{words} {unjudged:,} could not be judged." if unjudged else words
+
+
+def _tally(new: Run, rows: slice) -> tuple[int, int, int]:
+    verdicts = new.verdicts[rows]
+    passed, unjudged = (int(np.count_nonzero(verdicts == each)) for each in (0, NOT_ANALYSED))
+    return passed, len(verdicts) - passed - unjudged, unjudged
+
+
+def checks(lineup: Lineup) -> Iterator[Block]:
+    new = lineup.parts[-1]
+    # Many batches would push the failures off the first page.
+    sections = [_by_batch(new), _failures(new)]
+    for section in sections if len(batches_of(new)) <= MOST_BATCHES_FIRST else reversed(sections):
+        yield from section
+    yield from (Text("bullet", note) for note in new.warnings)
+    yield Text("heading", "Chart")
+    yield figures([order_plot(lineup)], 3.2)
+    failed = Lineup(new).flagged_rows
+    if len(failed):
+        yield Text("heading", "Evidence for each failure")
+    if len(failed) > MOST_FAILURES_DRAWN:
+        yield Text("paragraph", f"The worst {MOST_FAILURES_DRAWN} of {len(failed):,} failures are drawn.")
+    yield from drawn(lineup, failed[:MOST_FAILURES_DRAWN] + len(lineup) - len(new))
+
+
+def _by_batch(new: Run) -> Iterator[Block]:
+    lines, start = [["Batch", "Samples", "Passed", "Failed", "Not judged"]], 0
+    for batch in batches_of(new):
+        counts = batch.size, *_tally(new, slice(start, start + batch.size))
+        lines.append([shortened(batch.name, 80), *(f"{count:,}" for count in counts)])
+        start += batch.size
+    yield Text("heading", "Batches")
+    yield Grid(lines, (46, 13, 13, 13, 15))
+
+
+def _failures(new: Run) -> Iterator[Block]:
+    rows = np.r_[Lineup(new).flagged_rows, np.flatnonzero(new.verdicts == NOT_ANALYSED)]
+    if not len(rows):
+        return
+    batches, shown = batches_of(new), rows[:MOST_LISTED]
+    places = np.searchsorted(np.cumsum([batch.size for batch in batches]), shown, side="right")
+    lines = [
+        [
+            shortened(new.dataset.label_of(row), 120),
+            shortened(batches[place].name, 80),
+            new.verdict_names[new.verdicts[row]],
+            number(new.severity[row], 3),
+            str(new.tier(row)),
+            reason,
+        ]
+        for row, place, reason in zip(shown, places, reasons(new, shown)[1], strict=True)
+    ]
+    yield Text("heading", "Failed samples" if new.flagged[rows].all() else "Samples that did not pass")
+    yield Grid(
+        [["Sample", "Batch", "Verdict", "Severity", "Tier", "Reason"], *lines], (13, 17, 16, 10, 12, 32)
+    )
+    words = f"Worst first. Severity is the larger ratio of a distance to its {new.limits.kind} cutoff."
+    yield Text("paragraph", f"{words}{cut_short(len(rows))} {flags_in_words(new)}")

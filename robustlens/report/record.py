@@ -1,0 +1,166 @@
+"""What lets someone else check a report: who made it, from what, with which changes, and how."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from algorithms.params import declared, spelled
+from robustlens.data.edits import by_cell
+from robustlens.data.table import as_text
+from robustlens.inspection.rows import original
+from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short
+from robustlens.report.command import EDITS_FILE, MODEL_FILE, PASTED_FILE, commands_for
+from robustlens.results.run import Batch, Run
+from robustlens.results.samples import Lineup
+from robustlens.wording import counted, listed, shortened
+
+SEVERAL = (
+    "The digest over all is the SHA-256 of a list with a line for each file, sorted by name: "
+    "its digest, two spaces, its name within the folder and a line feed, as sha256sum writes them."
+)
+
+
+def batches_of(run: Run) -> tuple[Batch, ...]:
+    table = run.dataset.table
+    return run.batches or (Batch(table.name, len(run), table.origin),)
+
+
+def byline(run: Run) -> str:
+    now = datetime.now().astimezone()
+    analyst = f"Analyst: {run.heading.analyst}. " if run.heading.analyst else ""
+    return f"{analyst}Written on {now:%Y-%m-%d at %H:%M:%S UTC%z} by RobustLens {version('robustlens')}."
+
+
+def sources(run: Run) -> Iterator[Block]:
+    yield Text("heading", "Sources")
+    origins = []
+    for part in Lineup(run, run.batch).parts:
+        role = "New samples" if not part.is_fit else "Training data" if run.batch else "Data"
+        for batch in batches_of(part):
+            origins.append(batch.origin)
+            yield from _input(role, batch)
+    yield from _model(run)
+    if any(origin.file_count for origin in origins):
+        yield Text("paragraph", SEVERAL)
+
+
+def _input(role: str, batch: Batch) -> Iterator[Block]:
+    origin, words = batch.origin, f"{role}: {batch.name}, {counted(batch.size, 'sample')}"
+    if origin.options.sheet:
+        words += f", sheet {origin.options.sheet}"
+    if origin.example:
+        yield Text("bullet", f"{words}. An example that comes with RobustLens.")
+    elif not origin.path:
+        yield Text("bullet", f"{words}. Pasted or handed over in memory, so there is no file to identify.")
+    elif not origin.sha256:
+        why = "it was a stream, changed while it was read, or was read by an earlier release"
+        yield Text("bullet", f"{words}. It has no SHA-256: {why}.")
+    elif not origin.file_count:
+        yield Text("bullet", f"{words}.")
+        yield Text("digest", f"SHA-256 {origin.sha256}")
+    else:
+        some = (
+            ""
+            if origin.file_count == len(origin.digests)
+            else f" The first {len(origin.digests)} are listed."
+        )
+        yield Text("bullet", f"{words}, among {counted(origin.file_count, 'file')}.{some}")
+        yield Text("digest", f"SHA-256 over all {origin.sha256}")
+        yield from (Text("digest", f"{digest} {name}") for name, digest in origin.digests.items())
+
+
+def _model(run: Run) -> Iterator[Block]:
+    model = run.model
+    if not model.training:
+        yield Text("bullet", "Model: fitted in this analysis, with the settings given here.")
+        return
+    if model.file:
+        yield Text("bullet", f"Model: {Path(model.file.path).name}.")
+        yield Text("digest", f"SHA-256 {model.file.sha256}")
+    else:
+        yield Text("bullet", "Model: its file, if it has one, is not known.")
+    training = model.training
+    yield Text("bullet", f"The model was fitted to {counted(training.size, 'sample')} of {training.name}.")
+
+
+def exclusions_of(run: Run) -> Iterator[Block]:
+    excluded = sorted(run.recipe.excluded.items())
+    yield Text("heading", "Exclusions")
+    if not excluded:
+        yield Text("paragraph", "No sample was excluded.")
+        return
+    yield Text(
+        "paragraph",
+        "Left out of the fit, and still judged: "
+        f"{counted(len(excluded), 'sample')}.{cut_short(len(excluded))}",
+    )
+    lines = [
+        [
+            str(row + 1),
+            shortened(run.dataset.label_of(row), 120),
+            run.verdict_names[run.verdicts[row]],
+            why or "none given",
+        ]
+        for row, why in excluded[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Verdict", "Reason"], *lines], (10, 25, 20, 45))
+
+
+def edits_of(run: Run) -> Iterator[Block]:
+    edits = sorted(by_cell(run.recipe.edits).values(), key=lambda edit: edit.row)
+    if edits or run.recipe.missing:
+        yield Text("heading", "Edits and missing codes")
+    if run.recipe.missing:
+        yield Text("paragraph", f"Taken as missing: {', '.join(map(as_text, run.recipe.missing))}.")
+    if not edits:
+        return
+    words = f"Changed before the analysis: {counted(len(edits), 'cell')}. The source is as it was."
+    if len(edits) > MOST_LISTED:
+        words += f" The first {MOST_LISTED:,} are listed; the exported edits hold them all."
+    yield Text("paragraph", words)
+    lines = [
+        [
+            str(edit.row + 1),
+            shortened(run.dataset.label_of(edit.row), 120),
+            shortened(edit.variable, 120),
+            original(run.dataset.table, edit),
+            "missing" if edit.value is None else as_text(edit.value),
+            edit.reason or "none given",
+        ]
+        for edit in edits[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Variable", "From", "To", "Reason"], *lines], (8, 18, 16, 14, 14, 30))
+
+
+def settings_of(run: Run) -> Grid:
+    model, names, known = run.model, run.model.layout.names, declared(run.model.method)
+    values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
+    values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
+    lines = [
+        ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],
+        ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
+        ["Scale", model.preparation.scale],
+        ["Method", model.method.title],
+        *([param.label, spelled(values[name])] for name, param in known.items()),
+    ]
+    return Grid([["Setting", "Value"], *lines], (30, 70))
+
+
+def repetition(run: Run) -> Iterator[Block]:
+    yield Text("heading", "To repeat this analysis")
+    origins = [batch.origin for part in Lineup(run, run.batch).parts for batch in batches_of(part)]
+    if not all(origin.path or origin.example for origin in origins):
+        yield Text("paragraph", f"A table was pasted, or came from no file. Save it as {PASTED_FILE} first.")
+    if not (run.is_fit or run.model.file):
+        yield Text("paragraph", f"Save the model as {MODEL_FILE} first.")
+    if run.recipe.edits:
+        words = f"The command needs the edits, as {EDITS_FILE}. Export them from the window"
+        yield Text("paragraph", f"{words}, or with --export edits={EDITS_FILE}.")
+    yield from (Text("command", command) for command in commands_for(run))
+
+
+def signatures() -> Iterator[Block]:
+    yield Text("heading", "Signatures")
+    for role in ("Analysed by", "Reviewed by"):
+        yield Text("signature", f"{role} {'_' * 28} Signature {'_' * 28} Date {'_' * 16}")
