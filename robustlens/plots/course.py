@@ -12,7 +12,7 @@ from robustlens.plots.ticks import number_ticks, time_ticks
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
 
-TRAINING = "training samples"
+TRAINING = "training"
 
 
 @dataclass(frozen=True)

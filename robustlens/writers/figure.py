@@ -218,8 +218,8 @@ def _frame(axes: Axes, plot: Plot) -> None:
     across, up = axes.figure.bbox.size
     for axis, ruler, most in ((axes.xaxis, plot.x_ruler, across / 65), (axes.yaxis, plot.y_ruler, up / 30)):
         if ruler:
-            low, high = axis.get_view_interval()
-            ticks = ruler((low, high), most)
+            start, end = axis.get_view_interval()
+            ticks = ruler((start, end), most)
             axis.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
     if plot.backwards:
         axes.invert_xaxis()

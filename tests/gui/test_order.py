@@ -1,0 +1,38 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from robustlens.plots.course import course
+
+
+@pytest.fixture
+def readings():
+    """Pressure steps up in row 61, and stays there."""
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 4)), columns=["flow", "pressure", "a", "b"])
+    table.loc[60:, "pressure"] += 8
+    return table
+
+
+def test_a_shift_is_named_and_a_drag_selects_a_span(user, readings, tmp_path):
+    times = pd.date_range("2026-03-01", periods=100, freq="h")
+    readings.assign(time=times).to_csv(tmp_path / "plant.csv", index=False)
+    user.open(tmp_path / "plant.csv")
+    user.run()
+    user.tab("Order")
+    assert "2026-03-03 12:00" in user.text("shift") and "pressure" in user.text("shift")
+    x = course(user.document.lineup, True).x
+    user.drag("order", [((x[69] + x[70]) / 2, 3), (x[75], 4), ((x[79] + x[80]) / 2, 4)])
+    assert user.workspace.selection.rows.tolist() == list(range(70, 80))
+    assert "pressure" in user.text("sampleDetails")
+
+
+def test_dates_that_read_both_ways_draw_a_question(user, readings, tmp_path):
+    days = [f"{day:02}/{month:02}/2026" for month in range(1, 11) for day in range(1, 11)]
+    readings.assign(date=days).to_csv(tmp_path / "plant.csv", index=False)
+    user.open(tmp_path / "plant.csv")
+    user.run()
+    user.tab("Order")
+    user.choose("time", "date")
+    assert "the day or the month" in user.text("order")
+    user.press("Day First")
+    assert "the day or the month" not in user.text("order") and "2026-07-01" in user.text("shift")
