@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
 from robustlens.wording import listed
 
-READING = ("sheet", *declared(ReadOptions))
+READING = ("sheet", "lines", "drop", "value_column", *declared(ReadOptions))
 SETTINGS = (*declared(Recipe), *LOOSE_SETTINGS)
 
 
@@ -139,7 +140,16 @@ OPTIONS = (*OWN, *READING, *SETTINGS)
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
-    return ReadOptions(**{name: given[name] for name in READING if given.get(name) is not None})
+    options = {name: given[name] for name in READING if given.get(name) is not None}
+    drop, lines = options.pop("drop", ()), options.pop("lines", None)
+    if lines is not None:
+        match lines:
+            case (Integral() as first, Integral() as last) if 1 <= int(first) <= int(last or first):
+                options["lines"] = int(first), int(last)
+            case _:
+                raise InputError(f"lines must be a first and a last line, counted from 1, not {lines!r}.")
+    options["value_column"] = str(options.get("value_column", ""))
+    return ReadOptions(**options, drop=tuple(map(str, [drop] if isinstance(drop, str | int) else drop)))
 
 
 def row_spans(text: str) -> list[tuple[int, int]]:

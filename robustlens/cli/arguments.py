@@ -86,6 +86,22 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
         metavar="NAME",
         help="the sheet of a workbook, or the matrix of a MATLAB or NumPy file",
     )
+    add(
+        "--lines",
+        nargs=2,
+        type=int,
+        metavar=("FIRST", "LAST"),
+        help="the lines that hold the table, its header included, from 1; a LAST of 0 is the end",
+    )
+    add(
+        "--drop",
+        action="append",
+        metavar="COLUMN",
+        help="leave out a column of the file, by name or number, before any transposing; repeatable",
+    )
+    add(
+        "--value-column", metavar="COLUMN", help="in a folder of spectra, by name or number; default the last"
+    )
     for name, param in declared(ReadOptions).items():
         if name not in skipped:
             _add_param(add, name, param, param.default)

@@ -40,6 +40,12 @@ class ReadOptions:
         "Header row", default=None, low=0, help="The line that names the columns; 0 for none."
     )
     transpose: bool = param("Samples are in columns", default=False, help="Swap rows and columns.")
+    arrangement: str = param(
+        "Arrangement",
+        default="table",
+        choices=("table", "spectrum", "pairs", "long"),
+        help="A table; one spectrum; an x,y pair of columns for each sample; or one line for each value.",
+    )
     below_limit: str = param(
         "Values like <0.5",
         default="half",
@@ -55,6 +61,10 @@ class ReadOptions:
     )
     grey: bool = param("Convert to grey", default=False, help="Drop the colour of images.")
     sheet: str = ""  # or the name of a matrix; empty chooses one
+    lines: tuple[int, int] | None = None  # of the file, from 1, with the header; a last of 0 is the end
+    drop: tuple[str, ...] = ()  # columns of the file, by name or else by number from 1
+    value_column: str = ""  # of each spectrum's file, by name or else by number; empty is the last
+    remembered: tuple[str, ...] = ()  # the options that a model supplied, which a file need not follow
     variables: tuple[str, ...] = ()  # if a model says which columns hold numbers, all others are text
     image_shape: tuple[int, ...] | None = None  # the size and colours that a model needs
 

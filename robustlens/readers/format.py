@@ -8,6 +8,7 @@ from typing import Any
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.reading import Reading, Spectrum
+from robustlens.readers.text.structure import Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,5 +24,7 @@ class Format:
     pieces: Callable[[Any, ReadOptions, Reporter, int], Iterator[Reading]] | None = None
     # The spectra in a file, if any. With this, such files can lie in a folder.
     spectra: Callable[[Path, ReadOptions], list[Spectrum]] | None = None
+    # The first lines as they are, for the preview. With this, a format obeys `lines` and `drop`.
+    grid: Callable[[Any, ReadOptions], list[Record]] | None = None
     # Tells a file by its content, which counts for more than any suffix.
     recognises: Callable[[Path], bool] | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import prod
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,21 @@ MOST_CELLS = 100_000_000
 MOST_PIXELS = 50_000_000  # in one image
 
 
+class Remedy(NamedTuple):
+    """Another way to read a file, which one click takes."""
+
+    title: str
+    changes: dict[str, Any]  # to the ReadOptions
+
+
+class Extent(NamedTuple):
+    """Where the table lay in the file, by lines from 1, before any transposing."""
+
+    header: int  # 0 for none
+    first: int  # its header included
+    last: int
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     table: Table
@@ -27,6 +42,9 @@ class Reading:
     sheet: str = ""
     routine: tuple[str, ...] = ()  # the notes and doubts that only tell how the file is laid out
     counted_from: int | None = None  # set if the first column was dropped, as it only counted the rows
+    remedies: dict[str, Remedy] = field(default_factory=dict)  # by the doubt or note that each answers
+    extent: Extent | None = None
+    value_columns: tuple[str, ...] = ()  # those that the files of a folder of spectra offer
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,8 +76,11 @@ def _path(path: str) -> str:
 
 def _reading(origin: Origin, *skipped: str) -> list[str]:
     options = origin.options
-    sheet = _option("sheet", options.sheet) if options.sheet else []
-    return [*sheet, *_changed(options, type(options)(), *skipped)]
+    named = [("sheet", options.sheet), ("value_column", options.value_column)]
+    named += [("drop", name) for name in options.drop]
+    words = [word for name, value in named if value for word in _option(name, value)]
+    words += ["--lines", *map(str, options.lines)] if options.lines else []
+    return [*words, *_changed(options, type(options)(), *skipped)]
 
 
 def _roles(dataset: Dataset) -> list[str]:

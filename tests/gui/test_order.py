@@ -8,7 +8,9 @@ from robustlens.plots.course import course
 @pytest.fixture
 def readings():
     """Pressure steps up in row 61, and stays there."""
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 4)), columns=["flow", "pressure", "a", "b"])
+    table = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(100, 4)), columns=["flow", "pressure", "a", "b"]
+    )
     table.loc[60:, "pressure"] += 8
     return table
 
