@@ -9,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from algorithms import InputError
 from algorithms.progress import Callback
 from gui.actions import Actions
 from gui.dialogs.messages import show_crash
@@ -22,17 +23,20 @@ from robustlens.wording import EXPECTED_ERRORS, explained
 from robustlens.writers.atomic import Writer, write_files
 
 T = TypeVar("T")
+WayOut = tuple[str, Callable[[], object]]  # a button to offer if a job is refused
 MOST_RECENT = 8
 
 
 class Workspace(QObject):
     refused = Signal(str)  # why the last request could not be met; empty once another is made
+    offered = Signal(str, object)  # a way out of that refusal
     announced = Signal(str)  # a passing word for the status bar
     theme_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.window = window
+        self._way_out: WayOut | None = None
         self.settings = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "RobustLens", "RobustLens"
         )
@@ -86,13 +90,23 @@ class Workspace(QObject):
             "Exporting", partial(write_files, files), lambda _: self.announced.emit(f"Exported to {place}")
         )
 
-    def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
+    def start(
+        self,
+        stage: str,
+        task: Callable[[Callback], T],
+        done: Callable[[T], object],
+        way_out: WayOut | None = None,
+    ) -> None:
         logging.info("Job: %s", stage)
         self.refused.emit("")
+        self._way_out = way_out
         self.worker.start(stage, task, done)
 
     def report(self, error: BaseException) -> None:
         self.refused.emit(self.explain(error))
+        if self._way_out and isinstance(error, InputError):
+            self.offered.emit(*self._way_out)
+        self._way_out = None
 
     def explain(self, error: BaseException) -> str:
         """What to tell the user. A fault of the program gets a dialog instead."""

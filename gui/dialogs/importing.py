@@ -4,18 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QTabWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QSplitter, QTabWidget, QWidget
 
+from algorithms import InputError
 from algorithms.params import declared
 from algorithms.progress import Callback, Progress
 from gui.dialogs.columns import RoleEditor
+from gui.dialogs.marking import Marker
 from gui.dialogs.messages import present
 from gui.panels.banners import AMBER, RED, Banner
 from gui.panels.form import Form
 from gui.views.data import DataGrid, DatasetModel
-from gui.widgets import STRETCH, choice, column, emptied, holding, label, offer, row, scrolling
+from gui.widgets import STRETCH, button, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
@@ -24,86 +28,121 @@ from robustlens.data.table import table_of
 from robustlens.explain.advice import before_a_run
 from robustlens.readers import Pasted, format_of, read
 from robustlens.readers.folder import Files
-from robustlens.readers.reading import Reading
+from robustlens.readers.reading import Reading, Remedy
+from robustlens.readers.text.structure import Record
 from robustlens.wording import counted
 
 Answer = QDialogButtonBox.StandardButton
+Source = Path | Files | Pasted
 Loaded = tuple[Reading, Dataset]
 
 
-def load(source: Path | Files | Pasted, options: ReadOptions, progress: Callback) -> Loaded:
+class Look(NamedTuple):
+    records: list[Record]
+    outcome: Loaded | InputError
+
+
+def load(source: Source, options: ReadOptions, progress: Callback) -> Loaded:
     reading = read(source, options, progress)
     dataset = Dataset.of(reading.table)
     _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
     return reading, dataset
 
 
+def look(source: Source, options: ReadOptions, loaded: Loaded | None, progress: Callback) -> Look:
+    """The file is shown even if no table can be made of it, for then the user must say where that lies."""
+    grid = format_of(source).grid
+    records = grid(source, options) if grid else []
+    try:
+        return Look(records, loaded or load(source, options, progress))
+    except InputError as error:
+        return Look(records, error)
+
+
 class ImportDialog(QDialog):
     def __init__(
         self,
         workspace: Workspace,
-        source: Path | Files | Pasted,
+        source: Source,
         options: ReadOptions,
         accept: Callable[[Dataset], object],
         loaded: Loaded | None = None,
     ) -> None:
         super().__init__(workspace.window)
         self.setWindowTitle(f"Import {'the pasted table' if isinstance(source, Pasted) else source.name}")
-        self._workspace, self._source, self._options = workspace, source, options
+        self._workspace, self._source = workspace, source
+        self._options = options
+        self._shown: Loaded | None = None
         self.worker = Worker(self)
-        names = format_of(source).options
-        self._form = Form({name: declared(ReadOptions)[name] for name in names}, lambda *_: self._reread())
-        self._form.show_values(vars(options))
-        self._sheet = choice("Sheet", "The sheet or matrix that holds the data.", self._reread)
-        self._sheet.setObjectName("sheet")
-        self._sheet_line = holding(row(label("Sheet", wrap=False), self._sheet))
-        self._sheet_line.hide()
+        kind = format_of(source)
+        self._form = Form({name: declared(ReadOptions)[name] for name in kind.options}, self._change)
+        self._sheet = Chooser("sheet", "Sheet", "The sheet or matrix that holds the data.", self._change)
+        tip = "The column of each file that holds the spectrum."
+        self._values = Chooser("value_column", "Values", tip, self._change)
         self._facts, self._remarks = label(bold=True), column(spacing=3)
         self._bar = QProgressBar(textVisible=False)
+        self.marker = Marker()
+        self.marker.marked.connect(self._read)
         self.grid, self.editor = DataGrid(), RoleEditor(Dataset(table_of(np.zeros((0, 0))), ()))
         self.editor.changed.connect(self._show_dataset)
         tabs = QTabWidget()
         tabs.addTab(self.grid, "Preview")
         tabs.addTab(self.editor, "Column roles")
+        both = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        both.addWidget(self.marker)
+        both.addWidget(tabs)
+        both.setSizes([1000, 800])
+        self.marker.setVisible(kind.grid is not None)
         self._answers = QDialogButtonBox(Answer.Ok | Answer.Cancel)
         self._answers.accepted.connect(self.accept)
         self._answers.rejected.connect(self.reject)
-        side = scrolling(
-            holding(column(self._sheet_line, self._form, self._facts, self._bar, self._remarks, STRETCH))
-        )
-        side.setFixedWidth(280)
-        self.setLayout(column(row(side, tabs, spacing=12), self._answers, margin=10))
-        self.resize(1000, 580)
+        parts = self._sheet, self._values, self._form, self._facts, self._bar, self._remarks
+        side = scrolling(holding(column(*parts, STRETCH)))
+        side.setFixedWidth(290)
+        self.setLayout(column(row(side, both, spacing=12), self._answers, margin=10))
+        self.resize(QSize(1100, 680).boundedTo(self.screen().availableSize()))
         self.worker.progressed.connect(self._advance)
         self.worker.failed.connect(self._fail)
         self.finished.connect(self.worker.cancel)
         self.accepted.connect(lambda: accept(self.editor.dataset))
+        self._read(loaded[0].table.origin.options if loaded else options, loaded)
         if loaded:
-            self._show(loaded)
-        else:
-            self._reread()
+            self._show_table(loaded)
 
-    def _reread(self) -> None:
-        options = replace(
-            self._options, **self._form.values(), sheet=self._sheet.currentText() or self._options.sheet
-        )
+    def _change(self, name: str, value: object) -> None:
+        self._apply({name: value})
+
+    def _apply(self, changes: dict[str, Any]) -> None:
+        self._read(replace(self._options, **changes))
+
+    def _read(self, options: ReadOptions, loaded: Loaded | None = None) -> None:
+        self._options = replace(options, remembered=())  # from here on, what is shown is what is asked
+        self._form.show_values(vars(options))
         self._answers.button(Answer.Ok).setEnabled(False)
         self._bar.show()
-        self.worker.start("Reading", partial(load, self._source, options), self._show)
+        self.worker.start("Reading", partial(look, self._source, self._options, loaded), self._show)
 
     def _advance(self, reports: list[Progress]) -> None:
         self._bar.setMaximum(100 if reports[-1].total else 0)
         self._bar.setValue(100 * reports[-1].step // max(reports[-1].total, 1))
 
-    def _show(self, loaded: Loaded) -> None:
-        reading, dataset = loaded
-        offer(self._sheet, reading.sheets, reading.sheets.index(reading.sheet) if reading.sheets else 0)
-        self._sheet_line.setVisible(len(reading.sheets) > 1)
+    def _show(self, found: Look) -> None:
+        if isinstance(found.outcome, InputError):
+            self.marker.show_file(found.records, self._options, None)
+            self._fail(found.outcome)
+            return
+        self.marker.show_file(found.records, self._options, found.outcome[0].extent)
+        if found.outcome is not self._shown:
+            self._show_table(found.outcome)
+
+    def _show_table(self, loaded: Loaded) -> None:
+        reading, dataset = self._shown = loaded
+        self._sheet.offer(reading.sheets, reading.sheet)
+        self._values.offer(reading.value_columns, self._options.value_column)
         self.editor.edit(dataset)
         self._show_dataset()
-        self._remark(
-            [f"{reading.question} Choose the decimal mark."] if reading.question else [], reading.table.notes
-        )
+        problems = [f"{reading.question} Choose the decimal mark."] if reading.question else []
+        self._remark(problems, reading.table.notes, reading.remedies)
         self._answers.button(Answer.Ok).setEnabled(not reading.question)
 
     def _show_dataset(self) -> None:
@@ -116,19 +155,43 @@ class ImportDialog(QDialog):
     def _fail(self, error: Exception) -> None:
         self.grid.show_model(None)
         self._facts.clear()
-        self._remark([self._workspace.explain(error) or "It could not be read."], ())
+        self._remark([self._workspace.explain(error) or "It could not be read."], (), {})
 
-    def _remark(self, problems: list[str], notes: tuple[str, ...]) -> None:
+    def _remark(self, problems: list[str], notes: tuple[str, ...], remedies: dict[str, Remedy]) -> None:
         self._bar.hide()
         emptied(self._remarks)
         for color, sentences in ((RED, problems), (AMBER, notes)):
             for sentence in sentences:
-                self._remarks.addWidget(Banner(color, label(sentence)))
+                words = column(label(sentence))
+                if remedy := remedies.get(sentence):
+                    mend = button(
+                        remedy.title, "Read the file that way.", partial(self._apply, remedy.changes)
+                    )
+                    words.addLayout(row(mend, STRETCH))
+                self._remarks.addWidget(Banner(color, holding(words)))
+
+
+class Chooser(QWidget):
+    """One of the parts of a file. It shows only where there is a choice."""
+
+    def __init__(self, option: str, title: str, tip: str, changed: Callable[[str, str], object]) -> None:
+        super().__init__()
+        self._box = choice(title, tip, lambda: changed(option, self._box.currentText()))
+        self._box.setObjectName(option)
+        line = row(label(title, wrap=False), self._box)
+        line.setStretch(1, 1)
+        self.setLayout(line)
+        self.hide()
+
+    def offer(self, parts: tuple[str, ...], chosen: str) -> None:
+        offer(self._box, parts)
+        self._box.setCurrentIndex(parts.index(chosen) if chosen in parts else len(parts) - 1)
+        self.setVisible(len(parts) > 1)
 
 
 def load_or_preview(
     workspace: Workspace,
-    source: Path | Files | Pasted,
+    source: Source,
     options: ReadOptions,
     accept: Callable[[Dataset], object],
 ) -> None:
@@ -141,4 +204,8 @@ def load_or_preview(
         else:
             accept(dataset)
 
-    workspace.start("Reading", partial(load, source, options), show)
+    def preview() -> None:
+        workspace.refused.emit("")
+        present(ImportDialog(workspace, source, options, accept))
+
+    workspace.start("Reading", partial(load, source, options), show, way_out=("Show the File…", preview))

@@ -1,5 +1,7 @@
 """The lines above the plots: the result in a sentence, its notes, and errors."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
@@ -36,12 +38,24 @@ class ErrorBanner(Banner):
     def __init__(self, workspace: Workspace) -> None:
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        super().__init__(RED, self.message, button("Dismiss", "Hide this message.", lambda: self.hide()))
+        self._act: Callable[[], object] = lambda: None
+        self._way_out = button("Mend", "See what went wrong, and put it right.", lambda: self._act())
+        super().__init__(
+            RED, self.message, self._way_out, button("Dismiss", "Hide this message.", lambda: self.hide())
+        )
         self.setObjectName("errorBanner")
         workspace.refused.connect(self._say)
+        workspace.offered.connect(self._offer)
         self.hide()
 
+    def _offer(self, text: str, action: Callable[[], object]) -> None:
+        self._act = action
+        self._way_out.setText(text)
+        self._way_out.setAccessibleName(text)
+        self._way_out.show()
+
     def _say(self, message: str) -> None:
+        self._way_out.hide()
         self.message.setText(message)
         self.setVisible(bool(message))
 

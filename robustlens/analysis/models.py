@@ -40,6 +40,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         units=table.units,
         below_limit=table.origin.options.below_limit,
         transposed=table.origin.options.transpose,
+        reading=table.origin.options,
         from_folder=table.origin.is_folder,
         scores=run.scores[run.fitted_rows[some]],
         distances=distances[some],

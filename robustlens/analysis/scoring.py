@@ -21,15 +21,29 @@ from robustlens.readers.text.cells import is_number
 from robustlens.results.run import Batch, Model, Note, Placement, Run
 from robustlens.wording import counted, listed
 
+# The options that say how a kind of file is laid out.
+HABITS = (
+    *("separator", "decimal", "encoding", "sheet", "header", "lines"),
+    *("drop", "transpose", "arrangement", "value_column"),
+)
 MOST_REPEATS = 3  # of one kind of note, over the pieces of a table
 
 
 def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
     """A small batch says little of its own form, so the model tells the reader what to expect."""
     options, training = options or ReadOptions(), model.saved_training()
+    # A new file has a length of its own, so only the first line carries over.
+    lines = (training.reading.lines[0], 0) if training.reading.lines else None
+    earlier, unset = replace(training.reading, transpose=training.transposed, lines=lines), ReadOptions()
+    habits = {
+        name: getattr(earlier, name)
+        for name in HABITS
+        if getattr(options, name) == getattr(unset, name) != getattr(earlier, name)
+    }
     return replace(
         options,
-        transpose=options.transpose or training.transposed,
+        **habits,
+        remembered=(*options.remembered, *habits),
         variables=model.layout.names,
         image_shape=model.layout.image_shape,
         below_limit=training.below_limit,

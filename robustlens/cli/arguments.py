@@ -99,9 +99,7 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
         metavar="COLUMN",
         help="leave out a column of the file, by name or number, before any transposing; repeatable",
     )
-    add(
-        "--value-column", metavar="COLUMN", help="in a folder of spectra, by name or number; default the last"
-    )
+    add("--value-column", metavar="COLUMN", help="of a folder's spectra, by name or number; else the last")
     for name, param in declared(ReadOptions).items():
         if name not in skipped:
             _add_param(add, name, param, param.default)

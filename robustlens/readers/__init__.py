@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from algorithms import InputError
 from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
+from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
 from robustlens.readers.digests import Digests
@@ -42,7 +44,7 @@ def read(source: Source, options: ReadOptions | None = None, progress: Callback 
 
     A string of one line is a path if that exists or has a known suffix. Any other is pasted text.
     """
-    (reading,) = _readings(_resolved(source), options or ReadOptions(), progress, cells=0)
+    (reading,) = _as_remembered(_resolved(source), options or ReadOptions(), progress, cells=0)
     return reading
 
 
@@ -53,7 +55,7 @@ def read_table(source: Source, options: ReadOptions | None = None, progress: Cal
 
 def read_pieces(path: Source, options: ReadOptions, progress: Callback | None = None) -> Iterator[Table]:
     """A file of any length, a piece at a time if its format allows. The last piece's notes cover them all."""
-    return map(_certain, _readings(_resolved(path), options, progress, PIECE_CELLS))
+    return map(_certain, _as_remembered(_resolved(path), options, progress, PIECE_CELLS))
 
 
 def _resolved(source: Source) -> Path | Files | Pasted:
@@ -65,6 +67,31 @@ def _resolved(source: Source) -> Path | Files | Pasted:
     one_line = "\n" not in source and "\r" not in source
     exists = os.path.exists(source)  # noqa: PTH110 (Path.exists raises an error on a long text)
     return Path(source) if one_line and (known or exists) else Pasted(source)
+
+
+def _as_remembered(
+    source: Path | Files | Pasted, options: ReadOptions, progress: Callback | None, cells: int
+) -> Iterator[Reading]:
+    """New data are read as the model's were. If that does not give its variables, they are read afresh."""
+    unset = ReadOptions()
+    afresh = replace(options, remembered=(), **{name: getattr(unset, name) for name in options.remembered})
+    best: tuple[int, Reading, Iterator[Reading]] | None = None
+    refusals = []
+    for attempt in dict.fromkeys((options, afresh)):
+        readings = _readings(source, attempt, progress, cells)
+        try:
+            first = next(readings)
+        except InputError as error:
+            refusals.append(error)
+            continue
+        lacking = len(set(map(spelling, options.variables)).difference(map(spelling, first.table.numeric)))
+        if not best or lacking < best[0]:
+            best = lacking, first, readings
+        if not lacking:
+            break
+    if not best:
+        raise refusals[0]
+    return chain([best[1]], best[2])
 
 
 def _readings(

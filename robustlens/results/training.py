@@ -1,8 +1,9 @@
 """What a model remembers of the samples that it was fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.source import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,5 +35,6 @@ class Training:
     distances: Array
     baseline: Baseline
     notes: tuple[str, ...] = ()
+    reading: ReadOptions = field(default_factory=ReadOptions)
     time: str = ""  # the column that ordered them
     day_first: bool | None = None  # how its dates were read, if that was certain

@@ -29,6 +29,7 @@ def check(item: Any) -> None:
             require(item.label is None or item.table.has(item.label), "the label")
         case ReadOptions():
             validate(item)
+            require(item.lines is None or len(item.lines) == 2, "the lines")
         case Recipe():
             validate(item)
             validate(item.estimator())

@@ -230,9 +230,9 @@ def _frame(axes: Axes, plot: Plot) -> None:
     if plot.bare:
         axes.set_axis_off()
     for name, (x, y) in zip(plot.corners, ((0, 0), (1, 0), (0, 1), (1, 1)), strict=False):
-        across, up = ("left", "right")[x], ("bottom", "top")[y]
+        side, level = ("left", "right")[x], ("bottom", "top")[y]
         place = 0.01 + 0.98 * x, 0.01 + 0.98 * y
-        axes.text(*place, name, transform=axes.transAxes, ha=across, va=up, color="0.45", bbox=VEIL)
+        axes.text(*place, name, transform=axes.transAxes, ha=side, va=level, color="0.45", bbox=VEIL)
 
 
 def _draw_scale(figure: Figure, axes: Axes, scale: Scale) -> None:

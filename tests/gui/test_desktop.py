@@ -148,7 +148,7 @@ def test_the_log_holds_the_versions_and_the_traceback(tmp_path):
 def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
     tabs, seen = analysed.window.findChild(QTabWidget), []
     analysed.find("method").setFocus()
-    for _ in range(5):
+    for _ in range(6):
         analysed.key(Qt.Key.Key_Tab, CONTROL)
         seen.append(tabs.tabText(tabs.currentIndex()))
-    assert seen == ["Components", "Cells", "Compare", "Data", "Overview"]
+    assert seen == ["Order", "Components", "Cells", "Compare", "Data", "Overview"]

@@ -29,7 +29,7 @@ def test_a_shift_is_named_and_a_drag_selects_a_span(user, readings, tmp_path):
 
 
 def test_dates_that_read_both_ways_draw_a_question(user, readings, tmp_path):
-    days = [f"{day:02}/{month:02}/2026" for month in range(1, 11) for day in range(1, 11)]
+    days = [f"05/03/{year}" for year in range(1921, 2021)]
     readings.assign(date=days).to_csv(tmp_path / "plant.csv", index=False)
     user.open(tmp_path / "plant.csv")
     user.run()
@@ -37,4 +37,4 @@ def test_dates_that_read_both_ways_draw_a_question(user, readings, tmp_path):
     user.choose("time", "date")
     assert "the day or the month" in user.text("order")
     user.press("Day First")
-    assert "the day or the month" not in user.text("order") and "2026-07-01" in user.text("shift")
+    assert "the day or the month" not in user.text("order") and "1981-03-05" in user.text("shift")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+import robustlens
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import score
@@ -119,3 +120,20 @@ def test_several_files_are_one_series_whether_streamed_or_not(command, assay_fil
 def test_a_model_of_transposed_data_takes_its_own_training_file(judge, tmp_path):
     spectra().set_index("sample").T.to_csv(tmp_path / "in.csv", index_label="nm")
     assert judge(tmp_path / "in.csv", "--transpose")(tmp_path / "in.csv").outlier[:3].all()
+
+
+def test_a_model_reads_new_files_as_its_own_was_read_and_takes_clean_ones_too(tmp_path):
+    def export(name, rows):
+        turned = rows.set_index("sample").select_dtypes("number").T
+        turned.insert(0, "retention", range(len(turned)))
+        (tmp_path / name).write_text("Run,1,2\n" + turned.to_csv(index_label="element"))
+        return tmp_path / name
+
+    table = assay()
+    result = robustlens.fit(export("a.csv", table), transpose=True, drop="retention", lines=(2, 99))
+    table[:9].to_csv(tmp_path / "clean.csv", index=False)
+    alike, clean = (
+        result.score(path).samples for path in (export("b.csv", table[:9]), tmp_path / "clean.csv")
+    )
+    assert list(alike.label) == list(table["sample"][:9])
+    assert list(alike.severity) == pytest.approx(list(clean.severity))

@@ -19,7 +19,8 @@ def sha256(path):
 
 
 def table_file(path, n, odd=()):
-    X = np.random.default_rng(n).normal(size=(n, 4))
+    # A short day stays near the centre.
+    X = np.random.default_rng(n).normal(size=(n, 4)) * (1 if n > 10 else 0.2)
     X[list(odd), 2] += 40
     path.write_text(
         "id,a,b,c,d\n" + "".join(f"{path.stem}{i},{','.join(map(str, x))}\n" for i, x in enumerate(X))
