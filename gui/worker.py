@@ -30,6 +30,9 @@ class Job(QThread):
             self.result = self.task(self._report)
         except Exception as error:
             self.error = error
+        except BaseException as error:  # the panic of a library in Rust, which must not escape on this thread
+            self.error = RuntimeError(f"{type(error).__name__}: {error}")
+            self.error.__cause__ = error
 
     def _report(self, report: Progress) -> None:
         if self.cancelled:

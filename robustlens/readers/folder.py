@@ -8,18 +8,23 @@ from pathlib import Path
 
 from algorithms import InputError
 from algorithms.progress import Reporter
-from robustlens.data.dataset import is_axis
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.data.table import text_array
+from robustlens.readers.choices import refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming
-from robustlens.readers.reading import Question, Reading
+from robustlens.readers.reading import Question, Reading, Spectrum
 from robustlens.readers.spectra import MOST_NOTES, read_spectra, spectra_table
 from robustlens.readers.stacking import stacked
-from robustlens.readers.text import delimited
+from robustlens.readers.text import delimited, spectrum
 from robustlens.wording import counted, listed, natural_key
 
 MOST_FILES = 200_000
+MOST_UNKNOWN_BYTES = 4_000_000  # of a file of unknown kind that is tried as a spectrum
+NO_SAMPLES = (
+    "It holds no images and no text files of spectra, or files of an instrument. "
+    "To put tables one below the other, choose the files themselves."
+)
 
 
 class Files(tuple[Path, ...]):
@@ -61,6 +66,7 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
     paths, files = list(map(absolute, chosen)), files_in(chosen, progress)
     if any(path.is_dir() or is_sample(path, options) for path in paths):
         return _samples(files, chosen.folder, options, progress)
+    refuse_options(options, "A set of tables", "value_column")
     readings = {}
     for path, name in _names(files, chosen.folder).items():
         try:
@@ -71,27 +77,53 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
 
 
 def is_text_spectrum(path: Path, options: ReadOptions) -> bool:
-    """A table can have two columns too, but its first is no axis."""
     try:
-        return any(is_axis(each.positions) for each in delimited.spectra(path, options))
+        return bool(spectrum.spectra(path, options, could_be_table=True))
     except Question:  # reading it as a table asks again
         return False
+    except InputError:  # it lacks a column that the options name, so its shape must tell
+        return bool(spectrum.spectra(path, replace(options, drop=(), value_column=""), could_be_table=True))
 
 
 def is_sample(path: Path, options: ReadOptions) -> bool:
-    if (kind := format_claiming(path)) is delimited.FORMAT:
+    if path.suffix.lower() in PICTURES:
+        return True
+    if (kind := format_claiming(path)) is delimited.FORMAT or (kind is None and _is_small(path)):
         return is_text_spectrum(path, options)
-    return path.suffix.lower() in PICTURES or bool(kind and kind.spectra)
+    return bool(kind and kind.spectra)
+
+
+def _is_small(path: Path) -> bool:
+    return path.stat().st_size < MOST_UNKNOWN_BYTES
+
+
+def _spectra_among(
+    files: list[Path], pictures: int, options: ReadOptions, progress: Reporter
+) -> tuple[dict[Path, list[Spectrum]], dict[Path, str]]:
+    """Files of unknown kind count only if they are the most: else they are spare copies, or settings."""
+    kinds = {path: format_claiming(path) for path in files}
+    known = {
+        path: kind.spectra or spectrum.spectra
+        for path, kind in kinds.items()
+        if kind and (kind.spectra or kind is delimited.FORMAT)
+    }
+    unknown = {path: spectrum.spectra for path, kind in kinds.items() if kind is None and _is_small(path)}
+    found, refused = read_spectra(known, options, progress) if len(known) > pictures else ({}, {})
+    if len(unknown) > max(len(found), pictures):
+        both = known | unknown
+        more, causes = read_spectra({path: both[path] for path in files if path in both}, options, progress)
+        if len(more.keys() & unknown.keys()) > len(found) or not found:
+            return more, causes
+    return found, refused
 
 
 def _samples(files: list[Path], folder: Path, options: ReadOptions, progress: Reporter) -> Reading:
     pictures = [path for path in files if path.suffix.lower() in PICTURES]
-    others = (path for path in files if path.suffix.lower() not in PICTURES)
-    spectra = {path: kind.spectra for path in others if (kind := format_claiming(path)) and kind.spectra}
-    if not pictures and not spectra:
-        raise InputError("It holds no images and no text files of spectra, or files of an instrument.")
-    refused: dict[Path, str] = {}
-    if len(pictures) >= len(spectra):
+    others = [path for path in files if path.suffix.lower() not in PICTURES]
+    found, refused = _spectra_among(others, len(pictures), options, progress)
+    if pictures and len(pictures) >= len(found) + len(refused):
+        refuse_options(options, "A set of images", "lines", "drop", "value_column")
+        refused = {}
         from robustlens.readers.images import read_images
 
         table, used = read_images(pictures, options, progress)
@@ -99,10 +131,10 @@ def _samples(files: list[Path], folder: Path, options: ReadOptions, progress: Re
         text = {"file": text_array([names[path] for path in used])}
         reading = Reading(replace(table, columns=(*text, *table.columns), text=text))
     else:
-        found, refused = read_spectra(spectra, options, progress)
         if not found:
-            causes = _causes(refused, folder)
-            raise InputError(" ".join(causes) or "None of its files holds a spectrum in two columns.")
+            raise InputError(" ".join(_causes(refused, folder)) or NO_SAMPLES)
+        if not any(spectra[0].offered for spectra in found.values()):
+            refuse_options(options, "An instrument's file", "lines", "drop", "value_column")
         used, names = [path for path, each in found.items() for _ in each], _names(list(found), folder)
         reading = spectra_table({names[path]: each for path, each in found.items()}, options)
     table, notes = reading.table, _causes(refused, folder)

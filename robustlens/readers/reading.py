@@ -55,6 +55,8 @@ class Spectrum:
     unit: str = ""  # of the positions
     quantity: str = ""  # of the values, such as absorbance
     facts: dict[str, str | float] = field(default_factory=dict)  # its name, time and place
+    offered: tuple[str, ...] = ()  # the columns of values in a text file
+    column: str = ""  # the one of those that was taken
 
 
 class Question(InputError):
@@ -78,7 +80,9 @@ def refusing_damage(kind: str) -> Iterator[None]:
         yield
     except (InputError, Cancelled, MemoryError, FileNotFoundError, PermissionError):
         raise
-    except Exception as error:
+    except (KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # the panic of a library in Rust is no Exception
         raise InputError(
             f"It is damaged, or is not {kind} ({error}). Save it again from its program."
         ) from error

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,11 @@ def read_spectra(
     for path, spectra in list(found.items()):
         if others := {each.unit for each in spectra} - {usual, ""}:
             refused[path] = f"Its axis is in {min(others)}, and that of the others in {usual}."
+            del found[path]
+    widths = Counter(len(spectra[0].offered) or 1 for spectra in found.values())
+    for path, spectra in list(found.items()):
+        if len(spectra[0].offered) not in (0, 1, widths.most_common(1)[0][0]):
+            refused[path] = "Its columns are not those of the others."
             del found[path]
     return found, refused
 
@@ -93,7 +99,22 @@ def spectra_table(files: Mapping[str, list[Spectrum]], options: ReadOptions) -> 
         notes=tuple(notes),
         axis_unit=min(units, default=""),
     )
-    return Reading(with_finite_numbers(table), _mixed_quantities(labels, spectra))
+    reading = Reading(with_finite_numbers(table), _mixed_quantities(labels, spectra))
+    return _with_value_columns(reading, spectra, options)
+
+
+def _with_value_columns(reading: Reading, spectra: list[Spectrum], options: ReadOptions) -> Reading:
+    """Says which column was taken, where there was a choice."""
+    several = [each for each in spectra if len(each.offered) > 1]
+    if not several:
+        return reading
+    offered, taken = several[0].offered, list(dict.fromkeys(each.column for each in several))
+    words = f"The values are those of column {listed(taken)}"
+    if options.value_column and len(taken) == 1:
+        table = replace(reading.table, notes=(f"{words}.", *reading.table.notes))
+        return replace(reading, table=table, value_columns=offered)
+    doubt = f"{words}. The files offer {listed(offered)}: choose with --value-column."
+    return replace(reading, doubts=(doubt, *reading.doubts), value_columns=offered)
 
 
 def model_axis(options: ReadOptions) -> Array | None:

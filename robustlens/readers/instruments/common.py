@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
+from robustlens.readers.choices import refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.reading import Reading, Spectrum, refusing_damage
 from robustlens.readers.spectra import spectra_table
@@ -35,6 +36,7 @@ def instrument(
         return found
 
     def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
+        refuse_options(options, "An instrument's file", "lines", "drop", "value_column")
         return spectra_table({path.name: spectra(path, options)}, options)
 
     def recognises(path: Path) -> bool:

@@ -16,7 +16,7 @@ from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.format import Format
-from robustlens.readers.reading import MOST_CELLS, Question, Reading, Spectrum, check_size
+from robustlens.readers.reading import MOST_CELLS, Reading, check_size
 from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
 from robustlens.readers.text.cells import is_number
 from robustlens.readers.text.records import from_records
@@ -71,25 +71,6 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
             reading = builder.take()
         table = replace(reading.table, notes=(*notes, *reading.table.notes))
         yield replace(reading, table=table, routine=(*notes, *reading.routine))
-
-
-def spectra(path: Path, options: ReadOptions) -> list[Spectrum]:
-    """One, if the file has two columns: positions, then values."""
-    try:
-        reading = read(path, replace(options, variables=(), transpose=False), Reporter())
-    except InputError:
-        return []
-    if reading.question:
-        raise Question(f"In {path.name}, {reading.question} Choose the decimal mark.")
-    numbers = reading.table.numbers
-    if numbers.shape[1] == 1 and reading.counted_from is not None:
-        numbers = np.column_stack([reading.counted_from + np.arange(len(numbers)), numbers])
-    numbers = numbers[~np.isnan(numbers[:, 0])] if numbers.size else numbers
-    if numbers.shape[1] != 2 or not len(np.unique(numbers[:, 0])) == len(numbers) > 1:
-        return []
-    positions, values = numbers[np.argsort(numbers[:, 0])].T
-    notes = tuple(note for note in (*reading.doubts, *reading.table.notes) if note not in reading.routine)
-    return [Spectrum(positions, values, notes)]
 
 
 def _first_lines(file: TextIO) -> list[str]:
@@ -194,5 +175,4 @@ FORMAT = Format(
     read=read,
     options=("separator", "decimal", "encoding", "header", "transpose", "below_limit"),
     pieces=pieces,
-    spectra=spectra,
 )

@@ -1,0 +1,42 @@
+"""The columns that the user names, and the options that a kind of file cannot obey."""
+
+from collections.abc import Sequence
+
+from algorithms import InputError
+from robustlens.data.source import ReadOptions
+from robustlens.wording import listed
+
+_NEEDS = {
+    "lines": "lines to choose from (--lines)",
+    "drop": "columns to drop (--drop)",
+    "value_column": "value column to choose (--value-column)",
+}
+
+
+def refuse_options(options: ReadOptions, subject: str, *fields: str) -> None:
+    """What a model only remembers is no demand."""
+    for field in fields:
+        if getattr(options, field) and field not in options.remembered:
+            raise InputError(f"{subject} has no {_NEEDS[field]}.")
+
+
+def column_called(word: str, names: Sequence[str]) -> str | None:
+    """By name, or else by number from 1."""
+    if word in names:
+        return word
+    return names[int(word) - 1] if word.isdecimal() and 1 <= int(word) <= len(names) else None
+
+
+def dropped_among(names: Sequence[str], options: ReadOptions) -> list[str]:
+    found = {word: column_called(word, names) for word in options.drop}
+    unknown = [word for word, name in found.items() if name is None]
+    if unknown and "drop" not in options.remembered:
+        raise InputError(f"There is no column {listed(unknown)} to drop. It has {listed(names)}.")
+    dropped = list(dict.fromkeys(name for name in found.values() if name is not None))
+    if dropped and len(dropped) == len(names):
+        raise InputError("Every column was dropped.")
+    return dropped
+
+
+def dropped_notes(dropped: Sequence[str]) -> list[str]:
+    return [f"Dropped, as asked: {listed(dropped)}."] if dropped else []
