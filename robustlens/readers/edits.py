@@ -9,7 +9,7 @@ from robustlens.data.dataset import Dataset, Role
 from robustlens.data.edits import Edit
 from robustlens.data.source import ReadOptions
 from robustlens.readers import workbook
-from robustlens.readers.reading import refusing_damage
+from robustlens.readers.formats import format_claiming
 from robustlens.readers.text import delimited
 from robustlens.readers.text.cells import USUAL_MARKERS, Kind, read_cell
 from robustlens.readers.text.structure import Record
@@ -73,7 +73,7 @@ def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
 
 def _records(path: Path) -> tuple[list[Record], str]:
     """From the header on, and the separator that makes it one."""
-    if path.suffix.lower() in workbook.FORMAT.suffixes:
+    if format_claiming(path) is workbook.FORMAT:
         splits = [(records, "") for records in _sheets(path)]
     else:
         with delimited.opened(path, ReadOptions()) as (file, _, _):
@@ -88,10 +88,7 @@ def _records(path: Path) -> tuple[list[Record], str]:
 
 
 def _sheets(path: Path) -> list[list[Record]]:
-    from python_calamine import CalamineWorkbook
-
-    workbook.check_unpacked_size(path, Reporter())
-    with path.open("rb") as file, refusing_damage("a workbook"), CalamineWorkbook.from_filelike(file) as book:
+    with workbook.opened(path, Reporter()) as (book, _):
         grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
     return [
         [Record(i + 1, list(map(workbook.as_typed, row))) for i, row in enumerate(grid)] for grid in grids

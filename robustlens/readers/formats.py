@@ -28,4 +28,5 @@ def known_suffixes() -> list[str]:
 def format_claiming(file: Path) -> Format | None:
     by_content = (each for each in FORMATS if each.recognises and each.recognises(file))
     by_suffix = (each for each in FORMATS if file.suffix.lower() in each.suffixes)
-    return next(by_content, None) or next(by_suffix, None)
+    misnamed = delimited.FORMAT if workbook.is_misnamed_text(file) else None
+    return next(by_content, None) or misnamed or next(by_suffix, None)

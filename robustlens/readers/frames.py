@@ -13,6 +13,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role, is_named_like_id
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, as_text, pixel_names, table_of, text_array, with_finite_numbers
+from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import check_size
 from robustlens.readers.text.builder import HEAD_RECORDS, are_codes
@@ -28,9 +29,11 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 
 def table_from(data: object, options: ReadOptions | None = None) -> Table:
     """A copy of a DataFrame, an array or a list of rows. No row is ever left out."""
+    options = options or ReadOptions()
+    refuse_options(options, "A DataFrame or an array", "lines", "value_column")
     if isinstance(data, pd.DataFrame):
-        return replace(_from_frame(data, options or ReadOptions()), name="DataFrame")
-    return replace(_from_array(data), name="Array")
+        return replace(_from_frame(data, options), name="DataFrame")
+    return replace(_from_array(data, options), name="Array")
 
 
 def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
@@ -39,7 +42,11 @@ def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
     table = dataset.table
     dataset = dataset.with_role(filter(table.has, recorded.get("metadata", ())), Role.METADATA)
     dataset = dataset.with_role(table.positions.keys() & recorded.get("variables", ()), Role.VARIABLE)
-    return dataset.with_role([label], Role.LABEL) if (label := label_column(data)) else dataset
+    return (
+        dataset.with_role([label], Role.LABEL)
+        if (label := label_column(data)) and table.has(label)
+        else dataset
+    )
 
 
 def label_column(data: object) -> str | None:
@@ -72,7 +79,7 @@ def _recorded(data: object) -> dict[str, Any]:
     return dict(data.attrs.get(ATTRS, {})) if isinstance(data, pd.DataFrame) else {}
 
 
-def _from_array(data: object) -> Table:
+def _from_array(data: object, options: ReadOptions) -> Table:
     if not isinstance(data, np.ndarray | list | tuple):
         raise InputError(f"The data must be a path, a DataFrame or an array, not {type(data).__name__}.")
     try:
@@ -84,15 +91,30 @@ def _from_array(data: object) -> Table:
             f"The array has the shape {X.shape}, which is neither a table nor a stack of images."
         )
     check_size(X.size)
+    dropping = ReadOptions(drop=options.drop, remembered=options.remembered)
     if X.dtype.kind in "OU" and X.ndim == 2:
         cells = pd.DataFrame(np.array(data, dtype=object)).mask(np.ma.getmaskarray(X))
-        return _from_frame(cells.rename(columns=lambda j: f"V{j + 1}"), ReadOptions())
+        return _from_frame(cells.rename(columns=lambda j: f"V{j + 1}"), dropping)
     if X.dtype.kind not in "biuf":
         raise InputError(f"The array holds {X.dtype}, not real numbers.")
     shape = (X.shape[1:3] if X.shape[3:] == (1,) else X.shape[1:]) if X.ndim > 2 else None
     numbers = np.array(X.astype(float, copy=False).filled(np.nan), float, order="C").reshape(len(X), -1)
-    table = table_of(numbers, pixel_names(shape) if shape else ())
-    return with_finite_numbers(replace(table, image_shape=shape))
+    if shape:
+        refuse_options(options, "A stack of images", "drop")
+        return _from_stack(numbers.reshape(-1, *shape), options)
+    table = table_of(numbers)
+    if dropped := dropped_among(table.numeric, options):
+        kept = [name for name in table.numeric if name not in dropped]
+        table = replace(table_of(numbers[:, table.places(kept)], kept), notes=tuple(dropped_notes(dropped)))
+    return with_finite_numbers(table)
+
+
+def _from_stack(stack: Array, options: ReadOptions) -> Table:
+    from robustlens.readers.pixels import stack_for_model
+
+    stack, notes = stack_for_model(stack, options.image_shape or stack.shape[1:])
+    table = table_of(stack.reshape(len(stack), -1), pixel_names(stack.shape[1:]))
+    return with_finite_numbers(replace(table, image_shape=stack.shape[1:], notes=tuple(notes)))
 
 
 def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
@@ -101,9 +123,14 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
     check_size(frame.size)
     (names, notes), recorded = _names(frame), _recorded(frame)
     index = _index_columns(frame.index, names)
+    dropped = dropped_among([*names, *index], options)
+    index = {name: cells for name, cells in index.items() if name not in dropped}
+    notes += dropped_notes(dropped)
     numbers, text, wanted = {}, {}, set(options.variables)
     # Without attrs, which pandas would copy for every column.
     for name, (_, column) in zip(names, pd.DataFrame(frame).items(), strict=True):
+        if name in dropped:
+            continue
         if (values := _numbers(column)) is None:
             text[name] = _texts(column)
         elif wanted or name != names[0] or not only_counts(name, values):

@@ -1,24 +1,24 @@
 """Images as rows of pixels, on a scale from 0 to 255."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, pixel_names, table_of, with_finite_numbers
-from robustlens.readers.reading import MOST_PIXELS, check_size
+from robustlens.readers.pixels import opened, picture, upright_size
+from robustlens.readers.reading import check_size
 from robustlens.wording import counted, listed
 
-ORIENTATION_TAG, QUARTER_TURNS = 0x0112, (5, 6, 7, 8)
+WHITES = {"float": (1, 255, 2**16 - 1, 2**32 - 1), "32-bit": (2**16 - 1, 2**32 - 1)}
 
 
 def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> tuple[Table, list[Path]]:
@@ -26,9 +26,8 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     sizes, stacks, colored = {}, [], False
     for index, path in enumerate(paths):
         progress.step(index, 5 * len(paths))
-        with _skipping_unreadable(), _opened(path) as image:
-            turned = image.format != "PNG" and image.getexif().get(ORIENTATION_TAG) in QUARTER_TURNS
-            sizes[path] = image.size[::-1] if turned else image.size
+        with _skipping_unreadable(), opened(path) as image:
+            sizes[path] = upright_size(image)
             colored |= Image.getmodebase(image.mode) != "L"
             if getattr(image, "is_animated", False):
                 stacks.append(path.name)
@@ -45,10 +44,16 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
 
     pixels = np.empty((len(sizes), *shape))
     used: list[Path] = []
+    unscaled: dict[str, list[int]] = {}
+    coarsened = []
     for index, path in enumerate(sizes):
         progress.step(len(sizes) + 4 * index, 5 * len(sizes))
-        with _skipping_unreadable(), _opened(path) as image:
-            pixels[len(used)] = _pixels(ImageOps.exif_transpose(image), shape)
+        with _skipping_unreadable():
+            pixels[len(used)], kind, is_coarsened = picture(path, shape)
+            if kind:
+                unscaled.setdefault(kind, []).append(len(used))
+            if is_coarsened:
+                coarsened.append(path.name)
             used.append(path)
     if not used:
         raise InputError("None of its images can be read.")
@@ -60,7 +65,9 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     ):
         pixels = pixels[..., 0]
     odd = [path.name for path in used if sizes[path] != usual]
-    notes = []
+    notes = [_scale(pixels, rows, kind) for kind, rows in unscaled.items()]
+    if coarsened:
+        notes.append(f"Only the upper 8 bits could be read of {listed(coarsened)}. Save them as RGB PNG.")
     if odd:
         notes.append(
             f"Resized {counted(len(odd), 'image')} of another size to {width} × {height}: {listed(odd)}."
@@ -83,22 +90,13 @@ def _skipping_unreadable() -> Iterator[None]:
         pass
 
 
-def _opened(path: Path) -> Image.Image:
-    with suppress(Image.DecompressionBombError), warnings.catch_warnings(action="ignore"):
-        image = Image.open(path)
-        if image.width * image.height <= MOST_PIXELS:
-            return image
-        image.close()
-    raise InputError(f"{path.name} has more than {MOST_PIXELS:,} pixels, which is the limit.")
-
-
-def _pixels(image: Image.Image, shape: tuple[int, ...]) -> Array:
-    deep = image.mode.startswith("I")
-    if deep or image.mode == "F":
-        image = Image.fromarray(np.asarray(image, dtype=np.float32) / (257 if deep else 1))
-    else:
-        if image.has_transparency_data:  # a hidden colour is not what the user sees
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        image = image.convert("RGB" if len(shape) == 3 else "L")
-    pixels = np.asarray(image.resize((shape[1], shape[0]), Image.Resampling.BILINEAR))
-    return pixels[..., None] if pixels.ndim < len(shape) else pixels
+def _scale(pixels: Array, rows: list[int], kind: str) -> str:
+    """To 0–255, in place, and all alike. The typical image decides, so that an outlier cannot."""
+    peak = np.median([np.max(pixels[row], where=np.isfinite(pixels[row]), initial=0) for row in rows])
+    white = next((white for white in WHITES[kind] if peak <= 2 * white), WHITES[kind][-1])
+    beyond = 0
+    for row in rows:
+        pixels[row] = pixels[row] * 255 / white
+        beyond += bool(np.any((pixels[row] < 0) | (pixels[row] > 255.001)))
+    note = f"In {counted(len(rows), f'{kind} image')}, {white:,} was taken as white, and became 255."
+    return f"{note} Values outside 0 to 255 were kept, in {counted(beyond, 'image')}." if beyond else note

@@ -11,6 +11,7 @@ from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import as_text, text_array
+from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import Reading, check_size, refusing_damage
@@ -23,7 +24,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
         check_size(file.metadata.num_rows * file.metadata.num_columns)
         with refusing_damage("a Parquet file"):
             columns = file.read()
-    return _reading(columns, options, Counter())
+        return _reading(columns, _index(file), 0, options, Counter())
 
 
 def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> Iterator[Reading]:
@@ -32,6 +33,7 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
             raise InputError("It has no data.")
         size, done = max(1, cells // max(file.metadata.num_columns, 1)), 0
         infinities: Counter[str] = Counter()
+        index = _index(file)
         # One group at a time: over a whole file the library keeps all that it has read.
         for group in range(file.num_row_groups):
             batches = file.iter_batches(size, row_groups=[group], use_threads=False)
@@ -41,7 +43,7 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
                 if batch is None:
                     break
                 progress.step(done := done + len(batch), file.metadata.num_rows)
-                yield _reading(batch, options, infinities)
+                yield _reading(batch, index, done - len(batch), options, infinities)
 
 
 def _opened(path: Path, options: ReadOptions) -> Any:
@@ -49,26 +51,48 @@ def _opened(path: Path, options: ReadOptions) -> Any:
         from pyarrow.parquet import ParquetFile
     except ImportError:
         raise InputError("Parquet needs an extra: install robustlens[parquet].") from None
+    refuse_options(options, "A Parquet file", "lines", "value_column")
     if options.transpose:
         raise InputError("A Parquet file cannot be transposed.")
     with refusing_damage("a Parquet file"):
         return ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
 
 
-def _reading(columns: Any, options: ReadOptions, infinities: Counter[str]) -> Reading:
-    from pyarrow import types
+def _index(file: Any) -> dict[str, range | None]:
+    """The levels of pandas' index. A range is not stored as a column, but only described."""
+    with refusing_damage("a Parquet file"):
+        levels = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        index: dict[str, range | None] = {clean_name(each): None for each in levels if isinstance(each, str)}
+        for each in levels:
+            if isinstance(each, dict) and each["name"] is not None:
+                counts = range(each["start"], each["stop"], each["step"])
+                if len(counts) == file.metadata.num_rows:  # else another program has changed the rows
+                    index[clean_name(str(each["name"]))] = counts
+    return index
+
+
+def _reading(
+    columns: Any, index: dict[str, range | None], before: int, options: ReadOptions, infinities: Counter[str]
+) -> Reading:
+    from pyarrow import array, types
 
     if not len(columns):
         raise InputError("It has no data.")
-    names, notes = unique_names([clean_name(name) for name in columns.column_names])
+    ranges = {name: counts[before : before + len(columns)] for name, counts in index.items() if counts}
+    names, notes = unique_names([*map(clean_name, columns.column_names), *ranges])
+    counted = names[columns.num_columns :]
+    levels, dropped = {*index.keys() - ranges.keys(), *counted}, dropped_among(names, options)
     numbers, text, wanted = {}, {}, set(options.variables)
-    for name, column in zip(names, columns.columns, strict=True):
+    for name, column in zip(names, [*columns.columns, *map(array, ranges.values())], strict=True):
+        if name in dropped:
+            continue
         if any(test(column.type) for test in (types.is_integer, types.is_floating, types.is_decimal)):
             numbers[name] = np.asarray(column.cast("float64", safe=False), dtype=float)
-        if not wanted and name in numbers and only_counts(name, numbers[name]):
+        if not wanted and name in numbers and len(levels) < 2 and only_counts(name, numbers[name]):
             del numbers[name]
-        elif name not in numbers or holds_codes(name, wanted):
+        elif name not in numbers or holds_codes(name, wanted) or (name in levels and name not in wanted):
             text[name] = text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
+    names, notes = [*counted, *names[: columns.num_columns]], [*notes, *dropped_notes(dropped)]
     return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities))
 
 

@@ -13,7 +13,7 @@ from scipy.io import savemat
 from algorithms import InputError
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
-from robustlens.readers import images, read, read_table, reading
+from robustlens.readers import read, read_table, reading
 from tests.samples import assay, spectra
 
 
@@ -108,7 +108,7 @@ def test_a_folder_of_images(tmp_path, monkeypatch):
     assert list(table.text["file"]) == ["2.png", "10.png", "1.bmp", "big.png"]
     assert (table.numbers[:3] == pixels.ravel()).all() and (table.numbers[3] == 9).all()
     assert "b/broken.jpg" in table.notes[0] and "big.png" in table.notes[1]
-    monkeypatch.setattr(images, "MOST_PIXELS", 100)
+    monkeypatch.setattr("robustlens.readers.pixels.MOST_PIXELS", 100)
     with pytest.raises(InputError, match=r"big\.png has more than 100 pixels"):
         read_table(tmp_path)
 
