@@ -13,6 +13,7 @@ from algorithms.progress import Callback, Reporter
 from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.readers.choices import refuse_options
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
@@ -120,6 +121,8 @@ def _readings(
             ):
                 if options.sheet and not reading.sheets and kind is not FILES:
                     raise InputError("It has no sheets to choose from.")
+                if kind.grid and options.arrangement == "table":
+                    refuse_options(options, "A plain table", "value_column")
                 notes = (*reading.doubts, *reading.table.notes)
                 table = replace(reading.table, name=name, origin=digests.origin(), notes=notes)
                 yield replace(reading, table=table)
@@ -132,7 +135,7 @@ def _is_one_new_spectrum(path: Path, options: ReadOptions) -> bool:
     if model_axis(options) is None or options.transpose or format_of(path) is not delimited.FORMAT:
         return False
     is_small = path.is_file() and path.stat().st_size < MOST_SPECTRUM_BYTES
-    return is_small and path.suffix.lower() in delimited.FORMAT.suffixes and is_text_spectrum(path, options)
+    return is_small and is_text_spectrum(path, options)
 
 
 def _certain(reading: Reading) -> Table:

@@ -69,7 +69,8 @@ def picture(path: Path, shape: tuple[int, ...]) -> Picture:
     if upright.has_transparency_data:  # a hidden colour is not what the user sees
         upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
     upright = upright.convert("RGB" if len(shape) == 3 else "L")
-    return Picture(np.asarray(upright.resize(shape[1::-1], Image.Resampling.BILINEAR)), coarsened=bits > 8)
+    pixels = np.asarray(upright.resize((shape[1], shape[0]), Image.Resampling.BILINEAR))
+    return Picture(pixels, coarsened=bits > 8)
 
 
 def resized(pixels: Array, shape: tuple[int, ...]) -> Array:

@@ -68,7 +68,9 @@ def _is_axis_of_several(
     name: str, positions: Array, width: int, options: ReadOptions, could_be_table: bool
 ) -> bool:
     """An ordinary table can begin with a rising column too: a number, a year or a depth."""
-    if not is_axis(positions) or is_named_like_id(name) or options.transpose:
+    if not is_axis(positions) or is_named_like_id(name):
+        return False
+    if options.transpose or options.arrangement in ("pairs", "long"):  # the columns are several samples
         return False
     if options.value_column:
         return True

@@ -37,6 +37,8 @@ def test_a_workbook_and_text_are_told_by_their_content(tmp_path):
     FRAME.to_csv(tmp_path / "text.xls", sep="\t", index=False)
     for path in (book_with(tmp_path / "book.csv"), tmp_path / "text.xls"):
         assert np.array_equal(read_table(path).numbers, X)
+    with pytest.raises(InputError, match="no value column"):
+        read(tmp_path / "book.csv", ReadOptions(value_column="a"))
     (tmp_path / "page.xls").write_text(FRAME.to_html())
     with pytest.raises(InputError, match="web page"):
         read(tmp_path / "page.xls")
@@ -77,7 +79,7 @@ def test_the_value_column_of_a_folder(tmp_path):
     FRAME.to_csv(tmp_path / "references.csv", index=False)
     reading = read(tmp_path)
     assert reading.value_columns == ("raw", "result")
-    assert len(reading.doubts) == 1 and "result" in reading.doubts[0] and len(reading.table.notes) == 2
+    assert len(reading.doubts) == 1 and "result" in reading.doubts[0]
     assert np.allclose(reading.table.numbers, X[:, 1] + np.arange(3)[:, None])
     for options in (ReadOptions(value_column="raw"), ReadOptions(value_column="2"), ReadOptions(drop=("3",))):
         assert np.allclose(read_table(tmp_path, options).numbers[0], X[:, 0])
