@@ -41,6 +41,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         below_limit=table.origin.options.below_limit,
         transposed=table.origin.options.transpose,
         reading=table.origin.options,
+        whole_percent=table.origin.options.whole_percent,
         from_folder=table.origin.is_folder,
         scores=run.scores[run.fitted_rows[some]],
         distances=distances[some],

@@ -47,6 +47,7 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
         variables=model.layout.names,
         image_shape=model.layout.image_shape,
         below_limit=training.below_limit,
+        whole_percent=training.whole_percent,
     )
 
 

@@ -12,6 +12,7 @@ from robustlens.readers import workbook
 from robustlens.readers.formats import format_claiming
 from robustlens.readers.text import delimited
 from robustlens.readers.text.cells import USUAL_MARKERS, Kind, read_cell
+from robustlens.readers.text.opening import opened
 from robustlens.readers.text.structure import Record
 from robustlens.wording import shortened
 
@@ -76,7 +77,7 @@ def _records(path: Path) -> tuple[list[Record], str]:
     if format_claiming(path) is workbook.FORMAT:
         splits = [(records, "") for records in _sheets(path)]
     else:
-        with delimited.opened(path, ReadOptions()) as (file, _, _):
+        with opened(path, ReadOptions()) as (file, _, _):
             lines = list(file)
         first = next((line for line in lines if line.strip()), "")
         separator = max(",;\t|", key=first.count)

@@ -5,10 +5,11 @@ from pathlib import Path
 from robustlens.readers import matrices, parquet, workbook
 from robustlens.readers.format import Format
 from robustlens.readers.instruments import jcamp_dx, omnic, opus, spc, wire
-from robustlens.readers.text import delimited
+from robustlens.readers.text import arff, delimited
 
 FORMATS = [
     delimited.FORMAT,
+    arff.FORMAT,
     workbook.FORMAT,
     matrices.FORMAT,
     parquet.FORMAT,

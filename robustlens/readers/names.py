@@ -10,6 +10,13 @@ from robustlens.wording import listed
 
 # What pandas and R call a first column that had no name, once they have read it back.
 _STAND_IN = re.compile(r"|Unnamed: 0|X|\.\.\.1|__index_level_0__")
+# Our exports put an apostrophe before what a spreadsheet would run as a formula.
+_GUARD = re.compile(r"^'(?=\s*[=+\-@]|[\t\r])")
+COUNTER_NOTE = "The first column only counts the rows, and was left out."
+
+
+def unguarded(text: str) -> str:
+    return _GUARD.sub("", text) if text.startswith("'") else text
 
 
 def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:

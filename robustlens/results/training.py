@@ -38,3 +38,4 @@ class Training:
     reading: ReadOptions = field(default_factory=ReadOptions)
     time: str = ""  # the column that ordered them
     day_first: bool | None = None  # how its dates were read, if that was certain
+    whole_percent: bool = True  # the first release read 12% as 12

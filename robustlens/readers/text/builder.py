@@ -1,7 +1,7 @@
 """Building a table from rows of typed cells, a block at a time."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,19 +11,20 @@ from algorithms.numerics.blocks import blockwise
 from robustlens.data.dataset import is_axis, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, text_array
-from robustlens.readers.names import is_counter, unique_names
-from robustlens.readers.reading import Reading
-from robustlens.readers.text.cells import Kind, is_number, read_cell
+from robustlens.readers.names import COUNTER_NOTE, is_counter, unguarded, unique_names
+from robustlens.readers.reading import Extent, Reading
+from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.readers.text.numbers import NumberReader
+from robustlens.readers.text.selection import chosen_lines, drop_notes, dropped_columns
+from robustlens.readers.text.sieve import Sieve
 from robustlens.readers.text.structure import Record, clean_name, find_structure
 from robustlens.readers.text.summaries import summary_rows
 from robustlens.wording import listed
 
 HEAD_RECORDS = 400
-COUNTER_NOTE = "The first column only counts the rows, and was left out."
 _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
-_REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
+
 _AXIS_WORD = re.compile(r"(?i)wave|\bnm\b|cm-1|cm⁻¹|1/cm|raman|m/z|theta|λ")
 _WITH_UNIT = re.compile(r"[-+<]?\d[\d.,]*\s*[^\W\d][^\d]*")
 
@@ -31,18 +32,27 @@ _WITH_UNIT = re.compile(r"[-+<]?\d[\d.,]*\s*[^\W\d][^\d]*")
 class TableBuilder:
     """`separator` is empty for cells that come from a workbook."""
 
-    def __init__(self, head: list[Record], options: ReadOptions, separator: str) -> None:
+    def __init__(
+        self, head: list[Record], options: ReadOptions, separator: str, labels: Collection[int] = ()
+    ) -> None:
         self._options, self._separator = options, separator
         self._structure = structure = find_structure(head, options, spaced=separator == " ")
-        self.names, self._renamed = unique_names(structure.names)
+        # An older model can know a name with its apostrophe.
+        names = [name if name in options.variables else unguarded(name) for name in structure.names]
+        self.names, self._renamed = unique_names(names)
         self.width = len(self.names)
-        self._named = Record(0, structure.names).used or self.width
+        self._labels = {*labels, *structure.labels}
+        self._dropped = dropped_columns(self.names, options)
+        self.sieve = Sieve(structure, may_stop=not options.transpose and not chosen_lines(options)[1])
+        start = structure.body[0].line
+        self._lines_above = sum(each.height for each in head if each.line < start and not each.used)
+        self._lines_above += sum(each.height for each in structure.above)
+        self._taken = 0
         self._counted_from: int | None = None
-        self._skipped: list[Record] = []
         self._short: list[Record] = []
         self._numbers: list[Array] = []
         self._texts: list[Array] = []
-        sample = self._grid(structure.body)
+        sample = self._grid([record for record in head if record.line >= start])
         if not len(sample):
             raise InputError("It has a header but no data.")
         self.numeric, self.textual = self._plan(sample)
@@ -51,10 +61,11 @@ class TableBuilder:
 
     def _plan(self, sample: Array) -> tuple[Array, Array]:
         """Which columns to read as numbers, and which to keep as text. In doubt, both."""
+        kept = ~np.isin(np.arange(self.width), self._dropped)
         if self._options.variables:
             wanted = set(map(spelling, self._options.variables))
             numeric = np.array([spelling(name) in wanted for name in self.names])
-            return np.flatnonzero(numeric), np.flatnonzero(~numeric)
+            return np.flatnonzero(numeric & kept), np.flatnonzero(~numeric & kept)
         numeric, textual = np.ones(self.width, bool), np.zeros(self.width, bool)
         for column, cells in enumerate(sample.T.tolist()):
             joined = "\0".join(cells)
@@ -62,17 +73,21 @@ class TableBuilder:
                 kinds = {read_cell(cell).kind for cell in cells}
                 numeric[column] = max(kinds) != Kind.WORD
                 textual[column] = Kind.WORD in kinds or max(kinds) < Kind.NUMBER
-            textual[column] |= are_codes(joined) or is_named_like_id(self.names[column])
-        return np.flatnonzero(numeric), np.flatnonzero(textual)
+            textual[column] |= are_codes(joined) or self._is_label(column)
+        return np.flatnonzero(numeric & kept), np.flatnonzero(textual & kept)
 
-    def add(self, records: Iterable[Record]) -> None:
+    def _is_label(self, column: int) -> bool:
+        return column in self._labels or is_named_like_id(self.names[column])
+
+    def add(self, records: list[Record]) -> None:
         self._add_grid(self._grid(records))
 
-    def add_parsed(self, numbers: Array, texts: Array) -> None:
+    def add_parsed(self, numbers: Array, texts: Array, first_line: int) -> None:
         """Rows whose plain columns are numbers already. Those that are also text are still to read."""
         if len(both := np.intersect1d(self.numeric, self.textual)):
             cells = texts[:, np.searchsorted(self.textual, both)]
             numbers[:, np.searchsorted(self.numeric, both)] = self.reader.read(cells, both)
+        self.sieve.passed(first_line, len(numbers))
         self._numbers.append(numbers)
         self._texts.append(texts)
 
@@ -81,48 +96,28 @@ class TableBuilder:
             self._numbers.append(self.reader.read(grid[:, self.numeric], self.numeric))
             self._texts.append(grid[:, self.textual])
 
-    def _grid(self, records: Iterable[Record]) -> Array:
+    def _grid(self, records: list[Record]) -> Array:
         rows = []
-        for record in records:
+        for record in self.sieve.samples(records):
             cells, used = record.cells, record.used
-            if not used:
-                continue
-            if self._is_remark(record, used):
-                self._skipped.append(record)
-                continue
             if used > self.width or (self._separator == " " and len(cells) < self.width):
                 raise InputError(
                     f"Line {record.line} has {used} cells, where the others have {self.width}. "
                     "Look there for a stray or missing separator."
                 )
-            if len(cells) < self._named:
+            if len(cells) < self.sieve.named:
                 self._short.append(record)
             rows.append(cells[: self.width] + [""] * (self.width - len(cells)))
         return np.array(rows, dtype=object).reshape(len(rows), self.width)
 
-    def _is_remark(self, record: Record, used: int) -> bool:
-        """A comment, a footnote or the header again. A sample that has only its label is none."""
-        cells, names = record.cells, self._structure.names
-        if (
-            clean_name(cells[0]) == names[0]
-            and list(map(clean_name, cells[:used])) == names[:used]
-            and used > 1
-        ):
-            return True
-        ragged = len(cells) < self._named
-        if not ragged and used <= self.width and used > 2 and is_number(cells[used - 1]):
-            return False
-        filled = [cell for cell in cells[:used] if cell.strip()]
-        if re.match(r"\s*(?:#(?!\d|\w+[!?/])|//|% )", cells[0]) and (ragged or used > self.width):
-            return True
-        if any(map(is_number, filled)) and not (ragged and _REMARK.match(cells[0])):
-            return False
-        worded = read_cell(filled[0]).kind is Kind.WORD
-        return (
-            worded
-            and self.width > 1
-            and (ragged or used > self.width or (len(filled) == 1 and bool(_REMARK.match(filled[0]))))
-        )
+    def check_lines(self, read: int) -> None:
+        """Every line that was read must be a sample, part of the header, blank, or named as skipped."""
+        known = self._lines_above + self.sieve.other_lines + self._taken + len(self)
+        if known != read:
+            raise InputError(
+                f"{read:,} lines were read, but {known:,} are accounted for, so samples could be lost. "
+                "Save the file again from a spreadsheet."
+            )
 
     def __len__(self) -> int:
         return sum(map(len, self._numbers))
@@ -131,11 +126,14 @@ class TableBuilder:
         """The rows added since the last call, as a table."""
         numbers, texts = _stacked(self._numbers), _stacked(self._texts)
         self._numbers, self._texts = [numbers[:0].copy()], [texts[:0].copy()]
+        self._taken += len(numbers)
         text = {
-            j: text_array(list(map(str.strip, texts[:, place])))
+            j: text_array([unguarded(cell).strip() for cell in texts[:, place]])
             for place, j in enumerate(self.textual.tolist())
         }
         notes, doubts = list(self._structure.notes), list(self._structure.doubts)
+        notes += drop_notes(self.names, self._dropped)
+        count, ending = 0, self.sieve.ending()
         if last and text:
             count = summary_rows(next(iter(text.values())), notes, doubts)
             rows = slice(len(numbers) - count)
@@ -146,8 +144,8 @@ class TableBuilder:
         more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
         if self._short:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
-        if self._skipped:
-            notes.append(f"Skipped as no sample: line {listed(self._skipped, 4)}.")
+        if self.sieve.skipped:
+            notes.append(f"Skipped as no sample: line {listed(self.sieve.skipped, 4)}.")
         if 0 in numeric and self.width > 2 and _AXIS_WORD.search(self.names[0]) and is_axis(numbers[:, 0]):
             doubts.append(
                 f"Column {self.names[0]} looks like an axis. If the samples are in columns, transpose."
@@ -160,18 +158,24 @@ class TableBuilder:
             numbers=numbers,
             text={self.names[j]: cells for j, cells in text.items()},
             units={
-                name: unit.strip("()[]")
+                name: unguarded(unit).strip("()[]")
                 for name, unit in zip(self.names, units, strict=False)
-                if unit.strip("-()[]")
+                if unguarded(unit).strip("-()[]")
             },
             notes=(*notes, *self._renamed, *more_notes),
         )
         return Reading(
             table,
-            (*doubts, *more_doubts),
+            (*doubts, *ending, *more_doubts),
             self.reader.question,
-            routine=(*self._structure.routine, COUNTER_NOTE),
+            routine=(*self._structure.routine, *ending, COUNTER_NOTE),
             counted_from=self._counted_from,
+            remedies=self._structure.remedies | ending,
+            extent=Extent(
+                header := self._structure.header,
+                max(header, chosen_lines(self._options)[0]) if header else self._structure.body[0].line,
+                self.sieve.latest[-1 - count],
+            ),
         )
 
     def _settle_columns(self, numbers: Array, text: dict[int, Array], notes: list[str]) -> list[int]:
@@ -179,7 +183,7 @@ class TableBuilder:
         if self._options.variables:
             return self.numeric.tolist()
         numeric, empty, codes, worded = dict.fromkeys(self.numeric.tolist()), [], [], []
-        for column in sorted({0, *text}):
+        for column in sorted({0, *text}.difference(self._dropped)):
             name, cells = self.names[column], text.get(column)
             values = numbers[:, np.searchsorted(self.numeric, column)] if column in numeric else np.zeros(0)
             present = np.count_nonzero(~np.isnan(values))
@@ -201,9 +205,13 @@ class TableBuilder:
                 numeric.pop(column, None)
                 some = [cell for cell in cells[:50] if cell]
                 has_units = sum(bool(_WITH_UNIT.fullmatch(cell)) for cell in some) > len(some) / 2
-                if present > len(cells) / 4 or has_units or (some and read_cell(some[0]).kind is Kind.MARKER):
+                if (
+                    present > len(cells) / 4
+                    or has_units
+                    or (present and read_cell(some[0]).kind is Kind.MARKER)
+                ):
                     worded.append(name)
-            elif not is_named_like_id(name):
+            elif not self._is_label(column):
                 if are_codes("\0".join(cells[:HEAD_RECORDS])):
                     codes.append(name)
                 else:

@@ -18,7 +18,8 @@ _PLAIN_SIGNS |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-
 _PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.(?![0-9]{3}$)[0-9]+)?")
 _CURRENCY = r"[$€£¥]"
 _NUMBER = re.compile(
-    rf"'?(?P<limit>[<>≤≥])?=?\s*(?P<open>\()?(?P<sign>[-+])?\s*{_CURRENCY}?\s*(?P<late>-)?"
+    r"'?(?:(?i:n\.?d\.?|b\.?d\.?l\.?)\s*(?=[<≤]))?"
+    rf"(?P<limit>[<>≤≥])?=?\s*(?P<open>\()?(?P<sign>[-+])?\s*{_CURRENCY}?\s*(?P<late>-)?"
     rf"(?P<digits>[.,]?\d[\d.,' ]*?)(?:[eEdD](?P<power>[-+]?\d+))?\s*(?P<percent>%)?{_CURRENCY}?"
     r"(?P<after>-)?(?(open)\))"
 )
@@ -43,6 +44,7 @@ class Cell(NamedTuple):
     kind: Kind
     point: float | None = None
     comma: float | None = None
+    percent: bool = False  # so it was divided by 100, as a spreadsheet does
 
     @property
     def is_ambiguous(self) -> bool:
@@ -66,11 +68,13 @@ def _read_spelled(text: str) -> Cell:
     digits = match["digits"].strip()
     sign = "-" if match["open"] or "-" in (match["sign"], match["late"], match["after"]) else ""
 
+    power = int(match["power"] or 0) - (2 if match["percent"] else 0)
+
     def value(convention: re.Pattern[str], mark: str) -> float | None:
         # Nobody groups thousands before an exponent.
         if not convention.fullmatch(digits) or (match["power"] and re.search(rf"[^\d{mark}]", digits)):
             return None
-        return float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + f"e{match['power'] or 0}")
+        return float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + f"e{power}")
 
     point, comma = value(_WITH_POINT, "."), value(_WITH_COMMA, ",")
     if point is None and comma is None:
@@ -78,8 +82,10 @@ def _read_spelled(text: str) -> Cell:
     if not isfinite(point or comma or 0):
         return Cell(Kind.MARKER)
     if match["limit"]:
-        return Cell(Kind.BELOW if match["limit"] in "<≤" else Kind.ABOVE, point, comma)
-    return Cell(Kind.PERCENT if match["percent"] else Kind.NUMBER, point, comma)
+        return Cell(
+            Kind.BELOW if match["limit"] in "<≤" else Kind.ABOVE, point, comma, bool(match["percent"])
+        )
+    return Cell(Kind.PERCENT if match["percent"] else Kind.NUMBER, point, comma, bool(match["percent"]))
 
 
 def is_number(text: str) -> bool:

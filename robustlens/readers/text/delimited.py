@@ -1,14 +1,12 @@
-"""Delimited text. Its encoding and separator are found here, and its irregular lines are split."""
+"""Delimited text. Its separator is found here, and its irregular lines are split."""
 
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import numpy as np
 
@@ -17,13 +15,16 @@ from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.format import Format
 from robustlens.readers.reading import MOST_CELLS, Reading, check_size
+from robustlens.readers.text.aligned import Aligned, alignment
 from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
 from robustlens.readers.text.cells import is_number
-from robustlens.readers.text.records import from_records
+from robustlens.readers.text.opening import BINARY, is_gzip, opened
+from robustlens.readers.text.records import from_chosen, with_notes
+from robustlens.readers.text.selection import Shortened, chosen_lines, lines_notes, none_chosen
 from robustlens.readers.text.structure import Record
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-ENCODING_BYTES, HEAD_LETTERS = 1 << 23, 1 << 20
+HEAD_LETTERS, GRID_LETTERS, GRID_LINES = 1 << 20, 1 << 22, 5000
 
 
 def read(source: Path | str, options: ReadOptions, progress: Reporter) -> Reading:
@@ -36,51 +37,80 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
     # Not before, since it needs pandas.
     from robustlens.readers.text.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
 
-    with opened(source, options) as (file, size, notes):
-        lines = _first_lines(file)
-        separator = SEPARATORS.get(options.separator) or _find_separator(lines)
-        head, line = split_lines(lines, file, separator, 0)
+    first, last = chosen_lines(options)
+    with opened(source, options) as (whole, size, notes):
+        above = [text for number, text in enumerate(islice(whole, first - 1), 1) if number == options.header]
+        shortened = Shortened(whole, last - first + 1)
+        file = cast(TextIO, shortened) if last else whole
+        to_header = max((options.header or 0) - first, 0)
+        lines = _first_lines(file, to_header)
+        if options.lines and not any(map(str.strip, lines)):
+            raise none_chosen(options)
+        separator = _separator([*above, *lines[to_header:]], options)
+        head, line = split_lines(lines, file, separator, first - 1)
+        one_line_each = line - first + 1 == len(head)
         letters = sum(map(len, lines))
-        if lines and (options.transpose or not cells):
+        if lines and (options.transpose or not cells) and not last:
             _check_estimated_size(head, lines, size)
+        head[:0] = split_lines(above, [], separator, (options.header or 0) - 1)[0]
         if options.transpose:
+            count = 0
             for text in blocks(file):
                 progress.step(letters := letters + len(text), size)
                 records, line = split_lines(list(StringIO(text)), [], separator, line)
+                check_size(count := count + sum(len(record.cells) for record in records))
                 head += records
-            reading = from_records(head, options, separator, progress)
+            reading = from_chosen(head, options, separator, progress)
         else:
             builder = TableBuilder(head, options, separator)
-            at_once = not cells and letters < size <= MOST_BYTES_AT_ONCE and file.encoding == "utf-8-sig"
-            rest = (
-                parsed_rest(Path(source), line, builder, separator) if at_once and line == len(head) else None
-            )
-            if rest:
-                builder.add_parsed(*rest)
-            for text, parsed in () if rest else parsed_blocks(file, builder, separator):
+            at_once = not (cells or last or builder.sieve.rest) and letters < size <= MOST_BYTES_AT_ONCE
+            at_once = at_once and one_line_each and file.encoding == "utf-8-sig" and not is_gzip(Path(source))
+            if rest := parsed_rest(Path(source), line, builder, separator) if at_once else None:
+                builder.add_parsed(rest.numbers, rest.texts, line + 1)
+                line += rest.lines
+            for text, parsed in () if rest or builder.sieve.rest else parsed_blocks(file, builder, separator):
                 progress.step(letters := letters + len(text), size)
                 if cells and len(builder) * builder.width >= cells:
                     yield builder.take(last=False)
                 if parsed:
-                    builder.add_parsed(*parsed)
-                    line += len(parsed.numbers)
+                    builder.add_parsed(parsed.numbers, parsed.texts, line + 1)
+                    line += parsed.lines
                 else:
                     records, line = split_lines(list(StringIO(text)), [], separator, line)
                     builder.add(records)
                 check_size(0 if cells else len(builder) * builder.width)
+                if builder.sieve.rest:
+                    break
+            end = builder.sieve.stopped_at or line + 1
+            builder.check_lines(end - first + len(above))
             reading = builder.take()
-        table = replace(reading.table, notes=(*notes, *reading.table.notes))
-        yield replace(reading, table=table, routine=(*notes, *reading.routine))
+        yield with_notes(reading, [*notes, *lines_notes(options, bool(last) and shortened.has_more())])
 
 
-def _first_lines(file: TextIO) -> list[str]:
-    lines = list(islice(file, 12))
+def grid(source: Path | str, options: ReadOptions) -> list[Record]:
+    """The first lines, even if they make no table."""
+    with opened(source, options) as (file, _, _):
+        lines, letters = [], 0
+        while len(lines) < GRID_LINES and letters < GRID_LETTERS and (line := file.readline(GRID_LETTERS)):
+            lines.append(line)
+            letters += len(line)
+    first, last = options.lines or (1, 0)
+    chosen = lines[max(first, options.header or 1) - 1 : last or None] or lines
+    separator = _separator(chosen[:HEAD_RECORDS], options)
+    try:
+        return split_lines(lines, [], separator, 0)[0]
+    except InputError:
+        return [Record(number, line.rstrip("\n").split(separator)) for number, line in enumerate(lines, 1)]
+
+
+def _first_lines(file: TextIO, to_header: int) -> list[str]:
+    lines = list(islice(file, to_header + 12))
     letters = sum(map(len, lines))
-    while len(lines) < HEAD_RECORDS and letters < HEAD_LETTERS and (line := file.readline()):
+    while len(lines) < to_header + HEAD_RECORDS and letters < HEAD_LETTERS and (line := file.readline()):
         lines.append(line)
         letters += len(line)
     if any("\0" in line for line in lines):
-        raise InputError("It is not a text file. If it is compressed, unpack it first.")
+        raise InputError(BINARY)
     return lines
 
 
@@ -90,38 +120,6 @@ def _check_estimated_size(head: list[Record], lines: list[str], size: int) -> No
     estimate = size * sum(len(record.cells) for record in head[later]) / sum(map(len, lines[later]))
     if estimate > 1.2 * MOST_CELLS:
         check_size(estimate)
-
-
-@contextmanager
-def opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, int, list[str]]]:
-    """The text, its length in letters, and a note on its encoding."""
-    if isinstance(source, str):
-        yield StringIO(source, newline=None), len(source), []
-        return
-    size, encoding = source.stat().st_size, options.encoding
-    if encoding == "auto":
-        import charset_normalizer
-
-        with source.open("rb") as raw:
-            data = raw.read(ENCODING_BYTES)
-        whole_lines = data if len(data) == size else data.rpartition(b"\n")[0]
-        match = charset_normalizer.from_bytes(
-            whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-        ).best()
-        if match is None:
-            raise InputError("It is not a text file, or its encoding is unusual. Choose the encoding.")
-        encoding = match.encoding.replace("_", "-")
-    guessed = options.encoding == "auto" and not encoding.startswith("utf")
-    notes = [
-        f"The text is not Unicode, and was read as {encoding}. If letters look wrong, change the encoding."
-    ]
-    try:
-        with source.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding) as file:
-            yield file, size // (2 if encoding == "utf-16" else 1), notes if guessed else []
-    except UnicodeError as error:
-        raise InputError(
-            f"Part of it is not {encoding} text. Choose the encoding, such as cp1252."
-        ) from error
 
 
 def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
@@ -134,6 +132,9 @@ def split_lines(
     lines: list[str], rest: Iterable[str], separator: str, before: int
 ) -> tuple[list[Record], int]:
     """The lines as records, and the number of the last line read: a quoted cell can run on into the rest."""
+    if isinstance(separator, Aligned):
+        cut = [Record(number, separator.cells(line)) for number, line in enumerate(lines, before + 1)]
+        return cut, before + len(lines)
     if separator != " " and not any('"' in line or "\0" in line for line in lines):
         numbered = enumerate(lines, before + 1)
         records = [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
@@ -150,6 +151,11 @@ def split_lines(
         if any("\0" in cell for cell in records[-1].cells):
             raise InputError(f"Line {line} is damaged: it holds bytes that are not text.")
     return records, before + reader.line_num
+
+
+def _separator(lines: list[str], options: ReadOptions) -> str:
+    separator = SEPARATORS.get(options.separator) or _find_separator(lines)
+    return (alignment(lines) or separator) if separator == " " else separator
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -171,8 +177,9 @@ def _find_separator(lines: list[str]) -> str:
 
 FORMAT = Format(
     title="Delimited text",
-    suffixes=(".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".asc", ".xy", ".dpt"),
+    suffixes=(".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".asc", ".xy", ".dpt", ".gz"),
     read=read,
-    options=("separator", "decimal", "encoding", "header", "transpose", "below_limit"),
+    options=("separator", "decimal", "encoding", "header", "transpose", "arrangement", "below_limit"),
     pieces=pieces,
+    grid=grid,
 )

@@ -30,6 +30,8 @@ class NumberReader:
         self._examples: dict[tuple[Kind, int], str] = {}  # the first of each kind in each column
         self._against: dict[int, str] = {}  # a cell with the other mark, by column
         self._grouped: dict[int, tuple[str, float]] = {}
+        self._unsettled = False  # semicolons, and no mark in the sample: a later comma is a decimal one
+        self._late = ""
         if options.decimal == "auto":
             self._settle_marks(sample, separator)
 
@@ -48,6 +50,7 @@ class NumberReader:
         # In a workbook, or between commas, a point needs no evidence.
         plain = points.sum() or (separator in ("", ",") and any("." in text for text in unsure.values()))
         usual = others.sum() > plain if plain or others.any() else separator == ";" and commas
+        self._unsettled = separator == ";" and not (plain or others.any() or unsure)
         self.comma = np.where(points == others, usual, others > points)
         undecided = [(column, text) for column, text in unsure.items() if points[column] == others[column]]
         if undecided and bool(plain) == others.any():
@@ -87,9 +90,15 @@ class NumberReader:
         if cell.kind < Kind.NUMBER:
             return np.nan
         value = self._value(cell, text, column)
+        if cell.percent and self._options.whole_percent:
+            value = float(f"{value * 100:.15g}")
         return value * SHARE_OF_LIMIT[self._options.below_limit] if cell.kind is Kind.BELOW else value
 
     def _value(self, cell: Cell, text: str, column: int) -> float:
+        if self._unsettled and "," in text and cell.comma is not None:
+            if cell.is_ambiguous and not self._late:
+                self._late = f"{text.strip()} in column {self._names[column]}"
+            return cell.comma
         comma = self.comma[column] and (self._typed or "," in text)  # a workbook's own numbers have points
         value, other = (cell.comma, cell.point) if comma else (cell.point, cell.comma)
         if value is None:
@@ -106,18 +115,34 @@ class NumberReader:
         """Notes and doubts on the columns that turned out numeric. One that is also text has lost nothing."""
         kept, notes, doubts = set(columns).difference(also_text), [], list(self.doubts)
 
+        if self._late:
+            doubts.append(
+                f"{self._late} may have a decimal mark or a thousands separator. "
+                "It was read with a decimal comma."
+            )
+        percent = (
+            "Per cent signs were dropped, so 12% is 12, as when this older model was fitted"
+            if self._options.whole_percent
+            else "Percentages became fractions, so 12% is 0.12"
+        )
         below = f"Values below a detection limit became {BECAME[self._options.below_limit]}"
         for kind, what in (
             (Kind.BELOW, below),
             (Kind.ABOVE, "Values above a limit became that limit"),
             (Kind.MARKER, "Markers of no value became missing"),
             (Kind.WORD, "Text among numbers became missing"),
-            (Kind.PERCENT, "Per cent signs were dropped"),
+            (Kind.PERCENT, percent),
         ):
             if found := [j for j in self.counts[kind] if j in kept]:
                 counts = listed(f"{self._names[j]} ({self.counts[kind][j]:,})" for j in found)
                 examples = dict.fromkeys(shortened(self._examples[kind, j], 20) for j in found[:8])
                 notes.append(f"{what}, in {counts}. For example: {'; '.join(examples)}")
+        for column in kept.intersection(() if self._options.whole_percent else self.counts[Kind.PERCENT]):
+            present = np.count_nonzero(~np.isnan(numbers[:, columns.index(column)]))
+            if present > sum(self.counts[kind][column] for kind in (Kind.PERCENT, Kind.BELOW, Kind.ABOVE)):
+                doubts.append(
+                    f"Only some values of {self._names[column]} had a % sign, and were divided by 100."
+                )
         if mixed := [f"{self._names[j]} ({text})" for j, text in self._against.items() if j in kept]:
             notes.append(
                 f"Decimal points and commas are mixed in {listed(mixed)}. Both were read as decimal marks."

@@ -1,5 +1,6 @@
 """The quick way through delimited text: blocks in which every line has all its cells, and plain numbers."""
 
+import re
 import warnings
 from collections import deque
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning)
 class Parsed(NamedTuple):
     numbers: Array
     texts: Array
+    lines: int  # counted in the bytes, and not by pandas
 
 
 def blocks(file: TextIO) -> Iterator[str]:
@@ -59,6 +61,9 @@ def parsed_blocks(file: TextIO, builder: TableBuilder, separator: str) -> Iterat
 def parsed_rest(path: Path, skipped: int, builder: TableBuilder, separator: str) -> Parsed | None:
     """All the lines of a UTF-8 file after the first ones. Given a path, pandas is at its fastest."""
     with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        # Readers disagree on whether a lone CR ends a line, and so on which lines to skip.
+        if data.find(b"\r") >= 0 and re.search(rb"\r(?!\n)", data):
+            return None
         for _ in range(skipped):
             data.readline()
         return _parse(data, data.tell(), builder, separator, str(path), skipped)
@@ -113,10 +118,10 @@ def _parse(
     if odd or _count(data, start, separator) - quoted != lines * (builder.width - 1):
         return None
     if len(plain) == len(builder.numeric):
-        return Parsed(values, texts)
+        return Parsed(values, texts, lines)
     numbers = np.empty((lines, len(builder.numeric)))
     numbers[:, np.searchsorted(builder.numeric, plain)] = values
-    return Parsed(numbers, texts)
+    return Parsed(numbers, texts, lines)
 
 
 def _count(data: bytes | mmap, start: int, letter: str) -> int:

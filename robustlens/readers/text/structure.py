@@ -13,12 +13,16 @@ from algorithms import InputError
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.dataset import is_axis, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
-from robustlens.readers.text.cells import Kind, read_cell
+from robustlens.readers.reading import Remedy
+from robustlens.readers.text.cells import Kind, is_number, read_cell
 from robustlens.wording import counted, listed, shortened
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[/%°‰].*|-+|units?|pp[mbt]|[mµμnkc]?(?:g|m|l|s|mol)|mV|kV|mL|wt|a\.?u\.?|cps|counts|abs|cm-1|Hz|[kM]?Pa"
 )
+# The second and third lines of Orange's header: each column's type or levels, and its role.
+_ORANGE_NUMBER, _ORANGE_LABEL = ("c", "continuous"), ("d", "discrete", "s", "string", "text", "t", "time")
+_ORANGE_ROLES = {"class", "meta", "ignore", "weight", "c", "m", "i", "w"}
 
 
 class Record(NamedTuple):
@@ -33,6 +37,11 @@ class Record(NamedTuple):
             count -= 1
         return count
 
+    @property
+    def height(self) -> int:
+        """The number of lines, since a quoted cell can hold several."""
+        return 1 + "".join(self.cells).count("\n")
+
     def __str__(self) -> str:
         return f"{self.line} (“{shortened(' '.join(self.cells[:12]), 40)}”)"
 
@@ -41,6 +50,10 @@ class Record(NamedTuple):
 class Structure:
     names: list[str]  # empty for a column without one
     body: list[Record]
+    header: int = 0  # its line
+    above: list[Record] = field(default_factory=list)  # the header's lines, and those named as skipped
+    labels: set[int] = field(default_factory=set)  # the columns that the file declares to be no variables
+    remedies: dict[str, Remedy] = field(default_factory=dict)
     units: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -56,8 +69,10 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
     records = [record for record in head if record.used]
     if not records:
         raise InputError("It is empty.")
-    glance = _Glance(records)
-    at = _chosen_header(records, options) if options.header else None
+    at = chosen_header(records, options) if options.header else None
+    if options.header != 0 and not at and (declared := _orange(records)):
+        return declared
+    glance = _Glance(records, at or 0)
     if options.header is None:
         at = _named_header(records, options.variables)
         at = glance.header(spaced) if at is None else at
@@ -65,9 +80,12 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
     structure = Structure([], records[start:])
     skipped = records[: start if at is None else at]
     if at is not None:
+        structure.header, structure.above = records[at].line, [records[at]]
         while start < glance.first and (glance.wordy[start] or _holds_only_units(records[start])):
             if structure.units:
                 skipped.append(structure.body[0])
+            else:
+                structure.above.append(structure.body[0])
             structure.units = structure.units or structure.body[0].cells
             structure.body, start = structure.body[1:], start + 1
         structure.names = [clean_name(cell) for cell in _uncommented(records[at].cells, spaced)]
@@ -83,8 +101,37 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
     if not structure.body:
         raise InputError("It has a header but no data.")
     if skipped:
+        structure.above += skipped
+        words = f"Skipped above the data: line {listed(skipped, 4)}."
+        tabular = [record for record in skipped if sum(map(is_number, record.cells[:20])) > 1]
+        if len(tabular) >= 3 and options.header is None:
+            lines = (skipped[0].line, tabular[-1].line)
+            structure.remedies[words] = Remedy("Read the table above", {"lines": lines, "drop": ()})
         unsure = options.header is None and glance.dense[: len(skipped)].any()
-        structure.remark(f"Skipped above the data: line {listed(skipped, 4)}.", bool(unsure))
+        structure.remark(words, bool(unsure or structure.remedies))
+    return structure
+
+
+def _orange(records: list[Record]) -> Structure | None:
+    """Names, types, and then roles, whose line may be blank."""
+    if len(records) < 3 or records[1].line != records[0].line + 1:
+        return None
+    types = [cell.strip() for cell in records[1].cells]
+    above = records[: 3 if records[2].line == records[1].line + 1 else 2]
+    roles = [{word for word in cell.split() if "=" not in word} for each in above[2:] for cell in each.cells]
+    if (
+        len(above) == len(records)
+        or not any(kind in _ORANGE_NUMBER for kind in types)
+        or not all(kind in ("", *_ORANGE_NUMBER, *_ORANGE_LABEL) or " " in kind for kind in types)
+        or not all(words <= _ORANGE_ROLES for words in roles)
+    ):
+        return None
+    names = [clean_name(cell) for cell in records[0].cells]
+    labels = {j for j, kind in enumerate(types[: len(names)]) if kind not in ("", *_ORANGE_NUMBER)}
+    labels |= {j for j, words in enumerate(roles[: len(names)]) if words}
+    structure = Structure(names, records[len(above) :], records[0].line, above, labels)
+    others = f" By it, these are no variables: {listed(names[j] for j in sorted(labels))}." if labels else ""
+    structure.remark(f"The header has Orange's three lines.{others}", unsure=False)
     return structure
 
 
@@ -95,13 +142,15 @@ def clean_name(text: str) -> str:
 class _Glance:
     """The kinds of some cells in each record, and what follows from them."""
 
-    def __init__(self, records: list[Record]) -> None:
+    def __init__(self, records: list[Record], top: int) -> None:
+        """The records before `top` are known not to belong to the table."""
         self._records = records
         widest = max(len(record.cells) for record in records)
         columns = np.union1d(np.arange(min(widest, 16)), evenly_spaced(widest, 24)).tolist()
         kinds = np.array(
             [[read_cell(r.cells[j]).kind if j < len(r.cells) else 0 for j in columns] for r in records]
         )
+        kinds[:top] = Kind.EMPTY
         numbers, words = kinds >= Kind.NUMBER, kinds == Kind.WORD
         counts = numbers.sum(axis=1)
         # The second largest count, so that one overlong row does not make all others look sparse.
@@ -115,6 +164,10 @@ class _Glance:
         one_short = np.array([len(record.cells) == record.used == self.width - 1 > 1 for record in records])
         self._covering = (filled > numeric.sum() / 2) | one_short
         self.first = self._first_sample()
+        # A second table has no say in the width of the first.
+        runs = np.cumsum(self.wordy & self._covering)
+        if len(own := np.flatnonzero(self.dense & (runs == runs[self.first]))) >= 3:
+            self.width = max(multimode(records[index].used for index in own))
 
     def _first_sample(self) -> int:
         """The start of the first real run of numbers. A preamble can hold a stray line of them."""
@@ -190,8 +243,9 @@ def _holds_only_units(record: Record) -> bool:
 
 
 def _merit(cells: list[str]) -> int:
-    """Names differ from each other, and are no units."""
-    return len({cell.strip() for cell in cells[:200] if cell.strip() and not _UNIT.fullmatch(cell.strip())})
+    """Names differ from each other, and count double if they do not look like units."""
+    names = {cell.strip() for cell in cells[:200] if cell.strip()}
+    return sum(1 if _UNIT.fullmatch(name) else 2 for name in names)
 
 
 def _uncommented(cells: list[str], spaced: bool) -> list[str]:
@@ -201,11 +255,11 @@ def _uncommented(cells: list[str], spaced: bool) -> list[str]:
     return [re.sub(r"^# (?=\S)", "", cells[0]), *cells[1:]]
 
 
-def _chosen_header(records: list[Record], options: ReadOptions) -> int:
+def chosen_header(records: list[Record], options: ReadOptions) -> int:
     for index, record in enumerate(records):
         if record.line == options.header:
             return index
-    raise InputError(f"Line {options.header} is empty or too far down, so it cannot be the header.")
+    raise InputError(f"Line {options.header} is empty or past the end, so it cannot be the header.")
 
 
 def _named_header(records: list[Record], variables: tuple[str, ...]) -> int | None:

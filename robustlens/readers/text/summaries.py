@@ -15,6 +15,10 @@ _SUMMARY = re.compile(
 )
 
 
+def is_summary(label: str) -> bool:
+    return bool(_SUMMARY.fullmatch(label))
+
+
 def summary_rows(labels: Array, notes: list[str], doubts: list[str]) -> int:
     """How many of the last rows are summaries. Others that look like one are kept, and doubted."""
     labels = labels[-MOST_SEARCHED:]

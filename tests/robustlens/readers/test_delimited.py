@@ -161,27 +161,48 @@ def test_input_past_the_limit_is_refused_before_it_is_read(monkeypatch):
 
 @given(
     seed=st.integers(0, 10_000),
-    rows=st.sampled_from([4, 30, 450]),
+    rows=st.sampled_from([4, 30, 450, 900]),
     columns=st.integers(2, 12),
     marks=st.sampled_from([",.", ";,", ";.", "\t.", "\t,", "|."]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    end=st.sampled_from(["\n", "\r\n", "\r", "\n\r", "\r\r\n"]),
+    script=st.sampled_from(["Prøve", "Проба", "試料", "δείγμα"]),
+    minus=st.sampled_from("-\u2212"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    title=st.sampled_from(["", "Résultats, été 2024\n\n"]),
+    title=st.sampled_from(["", "Résultats, été 2024\n\n", "Bench\n\rMonday\n"]),
     awkward=st.sampled_from(["é", "a, b; c", 'the "best"', "two\nlines", "=1+1"]),
     transpose=st.booleans(),
 )
 def test_any_table_reads_back_equal(
-    tmp_path_factory, seed, rows, columns, marks, encoding, end, quoting, title, awkward, transpose
+    tmp_path_factory,
+    seed,
+    rows,
+    columns,
+    marks,
+    encoding,
+    end,
+    quoting,
+    title,
+    awkward,
+    transpose,
+    script,
+    minus,
 ):
+    if encoding == "cp1252":
+        script, minus = "Prøve", "-"
+    if end in ("\n\r", "\r\r\n"):  # these are two line ends, also within a cell
+        awkward = awkward.replace("\n", " ")
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, columns)) * 10.0 ** rng.integers(-8, 9, columns)
     X[rng.integers(2, rows), 0] = np.nan
     labels, names = (
-        [f"Prøve {i} {awkward * (i % 7 == 1)}".strip() for i in range(rows)],
+        [f"{script} {i} {awkward * (i % 7 == 1)}".strip() for i in range(rows)],
         [f"µ{j}" for j in range(columns)],
     )
     cells = [[repr(x).replace("nan", "").replace(".", marks[1]) for x in row] for row in X.tolist()]
+    cells = [[cell.replace("-", minus) for cell in row] for row in cells]
+    if minus != "-":
+        cells[-1][1], X[-1, 1] = "≤3", 1.5
     grid = [["id", *names], *([label, *row] for label, row in zip(labels, cells, strict=True))]
     text = io.StringIO()
     csv.writer(text, delimiter=marks[0], quoting=quoting, lineterminator="\n").writerows(
