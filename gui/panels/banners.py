@@ -9,7 +9,7 @@ from gui.panels.remedies import remedies_for
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from robustlens.explain.advice import MISSING, before_a_run, doubtful_codes
+from robustlens.explain.advice import MISSING, NEGATIVE, before_a_run, doubtful_codes
 from robustlens.results.run import Note
 from robustlens.results.session import Session
 from robustlens.results.summary import headline, passes_in_words
@@ -120,5 +120,5 @@ def _notes_on(session: Session) -> list[Note]:
     if not (run.is_fit and session.is_out_of_date):
         return list(run.notes)
     # Codes can stop the next run, so their notes follow its settings.
-    others = (note for note in run.notes if note.remedy != MISSING)
+    others = (note for note in run.notes if note.remedy not in (MISSING, NEGATIVE))
     return [*doubtful_codes(dataset, dataset.variables, recipe), *others]

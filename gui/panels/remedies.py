@@ -16,7 +16,8 @@ from gui.widgets import button
 from gui.workspace import Workspace
 from robustlens.data.dataset import Role
 from robustlens.explain import advice
-from robustlens.explain.codes import undeclared
+from robustlens.explain.codes import undeclared, with_negatives_replaced
+from robustlens.explain.roles import error_columns
 from robustlens.recipe import Recipe
 from robustlens.results.run import Note
 from robustlens.results.session import Session
@@ -102,7 +103,18 @@ def _judge_cells(workspace: Workspace, note: Note) -> None:
 
 def _set_aside(workspace: Workspace, note: Note) -> None:
     dataset = workspace.document.current.dataset
-    _give_role(workspace, dataset.strays + dataset.counters, Role.METADATA)
+    _give_role(workspace, (note.column,) if note.column else dataset.strays + dataset.counters, Role.METADATA)
+
+
+def _set_errors_aside(workspace: Workspace, note: Note) -> None:
+    _give_role(workspace, error_columns(workspace.document.current.dataset), Role.METADATA)
+
+
+def _replace_negatives(workspace: Workspace, note: Note, halved: bool = False) -> None:
+    dataset = workspace.document.current.dataset
+    change = partial(with_negatives_replaced, dataset.table, dataset.variables, halved=halved)
+    workspace.refused.emit("")
+    _change_recipe(workspace, "negative values", change)
 
 
 def _use_as_label(workspace: Workspace, note: Note) -> None:
@@ -118,6 +130,15 @@ REMEDIES = {
         Remedy("One model per group", "Judge each sample against its own group.", _fit_each_group),
     ],
     advice.METADATA: [Remedy("Make metadata", "Show and export it, but do not analyse it.", _set_aside)],
+    advice.ERRORS: [
+        Remedy("Make metadata", "Show and export them, but do not analyse them.", _set_errors_aside)
+    ],
+    advice.NEGATIVE: [
+        Remedy("Treat as missing", "Take these cells as not measured.", _replace_negatives),
+        Remedy(
+            "Half the limit", "Read −2 as below 2, and so as 1.", partial(_replace_negatives, halved=True)
+        ),
+    ],
     advice.LABEL: [Remedy("Use it anyway", "Name the samples by this column.", _use_as_label)],
     advice.MISSING: [Remedy("Treat as missing", "Declare it as a missing code.", _declare_found)],
     advice.ZEROS: [ZERO_IS_MISSING],

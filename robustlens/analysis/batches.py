@@ -6,9 +6,17 @@ from pathlib import Path
 
 from algorithms.progress import Callback
 from robustlens.analysis.models import frozen
-from robustlens.analysis.scoring import MissingColumns, score, score_pieces, unit_notes, with_variables
+from robustlens.analysis.scoring import (
+    MissingColumns,
+    check_unnamed,
+    score,
+    score_pieces,
+    unit_notes,
+    with_variables,
+)
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, concatenated
+from robustlens.explain.magnitudes import UNITS, unit_doubts, unit_factors
 from robustlens.explain.shifts import shift_notes
 from robustlens.readers import read_pieces
 from robustlens.readers.folder import Files, is_sample, one_or_several
@@ -41,7 +49,14 @@ def score_batches(
         tuple(n for table in tables for n in table.notes),
     )
     run = score(model, replace(concatenated(tables), name=name, notes=notes), progress, label)
-    return run.amended(batches=tuple(Batch(table.name, len(table), table.origin) for table in tables))
+    # One input in other units would be lost among the rest.
+    names = model.layout.names
+    each = ((t.name, model.recipe.overlay(names).over(t.numbers[:, t.places(names)])) for t in tables)
+    doubts = [note for source, values in each for note in unit_doubts(unit_factors(model, values), source)]
+    return run.amended(
+        batches=tuple(Batch(table.name, len(table), table.origin) for table in tables),
+        notes=(*doubts, *(note for note in run.notes if note.remedy != UNITS)),
+    )
 
 
 def with_batches(run: Run, tables: Sequence[Table], progress: Callback | None = None) -> Run:
@@ -101,6 +116,7 @@ def streamed(
 
 def _among_others(table: Table, model: Model) -> Table:
     """With the model's names and units, and with notes that say which input they are about."""
+    check_unnamed(table, model)
     table, units = with_variables(table, model.layout.names), model.saved_training().units
     notes = tuple(f"{table.name}: {note}" for note in (*table.notes, *unit_notes(table, units)))
     return replace(table, notes=notes, units=table.units | units)

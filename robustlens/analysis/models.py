@@ -7,6 +7,7 @@ from algorithms.diagnosis.judge import FittedRows
 from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.grouping import combined
+from robustlens.data.dataset import given_name
 from robustlens.explain.advice import known_good_terms
 from robustlens.explain.evidence import baseline
 from robustlens.results.run import Model, Run
@@ -46,6 +47,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         scores=run.scores[run.fitted_rows[some]],
         distances=distances[some],
         baseline=baseline(run),
+        unnamed=() if any(map(given_name, table.columns)) else table.numeric,
         notes=tuple(notes),
         time=line.column if line else "",
         day_first=line.day_first if line and not line.ambiguous else None,

@@ -10,10 +10,11 @@ from algorithms import InputError
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import place
 from robustlens.analysis.grouping import merged, stated_groups
-from robustlens.data.dataset import Dataset, Role, is_named_like_id, spelling
+from robustlens.data.dataset import Dataset, Role, given_name, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.explain.featureless import featureless_notes
+from robustlens.explain.magnitudes import unit_doubts, unit_factors
 from robustlens.explain.shifts import shift_notes
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
@@ -70,13 +71,16 @@ def score_pieces(
     reporter, gaps, first = Reporter(progress), MissingTally(model.layout.names), None
     featureless: list[Note] = []
     strangers: set[str] = set()
+    factors: dict[str, float] = {}
     seen = 0
     reporter.stage("Judging the new samples")
     for table in tables:
+        check_unnamed(table, model)
         dataset = Dataset(with_variables(table, model.layout.names), model.layout.names)
         first = first or _labelled(dataset, label, training.label, model.recipe.by)
         dataset = replace(dataset, label=first.label)
         values = model.recipe.overlay(dataset.variables).over(dataset.values)
+        factors = unit_factors(model, values) | factors
         placements = []
         for each in model.groups or [model]:
             X = each.preparation.apply(values)
@@ -98,7 +102,27 @@ def score_pieces(
         featureless += featureless_notes(run, seen)[: MOST_REPEATS - len(featureless)]
         seen += len(run)
         batches = (Batch(table.name, len(table), table.origin),)
-        yield run.amended(batches=batches, notes=(*featureless, *map(Note, (*notes, *training.notes))))
+        yield run.amended(
+            batches=batches,
+            notes=(*unit_doubts(factors), *featureless, *map(Note, (*notes, *training.notes))),
+        )
+
+
+def check_unnamed(table: Table, model: Model) -> None:
+    """Columns without a header are known only by their places, so one more or fewer could shift them all."""
+    expected = model.saved_training().unnamed
+    if not expected:
+        return
+    found = []
+    for name in (name for name in table.columns if not given_name(name)):
+        cells = [cell for row in range(min(len(table), 20)) if (cell := table.cell(row, name))]
+        if any(map(is_number, cells)) or (not cells and name in expected):
+            found.append(name)
+    if found and tuple(found) not in (expected, model.layout.names):
+        raise InputError(
+            f"{table.name} has no header, and its {counted(len(found), 'column')} of numbers do not stand "
+            f"where the training's {len(expected)} did. Give it the same columns, or drop some (--drop)."
+        )
 
 
 def with_variables(table: Table, names: tuple[str, ...]) -> Table:
@@ -120,7 +144,7 @@ def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -
     )
     spare = {name.casefold(): name for name in sorted(set(table.columns).difference(names))[:1000]}
     if len(missing) == len(names):
-        return f"{words} Check its header, and whether its samples are in rows."
+        return " ".join((words, "Check its header, and whether its samples are in rows.", *table.notes[:1]))
     close = get_close_matches(missing[0].casefold(), spare, 1)
     return f"{words} If {spare[close[0]]!r} is the same, rename it." if close else words
 

@@ -26,6 +26,7 @@ _ID_NAME = re.compile(
     r"|n[or]\.)|.*[a-z](?:ID|Id)"
 )
 _AXIS_NAME = re.compile(r"X?(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(nm|µm|um|cm-1|cm⁻¹|1/cm|ppm|k?eV|Hz)?")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
 class Role(StrEnum):
@@ -73,10 +74,17 @@ class Dataset:
 
     @cached_property
     def strays(self) -> tuple[str, ...]:
-        """The variables that are no wavelengths, where all the others are."""
+        """The variables that are no wavelengths where all the others are, or break a series like wl1, wl2."""
+        if self.table.image_shape:
+            return ()
         named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
-        others = [name for name in self.variables if name not in named]
-        return tuple(named) if named and axis_of(others) is not None else ()
+        if axis_of([name for name in self.variables if name not in named]) is not None:
+            return tuple(named)
+        forms = [_NUMBER.sub("\0", given_name(name) or name) for name in self.variables]
+        usual = max(counts := Counter(forms), key=counts.__getitem__, default="")
+        odd = tuple(name for name, form in zip(self.variables, forms, strict=True) if form != usual)
+        is_series = "\0" in usual and counts[usual] >= FEWEST_AXIS_POINTS * max(len(odd), 2)
+        return odd if is_series else ()
 
     @cached_property
     def counters(self) -> tuple[str, ...]:
@@ -138,6 +146,11 @@ class Dataset:
 
 def is_named_like_id(name: str) -> bool:
     return _ID_NAME.fullmatch(name) is not None
+
+
+def given_name(name: str) -> str:
+    """Without what reading adds: V3 for a column that has no name, and (2) for a repeated one."""
+    return re.sub(r"^V\d+(?: \(\d+\))?$| \(\d+\)$", "", name)
 
 
 def position_on_axis(name: str) -> float | None:

@@ -8,11 +8,12 @@ import numpy as np
 from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.params import declared
-from robustlens.data.dataset import Dataset
-from robustlens.data.layout import Kind
+from robustlens.data.dataset import Dataset, position_on_axis
+from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import as_text
-from robustlens.explain.codes import undeclared
+from robustlens.explain.codes import negative_cells, undeclared
 from robustlens.explain.featureless import featureless_notes
+from robustlens.explain.roles import dominant, error_columns
 from robustlens.explain.shifts import shift_notes
 from robustlens.recipe import Recipe
 from robustlens.results.chance import far_exceeds_chance
@@ -22,7 +23,7 @@ from robustlens.wording import counted, listed
 
 CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
 MISSING, ZEROS, OFFSET = "missing", "zeros", "offset"
-CELLWISE = "cellwise"
+CELLWISE, ERRORS, NEGATIVE = "cellwise", "errors", "negative"
 ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
 # A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
 WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
@@ -30,7 +31,7 @@ BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
 
 
 def advice(run: Run) -> list[Note]:
-    roles = doubtful_roles(run.dataset, run.model.layout.names)
+    roles = doubtful_roles(run.dataset, run.model.layout.names, run.recipe)
     trust = _small_sample(run) or _beyond_chance(run)
     return [
         *doubtful_codes(run.dataset, run.model.layout.names, run.recipe),
@@ -46,7 +47,7 @@ def advice(run: Run) -> list[Note]:
 def before_a_run(dataset: Dataset, recipe: Recipe | None = None) -> list[Note]:
     return [
         *doubtful_codes(dataset, dataset.variables, recipe or Recipe()),
-        *doubtful_roles(dataset, dataset.variables),
+        *doubtful_roles(dataset, dataset.variables, recipe or Recipe()),
         *map(Note, dataset.table.notes),
     ]
 
@@ -58,6 +59,10 @@ def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) ->
         where = f"{counted(found.total(), 'cell')} of {listed(dict.fromkeys(name for name, _ in found))}"
         words = f"{codes} is taken as measured in {where}. If it means missing, declare it (--missing)."
         notes.append(Note(words, MISSING))
+    if cells := negative_cells(dataset.table, analysed, recipe):
+        where = listed(f"{name} ({dataset.table.cell(rows[0], name)})" for name, rows in cells.items())
+        words = f"A negative value repeats among positive ones, and is taken as measured, in {where}."
+        notes.append(Note(f"{words} It may mean missing (--missing), or below a detection limit.", NEGATIVE))
     first = recipe.steps[0] if recipe.steps else None
     if first and first.refuses_zero and (found := undeclared(dataset.table, analysed, recipe, (0.0,))):
         where = f"{counted(found.total(), 'cell')} of {listed(name for name, _ in found)}"
@@ -73,11 +78,19 @@ def with_offset(dataset: Dataset, recipe: Recipe) -> Recipe:
     return replace(recipe, steps=(step or first, *rest))
 
 
-def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
-    notes = []
+def doubtful_roles(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) -> list[Note]:
+    notes, hint = [], "Reference values belong in the metadata."
     if strays := [name for name in dataset.strays if name in analysed]:
-        words = f"Analysed as if part of the spectrum: {listed(strays)}."
-        notes.append(Note(f"{words} Reference values belong in the metadata.", METADATA))
+        on_axis = position_on_axis(next(name for name in dataset.variables if name not in dataset.strays))
+        how = ", though named unlike all the others" if on_axis is None else " as if part of the spectrum"
+        notes.append(Note(f"Analysed{how}: {listed(strays)}. {hint}", METADATA))
+    if (found := dominant(dataset, analysed)) and found[0] not in strays and _is_unscaled(dataset, recipe):
+        words = f"{found[0]} carries {found[1]:.0%} of the unscaled variance, and so decides the model."
+        notes.append(Note(f"{words} {hint}", METADATA, found[0]))
+    if errors := [name for name in error_columns(dataset) if name in analysed]:
+        notes.append(
+            Note(f"Analysed, though named as the errors of other columns: {listed(errors)}.", ERRORS)
+        )
     if counters := [name for name in dataset.counters if name in analysed and name not in strays]:
         notes.append(Note(f"Analysed, though it only counts the rows: {listed(counters)}.", METADATA))
     if dataset.repeated_label:
@@ -87,6 +100,13 @@ def doubtful_roles(dataset: Dataset, analysed: Sequence[str]) -> list[Note]:
             Note(f"The samples go by row number, since column {name} repeats {repeated}.", LABEL, name)
         )
     return notes
+
+
+def _is_unscaled(dataset: Dataset, recipe: Recipe) -> bool:
+    """The steps for a table, such as the logarithm, even out its variances. Those for spectra do not."""
+    if recipe.scale not in ("auto", "none"):
+        return False
+    return Layout.of(dataset).kind == Kind.SPECTRA or (recipe.scale == "none" and not recipe.steps)
 
 
 def _mostly_flagged(run: Run) -> list[Note]:

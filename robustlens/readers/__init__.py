@@ -13,6 +13,7 @@ from algorithms.progress import Callback, Reporter
 from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.readers.checks import checked
 from robustlens.readers.choices import refuse_options
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
@@ -112,12 +113,20 @@ def _readings(
     origin = Origin(path=str(path or ""), is_folder=kind is FOLDER, options=options)
     if isinstance(source, Files):
         origin = replace(origin, path=str(source.folder), files=tuple(map(str, source)))
+    if kind is FILES and options.arrangement in ("pairs", "long"):
+        raise InputError(f"{name}: Pairs and the long format are read from one file at a time.")
+
+    def pieces(chosen: ReadOptions, cells: int) -> Iterator[Reading]:
+        if cells and kind.pieces:
+            return kind.pieces(source, chosen, reporter, cells)
+        return iter([kind.read(source, chosen, reporter)])
+
     try:
         with closing(Digests(origin, reporter)) as digests:
             for reading in (
-                kind.pieces(source, options, reporter, cells)
-                if cells and kind.pieces
-                else [kind.read(source, options, reporter)]
+                checked(pieces, options, cells, name)
+                if "transpose" in kind.options and kind is not FILES
+                else pieces(options, cells)
             ):
                 if options.sheet and not reading.sheets and kind is not FILES:
                     raise InputError("It has no sheets to choose from.")

@@ -39,3 +39,4 @@ class Training:
     time: str = ""  # the column that ordered them
     day_first: bool | None = None  # how its dates were read, if that was certain
     whole_percent: bool = True  # the first release read 12% as 12
+    unnamed: tuple[str, ...] = ()  # its columns of numbers, if it had no header

@@ -1,0 +1,53 @@
+"""Whole columns of new samples that lie far off the training's values, as other units would put them."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, bounded, evenly_spaced
+from robustlens.data.layout import Kind
+from robustlens.results.run import Model, Note
+from robustlens.wording import listed
+
+UNITS = "units"
+# Of fewer rows, a wild column is just a few outliers. A spread needs more of them than a level.
+FEWEST_ROWS, FEWEST_FOR_SPREAD, MOST_ROWS = 3, 20, 200
+OTHER_LEVEL, OTHER_SPREAD, NEARLY_ALL = 2, 7, 0.9
+
+
+def unit_factors(model: Model, values: Array) -> dict[str, float]:
+    """About how many times the training's values these are, for the variables far off in every group."""
+    if model.layout.kind == Kind.IMAGES or not model.preparation.keeps_units or len(values) < FEWEST_ROWS:
+        return {}
+    some = bounded(values[evenly_spaced(len(values), MOST_ROWS)])
+    factors = np.array([_factors(each, some) for each in model.groups or [model]])
+    return {
+        model.layout.names[j]: float(np.median(factors[:, j]))
+        for j in np.flatnonzero(np.isfinite(factors).all(axis=0))
+    }
+
+
+def unit_doubts(factors: dict[str, float], source: str = "") -> list[Note]:
+    each = listed((f"{name} (about {float(f'{factor:.2g}'):g} times)" for name, factor in factors.items()), 5)
+    words = f"Far off the training's values as a whole, and so perhaps in other units: {each}."
+    return [Note(f"{source}: {words}" if source else words, UNITS)] if factors else []
+
+
+def _factors(model: Model, values: Array) -> Array:
+    """NaN where a variable is not far off. One that lies around zero has only its spread to go by."""
+    usual, ordered = model.saved_training().baseline, np.sort(values, axis=0)
+    counts, each = np.count_nonzero(~np.isnan(values), axis=0), np.arange(values.shape[1])
+    low, middle, high = (
+        ordered[np.round(share * np.maximum(counts - 1, 0)).astype(int), each] for share in (0.1, 0.5, 0.9)
+    )
+    outside = np.count_nonzero((values < usual.low) | (values > usual.high), axis=0)
+    with np.errstate(all="ignore"):
+        # Of a bell curve, the middle 80% are 0.65 times as wide as the middle 95%.
+        level, spread = middle / usual.middle, (high - low) / (0.65 * (usual.high - usual.low))
+        signed = (usual.low < 0) & (usual.high > 0)
+        moved = (np.abs(np.log(level)) >= np.log(OTHER_LEVEL)) & (outside >= NEARLY_ALL * counts)
+        stretched = (np.abs(np.log(spread)) >= np.log(OTHER_SPREAD)) & (counts >= FEWEST_FOR_SPREAD)
+    # A few wild rows also widen the spread, but leave most values where they were.
+    stretched &= (spread < 1) | (outside > counts / 2)
+    factors = np.where(signed, spread, level)
+    return np.where(
+        np.where(signed, stretched, moved & (counts >= FEWEST_ROWS)) & (factors > 0), factors, np.nan
+    )
