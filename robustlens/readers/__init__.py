@@ -13,7 +13,8 @@ from algorithms.progress import Callback, Reporter
 from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
-from robustlens.readers.checks import checked
+from robustlens.readers.arrangements import plain
+from robustlens.readers.checks import checked, holds_several
 from robustlens.readers.choices import refuse_options
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
@@ -144,7 +145,9 @@ def _is_one_new_spectrum(path: Path, options: ReadOptions) -> bool:
     if model_axis(options) is None or options.transpose or format_of(path) is not delimited.FORMAT:
         return False
     is_small = path.is_file() and path.stat().st_size < MOST_SPECTRUM_BYTES
-    return is_small and is_text_spectrum(path, options)
+    if not (is_small and options.arrangement == "table" and is_text_spectrum(path, options)):
+        return False
+    return bool(options.value_column) or not holds_several(delimited.read(path, plain(options), Reporter()))
 
 
 def _certain(reading: Reading) -> Table:

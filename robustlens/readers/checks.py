@@ -57,6 +57,11 @@ def checked(pieces: Pieces, options: ReadOptions, cells: int, name: str) -> Iter
             yield reading
 
 
+def holds_several(flat: Reading) -> bool:
+    """Whether the columns beside an axis are many spectra, and not the parts of one."""
+    return _doubt(flat, ReadOptions()) not in (None, SPECTRUM)
+
+
 def _follows_arrangement(pieces: Pieces, options: ReadOptions) -> bool:
     """New data need not come in the arrangement that a model remembers."""
     if "arrangement" not in options.remembered:

@@ -50,7 +50,8 @@ def test_one_spectrum_is_labelled_by_its_file(tmp_path):
 
 
 def test_transposed_pairs_are_doubted():
-    assert_right(remedied(PAIRS.to_csv(index=False), ReadOptions(transpose=True), "pairs"))
+    text = PAIRS.to_csv(index=False, header=[name for label in LABELS for name in (label, "")])
+    assert_right(remedied(text, ReadOptions(transpose=True), "pairs"))
 
 
 def test_a_saved_index_before_the_axis_is_no_header_and_numbered_samples_are_labels():
