@@ -78,9 +78,10 @@ def _pairs(flat: Reading, read: Reader, options: ReadOptions) -> tuple[Table, Re
         raise InputError(
             f"Pairs need an even number of numeric columns, and it has {len(names)}. Drop the odd one."
         )
-    if not _labels(names) and options.header is None and flat.extent and flat.extent.header > 1:
+    top = flat.extent.header or flat.extent.first if flat.extent else 0
+    if not _labels(names) and options.header is None and top > 1:
         with suppress(InputError):  # the line above may be anything
-            above = read(replace(plain(options), header=flat.extent.header - 1))
+            above = read(replace(plain(options), header=top - 1))
             if _labels(above.table.numeric) and above.table.numbers.shape == flat.table.numbers.shape:
                 flat = above
     labels = _labels(flat.table.numeric) or [str(number + 1) for number in range(len(names) // 2)]
