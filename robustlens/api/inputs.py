@@ -40,5 +40,5 @@ def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = N
     if paths := paths_in(data):
         return Dataset.of(read_table(one_or_several(paths), options, progress))
     if options.transpose:
-        data = data.T if isinstance(data, pd.DataFrame) else pd.DataFrame(data).T.to_numpy()
+        return frames.transposed_dataset_from(data, options)
     return frames.dataset_from(data, options)

@@ -39,4 +39,4 @@ def dropped_among(names: Sequence[str], options: ReadOptions) -> list[str]:
 
 
 def dropped_notes(dropped: Sequence[str]) -> list[str]:
-    return [f"Dropped, as asked: {listed(dropped)}."] if dropped else []
+    return [f"Dropped, as chosen: {listed(dropped)}."] if dropped else []

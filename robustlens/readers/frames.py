@@ -49,6 +49,17 @@ def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
     )
 
 
+def transposed_dataset_from(data: Any, options: ReadOptions) -> Dataset:
+    """Columns are dropped first, as those of a file are."""
+    frame, is_frame = pd.DataFrame(data), isinstance(data, pd.DataFrame)
+    names = _names(frame)[0] if is_frame else [f"V{j + 1}" for j in range(frame.shape[1])]
+    dropped = dropped_among(names, options)
+    turned = frame.loc[:, [name not in dropped for name in names]].T
+    dataset = dataset_from(turned if is_frame else turned.to_numpy(), replace(options, drop=()))
+    notes = (*dropped_notes(dropped), *dataset.table.notes)
+    return replace(dataset, table=replace(dataset.table, notes=notes))
+
+
 def label_column(data: object) -> str | None:
     """The name of the column that a DataFrame's index becomes, unless that only counts the rows."""
     if not isinstance(data, pd.DataFrame):

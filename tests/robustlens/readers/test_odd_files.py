@@ -12,6 +12,7 @@ from PIL import Image
 from scipy.io import savemat
 from scipy.sparse import csc_array
 
+import robustlens
 from algorithms import InputError
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
@@ -197,3 +198,9 @@ def test_drop_is_obeyed_and_what_cannot_be_is_refused(tmp_path, source):
         with pytest.raises(InputError, match=name.replace("_", " ")):
             table(**{name: value})
         assert np.array_equal(table(**{name: value}, remembered=(name,)).numbers, X)
+
+
+def test_columns_are_dropped_before_transposing(tmp_path):
+    np.save(tmp_path / "a.npy", X)
+    for source in (tmp_path / "a.npy", FRAME, X):
+        assert np.array_equal(robustlens.read(source, transpose=True, drop="2"), X[:, [0, 2]].T)
