@@ -24,12 +24,7 @@ from robustlens.wording import listed
 HEAD_RECORDS = 400
 _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?:\0|$)|\0)*+")
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
-<<<<<<< HEAD
 
-_AXIS_WORD = re.compile(r"(?i)wave|\bnm\b|cm-1|cm⁻¹|1/cm|raman|m/z|theta|λ")
-=======
-_REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
->>>>>>> 750146b (Doubt a file's arrangement, and name columns that are not what they seem)
 _WITH_UNIT = re.compile(r"[-+<]?\d[\d.,]*\s*[^\W\d][^\d]*")
 
 
@@ -148,17 +143,8 @@ class TableBuilder:
         more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
         if self._short:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
-<<<<<<< HEAD
         if self.sieve.skipped:
             notes.append(f"Skipped as no sample: line {listed(self.sieve.skipped, 4)}.")
-        if 0 in numeric and self.width > 2 and _AXIS_WORD.search(self.names[0]) and is_axis(numbers[:, 0]):
-            doubts.append(
-                f"Column {self.names[0]} looks like an axis. If the samples are in columns, transpose."
-            )
-=======
-        if self._skipped:
-            notes.append(f"Skipped as no sample: line {listed(self._skipped, 4)}.")
->>>>>>> 750146b (Doubt a file's arrangement, and name columns that are not what they seem)
         kept, units = sorted({*numeric, *text}), map(clean_name, self._structure.units)
         table = Table(
             name="",
