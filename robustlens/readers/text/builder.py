@@ -11,11 +11,12 @@ from algorithms.numerics.blocks import blockwise
 from robustlens.data.dataset import is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, text_array
+from robustlens.readers.choices import dropped_among, dropped_notes
 from robustlens.readers.names import COUNTER_NOTE, is_counter, unguarded, unique_names
 from robustlens.readers.reading import Extent, Reading
 from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.readers.text.numbers import NumberReader
-from robustlens.readers.text.selection import chosen_lines, drop_notes, dropped_columns
+from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.sieve import Sieve
 from robustlens.readers.text.structure import Record, clean_name, find_structure
 from robustlens.readers.text.summaries import summary_rows
@@ -41,7 +42,7 @@ class TableBuilder:
         self.names, self._renamed = unique_names(names)
         self.width = len(self.names)
         self._labels = {*labels, *structure.labels}
-        self._dropped = dropped_columns(self.names, options)
+        self._dropped = [self.names.index(name) for name in dropped_among(self.names, options)]
         self.sieve = Sieve(structure, may_stop=not options.transpose and not chosen_lines(options)[1])
         start = structure.body[0].line
         self._lines_above = sum(each.height for each in head if each.line < start and not each.used)
@@ -131,7 +132,7 @@ class TableBuilder:
             for place, j in enumerate(self.textual.tolist())
         }
         notes, doubts = list(self._structure.notes), list(self._structure.doubts)
-        notes += drop_notes(self.names, self._dropped)
+        notes += dropped_notes([self.names[column] for column in self._dropped])
         count, ending = 0, self.sieve.ending()
         if last and text:
             count = summary_rows(next(iter(text.values())), notes, doubts)
@@ -163,7 +164,7 @@ class TableBuilder:
             table,
             (*doubts, *ending, *more_doubts),
             self.reader.question,
-            routine=(*self._structure.routine, *ending, COUNTER_NOTE),
+            routine=(*self._structure.routine, COUNTER_NOTE),
             counted_from=self._counted_from,
             remedies=self._structure.remedies | ending,
             extent=Extent(

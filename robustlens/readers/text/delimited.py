@@ -1,6 +1,7 @@
 """Delimited text. Its separator is found here, and its irregular lines are split."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
@@ -24,6 +25,7 @@ from robustlens.readers.text.selection import Shortened, chosen_lines, lines_not
 from robustlens.readers.text.structure import Record
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+_OPENING_QUOTE = re.compile(r'(?:^|[,;|\s])"')
 HEAD_LETTERS, GRID_LETTERS, GRID_LINES = 1 << 20, 1 << 22, 5000
 
 
@@ -90,7 +92,8 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
 def grid(source: Path | str, options: ReadOptions) -> list[Record]:
     """The first lines, even if they make no table."""
     with opened(source, options) as (file, _, _):
-        lines, letters = [], 0
+        lines: list[str] = []
+        letters = 0
         while len(lines) < GRID_LINES and letters < GRID_LETTERS and (line := file.readline(GRID_LETTERS)):
             lines.append(line)
             letters += len(line)
@@ -158,9 +161,24 @@ def _separator(lines: list[str], options: ReadOptions) -> str:
     return (alignment(lines) or separator) if separator == " " else separator
 
 
+def _rejoined(lines: list[str]) -> Iterator[str]:
+    """A quoted cell can run over several lines, whose pieces would mislead."""
+    held: list[str] = []
+    for line in lines:
+        odd = line.count('"') % 2
+        if held and odd:
+            yield "".join([*held, line]).replace("\n", " ")
+            held = []
+        elif held or (odd and _OPENING_QUOTE.search(line)):
+            held.append(line)
+        else:
+            yield line
+    yield from held
+
+
 def _find_separator(lines: list[str]) -> str:
     """The one that cuts most lines equally, into numbers. Tabs, semicolons and pipes are rare in cells."""
-    later = [line[:4000] for line in lines if line.strip()]
+    later = [line[:4000] for line in _rejoined(lines) if line.strip()]
     later = later[len(later) // 3 :][:20]
     merits = {}
     for separator in SEPARATORS.values():

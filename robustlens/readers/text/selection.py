@@ -1,6 +1,5 @@
 """The lines and columns of a file that the user chose."""
 
-from collections.abc import Sequence
 from io import TextIOBase
 from typing import TextIO
 
@@ -29,24 +28,6 @@ def lines_notes(options: ReadOptions, more_below: bool) -> list[str]:
 
 def none_chosen(options: ReadOptions) -> InputError:
     return InputError(f"It holds nothing in the chosen lines, from line {chosen_lines(options)[0]} on.")
-
-
-def dropped_columns(names: Sequence[str], options: ReadOptions) -> list[int]:
-    places = set()
-    for given in options.drop:
-        if (name := " ".join(given.split())) in names:
-            places.add(names.index(name))
-        elif name.isdecimal() and 1 <= float(name) <= len(names):
-            places.add(int(name) - 1)
-        elif "drop" not in options.remembered:
-            raise InputError(f"There is no column {given!r} to drop. It has {listed(names)}.")
-    if len(places) == len(names):
-        raise InputError("Every column is dropped, so nothing is left.")
-    return sorted(places)
-
-
-def drop_notes(names: Sequence[str], places: list[int]) -> list[str]:
-    return [f"Dropped, as chosen: {listed(names[place] for place in places)}."] if places else []
 
 
 class Shortened(TextIOBase):

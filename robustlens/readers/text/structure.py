@@ -156,6 +156,8 @@ class _Glance:
         # The second largest count, so that one overlong row does not make all others look sparse.
         self.dense = counts > (np.sort(counts)[-2] if np.count_nonzero(counts) > 3 else counts.max()) / 2
         numeric = numbers[self.dense].sum(axis=0) >= np.maximum(words[self.dense].sum(axis=0), 1)
+        sizes = [len(record.cells) for record, dense in zip(records, self.dense, strict=True) if dense]
+        numeric &= np.array(columns) < max(multimode(sizes), default=0)
         filled, self._worded = ((each[:, numeric]).sum(axis=1) for each in (kinds > Kind.EMPTY, words))
         self.wordy = (self._worded > numbers[:, numeric].sum(axis=1)) & ~self.dense
         lengths = [record.used for record, dense in zip(records, self.dense, strict=True) if dense]
@@ -243,9 +245,9 @@ def _holds_only_units(record: Record) -> bool:
 
 
 def _merit(cells: list[str]) -> int:
-    """Names differ from each other, and count double if they do not look like units."""
+    """Names differ from each other, and count for more if they do not look like units."""
     names = {cell.strip() for cell in cells[:200] if cell.strip()}
-    return sum(1 if _UNIT.fullmatch(name) else 2 for name in names)
+    return sum(2 if _UNIT.fullmatch(name) else 3 for name in names)
 
 
 def _uncommented(cells: list[str], spaced: bool) -> list[str]:

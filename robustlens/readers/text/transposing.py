@@ -1,6 +1,6 @@
 """Finding the table in a file whose samples are in columns, and turning it."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ from algorithms import InputError
 from algorithms.numerics.arrays import evenly_spaced
 from robustlens.data.dataset import is_axis
 from robustlens.data.source import ReadOptions
+from robustlens.readers.choices import dropped_among, dropped_notes
 from robustlens.readers.names import COUNTER_NOTE, is_counter, unique_names
 from robustlens.readers.reading import Extent, Remedy
 from robustlens.readers.text.cells import is_number, read_cell
-from robustlens.readers.text.selection import chosen_lines, drop_notes, dropped_columns
+from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.sieve import Sieve
 from robustlens.readers.text.structure import Record, Structure, chosen_header, clean_name
 from robustlens.wording import listed
@@ -38,7 +39,8 @@ def transposed(records: list[Record], options: ReadOptions) -> Turned:
     table, remedies = _until_other(records[start:], width, options)
     end = max((index for index in range(len(table)) if full[start + index]), default=0) + 1
     table, above, below = table[:end], records[:start], table[end:]
-    notes, doubts = [], list(remedies)
+    notes: list[str] = []
+    doubts = list(remedies)
     for where, skipped in (("above", above), ("below", below)):
         if skipped:
             unsure = any(_numbers(record) > (where == "above") for record in skipped)
@@ -53,9 +55,9 @@ def transposed(records: list[Record], options: ReadOptions) -> Turned:
         doubts.append(f"Too few cells, so the last ones count as missing: line {listed(short, 4)}.")
     columns = [Record(j + 1, list(cells)) for j, cells in enumerate(zip_longest(*rows, fillvalue=""))]
     names = unique_names([clean_name(column.cells[0]) for column in columns])[0]
-    dropped = dropped_columns(names, options)
-    notes += drop_notes(names, dropped)
-    columns = [column for column in columns if column.line - 1 not in dropped]
+    dropped = dropped_among(names, options)
+    notes += dropped_notes(dropped)
+    columns = [column for column in columns if names[column.line - 1] not in dropped]
     if counted := _counts_before_names(columns):
         notes.append(COUNTER_NOTE)
         del columns[0]
@@ -69,9 +71,10 @@ def _numbers(record: Record) -> int:
 
 def _width(records: list[Record]) -> int:
     """That of the lines which hold most of the numbers, however many lines of settings there are."""
-    weights: Counter[int] = Counter()
+    weights: dict[int, float] = defaultdict(float)
     for index in evenly_spaced(len(records), 1000) if records else ():
-        weights[records[index].used] += _numbers(records[index]) ** 2
+        count = _numbers(records[index])
+        weights[records[index].used] += count if count > 1 else count / 100  # a setting has one
     return max(weights, key=lambda width: (weights[width], width), default=0)
 
 

@@ -61,7 +61,7 @@ def test_columns_are_dropped_by_name_before_number_and_before_transposing():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"drop": ("z",)}, "no column 'z'"), ({"lines": (9, 0)}, "nothing in"), ({"lines": (4, 2)}, "4 to 2")],
+    [({"drop": ("z",)}, "no column z"), ({"lines": (9, 0)}, "nothing in"), ({"lines": (4, 2)}, "4 to 2")],
 )
 def test_a_choice_that_the_file_lacks_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
