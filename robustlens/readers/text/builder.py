@@ -127,10 +127,7 @@ class TableBuilder:
         numbers, texts = _stacked(self._numbers), _stacked(self._texts)
         self._numbers, self._texts = [numbers[:0].copy()], [texts[:0].copy()]
         self._taken += len(numbers)
-        text = {
-            j: text_array([unguarded(cell).strip() for cell in texts[:, place]])
-            for place, j in enumerate(self.textual.tolist())
-        }
+        text = {j: _tidied(texts[:, place].tolist()) for place, j in enumerate(self.textual.tolist())}
         notes, doubts = list(self._structure.notes), list(self._structure.doubts)
         notes += dropped_notes([self.names[column] for column in self._dropped])
         count, ending = 0, self.sieve.ending()
@@ -225,6 +222,11 @@ class TableBuilder:
 def are_codes(joined: str) -> bool:
     """Whole numbers, some with leading zeros."""
     return not re.search("[.,]", joined) and bool(_PADDED.search(joined))
+
+
+def _tidied(cells: list[str]) -> Array:
+    # One search is much quicker than a call for each cell.
+    return text_array(list(map(str.strip, map(unguarded, cells) if "'" in "".join(cells) else cells)))
 
 
 def _stacked(blocks: list[Array]) -> Array:

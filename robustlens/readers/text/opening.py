@@ -12,7 +12,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.readers.reading import refusing_damage
 
 ENCODING_BYTES, MOST_UNPACKED_BYTES = 1 << 23, 3_000_000_000
-BINARY = "It is not a text file, but a binary one of a kind that cannot be read. Export it as CSV."
+BINARY = "It is not a text file: it is binary, of an unknown kind, or damaged. Export it again, as CSV."
 # UTF-16 has two byte orders, so even when it is chosen there is something to detect.
 _CANDIDATES = {
     "auto": ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"],
