@@ -82,7 +82,8 @@ def _repeated_negatives(table: Table) -> dict[str, Array]:
     for place in np.flatnonzero(likely):
         values = bounded(table.numbers[:, place])
         codes, counts = np.unique(values[values < 0], return_counts=True)
-        if len(codes) > MOST_LIMITS or counts.min() < 2:
+        # A code is typed. The logarithm or standard score of a common value has many more digits.
+        if len(codes) > MOST_LIMITS or counts.min() < 2 or any(float(f"{c:.6g}") != c for c in codes):
             continue
         # The low end of a scale, or of rounded noise, lies no further off than its other values.
         levels = np.unique(values[values >= 0][:10_000])

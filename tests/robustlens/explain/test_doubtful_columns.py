@@ -41,7 +41,7 @@ def test_errors_are_found_beside_their_values_and_selenium_is_none():
 
 def test_a_repeated_negative_is_replaced_only_where_it_is_a_code():
     frame = measured("abc").assign(c=np.arange(40) % 9 - 2)
-    frame.loc[[3, 7], "a"] = -2
+    frame.loc[[3, 7], ["a", "b"]] = -2, np.log(0.1)
     dataset = opened(frame)
     (note,) = before_a_run(dataset)
     assert "in a (-2)." in note.text
