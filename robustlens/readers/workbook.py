@@ -64,7 +64,8 @@ def is_misnamed_text(path: Path) -> bool:
     if path.suffix.lower() not in FORMAT.suffixes:
         return False
     start = beginning(path)
-    return bool(start) and not start.startswith((ZIP, COMPOUND)) and not _is_markup(start)
+    has_cells = any(mark in start for mark in b"\t,;\r\n")
+    return has_cells and not start.startswith((ZIP, COMPOUND)) and not _is_markup(start)
 
 
 def _is_markup(start: bytes) -> bool:

@@ -18,6 +18,9 @@ def migrate(records: Records, version: int, load_array: LoadArray) -> None:
 
 def _from_1(records: Records, load_array: LoadArray) -> None:
     """Transforms became steps with their own settings, and a group's exclusions got a field."""
+    for record in records:
+        if record["type"] == "read options":
+            record["whole_percent"] = True  # 12% was read as 12
     recipes = [record for record in records if record["type"] == "recipe"]
     for recipe in recipes:
         settings = ",".join(f"{name}={recipe.pop(name)}" for name in ("window", "order", "derivative"))
