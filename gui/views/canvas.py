@@ -40,10 +40,11 @@ CLICK_SLACK = 5
 
 
 class Canvas(pg.PlotWidget):
-    """The wheel zooms, the right or middle button pans, and a double click shows everything again."""
+    """The wheel zooms, the right or middle button pans, and a double click shows everything, or enlarges."""
 
     clicked = Signal(float, float)
     menu_wanted = Signal(QPoint)
+    enlarge_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
@@ -230,7 +231,10 @@ class Canvas(pg.PlotWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
-        self.reset_view()
+        if self.zoomed:
+            self.reset_view()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.enlarge_wanted.emit()
 
     def is_click(self, event: QMouseEvent) -> bool:
         return (event.position() - self._pressed).manhattanLength() <= CLICK_SLACK
