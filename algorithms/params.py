@@ -1,5 +1,6 @@
 """Declared parameters: one declaration drives validation, the form, the command line and the report."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
@@ -18,7 +19,8 @@ class Param:
     help: str
     low: float | None = None
     high: float | None = None
-    choices: tuple[str, ...] = ()
+    # Each value, with the words that people read for it, as they stand within a sentence.
+    choices: Mapping[str, str] = field(default_factory=dict, hash=False)
     advanced: bool = False
 
     @property
@@ -35,6 +37,26 @@ class Param:
         if self.high is None:
             return f"{number} of at least {self.low:g}"
         return f"{number} from {self.low:g} to {self.high:.10g}"
+
+    def worded(self, value: Any) -> str:
+        """A value for people to read. `spelled` gives it for commands."""
+        if value is None:
+            return "automatic"
+        if self.kind is bool:
+            return "yes" if value else "no"
+        return self.choices[value] if self.choices else f"{value:.10g}"
+
+    def titled(self, value: Any) -> str:
+        """The same, to stand alone in a form or a table."""
+        words = self.worded(value)
+        return words[0].upper() + words[1:]
+
+    def phrase(self, value: Any) -> str:
+        """The setting with its value, for a list within a sentence."""
+        label = self.label if self.label[1:2].isupper() else self.label[0].lower() + self.label[1:]
+        if self.kind is bool:
+            return label if value else f"{label} off"
+        return f"{label} {self.worded(value)}"
 
     def accepts(self, value: Any) -> bool:
         if value is None:
@@ -72,6 +94,11 @@ class Param:
 def param(label: str, *, default: Any, help: str, **limits: Any) -> Any:
     """Declare a dataclass field as a setting that users can change."""
     return field(default=default, metadata={"param": Param(label, default, help, **limits)})
+
+
+def plain(*values: str) -> dict[str, str]:
+    """Choices whose values are already the words for them."""
+    return {value: value for value in values}
 
 
 def declared(owner: Any) -> dict[str, Param]:

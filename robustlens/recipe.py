@@ -10,7 +10,7 @@ import numpy as np
 from algorithms import METHODS, InputError
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
-from algorithms.params import declared, param
+from algorithms.params import declared, param, plain
 from algorithms.registry import DEFAULT_METHOD
 from robustlens.data.edits import Edit, Overlay
 from robustlens.steps import STEPS, Step, parse_step
@@ -66,11 +66,11 @@ class Recipe:
     scale: str = param(
         "Scale",
         default="auto",
-        choices=("auto", "none", "classical", "robust", "soft", "pareto"),
+        choices={"auto": "automatic", **plain("none", "classical", "robust", "soft"), "pareto": "Pareto"},
         help="Puts variables with different units on one footing. Robust uses the median and MAD, classical "
         "the mean and standard deviation. Soft is robust, and draws in long tails. "
         "Pareto divides by the root of the standard deviation, and so keeps large peaks larger. "
-        "Auto is robust for tables, and none for spectra and images.",
+        "Automatic is robust for tables, and none for spectra and images.",
     )
     known_good: bool = param(
         "Known-good samples",
@@ -120,3 +120,6 @@ class Recipe:
         return replace(
             self, method=method, parameters={n: v for n, v in self.parameters.items() if n in known}
         )
+
+
+SCALE = declared(Recipe)["scale"]

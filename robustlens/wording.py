@@ -1,12 +1,30 @@
 """Small pieces of the sentences that users read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import isfinite
 
 from algorithms import InputError
 
 EXPECTED_ERRORS = (InputError, OSError, MemoryError)
+_in_command = ContextVar("in_command", default=False)
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Notes and errors that are worded meanwhile are for somebody who typed a command."""
+    token = _in_command.set(True)
+    try:
+        yield
+    finally:
+        _in_command.reset(token)
+
+
+def flag(typed: str) -> str:
+    """Follows a piece of advice with what to type for it. Outside a command there is nothing to type."""
+    return f" ({typed})" if _in_command.get() else ""
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

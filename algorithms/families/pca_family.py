@@ -17,7 +17,7 @@ from algorithms.numerics.linalg import rank_up_to
 from algorithms.numerics.span import in_row_span
 from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS, Subspace, automatic_k, classical_subspace
 from algorithms.numerics.univariate import median_mad
-from algorithms.params import param
+from algorithms.params import param, plain
 from algorithms.progress import Reporter, preview_rows
 
 
@@ -38,7 +38,7 @@ class SubspaceEstimator(OrthonormalEstimator):
     cutoffs: str = param(
         "Cutoffs",
         default="textbook",
-        choices=("textbook", "calibrated", "adaptive"),
+        choices=plain("textbook", "calibrated", "adaptive"),
         help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data. "
         "Adaptive ones widen for data with long tails.",
     )

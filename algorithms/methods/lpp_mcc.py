@@ -14,7 +14,7 @@ from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
 from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.graph import Graph
 from algorithms.numerics.subspace import Projection, classical_subspace
-from algorithms.params import param
+from algorithms.params import param, plain
 from algorithms.progress import Reporter
 
 MOST_STEPS, SETTLED = 100, 1e-5
@@ -39,7 +39,7 @@ class LPPMCC(GraphEstimator):
     form: str = param(
         "Form",
         default="stabilised",
-        choices=("stabilised", "literal"),
+        choices=plain("stabilised", "literal"),
         help="Literal is the plainest reading of the paper, but can collapse onto flat directions.",
     )
     gate: bool = param(

@@ -41,7 +41,7 @@ class ProjectionPursuitPCA(SubspaceEstimator):
     spread: str = param(
         "Spread",
         default="mad",
-        choices=("mad", "qn"),
+        choices={"mad": "MAD", "qn": "Qn"},
         help="How spread is measured. Qn is more precise, and slower.",
     )
 

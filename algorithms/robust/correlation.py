@@ -8,7 +8,7 @@ from algorithms.numerics.arrays import Array, evenly_spaced, squared_norms
 from algorithms.numerics.linalg import LANCZOS_ORDER, count_significant, lanczos, leading_eigenpairs
 from algorithms.numerics.subspace import Subspace, principal_subspace
 from algorithms.numerics.univariate import mad
-from algorithms.params import param
+from algorithms.params import param, plain
 
 RESIDUAL_ROWS = 20_000
 
@@ -17,7 +17,7 @@ def matrix_param() -> str:
     return param(
         "Matrix",
         default="covariance",
-        choices=("covariance", "correlation"),
+        choices=plain("covariance", "correlation"),
         advanced=True,
         help="Correlation divides each variable by its robust standard deviation from the fit.",
     )

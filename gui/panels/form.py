@@ -43,7 +43,7 @@ class Form(QWidget):
                 continue  # rewriting a field would disturb someone who is typing in it
             with QSignalBlocker(field):
                 if isinstance(field, QComboBox):
-                    field.setCurrentText(value)
+                    field.setCurrentIndex(field.findData(value))
                 elif isinstance(field, QCheckBox):
                     field.setChecked(value)
                 else:
@@ -55,7 +55,7 @@ class Form(QWidget):
     def _value(self, name: str) -> Any:
         field = self.fields[name]
         if isinstance(field, QComboBox):
-            return field.currentText()
+            return field.currentData()
         if isinstance(field, QCheckBox):
             return field.isChecked()
         return (
@@ -67,7 +67,11 @@ class Form(QWidget):
             self._changed(name, self._value(name))
 
         if param.choices:
-            return choice(param.label, param.help, edited, param.choices, letters=6)
+            choices = choice(param.label, param.help, edited, letters=6)
+            for value in param.choices:
+                choices.addItem(param.titled(value), value)
+            choices.view().setMinimumWidth(choices.view().sizeHintForColumn(0) + 32)
+            return choices
         if param.kind is bool:
             box = QCheckBox(param.label)
             box.clicked.connect(edited)
@@ -84,11 +88,11 @@ class _Whole(QSpinBox):
         super().__init__()
         automatic = param.default is None
         self.setRange(int(param.low or 0) - automatic, int(param.high or LARGEST_WHOLE))
-        self.setSpecialValueText("auto" if automatic else "")
+        self.setSpecialValueText(param.titled(None) if automatic else "")
 
     def focusInEvent(self, event: Any) -> None:
         super().focusInEvent(event)
-        # After the click that brought the focus, so that typing replaces "auto".
+        # After the click that brought the focus, so that typing replaces "Automatic".
         QTimer.singleShot(0, self, self.selectAll)
 
 

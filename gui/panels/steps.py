@@ -94,7 +94,8 @@ class StepList(View):
     def _set(self, place: int, name: str, value: Any) -> None:
         session = self.document.current
         steps = tuple(replace(s, **{name: value}) if at == place else s for at, s in enumerate(self._steps))
-        self.document.edit(name, replace(session, recipe=replace(session.recipe, steps=steps)), typed=True)
+        what = declared(steps[place])[name].label.lower()
+        self.document.edit(what, replace(session, recipe=replace(session.recipe, steps=steps)), typed=True)
 
     def _restore(self, ends: tuple[str, ...]) -> None:
         cuts = self.document.current.recipe.cuts

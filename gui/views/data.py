@@ -22,6 +22,7 @@ from robustlens.inspection.rows import EditedTable, expected_values
 from robustlens.plots.prepared import prepared_plot
 from robustlens.preprocessing.preparation import Preparation, prepare
 from robustlens.readers.edits import typed_value
+from robustlens.recipe import SCALE
 from robustlens.wording import counted, number
 
 __all__ = ["DataGrid", "DataView", "DatasetModel"]
@@ -192,7 +193,7 @@ class DataView(View):
         preparation, X, _ = prepared
         if not self._sheet:
             self._caption.setText(
-                f"Scale: {preparation.scale}. Missing cells are filled later, from the fit."
+                f"Scale: {SCALE.worded(preparation.scale)}. Missing cells are filled later, from the fit."
             )
             self._grid.show_model(PreparedModel(X, preparation.layout))
         self.card.show_plot(prepared_plot(X, preparation.layout))

@@ -20,7 +20,7 @@ from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
 from robustlens.results.run import Batch, Model, Note, Placement, Run
-from robustlens.wording import counted, listed
+from robustlens.wording import counted, flag, listed
 
 # The options that say how a kind of file is laid out.
 HABITS = (
@@ -121,7 +121,8 @@ def check_unnamed(table: Table, model: Model) -> None:
     if found and tuple(found) not in (expected, model.layout.names):
         raise InputError(
             f"{table.name} has no header, and its {counted(len(found), 'column')} of numbers do not stand "
-            f"where the training's {len(expected)} did. Give it the same columns, or drop some (--drop)."
+            f"where the training's {len(expected)} did. Give it the same columns, "
+            f"or drop some{flag('--drop')}."
         )
 
 

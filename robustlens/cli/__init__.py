@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from robustlens.cli.arguments import parse
-from robustlens.wording import EXPECTED_ERRORS, explained
+from robustlens.wording import EXPECTED_ERRORS, explained, naming_flags
 
 __all__ = ["parse", "refuse", "run"]
 
@@ -13,7 +13,7 @@ def run(arguments: argparse.Namespace) -> int:
     from robustlens.cli.commands import COMMANDS, terminal_progress
 
     try:
-        with terminal_progress() as progress:
+        with terminal_progress() as progress, naming_flags():
             report = COMMANDS[arguments.command](arguments, progress)
     except EXPECTED_ERRORS as error:
         return refuse(explained(error))

@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass, field
 
-from algorithms.params import param
+from algorithms.params import param, plain
 
 PROJECT, MODEL = ".rlproject", ".rlmodel"
-ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "mac-roman",
-    "shift-jis",
-    "gb18030",
-)
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "mac-roman": "Western (Mac)",
+    "shift-jis": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+}
+AUTOMATIC = {"auto": "automatic"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,16 +25,16 @@ class ReadOptions:
     separator: str = param(
         "Separator",
         default="auto",
-        choices=("auto", "comma", "semicolon", "tab", "pipe", "space"),
+        choices=AUTOMATIC | plain("comma", "semicolon", "tab") | {"pipe": "vertical bar", "space": "space"},
         help="What stands between the cells of a line.",
     )
     decimal: str = param(
-        "Decimal mark", default="auto", choices=("auto", "point", "comma"), help="1.5 or 1,5."
+        "Decimal mark", default="auto", choices=AUTOMATIC | plain("point", "comma"), help="1.5 or 1,5."
     )
     encoding: str = param(
         "Encoding",
         default="auto",
-        choices=("auto", *ENCODINGS),
+        choices=AUTOMATIC | ENCODINGS,
         help="Change it if accented letters look wrong.",
     )
     header: int | None = param(
@@ -43,13 +44,13 @@ class ReadOptions:
     arrangement: str = param(
         "Arrangement",
         default="table",
-        choices=("table", "spectrum", "pairs", "long"),
+        choices={"table": "table", "spectrum": "one spectrum", "pairs": "x,y pairs", "long": "long format"},
         help="A table; one spectrum; an x,y pair of columns for each sample; or one line for each value.",
     )
     below_limit: str = param(
         "Values like <0.5",
         default="half",
-        choices=("half", "limit", "zero", "missing"),
+        choices={"half": "half the limit", "limit": "the limit", **plain("zero", "missing")},
         help="What a value below a detection limit becomes.",
     )
     image_side: int | None = param(

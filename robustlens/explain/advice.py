@@ -19,7 +19,7 @@ from robustlens.recipe import Recipe
 from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.groups import group_rates, grouping_columns
 from robustlens.results.run import Model, Note, Run
-from robustlens.wording import counted, listed
+from robustlens.wording import counted, flag, listed
 
 CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
 MISSING, ZEROS, OFFSET = "missing", "zeros", "offset"
@@ -57,12 +57,16 @@ def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) ->
     if found := undeclared(dataset.table, analysed, recipe):
         codes = listed(map(as_text, sorted({code for _, code in found})))
         where = f"{counted(found.total(), 'cell')} of {listed(dict.fromkeys(name for name, _ in found))}"
-        words = f"{codes} is taken as measured in {where}. If it means missing, declare it (--missing)."
+        words = (
+            f"{codes} is taken as measured in {where}. If it means missing, declare it{flag('--missing')}."
+        )
         notes.append(Note(words, MISSING))
     if cells := negative_cells(dataset.table, analysed, recipe):
         where = listed(f"{name} ({dataset.table.cell(rows[0], name)})" for name, rows in cells.items())
         words = f"A negative value repeats among positive ones, and is taken as measured, in {where}."
-        notes.append(Note(f"{words} It may mean missing (--missing), or below a detection limit.", NEGATIVE))
+        notes.append(
+            Note(f"{words} It may mean missing{flag('--missing')}, or below a detection limit.", NEGATIVE)
+        )
     first = recipe.steps[0] if recipe.steps else None
     if first and first.refuses_zero and (found := undeclared(dataset.table, analysed, recipe, (0.0,))):
         where = f"{counted(found.total(), 'cell')} of {listed(name for name, _ in found)}"
@@ -126,7 +130,7 @@ def _beyond_chance(run: Run) -> list[Note]:
     )
     if run.limits.kind != TEXTBOOK.key or run.model.layout.kind != Kind.TABLE:
         return [Note(words)]
-    return [Note(f"{words} The suggested settings (--suggested) allow for those.", SUGGEST)]
+    return [Note(f"{words} The suggested settings{flag('--suggested')} allow for those.", SUGGEST)]
 
 
 def known_good_terms(model: Model) -> list[Note]:

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, bounded, evenly_spaced
 from robustlens.results.run import NOT_ANALYSED, Note, Placement, Run
 from robustlens.results.timeline import Timeline, timeline
-from robustlens.wording import listed, number
+from robustlens.wording import flag, listed, number
 
 FEWEST_ROWS = 30  # below this, noise alone passes for a step
 LARGE_STEP = 2.5  # in pooled standard deviations
@@ -48,7 +48,9 @@ def shift_notes(run: Run) -> list[Note]:
         words = (
             f"Day and month cannot be told apart in column {line.column}. The {taken} is taken to come first"
         )
-        notes.append(Note(f"{words}; if the {other} does, say so (--{other}-first).", column=line.column))
+        notes.append(
+            Note(f"{words}; if the {other} does, say so{flag(f'--{other}-first')}.", column=line.column)
+        )
     return notes
 
 

@@ -92,7 +92,10 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         own, best = run.model.group, whole.group_names(whole.closest[index : index + 1])[0]
         words.append(f"Judged in the group {own}" + ("." if best == own else f", but it fits {best} best."))
     if lineup.status[row] == NEW:
-        words.append(f"A new sample, judged by {run.limits.kind} cutoffs.")
+        cutoffs = (
+            "the limits of known-good samples" if run.recipe.known_good else f"{run.limits.kind} cutoffs"
+        )
+        words.append(f"A new sample, judged by {cutoffs}.")
     elif run.excluded[index]:
         words.append(f"Excluded from the fit: {run.recipe.excluded[index] or 'no reason given'}.")
     if gaps := int(found.filled.sum()):

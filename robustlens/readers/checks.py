@@ -23,19 +23,14 @@ from robustlens.readers.axes import (
 from robustlens.readers.long import long_position
 from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.spectra import model_axis
+from robustlens.wording import flag
 
 MOST_BEFORE_AXIS, FEWEST_IN_SPECTRUM, GLANCE_CELLS = 4, 20, 200_000
 Pieces = Callable[[ReadOptions, int], Iterator[Reading]]  # by options, and cells at a time or 0 for all
 Doubt = tuple[str, Remedy]
 
-SPECTRUM = (
-    "This looks like one spectrum, not a table of samples. If it is, say so (--arrangement spectrum).",
-    Remedy("Read as one spectrum", {"arrangement": "spectrum", "transpose": False}),
-)
-PAIRS = (
-    "The columns look like x,y pairs, one for each sample. If they are, say so (--arrangement pairs).",
-    Remedy("Read as pairs", {"arrangement": "pairs", "transpose": False}),
-)
+SPECTRUM = Remedy("Read as one spectrum", {"arrangement": "spectrum", "transpose": False})
+PAIRS = Remedy("Read as pairs", {"arrangement": "pairs", "transpose": False})
 
 
 def checked(pieces: Pieces, options: ReadOptions, cells: int, name: str) -> Iterator[Reading]:
@@ -59,7 +54,8 @@ def checked(pieces: Pieces, options: ReadOptions, cells: int, name: str) -> Iter
 
 def holds_several(flat: Reading) -> bool:
     """Whether the columns beside an axis are many spectra, and not the parts of one."""
-    return _doubt(flat, ReadOptions()) not in (None, SPECTRUM)
+    doubt = _doubt(flat, ReadOptions())
+    return doubt is not None and doubt[1] is not SPECTRUM
 
 
 def _follows_arrangement(pieces: Pieces, options: ReadOptions) -> bool:
@@ -140,11 +136,12 @@ def _doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
     if not table.numeric:
         return None
     if _are_pairs(table.numbers[:, : len(table.numeric) // 2 * 2]):
-        return PAIRS
+        words = "The columns look like x,y pairs, one for each sample."
+        return f"{words} If they are, say so{flag('--arrangement pairs')}.", PAIRS
     if position := long_position(table):
         return (
             f"This looks like the long format, with a line for each value and column {position} naming "
-            "the variables. If it is, say so (--arrangement long).",
+            f"the variables. If it is, say so{flag('--arrangement long')}.",
             Remedy("Read as long format", {"arrangement": "long", "transpose": False}),
         )
     if len(table.columns) <= 2 and not table.text:
@@ -152,7 +149,8 @@ def _doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
         is_curve = numbers.shape[1] == 2 and len(table) >= FEWEST_IN_SPECTRUM and is_steady(numbers[:, 0])
         read_right = options.transpose and given_name(table.columns[0])
         if is_curve and are_smooth(numbers[:, 1:]) and not read_right:
-            return SPECTRUM
+            words = "This looks like one spectrum, not a table of samples."
+            return f"{words} If it is, say so{flag('--arrangement spectrum')}.", SPECTRUM
     return _axis_doubt(table, options)
 
 
@@ -185,6 +183,6 @@ def _axis_doubt(table: Table, options: ReadOptions) -> Doubt | None:
     flags = "".join(f' --drop "{each}"' for each in drop)
     return (
         f"Column {name} looks like an axis. If the samples are in columns, transpose"
-        f"{' and drop what precedes it' if drop else ''} (--transpose{flags}).",
+        f"{' and drop what precedes it' if drop else ''}{flag('--transpose' + flags)}.",
         Remedy("Transpose", {"transpose": True} | ({"drop": (*options.drop, *drop)} if drop else {})),
     )

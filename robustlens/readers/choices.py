@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from algorithms import InputError
 from robustlens.data.source import ReadOptions
-from robustlens.wording import listed
+from robustlens.wording import flag, listed
 
 _NEEDS = {
-    "lines": "lines to choose from (--lines)",
-    "drop": "columns to drop (--drop)",
-    "value_column": "value column to choose (--value-column)",
+    "lines": "lines to choose from",
+    "drop": "columns to drop",
+    "value_column": "value column to choose",
 }
 
 
@@ -17,7 +17,7 @@ def refuse_options(options: ReadOptions, subject: str, *fields: str) -> None:
     """What a model only remembers is no demand."""
     for field in fields:
         if getattr(options, field) and field not in options.remembered:
-            raise InputError(f"{subject} has no {_NEEDS[field]}.")
+            raise InputError(f"{subject} has no {_NEEDS[field]}{flag('--' + field.replace('_', '-'))}.")
 
 
 def column_called(word: str, names: Sequence[str]) -> str | None:

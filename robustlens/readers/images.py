@@ -16,7 +16,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, pixel_names, table_of, with_finite_numbers
 from robustlens.readers.pixels import opened, picture, upright_size
 from robustlens.readers.reading import check_size
-from robustlens.wording import counted, listed
+from robustlens.wording import counted, flag, listed
 
 WHITES = {"float": (1, 255, 2**16 - 1, 2**32 - 1), "32-bit": (2**16 - 1, 2**32 - 1)}
 
@@ -39,7 +39,8 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     width, height = (max(1, round(side * shrink)) for side in usual)
     shape = options.image_shape or ((height, width, 3) if colored and not options.grey else (height, width))
     check_size(
-        len(sizes) * int(np.prod(shape)), "Set a longest side (--image-side), or convert to grey (--grey)."
+        len(sizes) * int(np.prod(shape)),
+        f"Set a longest side{flag('--image-side')}, or convert to grey{flag('--grey')}.",
     )
 
     pixels = np.empty((len(sizes), *shape))

@@ -9,6 +9,7 @@ from robustlens.data.table import Table, as_text
 from robustlens.readers.axes import are_smooth, is_steady, only_count
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import check_size
+from robustlens.wording import flag
 
 MOST_COLUMNS, HEAD_ROWS = 8, 50_000  # of a table that is searched for the format unasked
 FULL = 0.7  # the share of its cells that the wide table must have, to be offered
@@ -40,7 +41,7 @@ def widened(table: Table, value: str) -> Table:
     if not (best := next(found, None)):
         raise InputError(
             "It is not in the long format, where each line holds a sample, a position or variable, and "
-            "their one value. Look for repeated lines, and drop any column of other values (--drop)."
+            f"their one value. Look for repeated lines, and drop any column of other values{flag('--drop')}."
         )
     position, (rows, columns, keys) = best
     firsts, heads = (np.unique(codes, return_index=True)[1] for codes in (rows, columns))

@@ -14,7 +14,7 @@ from robustlens.data.dataset import position_on_axis
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, as_text, text_array, with_finite_numbers
 from robustlens.readers.reading import Question, Reading, Spectrum, check_size
-from robustlens.wording import counted, listed
+from robustlens.wording import counted, flag, listed
 
 ALONE = (
     "This is one spectrum. A saved model can judge it, but a fit compares many: "
@@ -113,7 +113,7 @@ def _with_value_columns(reading: Reading, spectra: list[Spectrum], options: Read
     if options.value_column and len(taken) == 1:
         table = replace(reading.table, notes=(f"{words}.", *reading.table.notes))
         return replace(reading, table=table, value_columns=offered)
-    doubt = f"{words}. The files offer {listed(offered)}: choose with --value-column."
+    doubt = f"{words}. The files offer {listed(offered)}: choose one{flag('--value-column')}."
     return replace(reading, doubts=(doubt, *reading.doubts), value_columns=offered)
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.params import declared, spelled
+from algorithms.params import declared
+from robustlens.recipe import SCALE
 from robustlens.results.chance import chance_rate
 from robustlens.results.run import NOT_ANALYSED, Model, Run
 from robustlens.steps import Step
@@ -56,11 +57,11 @@ def flags_in_words(run: Run) -> str:
 
 def settings_in_words(run: Run) -> str:
     recipe, known = run.recipe, declared(run.model.method)
-    parts = [f"{known[name].label.lower()} {spelled(value)}" for name, value in recipe.parameters.items()]
+    parts = [known[name].phrase(value) for name, value in recipe.parameters.items()]
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [f"without {first} to {last}" for first, last in recipe.cuts]
-    parts += [*map(_step_in_words, recipe.steps), f"scale {run.model.preparation.scale}"]
+    parts += [*map(_step_in_words, recipe.steps), SCALE.phrase(run.model.preparation.scale)]
     if recipe.by:
         parts.append(f"by {recipe.by}")
     if recipe.known_good:
@@ -80,18 +81,18 @@ def model_facts(model: Model) -> list[list[str]]:
         "Cut out": listed(" to ".join(ends) for ends in recipe.cuts),
         "Missing codes": listed(f"{code:g}" for code in recipe.missing),
         "Steps": ", ".join(map(_step_in_words, recipe.steps)),
-        "Scale": model.preparation.scale,
+        "Scale": SCALE.titled(model.preparation.scale),
         "Method": model.method.title,
         "Groups": f"{len(model.groups)} of {recipe.by}" if model.groups else "",
         "Components": "" if model.groups else str(model.k),
-        "Limits": model.judge.limits.kind,
+        "Limits": "From known-good samples" if recipe.known_good else model.judge.limits.kind.capitalize(),
     }
     return [[name, value] for name, value in facts.items() if value]
 
 
 def _step_in_words(step: Step) -> str:
     known = declared(step)
-    settings = ", ".join(f"{known[name].label.lower()} {spelled(v)}" for name, v in step.changed.items())
+    settings = ", ".join(known[name].phrase(value) for name, value in step.changed.items())
     return f"{step.name} ({settings})" if settings else step.name
 
 

@@ -12,7 +12,7 @@ from algorithms.robust.scaling import fit_scaler
 from robustlens.data.layout import Layout
 from robustlens.steps.normalising import row_means
 from robustlens.steps.step import Step
-from robustlens.wording import listed
+from robustlens.wording import flag, listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,5 +91,5 @@ def _require_positive(X: Array, layout: Layout, remedy: str) -> None:
         columns = listed(f"{layout.names[j]} ({counts[j]:,})" for j in np.flatnonzero(counts))
         raise InputError(
             f"A logarithm needs values above zero, but there are values of zero or less in {columns}. "
-            f"{remedy} a missing code (--missing), correct the cells, or make those columns metadata."
+            f"{remedy} a missing code{flag('--missing')}, correct the cells, or make those columns metadata."
         )

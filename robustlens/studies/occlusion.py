@@ -36,7 +36,10 @@ class Occlusion:
     classes: str = "digit"  # the column that holds each sample's class
     methods: tuple[str, ...] = USUAL_METHODS
     spoil: str = param(
-        "Spoil with", default="block", choices=("block", "noise"), help="A block of noise, or noise all over."
+        "Spoil with",
+        default="block",
+        choices={"block": "a block", "noise": "noise all over"},
+        help="A block of noise, or noise all over.",
     )
     components: int = param("Components", default=10, low=1, high=500, help="Dimensions of the projection.")
     per_class: int = param(

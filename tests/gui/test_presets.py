@@ -18,7 +18,7 @@ def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp
     user, first = screened, screened.document.run
     suggested, textbook = (robustlens.fit(tmp_path / "a.csv", suggested=each).run for each in (True, False))
     assert (
-        first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "soft"
+        first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "Soft"
     )
     user.qtbot.waitUntil(lambda: f"textbook settings flag {textbook.flagged.sum()}." in user.text("why"))
     user.press("Textbook")

@@ -75,7 +75,7 @@ class User:
 
     def choose(self, box, text):
         box = self.find(box) if isinstance(box, str) else box
-        target = box.findText(text)
+        target = max(box.findText(text), box.findData(text))
         assert target >= 0
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(target, 0))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from algorithms import InputError
-from robustlens.data.source import ReadOptions
+from robustlens.data.source import ENCODINGS, ReadOptions
 from robustlens.readers.reading import refusing_damage
 
 ENCODING_BYTES, MOST_UNPACKED_BYTES = 1 << 23, 3_000_000_000
@@ -38,15 +38,13 @@ def opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, i
             encoding = _detected(raw.read(ENCODING_BYTES), _CANDIDATES[encoding])
             raw.seek(0)
         guessed = options.encoding == "auto" and not encoding.startswith("utf")
-        note = (
-            f"The text is not Unicode, and was read as {encoding}. "
-            "If letters look wrong, change the encoding."
-        )
+        name = ENCODINGS.get(encoding, encoding.upper())
+        note = f"The text is not Unicode, and was read as {name}. If letters look wrong, change the encoding."
         try:
             with TextIOWrapper(raw, "utf-8-sig" if encoding == "utf-8" else encoding) as file:
                 yield file, size // (2 if encoding.startswith("utf-16") else 1), [note] if guessed else []
         except UnicodeError as error:
-            raise InputError(f"Part of it is not {encoding} text. Choose another encoding.") from error
+            raise InputError(f"Part of it is not {name} text. Choose another encoding.") from error
 
 
 def _detected(data: bytes, candidates: list[str]) -> str:
