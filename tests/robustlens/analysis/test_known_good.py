@@ -3,6 +3,7 @@ import pytest
 
 import robustlens
 from algorithms import InputError
+from robustlens.wording import naming_flags
 from tests.samples import near_plane
 
 
@@ -40,6 +41,7 @@ def test_too_few_samples_are_told_how_many_are_needed():
     assert robustlens.fit(skewed(19), known_good=True).score(skewed(1) * 1e3).run.p_values.tolist() == [0.05]
 
 
+@naming_flags()
 def test_chance_is_named_only_where_the_data_bear_it_out():
     gaussian, long_tailed = (str(robustlens.fit(X, n_components=2)) for X in (near_plane(1000), skewed(1000)))
     assert "chance alone" in gaussian and "suggested" not in gaussian

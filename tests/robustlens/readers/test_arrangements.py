@@ -8,6 +8,7 @@ from algorithms import InputError
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.readers import read
+from robustlens.wording import naming_flags
 
 AXIS = np.arange(400, 520, 4)
 LABELS = [f"s{number}" for number in range(6)]
@@ -24,6 +25,7 @@ FILES = {
 }
 
 
+@naming_flags()
 def remedied(source, options, words):
     reading = read(source, options)
     assert words in reading.doubts[0]
