@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui import theme
 
+PRIMARY = "run"  # its button has the accent colour
+
 
 class Actions:
     def __init__(self, window: QWidget) -> None:
@@ -53,4 +55,5 @@ class Actions:
 
     def repaint(self) -> None:
         for key, name in self._icons.items():
-            self[key].setIcon(theme.icon(name))
+            self[key].setIconVisibleInMenu(False)
+            self[key].setIcon(theme.icon(name, "white" if key == PRIMARY else None))

@@ -1,8 +1,9 @@
 """The window: it puts the parts together, and leaves the work to them."""
 
+from gui.widgets import framed
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize
+from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -16,11 +17,14 @@ from gui.commands.help import HelpCommands
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
-from gui.panels.banners import ErrorBanner, Headline
+from gui.layout import Fold, remembered_splitter
+from gui.panels.banners import ErrorBanner
 from gui.panels.checking import BatchesPanel, CheckPage, LockedPanel
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
+from gui.panels.headline import Headline
 from gui.panels.method import MethodPanel
+from gui.panels.notes import Notes
 from gui.panels.prepare import PreparePanel
 from gui.panels.presets import PresetsPanel
 from gui.panels.recovery import RecoveryBanner
@@ -52,7 +56,9 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(StartPage(workspace, self.files))
         self._pages.addWidget(self._workbench())
         self._pages.addWidget(CheckPage(workspace))
-        self.setCentralWidget(holding(column(self._offer, ErrorBanner(workspace), self._pages, spacing=0)))
+        banners = column(self._offer, ErrorBanner(workspace), spacing=4)
+        banners.setContentsMargins(4, 2, 4, 0)
+        self.setCentralWidget(holding(column(banners, self._pages, spacing=0)))
         menus.install(self, workspace, self.files)
         self.setAcceptDrops(True)
 
@@ -72,17 +78,20 @@ class MainWindow(QMainWindow):
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
         panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel)]
-        self._fitting, self._locked = holding(column(*panels, spacing=12)), LockedPanel(workspace)
+        self._fitting, self._locked = holding(column(*panels, spacing=14)), LockedPanel(workspace)
         batches, self._runs = BatchesPanel(workspace, self._models), RunsPanel(workspace)
         parts = batches, self._fitting, self._runs, self._locked
-        settings = scrolling(holding(column(*parts, STRETCH, margin=8, spacing=12)))
-        settings.setMinimumWidth(230)
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(settings)
-        splitter.addWidget(holding(column(Headline(workspace), Tabs(workspace), margin=2, spacing=4)))
-        splitter.addWidget(SampleDetails(workspace))
+        settings = scrolling(holding(column(*parts, STRETCH, margin=10, spacing=14)))
+        settings.setMinimumWidth(232)
+        middle = column(Headline(workspace), Notes(workspace), Tabs(workspace), spacing=4)
+        middle.setContentsMargins(2, 6, 2, 0)
+        middle.setStretch(2, 1)
+        details = holding(column(framed(SampleDetails(workspace))))
+        details.setContentsMargins(0, 8, 8, 0)
+        splitter = remembered_splitter(workspace, "panels", {settings: 0, holding(middle): 1, details: 0})
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([240, 700, 310])
+        Fold(workspace, "show settings", settings, lambda size: size.width() < 1150)
+        Fold(workspace, "show findings", details)
         return splitter
 
     def _follow_document(self) -> None:
@@ -95,11 +104,6 @@ class MainWindow(QMainWindow):
         title = document.title.replace("[*]", "[*][*]") if document.session else ""
         self.setWindowTitle(f"{title}[*] – RobustLens" if title else "RobustLens[*]")
         self.setWindowModified(document.modified)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "workspace"):
-            self.workspace.theme_changed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -1,10 +1,12 @@
 """Where each action appears."""
 
+from PySide6.QtCore import QSize
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
+from gui.actions import PRIMARY
 from gui.commands.figures import offer_figure
 from gui.commands.files import FileCommands
 from gui.views.card import PlotCard
@@ -12,7 +14,8 @@ from gui.widgets import describe, literal
 from gui.workspace import Workspace
 from robustlens.examples import EXAMPLES
 
-LINE = "-"
+LINE, GAP = "-", "..."
+ICONS = QSize(18, 18)
 RECENT, FIGURES = "Open &Recent", "&Figure"
 
 
@@ -44,19 +47,28 @@ MENUS = {
         "run, cancel, -, columns, groups, stability, counterpart, -, "
         "apply, open model, remove batch, analyse new, -, standardisation, occlusion"
     ),
-    "&View": _keys("next tab, previous tab, -, show excluded, -, &Theme"),
+    "&View": _keys(
+        "next tab, previous tab, -, show settings, show table, show findings, -, show excluded, -, &Theme"
+    ),
     "&Help": _keys("manual, plots help, shortcuts, -, log, about"),
 }
-TOOLBAR = _keys("open, E&xamples, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export")
+TOOLBAR = _keys(
+    "open, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export, ..., "
+    "show settings, show table, show findings"
+)
+WORDLESS = _keys("undo, redo, show settings, show table, show findings")
+OTHER_WAYS_TO_OPEN = _keys("open folder, open model, paste, -, Open &Recent, E&xamples")
 
 
 def install(window: QMainWindow, workspace: Workspace, files: FileCommands) -> None:
     actions = workspace.actions
     submenus = {title: QMenu(title, window) for title in SUBMENUS}
     menus = {title: window.menuBar().addMenu(title) for title in MENUS}
-    for title, menu in (submenus | menus).items():
+    opening = QMenu(window)
+    filled = [(menu, (SUBMENUS | MENUS)[title]) for title, menu in (submenus | menus).items()]
+    for menu, keys in (*filled, (opening, OTHER_WAYS_TO_OPEN)):
         menu.setToolTipsVisible(True)
-        for key in (SUBMENUS | MENUS)[title]:
+        for key in keys:
             if key == LINE:
                 menu.addSeparator()
             else:
@@ -66,22 +78,35 @@ def install(window: QMainWindow, workspace: Workspace, files: FileCommands) -> N
 
     toolbar = window.addToolBar("Toolbar")
     toolbar.setMovable(False)
+    toolbar.setIconSize(ICONS)
+    actions["save"].setIconText("Save")
     toolbar.toggleViewAction().setVisible(False)
     for key in TOOLBAR:
         if key == LINE:
             toolbar.addSeparator()
             continue
+        if key == GAP:
+            gap = QWidget()
+            gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            toolbar.addWidget(gap)
+            continue
         button = _menu_button(submenus[key]) if key in submenus else actions.button(key)
         button.setObjectName(f"{key.replace('&', '').lower()}Button")
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if key not in WORDLESS:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if key == "open":
+            button.setMenu(opening)
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        button.setProperty("primary", key == PRIMARY)
         button.setAutoRaise(True)
+        button.setIconSize(ICONS)
         toolbar.addWidget(button)
 
 
 def _menu_button(menu: QMenu) -> QToolButton:
     name = menu.title().replace("&", "")
     button = QToolButton()
-    button.setText(f"{name}  ")
+    button.setText(name)
     describe(button, name, f"Open the {name} menu.")
     button.setMenu(menu)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -1,5 +1,7 @@
 """Icons and colours, for a light or a dark window."""
 
+from string import Template
+
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
@@ -8,32 +10,47 @@ from PySide6.QtWidgets import QApplication
 import resources
 
 Role = QPalette.ColorRole
-# Light, then dark. Qt can switch its own colours only on some desktops.
+# Light, then dark.
 COLORS = {
-    Role.Window: ("#EFEFEF", "#383838"),
-    Role.Base: ("#FFFFFF", "#1B1B1B"),
-    Role.AlternateBase: ("#F7F7F7", "#252525"),
-    Role.Highlight: ("#2A7AB8", "#2A6FA8"),
+    Role.Window: ("#F3F5F7", "#1A1D22"),
+    Role.Base: ("#FFFFFF", "#22262C"),
+    Role.AlternateBase: ("#F8F9FB", "#272B32"),
+    Role.Button: ("#FFFFFF", "#2C3139"),
+    Role.Light: ("#FFFFFF", "#3A404A"),
+    Role.Midlight: ("#E7EBEF", "#343A43"),
+    Role.Mid: ("#D5DAE0", "#3E454F"),
+    Role.Dark: ("#AEB6C0", "#626B78"),
     Role.HighlightedText: ("#FFFFFF", "#FFFFFF"),
     Role.Link: ("#0060A8", "#6CBEF0"),
-    Role.PlaceholderText: ("#757575", "#9A9A9A"),
-    **dict.fromkeys((Role.Text, Role.WindowText, Role.ButtonText), ("#000000", "#EDEDED")),
+    Role.PlaceholderText: ("#5F6874", "#A2ABB7"),
+    **dict.fromkeys((Role.Highlight, Role.Accent), ("#1B6FB8", "#2B74B8")),
+    **dict.fromkeys((Role.Text, Role.WindowText, Role.ButtonText), ("#1B2129", "#E9ECF0")),
 }
+# Sizes of type, beside the system's own.
+TITLE, SMALL = 1.35, 0.9
 
 
 def apply(name: str) -> None:
-    """Any name but light and dark gives the system's colours."""
-    palette = QPalette()
-    if name in ("light", "dark"):
-        side = name == "dark"
-        palette = QPalette(QColor(("#EFEFEF", "#3C3C3C")[side]))
-        for role, colors in COLORS.items():
-            palette.setColor(role, QColor(colors[side]))
-        for role in (Role.Text, Role.WindowText, Role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#A8A8A8", "#808080")[side]))
+    """Any name but light and dark follows the system."""
     scheme = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(name, Qt.ColorScheme.Unknown)
-    QApplication.styleHints().setColorScheme(scheme)  # for title bars and the system's own dialogs
+    hints = QApplication.styleHints()
+    hints.setColorScheme(scheme)  # for title bars and the system's own dialogs
+    side = name == "dark" or (name != "light" and hints.colorScheme() == Qt.ColorScheme.Dark)
+    palette = QPalette(QColor(COLORS[Role.Button][side]))
+    for role, colors in COLORS.items():
+        palette.setColor(role, QColor(colors[side]))
+    for role in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#A3ABB5", "#6C7582")[side]))
     QApplication.setPalette(palette)
+
+
+def style_sheet() -> str:
+    accent = QApplication.palette().color(Role.Highlight)
+    return Template((resources.FOLDER / "window.qss").read_text(encoding="utf-8")).substitute(
+        marks=(resources.FOLDER / "marks").as_posix(),
+        tint=faded(accent, 0.16).name(QColor.NameFormat.HexArgb),
+        deep=accent.darker(118).name(),
+    )
 
 
 def logo() -> QIcon:
@@ -54,5 +71,5 @@ def faded(color: QColor | str, opacity: float) -> QColor:
     return result
 
 
-def icon(name: str) -> QIcon:
-    return qtawesome.icon(f"mdi6.{name}", color=ink(0.85), color_disabled=ink(0.3))
+def icon(name: str, color: QColor | str | None = None) -> QIcon:
+    return qtawesome.icon(f"mdi6.{name}", color=color or ink(0.85), color_disabled=ink(0.3))

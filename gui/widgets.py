@@ -5,7 +5,9 @@ from html import escape
 from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -27,9 +29,17 @@ Part = QWidget | QLayout | None
 
 
 def label(
-    text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = True, rich: bool = False
+    text: str = "",
+    *,
+    bold: bool = False,
+    size: float = 1,
+    wrap: bool = True,
+    rich: bool = False,
+    muted: bool = False,
 ) -> QLabel:
     made = QLabel(text)
+    if muted:
+        made.setForegroundRole(theme.Role.PlaceholderText)
     made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
     if wrap:
@@ -39,6 +49,34 @@ def label(
     font.setPointSizeF(font.pointSizeF() * size)
     made.setFont(font)
     return made
+
+
+def section(title: str) -> QLabel:
+    return label(title.upper(), bold=True, size=theme.SMALL, muted=True, wrap=False)
+
+
+def remark(text: str = "") -> QLabel:
+    return label(text, size=theme.SMALL, muted=True)
+
+
+class Line(QLabel):
+    """Plain text that never takes more than one line. Its tooltip has all of it."""
+
+    def __init__(self, *, bold: bool = False, size: float = 1, muted: bool = False) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setFont(label(bold=bold, size=size).font())
+        self.setForegroundRole(theme.Role.PlaceholderText if muted else theme.Role.WindowText)
+        self.setMinimumWidth(30)
+
+    def say(self, text: str, tip: str = "") -> None:
+        self.setText(" ".join(text.split()))
+        self.setToolTip(tooltip(tip or text) if text else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.setPen(QApplication.palette().color(self.foregroundRole()))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
 def tooltip(text: str) -> str:
@@ -80,6 +118,7 @@ def choice(
     describe(made, name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(letters)
+    made.setMaxVisibleItems(20)
     made.addItems(list(items))
     made.activated.connect(lambda: slot())
     return made
@@ -123,9 +162,19 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def framed(widget: QWidget) -> QFrame:
+    """On a sheet of paper, like the tabs' pages."""
+    frame = QFrame()
+    frame.setObjectName("paper")
+    frame.setLayout(column(widget, margin=1))
+    return frame
+
+
 def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidget(widget)
+    for each in (widget, area.viewport()):  # it takes the colour of whatever it lies on
+        each.setAutoFillBackground(False)
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

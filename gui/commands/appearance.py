@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.workspace import Workspace
@@ -10,9 +12,10 @@ from gui.workspace import Workspace
 THEMES = {"system": "As the &System", "light": "&Light", "dark": "&Dark"}
 
 
-class AppearanceCommands:
+class AppearanceCommands(QObject):
     def __init__(self, workspace: Workspace) -> None:
-        self._settings = workspace.settings
+        super().__init__(workspace)
+        self._settings, self._workspace = workspace.settings, workspace
         chosen, group = self._settings.value("theme", "system"), QActionGroup(workspace.window)
         for name, text in THEMES.items():
             action = workspace.actions.add(
@@ -21,8 +24,15 @@ class AppearanceCommands:
             action.setCheckable(True)
             action.setChecked(name == chosen)
             group.addAction(action)
-        theme.apply(str(chosen))
+        self._apply()
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
     def _choose(self, name: str) -> None:
         self._settings.setValue("theme", name)
-        theme.apply(name)
+        self._apply()
+
+    def _apply(self) -> None:
+        theme.apply(str(self._settings.value("theme", "system")))
+        # A sheet looks its colours up once, when it is set.
+        self._workspace.window.setStyleSheet(theme.style_sheet())
+        self._workspace.theme_changed.emit()

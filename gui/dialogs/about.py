@@ -21,7 +21,7 @@ GESTURES = [
     ["Drag across spectra", "Cut out that band"],
     ["Wheel", "Zoom"],
     ["Right-drag", "Pan"],
-    ["Double-click", "Show the whole plot"],
+    ["Double-click", "Enlarge a plot, or show all of one that is zoomed"],
     ["Right-click", "Save or copy the plot"],
 ]
 

@@ -36,7 +36,6 @@ class GroupsDialog(QDialog):
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         # In a dark window, Qt's own empty box can hardly be seen.
-        self.tree.setStyleSheet("QTreeView::indicator:unchecked { border: 1px solid gray; }")
         self.tree.setAccessibleName("Groups")
         self.tree.setHeaderLabels(["Group", "Samples", "Flagged", "Rate"])
         self.tree.setColumnWidth(0, 190)

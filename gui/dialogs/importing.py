@@ -16,8 +16,9 @@ from algorithms.progress import Callback, Progress
 from gui.dialogs.columns import RoleEditor
 from gui.dialogs.marking import Marker
 from gui.dialogs.messages import present
-from gui.panels.banners import AMBER, RED, Banner
+from gui.panels.banners import NOTE, PROBLEM, Banner
 from gui.panels.form import Form
+from gui.panels.status import show_progress
 from gui.views.data import DataGrid, DatasetModel
 from gui.widgets import STRETCH, button, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker
@@ -123,8 +124,7 @@ class ImportDialog(QDialog):
         self.worker.start("Reading", partial(look, self._source, self._options, loaded), self._show)
 
     def _advance(self, reports: list[Progress]) -> None:
-        self._bar.setMaximum(100 if reports[-1].total else 0)
-        self._bar.setValue(100 * reports[-1].step // max(reports[-1].total, 1))
+        show_progress(self._bar, reports[-1])
 
     def _show(self, found: Look) -> None:
         if isinstance(found.outcome, InputError):
@@ -160,7 +160,7 @@ class ImportDialog(QDialog):
     def _remark(self, problems: list[str], notes: tuple[str, ...], remedies: dict[str, Remedy]) -> None:
         self._bar.hide()
         emptied(self._remarks)
-        for color, sentences in ((RED, problems), (AMBER, notes)):
+        for tone, sentences in ((PROBLEM, problems), (NOTE, notes)):
             for sentence in sentences:
                 words = column(label(sentence))
                 if remedy := remedies.get(sentence):
@@ -168,7 +168,7 @@ class ImportDialog(QDialog):
                         remedy.title, "Read the file that way.", partial(self._apply, remedy.changes)
                     )
                     words.addLayout(row(mend, STRETCH))
-                self._remarks.addWidget(Banner(color, holding(words)))
+                self._remarks.addWidget(Banner(tone, holding(words)))
 
 
 class Chooser(QWidget):

@@ -10,7 +10,7 @@ from gui.commands.models import ModelCommands
 from gui.panels.start import drop_area
 from gui.panels.tables import Tables
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling, tool
+from gui.widgets import STRETCH, button, column, emptied, holding, label, row, scrolling, section, tool
 from gui.workspace import Workspace
 from robustlens.data.table import Table
 from robustlens.results.run import NOT_ANALYSED
@@ -48,7 +48,7 @@ class LockedPanel(View):
         self.setObjectName("locked")
         self._facts, action = Tables("The model's settings"), workspace.actions["analyse new"]
         anew = button("New analysis of these…", action.toolTip(), action.trigger)
-        self.setLayout(column(label("MODEL (LOCKED)", bold=True), self._facts, anew, spacing=4))
+        self.setLayout(column(section("Model (locked)"), self._facts, anew, spacing=4))
 
     def refresh(self) -> None:
         if model := self.document.session and self.document.session.saved_model:
@@ -60,7 +60,7 @@ class BatchesPanel(View):
         super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
         self.setObjectName("batches")
         self._models, self._lines = models, column(spacing=2)
-        self.setLayout(column(label("NEW SAMPLES", bold=True), self._lines, spacing=4))
+        self.setLayout(column(section("New samples"), self._lines, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         workspace.document.changed.connect(self._appear)
 

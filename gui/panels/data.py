@@ -1,7 +1,7 @@
 """What is open, and the roles of its columns."""
 
 from gui.views.view import View
-from gui.widgets import button, column, label
+from gui.widgets import button, column, label, section
 from gui.workspace import Workspace
 from robustlens.wording import counted, listed, shortened
 
@@ -14,7 +14,7 @@ class DataPanel(View):
         action = workspace.actions["columns"]
         self._columns = button("Columns…", action.toolTip(), action.trigger)
         self._columns.setObjectName("columnsButton")
-        self.setLayout(column(label("DATA", bold=True), self._facts, self._columns, spacing=4))
+        self.setLayout(column(section("Data"), self._facts, self._columns, spacing=4))
 
     def refresh(self) -> None:
         if not self.document.session:

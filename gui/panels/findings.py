@@ -8,28 +8,36 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
+from gui import theme
 from gui.views.view import View
-from gui.widgets import STRETCH, column, describe, emptied, holding, label, scrolling
+from gui.widgets import STRETCH, button, column, describe, emptied, holding, label, remark, row, scrolling
 from gui.workspace import Workspace
 from robustlens.inspection.findings import Finding, Findings, findings
 from robustlens.plots.spec import GLYPHS
 
-# A see-through grey suits the light theme and the dark one.
-HIGHLIGHT = "#finding:hover, #finding:focus { background: rgba(128, 128, 128, 45); border-radius: 4px }"
+BEFORE_A_RUN = (
+    "After a run, this lists what stands out: patterns of samples with one cause, lasting shifts, "
+    "single odd samples and suspect cells. Click one to see its evidence."
+)
 
 
 class FindingList(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
         self.setObjectName("findings")
-        self._entries, self._closing = column(spacing=0), label()
-        title = label("Findings", bold=True, size=1.3)
-        body = holding(column(self._entries, column(self._closing, margin=4), STRETCH))
-        self.setLayout(column(column(title, margin=4), scrolling(body), margin=4, spacing=2))
+        self._entries, self._closing = column(spacing=0), remark()
+        run = workspace.actions["run"]
+        self._run = button("Run the Analysis", run.toolTip(), run.trigger)
+        title = label("Findings", bold=True, size=theme.TITLE)
+        body = holding(
+            column(self._entries, column(self._closing, row(self._run, STRETCH), margin=5), STRETCH)
+        )
+        self.setLayout(column(column(title, margin=5), scrolling(body), margin=4, spacing=2))
 
     def refresh(self) -> None:
         lineup = self.document.lineup
-        found = findings(lineup) if lineup else Findings([], "Run the analysis first.")
+        found = findings(lineup) if lineup else Findings([], BEFORE_A_RUN)
+        self._run.setVisible(not lineup)
         emptied(self._entries)
         for finding in found.listed:
             self._entries.addWidget(Entry(finding, partial(self.selection.select, finding.rows)))
@@ -43,7 +51,6 @@ class Entry(QFrame):
         super().__init__()
         self._choose = choose
         self.setObjectName("finding")
-        self.setStyleSheet(HIGHLIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, f"{finding.name}, {finding.remark}", "Select, and show the evidence")
@@ -54,7 +61,7 @@ class Entry(QFrame):
             rich=True,
         )
         heading.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setLayout(column(heading, label(finding.sentence), margin=4, spacing=1))
+        self.setLayout(column(heading, label(finding.sentence, muted=True), margin=5, spacing=1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

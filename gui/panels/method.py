@@ -9,7 +9,7 @@ from algorithms import METHODS
 from algorithms.params import declared
 from gui.panels.form import Form
 from gui.views.view import View
-from gui.widgets import choice, column, emptied, in_tab_order, label, toggle, tooltip
+from gui.widgets import choice, column, emptied, in_tab_order, remark, section, toggle, tooltip
 from gui.workspace import Workspace
 
 
@@ -23,7 +23,7 @@ class MethodPanel(View):
         self._method.setObjectName("method")
         for index, method in enumerate(METHODS.values()):
             self._method.setItemData(index, tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
-        self._summary = label(size=0.9)
+        self._summary = remark()
         self._more = toggle("Advanced", "Show the settings that seldom need changing.", self.invalidate)
         self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._slots = column(), column()
@@ -32,7 +32,7 @@ class MethodPanel(View):
         basic, advanced = self._slots
         self.setLayout(
             column(
-                label("METHOD", bold=True),
+                section("Method"),
                 self._method,
                 self._summary,
                 basic,

@@ -10,7 +10,7 @@ from algorithms.params import declared
 from gui.panels.form import Form
 from gui.panels.steps import StepList
 from gui.views.view import View
-from gui.widgets import column, describe, label, row
+from gui.widgets import column, describe, label, row, section
 from gui.workspace import Workspace
 from robustlens.data.table import as_text
 from robustlens.readers.edits import missing_codes
@@ -46,7 +46,7 @@ class PreparePanel(View):
         )
         self.setLayout(
             column(
-                label("PREPARE", bold=True),
+                section("Prepare"),
                 ends,
                 row(label("Missing codes", wrap=False), self._codes),
                 self._refusal,

@@ -7,7 +7,7 @@ from algorithms.params import declared
 from algorithms.progress import Callback
 from gui.presets import fit_by, use_suggested, use_textbook, vouch
 from gui.views.view import View
-from gui.widgets import button, checkbox, choice, column, label, offer, row
+from gui.widgets import button, checkbox, choice, column, offer, remark, row, section
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.analysis.fitting import execute
@@ -33,7 +33,7 @@ class PresetsPanel(View):
         about = declared(Recipe)["known_good"]
         self._known = checkbox(about.label, about.help, lambda: vouch(workspace, self._known.isChecked()))
         self._known.setObjectName("known_good")
-        self._why, self.counter = label(size=0.9), Worker(self)
+        self._why, self.counter = remark(), Worker(self)
         self._why.setObjectName("why")
         self._counts: WeakKeyDictionary[Model, int] = WeakKeyDictionary()
         self._by = choice(
@@ -42,9 +42,7 @@ class PresetsPanel(View):
         self._by.setObjectName("by")
         self._columns: list[str] = []
         choices = row(self._suggested, self._textbook, spacing=2)
-        self.setLayout(
-            column(label("SETTINGS", bold=True), choices, self._why, self._known, self._by, spacing=4)
-        )
+        self.setLayout(column(section("Settings"), choices, self._why, self._known, self._by, spacing=4))
 
     def refresh(self) -> None:
         self.counter.cancel()
@@ -57,7 +55,7 @@ class PresetsPanel(View):
         )
         for control, checked in (
             (self._suggested, is_suggested),
-            (self._textbook, is_textbook),
+            (self._textbook, is_textbook and not is_suggested),
             (self._known, session.recipe.known_good),
         ):
             control.setEnabled(self.workspace.idle())

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 
 from gui.commands.projects import ProjectCommands
-from gui.panels.banners import BLUE, Banner
+from gui.panels.banners import OFFER, Banner
 from gui.recovery import Recovery, Spare
 from gui.widgets import button, label
 
@@ -15,7 +15,7 @@ class RecoveryBanner(Banner):
         restore = button(
             "Restore", "Open the work as it last stood.", lambda: projects.unless_unsaved(self._restore)
         )
-        super().__init__(BLUE, self._words, restore, button("Discard", "Delete it for good.", self._discard))
+        super().__init__(OFFER, self._words, restore, button("Discard", "Delete it for good.", self._discard))
         self.setObjectName("recovery")
         self._recovery, self._projects = recovery, projects
         self._offer_next()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from gui.views.view import View
-from gui.widgets import button, column, label, row, tooltip
+from gui.widgets import button, column, holding, remark, row, section, tooltip
 from gui.workspace import Workspace
 from robustlens.results.run import Run
 from robustlens.results.summary import headline, settings_in_words
@@ -21,19 +21,21 @@ class RunsPanel(View):
         self._list.currentRowChanged.connect(self._restore)
         self._list.clicked.connect(lambda index: self._restore(index.row()))
         self._list.itemChanged.connect(self._rename)
-        self._settings = label(size=0.9)
+        self._settings = remark()
         rename = button(
             "Rename", "Give the run on show another name.", lambda: self._list.edit(self._list.currentIndex())
         )
         delete = button("Delete", "Forget the run on show. This can be undone.", self._delete)
-        self.setLayout(
-            column(label("RUNS", bold=True), self._list, row(rename, delete), self._settings, spacing=4)
+        self._body = holding(
+            column(section("Runs"), self._list, row(rename, delete), self._settings, spacing=4)
         )
+        self.setLayout(column(self._body))
 
     def refresh(self) -> None:
         session = self.document.session
         runs, run = (session.runs, session.run) if session else ((), None)
-        self.setEnabled(bool(runs) and self.workspace.idle())
+        self.setEnabled(self.workspace.idle())
+        self._body.setVisible(bool(runs))
         with QSignalBlocker(self._list):
             if runs != self._runs:
                 self._list.clear()

@@ -19,7 +19,8 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setObjectName("progressBar")
         self._bar.setAccessibleName("Progress")
-        self._bar.setFixedSize(220, 14)
+        self._bar.setFixedWidth(220)
+        self.setSizeGripEnabled(False)
         self.addWidget(self._bar)
         self.addWidget(self._words, 1)
         workspace.announced.connect(self._words.setText)
@@ -32,9 +33,14 @@ class StatusBar(QStatusBar):
         self._words.clear()
 
     def _advance(self, reports: list[Progress]) -> None:
-        report = reports[-1]
-        self._words.setText(
-            f"{report.stage}: step {report.step}" if report.objective is not None else f"{report.stage}…"
-        )
-        self._bar.setMaximum(STEPS if report.total else 0)
-        self._bar.setValue(STEPS * report.step // max(report.total, 1))
+        self._words.setText(stage_in_words(reports[-1]))
+        show_progress(self._bar, reports[-1])
+
+
+def stage_in_words(report: Progress) -> str:
+    return f"{report.stage}: step {report.step}" if report.objective is not None else f"{report.stage}…"
+
+
+def show_progress(bar: QProgressBar, report: Progress) -> None:
+    bar.setMaximum(STEPS if report.total else 0)
+    bar.setValue(STEPS * report.step // max(report.total, 1))

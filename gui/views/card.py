@@ -1,7 +1,8 @@
 """A plot with its title, its controls and its legend."""
 
+from collections.abc import Sequence
+from gui.widgets import STRETCH
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -9,31 +10,40 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.commands.figures import offer_figure
 from gui.views.canvas import Canvas
-from gui.widgets import STRETCH, column, label, row
+from gui.views.enlargement import Enlargement
+from gui.views.legend import LINES, Legend
+from gui.widgets import Line, button, column, row
 from gui.workspace import Workspace
-from robustlens.plots.spec import GLYPHS, Plot, Style
-from robustlens.wording import shortened
+from robustlens.plots.spec import Plot, Style
 
-LINES = {"line": "━", "dashes": "╍", "dots": "┈"}
-HOLLOW = {"circle": "○", "diamond": "◇", "square": "□", "triangle": "△", "star": "☆"}
-GESTURES = "Wheel: zoom. Right-drag: pan. Double-click: show everything. Right-click: save or copy."
+UNLIMITED = 2**24 - 1  # Qt's largest size
+GESTURES = "Wheel: zoom. Right-drag: pan. Double-click: enlarge. Right-click: save or copy."
 
 
 class PlotCard(QWidget):
     menu_opening = Signal(QMenu)  # for entries of the owner's
+    plot_changed = Signal()
 
     def __init__(
-        self, workspace: Workspace, *controls: QWidget, canvas: Canvas | None = None, height: int = 0
+        self, workspace: Workspace, *controls: QWidget, canvas: Canvas | None = None, height: int = 0, below: Sequence[QWidget] = ()
     ) -> None:
         super().__init__()
         self.canvas, self._workspace = canvas or Canvas(), workspace
         self.canvas.menu_wanted.connect(self._show_menu)
-        self._title, self._legend = label(bold=True, wrap=False), label(rich=True, size=0.9)
-        self._title.setToolTip(GESTURES)
-        self._title.setMinimumWidth(30)
+        self.canvas.enlarge_wanted.connect(self.toggle_size)
+        self._title, self._legend = Line(bold=True), Legend()
+        self._height, self._explained = height, set[Style]()
+        self._enlarged: Enlargement | None = None
+        self._back = button(
+            "Back", "Return this plot to its place. A double click does too.", self.toggle_size
+        )
+        self._back.hide()
         if height:
             self.canvas.setFixedHeight(height)
-        layout = column(row(self._title, STRETCH, *controls, spacing=3), self.canvas, self._legend, spacing=2)
+        top = row(self._title, *controls, self._back, spacing=4)
+        top.setStretch(0, 1)
+        top.addStrut(self._back.sizeHint().height() if controls else 0)
+        layout = column(top, self.canvas, self._legend, row(STRETCH, *below), spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.show_plot(None)
@@ -45,12 +55,38 @@ class PlotCard(QWidget):
         across, up = self.canvas.box.viewRange()
         return replace(self._plot, x_range=tuple(across), y_range=tuple(up))
 
+    def toggle_size(self) -> None:
+        if self._enlarged:
+            self._enlarged.end()
+        elif self._plot:
+            self.canvas.setMaximumHeight(UNLIMITED)
+            self._enlarged = Enlargement(self, self._shrink)
+            self._follow_size()
+
+    def _shrink(self) -> None:
+        self._enlarged = None
+        self.canvas.setMaximumHeight(self._height or UNLIMITED)
+        self._follow_size()
+
+    def _follow_size(self) -> None:
+        self._back.setVisible(self._enlarged is not None)
+        self.leave_out(self._explained)
+
+    def legend(self) -> list[Style]:
+        return self.canvas.plot_shown.legend() if self.canvas.plot_shown else []
+
+    def leave_out(self, explained: set[Style]) -> None:
+        """Of the legend, what a shared one explains."""
+        self._explained = explained
+        self._legend.show_styles([each for each in self.legend() if self._enlarged or each not in explained])
+
     def _show_menu(self, place: QPoint) -> None:
         if plot := self.figure():
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             offer_figure(menu, self._workspace, plot)
             menu.addAction("Show &Everything", self.canvas.reset_view).setEnabled(self.canvas.zoomed)
+            menu.addAction("&Back" if self._enlarged else "En&large", self.toggle_size)
             self.menu_opening.emit(menu)
             menu.popup(place)
 
@@ -59,12 +95,28 @@ class PlotCard(QWidget):
         self._plot = plot
         plot = replace(plot, **on_screen) if plot else None
         self.canvas.show_plot(plot)
-        self._title.setText(plot.title if plot else "")
-        self._legend.setText(" &nbsp; ".join(map(_entry, plot.legend())) if plot else "")
-        self._legend.setVisible(bool(self._legend.text()))
+        self._title.say(plot.title if plot else "", GESTURES)
+        self.plot_changed.emit()
+        self.leave_out(self._explained)
 
 
-def _entry(style: Style) -> str:
-    glyph = (GLYPHS | LINES | (HOLLOW if style.hollow else {}))[style.symbol]
-    name = escape(shortened(style.name, 36)).replace(" ", "&nbsp;")
-    return f'<span style="color: {style.color}">{glyph}</span>&nbsp;{name}'
+class SharedLegend(Legend):
+    """One legend for the marks that several plots share, and for their lines."""
+
+    def __init__(self, *cards: PlotCard) -> None:
+        super().__init__()
+        self.setObjectName("legend")
+        self._cards = cards
+        for card in cards:
+            card.plot_changed.connect(self._gather)
+
+    def _gather(self) -> None:
+        first, *others = (card.legend() for card in self._cards)
+        shared = list(first)
+        for styles in others:
+            # Other colours mean other things, and so stay with their plot.
+            alike = any(style in first and style.symbol not in LINES for style in styles[:1])
+            shared += [style for style in styles if alike or style.symbol in LINES]
+        self.show_styles(list(dict.fromkeys(shared)))
+        for card in self._cards:
+            card.leave_out(set(shared))

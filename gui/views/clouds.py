@@ -1,5 +1,6 @@
 """The plots in which each point is a sample."""
 
+from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
@@ -30,8 +31,8 @@ class CloudView(View):
         self.scatter = Scatter(self.selection)
         self.scatter.describe_sample = self._describe
 
-    def arrange(self, *controls: QWidget) -> None:
-        self.card = PlotCard(self.workspace, *controls, canvas=self.scatter)
+    def arrange(self, *controls: QWidget, below: Sequence[QWidget] = ()) -> None:
+        self.card = PlotCard(self.workspace, *controls, canvas=self.scatter, below=below)
         self.setLayout(column(self.card, margin=4))
 
     def plot(self, lineup: Lineup) -> Plot | None:
@@ -59,7 +60,7 @@ class OutlierMap(CloudView):
         self._log = checkbox(
             "Log axes", "Spread out the points that far outliers squeeze together.", self.invalidate
         )
-        self._terms = label("T², Q?", size=0.9, wrap=False)
+        self._terms = label("T², Q?", size=0.9, wrap=False, muted=True)
         self._terms.setObjectName("terms")
         self._terms.setCursor(Qt.CursorShape.WhatsThisCursor)
         self._terms.hide()
@@ -89,7 +90,7 @@ class Scores(CloudView):
         )
         self._color.setObjectName("colour")
         self._group = group_choice(self.invalidate)
-        self.arrange(self._group, self._graph, self._arrows, self._across, self._up, self._color)
+        self.arrange(self._across, self._up, self._color, below=(self._group, self._graph, self._arrows))
         workspace.replay.changed.connect(self.invalidate)
         self._live = False
         self._followed: int | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from gui.views.card import PlotCard
+from gui.views.card import PlotCard, SharedLegend
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
 from gui.views.view import View
@@ -26,7 +26,7 @@ class Compare(View):
         self.setObjectName("compare")
         self._others: list[Run] = []
         self._shown: object = None
-        self._rival = choice("Compare with", "The run on the right.", self._choose, letters=14)
+        self._rival = choice("Compare with", "The run on the right.", self._choose, letters=6)
         self._kind = choice("Plots", "What to show of both runs.", self.invalidate, PLOTS, letters=9)
         self._action = action = workspace.actions["counterpart"]
         self._add = button("Add classical counterpart", action.toolTip(), action.trigger)
@@ -35,9 +35,9 @@ class Compare(View):
         self._words, self.grid = label(), SampleGrid(self.selection)
         top = row(label("Compare with", wrap=False), self._rival, self._add, self._kind)
         top.setStretch(1, 1)
-        layout = column(top, row(*self.cards), self._words, self.grid, margin=4)
+        layout = column(top, row(*self.cards), SharedLegend(*self.cards), self._words, self.grid, margin=8)
         layout.setStretch(1, 5)
-        layout.setStretch(3, 2)
+        layout.setStretch(4, 2)
         self.setLayout(layout)
         workspace.theme_changed.connect(self._forget)
 

@@ -15,6 +15,7 @@ DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRol
 ALIGNMENT, BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
 FOREGROUND, DECORATION = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.DecorationRole.value
 FONT = Qt.ItemDataRole.FontRole.value
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

@@ -2,18 +2,21 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider, QToolButton
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton
 
 from algorithms import METHODS
 from algorithms.progress import Progress
 from gui import theme
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import column, describe, label, row
+from gui.widgets import Line, column, describe, row
 from gui.workspace import Workspace
 from robustlens.analysis.fitting import MOST_RECORDED_ITERATIONS
 from robustlens.plots.fitting import objective_plot
-from robustlens.plots.spec import Curve, Plot
+from robustlens.plots.spec import Curve, Plot, padded
+
+STRIP_CURVE, LOWEST_WITH_AXES = 30, 160
 
 
 class Iterations(View):
@@ -21,8 +24,6 @@ class Iterations(View):
         self._replay = replay = workspace.replay
         super().__init__(workspace, replay.changed, workspace.worker.busy_changed)
         self.setObjectName("iterations")
-        self.card = PlotCard(workspace)
-        self.card.canvas.clicked.connect(lambda step, _: replay.go_to(max(round(step) - 1, 0)))
         self._play, self._slider = QToolButton(autoRaise=True), QSlider(Qt.Orientation.Horizontal)
         self._slider.setPageStep(1)
         self._slider.setObjectName("replaySlider")
@@ -30,9 +31,15 @@ class Iterations(View):
         describe(self._slider, "Step", "Show the scores as they were at an earlier step.")
         self._play.clicked.connect(replay.play_or_pause)
         self._slider.valueChanged.connect(replay.go_to)
-        self._stage = label(wrap=False, size=0.9)
-        self._stage.setMinimumWidth(1)
-        self.setLayout(column(self.card, row(self._play, self._slider), self._stage, margin=4, spacing=0))
+        self._stage = Line(size=theme.SMALL, muted=True)
+        self.card = PlotCard(workspace)
+        self.card.canvas.setMinimumHeight(STRIP_CURVE)
+        self.card.canvas.clicked.connect(lambda step, _: replay.go_to(max(round(step) - 1, 0)))
+        controls = row(self._play, self._slider, self._stage)
+        controls.setStretch(1, 3)
+        controls.setStretch(2, 2)
+        self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(self.card, controls, margin=4, spacing=0))
         self._live: list[Progress] = []
         workspace.worker.progressed.connect(self._follow)
         workspace.worker.busy_changed.connect(self._live.clear)
@@ -48,23 +55,34 @@ class Iterations(View):
             self._slider.setValue(at)
         if session and self._live:
             self._draw(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
-            self._stage.setText(self._live[-1].stage)
+            self._stage.say(self._live[-1].stage)
         elif run and run.iterations:
             self._draw(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
-            self._stage.setText(
+            self._stage.say(
                 f"{at + 1} of {replay.count}: {'Result' if replay.step is None else run.iterations[at].stage}"
             )
         else:
             self.card.show_plot(None)
             self._stage.clear()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (event.oldSize().height() < LOWEST_WITH_AXES) != (self.height() < LOWEST_WITH_AXES):
+            self.invalidate()
+
     def _draw(self, plot: Plot) -> None:
-        """The card is too low for a title along its axis."""
+        """A strip has no room for axes."""
         curve = plot.layers[0]
-        if self._live or (isinstance(curve, Curve) and np.isfinite(curve.y).any()):
-            self.card.show_plot(plot, title=f"{plot.y_title} by step", x_title="", y_title="")
-        else:
+        if not (self._live or (isinstance(curve, Curve) and np.isfinite(curve.y).any())):
             self.card.show_plot(Plot("Solved without iterations", bare=True))
+        elif self.height() < LOWEST_WITH_AXES:
+            self.card.show_plot(
+                plot,
+                title=f"{plot.y_title} by step",
+                bare=True,
+                y_range=padded(np.array(plot.y_range), below=0.1, above=0.1),
+            )
+        else:
+            self.card.show_plot(plot)
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

@@ -1,20 +1,22 @@
 """The table of samples. It paints the shared selection itself: Qt's own is too slow for a million rows."""
 
+from gui.views.grid import DISPLAY, LEFT
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.numerics.arrays import Array
 from gui.selection import Mode, Selection
-from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel
+from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel, Index
+from gui.views.legend import MARK_SIZE, mark
 from gui.views.view import View
-from gui.widgets import STRETCH, column, describe, label, row
+from gui.widgets import column, describe
 from gui.workspace import Workspace
-from robustlens.inspection.sample_table import SEVERITY, VERDICT, SampleTable
-from robustlens.plots.looks import verdict_styles
+from robustlens.inspection.sample_table import SEVERITY, SampleTable
+from robustlens.plots.spec import Style
 from robustlens.wording import counted, shortened
 
 
@@ -22,7 +24,7 @@ class SamplesModel(GridModel):
     def __init__(self, listing: SampleTable, order: Array, selection: Selection) -> None:
         super().__init__(len(order), [each.heading for each in listing.columns])
         self.listing, self.order, self._selection = listing, order, selection
-        self._colors = [QColor(style.color) for style in verdict_styles(listing.lineup.run)]
+        self._marks: dict[Style, QIcon] = {}
         palette = QApplication.palette()
         self._selected = {
             BACKGROUND: palette.color(QPalette.ColorRole.Highlight),
@@ -32,6 +34,11 @@ class SamplesModel(GridModel):
     def text(self, row: int, column: int) -> str:
         return self.listing.columns[column].text(int(self.order[row]))
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal:
+            return RIGHT if self.listing.columns[section].numeric else LEFT
+        return super().headerData(section, orientation, role)
+
     def extra(self, row: int, column: int, role: int) -> Any:
         if role == ALIGNMENT:
             return RIGHT if self.listing.columns[column].numeric else None
@@ -39,9 +46,18 @@ class SamplesModel(GridModel):
             sample, mask = self.order[row], self._selection.mask
             if sample < len(mask) and mask[sample]:
                 return self._selected[role]
-        if role == DECORATION and column == VERDICT:
-            return self._colors[self.listing.lineup.verdicts[self.order[row]]]
+        if role == DECORATION and (style_of := self.listing.columns[column].style):
+            style = style_of(int(self.order[row]))
+            return self._marks.get(style) or self._marks.setdefault(style, mark(style))
         return None
+
+
+class MiddleElided(QStyledItemDelegate):
+    """Labels often differ at their ends."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideMiddle
 
 
 class SampleGrid(Grid):
@@ -50,8 +66,11 @@ class SampleGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self._selection = selection
         self._anchor = 0
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # labels often differ at their ends
-        self.setIconSize(QSize(8, 8))
+        self.setItemDelegateForColumn(0, MiddleElided(self))
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.setIconSize(QSize(MARK_SIZE, MARK_SIZE))
         self.order = np.zeros(0, dtype=np.intp)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -93,11 +112,10 @@ class SampleGrid(Grid):
         self.show_model(SamplesModel(listing, self.order, self._selection) if listing else None)
         metrics = self.fontMetrics()
         for section, each in enumerate(listing.columns if listing else ()):
-            letters = 23 if each.heading.startswith("Verdict") else max(len(each.heading) + 3, 11)
-            width = letters * metrics.averageCharWidth()
-            if not each.numeric:
+            width = max(len(each.heading) + 4, each.letters) * metrics.averageCharWidth()
+            if not each.numeric and not each.letters:
                 texts = (shortened(each.text(row), 24) for row in self.order[:20].tolist())
-                width = max(width, max(map(metrics.horizontalAdvance, texts), default=0))
+                width = max(width, max(map(metrics.horizontalAdvance, texts), default=0) + 6)
             self.setColumnWidth(section, width + 10)
 
     def reveal(self, sample: int) -> None:
@@ -117,28 +135,28 @@ class SamplesView(View):
         header.setSortIndicatorShown(True)
         header.setToolTip("Click a heading to sort by it. Severity above 1 is flagged.")
         header.sortIndicatorChanged.connect(self._sort)
-        self._search = QLineEdit(placeholderText="Find samples", clearButtonEnabled=True)
-        self._search.setObjectName("search")
+        self.search = QLineEdit(placeholderText="Find samples", clearButtonEnabled=True)
+        self.search.setObjectName("search")
         describe(
-            self._search,
+            self.search,
             "Find samples",
             "Type a label, or a value of the metadata, and press Enter to select.",
         )
-        self._search.returnPressed.connect(self._find)
+        self.search.returnPressed.connect(self._find)
         workspace.actions.add(
             "find",
             "&Find Samples",
             "Select samples by name",
-            self._search.setFocus,
+            self.search.setFocus,
             when=lambda: self.document.lineup,
             keys="Ctrl+F",
         )
-        top = row(label("Samples", bold=True, wrap=False), STRETCH, self._search)
-        self.setLayout(column(top, self.grid, margin=4, spacing=3))
+        self.search.setMaximumWidth(170)
+        self.setLayout(column(self.grid, margin=4))
 
     def _find(self) -> None:
         if lineup := self.document.lineup:
-            self.selection.select(rows := lineup.search(self._search.text()))
+            self.selection.select(rows := lineup.search(self.search.text()))
             self.workspace.announced.emit(f"Found {counted(len(rows), 'sample')}.")
 
     def refresh(self) -> None:

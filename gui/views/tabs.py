@@ -2,20 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from algorithms.progress import Progress
+from gui.layout import Fold, remembered_splitter
 from gui.views.cells import Cells
-from gui.views.clouds import Directions, OutlierMap, Scores
+from gui.views.clouds import Directions
 from gui.views.compare import Compare
 from gui.views.components import Components
 from gui.views.data import DataView
+from gui.views.enlargement import PAGES
 from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations
 from gui.views.order import Order
-from gui.views.samples import SamplesView
+from gui.views.overview import Overview
 from gui.views.spectra import SpectraView
+from gui.widgets import column, holding
 from gui.workspace import Workspace
 from robustlens.plots.replay import can_show_directions
 from robustlens.results.timeline import timeline
@@ -25,11 +27,13 @@ class Tabs(QTabWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Views")
+        self.setMinimumSize(400, 240)
         self._document = workspace.document
-        plots = _split(OutlierMap(workspace), Scores(workspace), (1, 1))
-        rest = _split(Iterations(workspace), SamplesView(workspace), (2, 3))
-        self._overview, self._data = _split(plots, rest, (3, 2), Qt.Orientation.Vertical), DataView(workspace)
-        self._directions = _split(Directions(workspace), Iterations(workspace), (2, 1))
+        self.findChildren(QStackedWidget)[0].setObjectName(PAGES)
+        self._overview, self._data = Overview(workspace), DataView(workspace)
+        Fold(workspace, "show table", self._overview.table_holder, lambda size: size.height() < 620)
+        parts = {Directions(workspace): 2, Iterations(workspace): 1}
+        self._directions = holding(column(remembered_splitter(workspace, "directions", parts), margin=4))
         self._spectra, self._order = SpectraView(workspace), Order(workspace)
         self._gallery, self._compare = Gallery(workspace), Compare(workspace)
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
@@ -114,13 +118,3 @@ class Tabs(QTabWidget):
         if waiting and any(report.preview for report in reports):
             self.setTabEnabled(self.indexOf(self._overview), True)
             self.setCurrentWidget(self._overview)
-
-
-def _split(
-    first: QWidget, second: QWidget, shares: tuple[int, int], way: Qt.Orientation = Qt.Orientation.Horizontal
-) -> QSplitter:
-    splitter = QSplitter(way, childrenCollapsible=False)
-    splitter.addWidget(first)
-    splitter.addWidget(second)
-    splitter.setSizes([10_000 * share for share in shares])
-    return splitter

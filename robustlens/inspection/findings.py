@@ -118,6 +118,11 @@ def _of_singles(lineup: Lineup, rows: Array) -> list[Finding]:
     return found
 
 
+def reason_of(lineup: Lineup, row: int) -> str:
+    run, index = lineup.locate(row)
+    return _reasons(run, np.array([index]))[0] if run.verdicts[index] else ""
+
+
 _known: WeakKeyDictionary[Run, dict[int, str]] = WeakKeyDictionary()
 
 

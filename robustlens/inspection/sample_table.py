@@ -1,7 +1,7 @@
 """The samples as a table to read and sort. A cell becomes text only when it is looked at."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,11 +9,15 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
 from robustlens.explain.patterns import patterns
-from robustlens.results.samples import STATUS_NAMES, Lineup
+from robustlens.explain.sentences import reasons
+from robustlens.inspection.findings import reason_of
+from robustlens.plots.looks import verdict_styles
+from robustlens.plots.spec import Style
+from robustlens.results.samples import NEW, STATUS_NAMES, Lineup
 from robustlens.wording import natural_key, number
 
 VERDICT, SEVERITY = 1, 2
-MOST_METADATA = 30
+MOST_METADATA, MOST_WORDED_CELLS = 30, 1_000_000
 MOST_SORTED_NATURALLY, MOST_PACKED_LETTERS = 20_000, 40
 
 
@@ -23,6 +27,8 @@ class Column:
     text: Callable[[int], str]
     keys: Callable[[], Array]
     numeric: bool = False
+    letters: int = 0  # the room that it needs, if its first rows do not tell
+    style: Callable[[int], Style] | None = None  # the mark before the text
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,7 @@ class SampleTable:
         run, table = lineup.run, lineup.run.dataset.table
         columns = [
             *_judgement(lineup),
+            Column("Reason", partial(reason_of, lineup), partial(_reason_keys, lineup), letters=74),
             Column("Tier", partial(_tier, lineup), lambda: lineup.flagged.astype(np.int8) + lineup.clear),
         ]
         if any(patterns(part).found for part in lineup.parts):
@@ -85,12 +92,34 @@ class SampleTable:
 
 
 def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
-    names = lineup.run.verdict_names
+    names, styles = lineup.run.verdict_names, verdict_styles(lineup.run)
+
+    def style(row: int) -> Style:
+        """As in the plots: excluded samples are hollow, and new ones are stars."""
+        own, status = styles[lineup.verdicts[row]], lineup.status[row]
+        return replace(own, symbol="star") if status == NEW else replace(own, hollow=bool(status))
+
     return [
         Column("Sample", lineup.label, partial(lineup.column, lineup.run.dataset.label)),
-        Column(f"Verdict{side}", lambda row: names[lineup.verdicts[row]], lambda: lineup.verdicts),
+        Column(
+            f"Verdict{side}",
+            lambda row: names[lineup.verdicts[row]],
+            lambda: lineup.verdicts,
+            letters=23,
+            style=style,
+        ),
         _numbers(f"Severity{side}", lineup.severity),
     ]
+
+
+def _reason_keys(lineup: Lineup) -> Array:
+    """Where wording every reason would take long, like verdicts stand together."""
+    if (
+        len(lineup.flagged_rows) * len(lineup.run.model.layout.names) > MOST_WORDED_CELLS
+        or len(lineup) > MOST_SORTED_NATURALLY
+    ):
+        return lineup.verdicts
+    return np.concatenate([reasons(run, np.arange(len(run)))[1] for run in lineup.parts])
 
 
 def _tier(lineup: Lineup, row: int) -> str:
@@ -112,7 +141,7 @@ def _patterns(lineup: Lineup) -> Column:
 
 
 def _numbers(heading: str, values: Array) -> Column:
-    return Column(heading, lambda row: number(values[row], 3), lambda: values, numeric=True)
+    return Column(heading, lambda row: number(values[row], 3), lambda: values, numeric=True, letters=9)
 
 
 def _text_order(texts: Array) -> Array:

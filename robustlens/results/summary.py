@@ -4,7 +4,7 @@ import platform
 from collections.abc import Mapping
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,13 +17,16 @@ from robustlens.wording import counted, listed
 
 
 def headline(run: Run) -> str:
+    if training := run.model.training:
+        return f"{passes_in_words(run)}. Judged by the saved model of {training.name}: {fit_in_words(run)}"
+    return f"{fit_in_words(run)} {flags_in_words(run)}"
+
+
+def fit_in_words(run: Run) -> str:
     model = run.model
-    fit = f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
     if model.groups:
-        fit = f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
-    if model.training:
-        return f"{passes_in_words(run)}. Judged by the saved model of {model.training.name}: {fit}"
-    return f"{fit} {flags_in_words(run)}"
+        return f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
+    return f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
 
 
 def with_notes(words: str, run: Run) -> str:
@@ -38,21 +41,35 @@ def passes_in_words(run: Run) -> str:
     return f"{words}, {unjudged:,} not analysed" if unjudged else words
 
 
+class FlagWords(NamedTuple):
+    """The clauses of a sentence on the flags. All but the first may be empty."""
+
+    total: str
+    clear: str
+    chance: str
+    excluded: str
+
+
 def flags_in_words(run: Run) -> str:
+    marks = "", ", ", "; ", ". "
+    return "".join(mark + words for mark, words in zip(marks, flag_words(run), strict=True) if words) + "."
+
+
+def flag_words(run: Run) -> FlagWords:
     judged = run.verdicts != NOT_ANALYSED
     inside, outside = judged & ~run.excluded, judged & run.excluded
     n, flagged, clear = (int(np.count_nonzero(inside & each)) for each in (judged, run.flagged, run.clear))
-    words = f"{flagged:,} of {n:,} flagged"
-    if clear:
-        words += f", {'all' if clear == flagged else format(clear, ',')} of them clearly"
-    chance = chance_rate(run)
-    if chance is not None and run.is_fit and run.p_values is not None:
-        words += f"; all are taken as good, and the limits flag about {100 * chance:g}% of such samples"
-    elif chance is not None and n * chance > 0.5:
-        words += f"; chance alone would give about {round(n * chance):,}"
-    if outside.any():
-        words += f". Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged"
-    return words + "."
+    rate, chance = chance_rate(run), ""
+    if rate is not None and run.is_fit and run.p_values is not None:
+        chance = f"all are taken as good, and the limits flag about {100 * rate:g}% of such samples"
+    elif rate is not None and n * rate > 0.5:
+        chance = f"chance alone would give about {round(n * rate):,}"
+    return FlagWords(
+        f"{flagged:,} of {n:,} flagged",
+        f"{'all' if clear == flagged else format(clear, ',')} of them clearly" if clear else "",
+        chance,
+        f"Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged" if outside.any() else "",
+    )
 
 
 def settings_in_words(run: Run) -> str:

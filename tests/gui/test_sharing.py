@@ -70,7 +70,7 @@ def test_the_next_start_after_a_crash_offers_the_work(analysed, qtbot, tmp_path)
 def test_new_samples_appear_over_the_old_and_are_explained(analysed, tmp_path):
     analysed.click("applyButton")
     analysed.name_file(new_batch(tmp_path))
-    assert "1 failed, 2 passed" in analysed.text("batch") and "new&nbsp;sample" in analysed.text("outlierMap")
+    assert "1 failed, 2 passed" in analysed.text("headline") and "new&nbsp;sample" in analysed.text("legend")
     click_sample(analysed, 51)
     assert analysed.text("sampleName") == "N2" and analysed.text("reason").startswith("Ca is")
     analysed.click("undoButton")

@@ -1,5 +1,6 @@
 """A user who does anything, at any time."""
 
+from robustlens.inspection.headline import basis, finding
 import random
 
 import numpy as np
@@ -123,7 +124,7 @@ class Monkey:
         if not lineup:
             return
         run = session.run
-        assert lineup.run is run and user.text("headline") == headline(run)
+        assert lineup.run is run and user.text("headline") == f"{finding(run)} {basis(run)}"
         assert user.find("outOfDate").isVisible() == session.is_out_of_date
         if (canvas := user.canvas("outlierMap")).isVisible():
             drawn, distances = canvas.plot_shown.cloud.x, lineup.shown(lineup.distances[:, 0])

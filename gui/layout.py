@@ -1,0 +1,70 @@
+"""Panels that fold away, and sizes that are remembered."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from gui.workspace import Workspace
+
+FOLDS = {
+    "show settings": ("&Settings Panel", "Ctrl+1", "dock-left"),
+    "show table": ("T&able of Samples", "Ctrl+2", "dock-bottom"),
+    "show findings": ("&Findings Panel", "Ctrl+3", "dock-right"),
+}
+
+
+def remembered_splitter(
+    workspace: Workspace,
+    name: str,
+    shares: Mapping[Any, int],
+    way: Qt.Orientation = Qt.Orientation.Horizontal,
+) -> QSplitter:
+    splitter, key, settings = QSplitter(way, childrenCollapsible=False), f"layout/{name}", workspace.settings
+    for widget in shares:
+        splitter.addWidget(widget)
+    splitter.setSizes([100 * share for share in shares.values()])
+    if isinstance(state := settings.value(key), QByteArray):
+        splitter.restoreState(state)
+    splitter.splitterMoved.connect(lambda: settings.setValue(key, splitter.saveState()))
+    return splitter
+
+
+class Fold(QObject):
+    """An action that shows or hides a panel. A cramped window hides it too, until the user says otherwise."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        key: str,
+        panel: QWidget,
+        cramped: Callable[[QSize], bool] = lambda _: False,
+    ) -> None:
+        super().__init__(panel)
+        self._panel, self._cramped, self._was_cramped = panel, cramped, False
+        self._settings, self._key = workspace.settings, f"layout/{key}"
+        text, keys, icon = FOLDS[key]
+        tip = f"Show or hide the {text.replace('&', '').lower()}"
+        self._action = workspace.actions.add(key, text, tip, self._choose, keys=keys, icon=icon)
+        self._action.setCheckable(True)
+        self._show(self._wanted())
+        workspace.window.installEventFilter(self)
+
+    def _wanted(self) -> bool:
+        return bool(self._settings.value(self._key, True, bool))
+
+    def _choose(self) -> None:
+        self._settings.setValue(self._key, self._action.isChecked())
+        self._show(self._action.isChecked())
+
+    def _show(self, shown: bool) -> None:
+        self._action.setChecked(shown)
+        self._panel.setHidden(not shown)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent) and self._cramped(event.size()) != self._was_cramped:
+            self._was_cramped = not self._was_cramped
+            self._show(self._wanted() and not self._was_cramped)
+        return False

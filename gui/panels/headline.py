@@ -1,0 +1,61 @@
+"""The finding in large type, and the method under it. While a job runs, its stage and progress."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from algorithms.progress import Progress
+from gui import theme
+from gui.panels.banners import OFFER, Banner
+from gui.panels.status import show_progress, stage_in_words
+from gui.views.view import View
+from gui.widgets import Line, button, column, holding, label, row
+from gui.workspace import Workspace
+from robustlens.inspection.headline import basis, finding
+
+NOTICEABLE_MS = 250  # a shorter job would only make the line flicker
+
+
+class Headline(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
+        self._first, self._second = Line(bold=True, size=theme.TITLE), Line(muted=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._bar.hide()
+        words = holding(column(self._first, row(self._second, self._bar), spacing=1))
+        words.setObjectName("headline")
+        again = button(
+            "Run Again", "Analyse the data with the new settings.", workspace.actions["run"].trigger
+        )
+        self._stale = Banner(OFFER, label("The settings have changed.", wrap=False), again)
+        self._stale.setObjectName("outOfDate")
+        line = row(words, self._stale, margin=2)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._report: Progress | None = None
+        self._patience = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
+        self._patience.timeout.connect(self.invalidate)
+        workspace.worker.busy_changed.connect(self._patience.start)
+        workspace.worker.progressed.connect(self._follow)
+
+    def refresh(self) -> None:
+        session, run = self.document.session, self.document.run
+        report = None if self.workspace.idle() or self._patience.isActive() else self._report
+        self._bar.setVisible(report is not None)
+        self._stale.setVisible(bool(session and session.is_out_of_date and not report))
+        if report:
+            self._first.say(stage_in_words(report))
+            self._second.say("Cancel keeps the last result." if run else "Working…")
+            show_progress(self._bar, report)
+        elif run:
+            self._first.say(finding(run))
+            self._second.say(basis(run))
+        else:
+            self._first.say("Ready to analyse")
+            self._second.say("Check the columns and the settings, then press Run.")
+
+    def _follow(self, reports: list[Progress]) -> None:
+        self._report = reports[-1]
+        if not self._patience.isActive():
+            self.invalidate()

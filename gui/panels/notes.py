@@ -1,0 +1,82 @@
+"""The notes on a result: one line, which opens into a list."""
+
+from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from gui import theme
+from gui.panels.banners import NOTE, Banner
+from gui.panels.remedies import REMEDIES, remedies_for
+from gui.views.view import View
+from gui.widgets import STRETCH, Line, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
+from gui.workspace import Workspace
+from robustlens.explain.advice import MISSING, NEGATIVE, before_a_run, doubtful_codes
+from robustlens.plots.spec import ORANGE
+from robustlens.results.run import Note
+from robustlens.results.session import Session
+from robustlens.wording import counted
+
+MOST_OF_WINDOW = 0.3
+PEELING = Note(
+    "The last exclusions held only borderline samples. Each refit narrows the cutoffs and flags a few more, "
+    "so this peels off good data. Consider undoing them."
+)
+
+
+class Notes(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.document.changed)
+        self._toggle = toggle("Notes", "List all the notes on this result.", self.invalidate)
+        self._toggle.setObjectName("allNotes")
+        self._toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._toggle.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow follows the words
+        self._lines = column(spacing=4)
+        self._area = scrolling(holding(column(self._lines, STRETCH)))
+        self._frame = Banner(NOTE, self._area, holding(column(self._toggle, STRETCH)))
+        self._frame.setObjectName("notes")
+        self.setLayout(column(self._frame))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.document.opened.connect(lambda: self._toggle.setChecked(False))
+
+    def refresh(self) -> None:
+        notes = notes_on(self.document.session) if self.document.session else []
+        listed = self._toggle.isChecked()
+        self._frame.setVisible(bool(notes))
+        self._toggle.setText(counted(len(notes), "note"))
+        self._toggle.setIcon(theme.icon("chevron-up" if listed else "chevron-down"))
+        emptied(self._lines)
+        lines, buttons = [], []
+        for note in notes if listed else notes[:1]:
+            buttons += (remedies := remedies_for(self.workspace, note))
+            lines.append(self._line(note, remedies, listed))
+            self._lines.addWidget(lines[-1])
+        in_tab_order(self._toggle, *buttons)
+        width, least = self.width() - self._toggle.sizeHint().width() - 36, self._toggle.sizeHint().height()
+        needed = sum(max(line.heightForWidth(width), line.minimumHeight()) + 4 for line in lines) - 4
+        self._area.setFixedHeight(max(least, min(needed, int(MOST_OF_WINDOW * self.window().height()))))
+
+    def _line(self, note: Note, remedies: list[QWidget], whole: bool) -> QWidget:
+        mark, words = QLabel(), label(note.text) if whole else Line()
+        icon = theme.icon("alert", ORANGE) if remedies else theme.icon("information-outline")
+        mark.setPixmap(icon.pixmap(16))
+        if isinstance(words, Line):
+            words.say(note.text)
+        line = row(mark, words, *remedies)
+        line.setStretch(1, 1)
+        made = holding(line)
+        made.setMinimumHeight(self.fontMetrics().height() + 10)
+        return made
+
+
+def notes_on(session: Session) -> list[Note]:
+    """Those that ask for a decision come first."""
+    dataset, recipe, run = session.dataset, session.recipe, session.run
+    notes = list(run.notes) if run else before_a_run(dataset, recipe)
+    if run and run.is_fit and session.is_out_of_date:
+        # Codes can stop the next run, so their notes follow its settings.
+        others = (note for note in notes if note.remedy not in (MISSING, NEGATIVE))
+        notes = [*doubtful_codes(dataset, dataset.variables, recipe), *others]
+    if run and run.batch:
+        notes[:0] = [Note(f"New samples: {text}") for text in run.batch.warnings]
+    notes.sort(key=lambda note: note.remedy not in REMEDIES)
+    return [PEELING, *notes] if session.peeling > 1 else notes

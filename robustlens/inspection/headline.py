@@ -1,0 +1,32 @@
+"""What a result has found, in a line, and how, in another."""
+
+import numpy as np
+from robustlens.explain.patterns import patterns_in_words
+from robustlens.explain.shifts import shift
+from robustlens.explain.suspects import judges_cells, suspects
+from robustlens.results.run import Run
+from robustlens.results.summary import fit_in_words, flag_words, passes_in_words
+from robustlens.wording import counted
+
+
+def finding(run: Run) -> str:
+    if run.batch:
+        return f"New samples: {finding(run.batch)}"
+    words = flag_words(run).total if run.is_fit else passes_in_words(run)
+    if grouped := patterns_in_words(run):
+        words += f": {grouped}"
+    if judges_cells(run) and len(cells := suspects(run)):
+        words += f"; {counted(len(cells), 'suspect cell')}"
+    if found := shift(run):
+        words += f"; a lasting shift from {found.when}"
+    return words
+
+
+def basis(run: Run) -> str:
+    if run.model.training:
+        return f"Judged by the saved model of {run.model.training.name}: {fit_in_words(run)}"
+    flags = flag_words(run)
+    clear = int(np.count_nonzero(run.clear & ~run.excluded))
+    total = f"Of its own samples, {flags.total}" if run.batch else ""
+    clauses = total, counted(clear, "flag is clear", "flags are clear") if clear else "", flags.chance, flags.excluded
+    return " ".join([fit_in_words(run), *(f"{each[0].upper()}{each[1:]}." for each in clauses if each)])
