@@ -1,6 +1,5 @@
 """The window: it puts the parts together, and leaves the work to them."""
 
-from gui.widgets import framed
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize
@@ -33,7 +32,7 @@ from gui.panels.start import StartPage
 from gui.panels.status import StatusBar
 from gui.recovery import Recovery
 from gui.views.tabs import Tabs
-from gui.widgets import STRETCH, column, holding, scrolling
+from gui.widgets import STRETCH, column, framed, holding, scrolling
 from gui.worker import keeper
 from gui.workspace import Workspace
 

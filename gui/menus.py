@@ -1,9 +1,8 @@
 """Where each action appears."""
 
-from PySide6.QtCore import QSize
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from gui.actions import PRIMARY

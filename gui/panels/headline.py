@@ -25,7 +25,7 @@ class Headline(View):
         words = holding(column(self._first, row(self._second, self._bar), spacing=1))
         words.setObjectName("headline")
         again = button(
-            "Run Again", "Analyse the data with the new settings.", workspace.actions["run"].trigger
+            "Run again", "Analyse the data with the new settings.", workspace.actions["run"].trigger
         )
         self._stale = Banner(OFFER, label("The settings have changed.", wrap=False), again)
         self._stale.setObjectName("outOfDate")

@@ -1,8 +1,7 @@
 """The notes on a result: one line, which opens into a list."""
 
-from PySide6.QtWidgets import QSizePolicy
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from gui import theme
 from gui.panels.banners import NOTE, Banner

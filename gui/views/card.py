@@ -1,7 +1,6 @@
 """A plot with its title, its controls and its legend."""
 
 from collections.abc import Sequence
-from gui.widgets import STRETCH
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from gui.commands.figures import offer_figure
 from gui.views.canvas import Canvas
 from gui.views.enlargement import Enlargement
 from gui.views.legend import LINES, Legend
-from gui.widgets import Line, button, column, row
+from gui.widgets import STRETCH, Line, button, column, row
 from gui.workspace import Workspace
 from robustlens.plots.spec import Plot, Style
 
@@ -25,7 +24,12 @@ class PlotCard(QWidget):
     plot_changed = Signal()
 
     def __init__(
-        self, workspace: Workspace, *controls: QWidget, canvas: Canvas | None = None, height: int = 0, below: Sequence[QWidget] = ()
+        self,
+        workspace: Workspace,
+        *controls: QWidget,
+        canvas: Canvas | None = None,
+        height: int = 0,
+        below: Sequence[QWidget] = (),
     ) -> None:
         super().__init__()
         self.canvas, self._workspace = canvas or Canvas(), workspace

@@ -1,6 +1,7 @@
 """The plots in which each point is a sample."""
 
 from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget

@@ -1,6 +1,5 @@
 """The table of samples. It paints the shared selection itself: Qt's own is too slow for a million rows."""
 
-from gui.views.grid import DISPLAY, LEFT
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,18 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QSty
 
 from algorithms.numerics.arrays import Array
 from gui.selection import Mode, Selection
-from gui.views.grid import ALIGNMENT, BACKGROUND, DECORATION, FOREGROUND, RIGHT, Grid, GridModel, Index
+from gui.views.grid import (
+    ALIGNMENT,
+    BACKGROUND,
+    DECORATION,
+    DISPLAY,
+    FOREGROUND,
+    LEFT,
+    RIGHT,
+    Grid,
+    GridModel,
+    Index,
+)
 from gui.views.legend import MARK_SIZE, mark
 from gui.views.view import View
 from gui.widgets import column, describe
@@ -67,9 +77,6 @@ class SampleGrid(Grid):
         self._selection = selection
         self._anchor = 0
         self.setItemDelegateForColumn(0, MiddleElided(self))
-        self.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        )
         self.setIconSize(QSize(MARK_SIZE, MARK_SIZE))
         self.order = np.zeros(0, dtype=np.intp)
 

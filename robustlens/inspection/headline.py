@@ -1,6 +1,7 @@
 """What a result has found, in a line, and how, in another."""
 
 import numpy as np
+
 from robustlens.explain.patterns import patterns_in_words
 from robustlens.explain.shifts import shift
 from robustlens.explain.suspects import judges_cells, suspects
@@ -28,5 +29,10 @@ def basis(run: Run) -> str:
     flags = flag_words(run)
     clear = int(np.count_nonzero(run.clear & ~run.excluded))
     total = f"Of its own samples, {flags.total}" if run.batch else ""
-    clauses = total, counted(clear, "flag is clear", "flags are clear") if clear else "", flags.chance, flags.excluded
+    clauses = (
+        total,
+        counted(clear, "flag is clear", "flags are clear") if clear else "",
+        flags.chance,
+        flags.excluded,
+    )
     return " ".join([fit_in_words(run), *(f"{each[0].upper()}{each[1:]}." for each in clauses if each)])

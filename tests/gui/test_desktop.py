@@ -158,6 +158,7 @@ def test_error_columns_and_repeated_negatives_each_take_one_click(user, tmp_path
     lines = (f"{-2 if row < 3 else 10 + row / 7},{row % 5 / 9},{row * row % 17}" for row in range(20))
     (tmp_path / "in.csv").write_text("\n".join(("Cu,Cu error,Zn", *lines)))
     user.open(tmp_path / "in.csv")
+    user.click("allNotes")
     user.press("Make metadata")
     user.press("Treat as missing")
     session = user.document.session

@@ -24,7 +24,7 @@ def test_a_clicked_samples_neighbours_are_highlighted(user):
     worst, X = run.severity.argmax(), run.dataset.values
     user.click_at("outlierMap", *run.distances[worst])
     assert list(user.canvas("scores")._related) == list(cdist(X[[worst]], X)[0].argsort()[1:11])
-    assert "neighbour" in user.text("scores")
+    assert "neighbour" in user.text("legend")
 
 
 def test_the_slider_replays_the_turn_away_from_the_clump(user):

@@ -86,7 +86,7 @@ def test_a_saved_model_works_in_the_window_without_its_data(analysed, tmp_path):
     analysed.name_file(new_batch(tmp_path))
     analysed.tab("Overview")
     click_sample(analysed, 1)
-    assert analysed.text("reason").startswith("Ca is") and "training&nbsp;samples" in analysed.text("scores")
+    assert analysed.text("reason").startswith("Ca is") and "training&nbsp;samples" in analysed.text("legend")
     assert not analysed.workspace.actions["exclude"].isEnabled()
     for title in ("Components", "Cells", "Compare"):
         analysed.tab(title)

@@ -1,6 +1,5 @@
 """A user who does anything, at any time."""
 
-from robustlens.inspection.headline import basis, finding
 import random
 
 import numpy as np
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from gui import worker
 from robustlens.analysis.fitting import execute
-from robustlens.results.summary import headline
+from robustlens.inspection.headline import basis, finding
 from tests import samples
 from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
 
