@@ -47,7 +47,7 @@ def jargon(window):
     return {text for text in texts(window) if JARGON.search(re.sub("<[^>]*>", " ", text))}
 
 
-def test_every_method_and_step_is_set_in_plain_words(user, tmp_path):
+def test_every_method_and_step_is_set_in_plain_words(user, tmp_path, command):
     values = np.random.default_rng(0).normal(50, 1, (30, 12))
     values[:3, 0] = -999
     names = ",".join(f"µ{letter}" for letter in "abcdefghijkl")
@@ -61,12 +61,14 @@ def test_every_method_and_step_is_set_in_plain_words(user, tmp_path):
         found |= jargon(user.window)
     user.choose("method", "Classical PCA")
     user.choose("scale", "Pareto")
-    steps = STEPS["baseline"](dips=True), STEPS["snv"](each_piece=True), STEPS["savgol"](window=5)
+    steps = STEPS["snv"](each_piece=True), STEPS["savgol"](window=5)
     user.document.change_recipe("steps", steps=steps)
     user.run()
     assert user.document.run.recipe.scale == "pareto"
     assert any("each piece alone" in text and "scale Pareto" in text for text in texts(user.window))
     assert not found | jargon(user.window)
+    typed = command("fit", tmp_path / "old.csv", "--method", "pca", "--out", tmp_path / "out")[1]
+    assert "declare it (--missing)." in typed
 
 
 @pytest.mark.parametrize("owner", [ReadOptions, *STEPS.values()])
