@@ -91,7 +91,7 @@ class EditCommands:
     def exclude(self) -> None:
         run, rows = self._document.run, self._chosen(False)
         assert run
-        who = shortened(run.dataset.label_of(rows[0]), 40) if len(rows) == 1 else counted(len(rows), "sample")
+        who = shortened(run.dataset.name_of(rows[0]), 40) if len(rows) == 1 else counted(len(rows), "sample")
         peeling = (
             self._document.current.peeling + 1 if run.flagged[rows].any() and not run.clear[rows].any() else 0
         )

@@ -71,7 +71,7 @@ class CellEditor(QWidget):
 
     def _ask(self) -> None:
         if cells := self._cells():
-            sample = self._document.current.dataset.label_of(cells[0][0])
+            sample = self._document.current.dataset.name_of(cells[0][0])
             what = f"{cells[0][1]} of {sample}" if len(cells) == 1 else counted(len(cells), "cell")
             present(ValueDialog(self._workspace.front(), what, self._reason, partial(self._fill, cells)))
 

@@ -70,7 +70,7 @@ def misplaced_notes(run: Run) -> list[Note]:
         return []
     own, other = run.group_names(run.membership[rows]), run.group_names(run.closest[rows])
     cases = [
-        f"{run.dataset.label_of(row)} ({a}, but closer to {b})"
+        f"{run.dataset.name_of(row)} ({a}, but closer to {b})"
         for row, a, b in zip(rows, own, other, strict=True)
     ]
     return [Note(f"Perhaps in the wrong group, {counted(len(rows), 'sample')}: {listed(cases, 5)}.")]

@@ -117,6 +117,11 @@ class Dataset:
         number = offset + row + 1
         return str(number) if self.label is None else self.table.cell(row, self.label) or f"row {number}"
 
+    def name_of(self, row: int, offset: int = 0) -> str:
+        """The label for people to read, who would take a bare row number for an id."""
+        label = self.label_of(row, offset)
+        return f"row {label}" if self.label is None else label
+
     @cached_property
     def _variable_set(self) -> frozenset[str]:
         return frozenset(self.variables)

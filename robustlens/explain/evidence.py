@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.univariate import median, median_spread
+from robustlens.data.layout import Kind
 from robustlens.results.run import NOT_ANALYSED, Model, Run
 from robustlens.results.training import Baseline
 
@@ -18,6 +19,7 @@ class Evidence:
     observed: Array
     fitted: Array
     expected: Array
+    beyond: Array  # +1 or -1 where the model points past the variable's range, at whose end `expected` stops
     shares: Array  # each variable's part in the distance that counts against the sample; rows sum to 1
     filled: Array  # marks the cells that were missing
 
@@ -37,13 +39,39 @@ def evidence(run: Run, rows: Array) -> Evidence:
     totals = parts.sum(axis=1, keepdims=True)
     preparation = run.model.preparation
     observed = preparation.readable(X)
+    observed = np.where(filled, observed, run.values(rows)) if preparation.keeps_units else observed
+    predicted = preparation.readable(attribution.expected)
+    expected = in_range(run, predicted, run.values(rows))
     return Evidence(
-        observed=np.where(filled, observed, run.values(rows)) if preparation.keeps_units else observed,
+        observed=observed,
         fitted=preparation.readable(attribution.fitted),
-        expected=preparation.readable(attribution.expected),
+        expected=expected,
+        beyond=(predicted > expected).astype(np.int8) - (predicted < expected),
         shares=parts / np.where(totals > 0, totals, 1),
         filled=filled,
     )
+
+
+def in_range(run: Run, predicted: Array, values: Array) -> Array:
+    """A linear model knows no bounds, and would expect 11 on a scale that ends at 10.
+
+    A value that is itself past an end of the fitted samples' range shows that this end is no bound.
+    """
+    if not _has_ranges(run) or (extremes := baseline(run).extremes) is None:
+        return predicted
+    least, most = extremes
+    return np.clip(predicted, np.where(values < least, -np.inf, least), np.where(values > most, np.inf, most))
+
+
+def _has_ranges(run: Run) -> bool:
+    """Spectra and images are compared as shapes, which clipping would bend."""
+    return run.model.layout.kind == Kind.TABLE and run.model.preparation.keeps_units
+
+
+def _extremes(run: Run) -> Array:
+    blocks = map(run.values, np.array_split(run.fitted_rows, 1 + len(run.fitted_rows) // 20_000))
+    ends = np.vstack([[np.fmin.reduce(block), np.fmax.reduce(block)] for block in blocks])
+    return np.nan_to_num([np.fmin.reduce(ends), np.fmax.reduce(ends)], nan=np.array([[-np.inf], [np.inf]]))
 
 
 _baselines: WeakKeyDictionary[Model, Baseline] = WeakKeyDictionary()
@@ -73,8 +101,16 @@ def baseline(run: Run) -> Baseline:
             if exact
             else median_spread(np.ascontiguousarray(_residuals(run, X, rows).T))[1]
         )
-        extremes = float(readable(ordered[:, 0]).min()), float(readable(ordered[:, -1]).max())
-        _baselines[run.model] = Baseline(low, middle, high, *median_spread(ordered), spread, *extremes)
+        shades = float(readable(ordered[:, 0]).min()), float(readable(ordered[:, -1]).max())
+        _baselines[run.model] = Baseline(
+            low,
+            middle,
+            high,
+            *median_spread(ordered),
+            spread,
+            *shades,
+            _extremes(run) if _has_ranges(run) else None,
+        )
     return _baselines[run.model]
 
 

@@ -25,7 +25,7 @@ def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
     rows = np.concatenate([featureless_rows(each) for each in run.members or [run]])
     if not len(rows):
         return []
-    names = [run.dataset.label_of(row, offset) for row in rows[:MOST_NAMED].tolist()]
+    names = [run.dataset.name_of(row, offset) for row in rows[:MOST_NAMED].tolist()]
     if len(rows) > MOST_NAMED:
         names.append(f"{len(rows) - MOST_NAMED:,} more")
     return [

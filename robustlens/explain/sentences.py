@@ -59,13 +59,18 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     # Enough digits to show the difference, and no more.
     gaps = np.where(values == expectations, 1, np.abs(values - expectations))
     precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
-    cells = top, values, expectations, precisions, far
-    for j, observed, expected, digits, is_far in zip(*(column.tolist() for column in cells), strict=True):
+    cells = top, values, expectations, precisions, far, found.beyond[each, top]
+    for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
         unit = f" {units[names[j]]}" if names[j] in units else ""
         basis = "typical" if is_far else run.vocabulary.expectation
+        rounded = expected if beyond else float(f"{expected:.{digits}g}")
+        amount, end = f"about {number(rounded, digits + 1)}", ""
+        if beyond:
+            side = "more" if beyond > 0 else "less"
+            amount = f"even {side}" if expected == observed else amount
+            end = f"; no fitted sample has {side}"
         sentences.append(
-            f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, "
-            f"where about {number(float(f'{expected:.{digits}g}'), digits + 1)} is {basis}."
+            f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, where {amount} is {basis}{end}."
         )
     return sentences
 

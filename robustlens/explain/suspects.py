@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.diagnosis.judge import Cells
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.progress import Reporter
-from robustlens.explain.evidence import baseline, standard_residuals
+from robustlens.explain.evidence import baseline, in_range, standard_residuals
 from robustlens.results.run import NOT_ANALYSED, Model, Note, Placement, Run
 from robustlens.wording import listed
 
@@ -130,8 +130,9 @@ def _of_rows(run: Run, rows: Array) -> Suspects:
     judged, preparation = _judged(run, rows), run.model.preparation
     cells, odd = (judged, run.flagged[rows]) if judged else _blamed(run, rows)
     values = run.values(rows) if preparation.keeps_units else preparation.readable(run.prepared(rows))
-    at, columns = where = np.nonzero(cells.flagged)
-    expected = preparation.readable(cells.expected)
+    expected = in_range(run, preparation.readable(cells.expected), values)
+    # A value at the end of its range, past which the model points, has no better one to give way to.
+    at, columns = where = np.nonzero(cells.flagged & (expected != values))
     return Suspects(rows[at], columns, values[where], expected[where], cells.z[where], odd[at])
 
 

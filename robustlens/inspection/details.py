@@ -38,7 +38,7 @@ class Details:
 def of_sample(lineup: Lineup, row: int) -> Details:
     run, index = lineup.locate(row)
     verdict, rows, dataset = run.verdicts[index], np.array([index]), run.dataset
-    style, name = verdict_styles(run)[verdict], dataset.label_of(index)
+    style, name = verdict_styles(run)[verdict], dataset.name_of(index)
     metadata = [
         [dataset.table.heading(each), dataset.table.cell(index, each)]
         for each in dataset.metadata[:MOST_LINES]

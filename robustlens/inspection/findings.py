@@ -112,7 +112,7 @@ def _of_singles(lineup: Lineup, rows: Array) -> list[Finding]:
     why = dict(zip(np.sort(rows).tolist(), sentences, strict=True))
     for row in rows.tolist():
         run, index = lineup.locate(row)
-        name = shortened(lineup.label(row), 40) if run.dataset.label else f"Sample {lineup.label(row)}"
+        name = shortened(lineup.label(row), 40)
         remark = ", ".join(filter(None, [str(run.tier(index)), STATUS_NAMES[lineup.status[row]]]))
         found.append(Finding(styles[lineup.verdicts[row]], name, remark, why[row], np.array([row])))
     return found

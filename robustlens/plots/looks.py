@@ -63,8 +63,11 @@ def verdict_styles(run: Run) -> list[Style]:
     return [Style(name, *look) for name, look in zip(run.verdict_names, VERDICT_LOOKS, strict=True)]
 
 
-def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
-    """The shape always gives the verdict. Excluded samples are hollow, and new ones are stars."""
+def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None, shaped: bool = True) -> Cloud:
+    """The shape always gives the verdict. Excluded samples are hollow, and new ones are stars.
+
+    Samples that will be drawn as lines are not `shaped`, and their legend leaves the verdicts' shapes out.
+    """
     verdicts, x, y = verdict_styles(lineup.run), lineup.shown(x), lineup.shown(y)
     plain = by in (None, ColorBy())
     key, codes = (verdicts, lineup.verdicts) if by is None or plain else _colors(lineup, by)
@@ -80,6 +83,9 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None) -> Clou
     )
     prefix = "" if by is None or plain or by == BY_PATTERN else f"{by.name}: "
     legend = short_legend(key, present.sum(axis=(1, 2)) > 0, prefix)
+    shapes = present[:, : STATUS_NAMES.index("new sample")].sum(axis=(0, 1)) > 0
+    if shaped and not plain:
+        legend += short_legend([replace(verdict, color=GREY) for verdict in verdicts], shapes, "shape: ")
     marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
     legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
     named = lineup.flagged_rows[:MOST_NAMED].tolist()

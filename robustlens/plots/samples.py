@@ -30,7 +30,9 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
     if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
         layers += _cutoff_lines(cutoffs[:, -1], "cutoff for new samples", PURPLE)
-    reach = np.hstack([cutoffs, np.zeros((2, 0 if log else 1))])
+    # With many variables, no distance is anywhere near zero, and an axis from there would be mostly empty.
+    least = np.array([np.fmin.reduce(side, initial=np.inf) for side in (samples.x, samples.y)])
+    reach = np.column_stack([cutoffs, np.where(log | (least > cutoffs[:, 0] / 2), np.nan, 0)])
     if earlier is not None:
         across, up = placed(earlier)
         layers.insert(0, Dots(across, up, TRAINING))

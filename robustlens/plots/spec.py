@@ -218,7 +218,7 @@ class Plot:
                     entries.append(Style(layer.name, layer.color, "square"))
                 case Guide():
                     entries.append(Style(layer.name, layer.color or GREY, "dashes"))
-        return list({entry.name: entry for entry in entries if entry.name}.values())
+        return list({(entry.name, entry.color): entry for entry in entries if entry.name}.values())
 
 
 def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06) -> Range:

@@ -142,7 +142,7 @@ def spectra_plot(
         rows, values = rows[~lineup.hidden[rows]], values[~lineup.hidden[rows]]
     flagged = lineup.flagged[rows] if lineup else np.zeros(len(rows), dtype=bool)
     groups, styles, key = _looks(dataset, lineup, by)
-    drawn, label = _drawn(rows, flagged, lineup), lineup.label if lineup else dataset.label_of
+    drawn, label = _drawn(rows, flagged, lineup), lineup.label if lineup else dataset.name_of
     sheaf = Sheaf(layout.positions, values, layout.pieces, rows, drawn, groups[rows], styles, key, label)
     bulk = (
         _bulk(layout, values, ~flagged, "the unflagged" if lineup else "all")
@@ -183,7 +183,7 @@ def _looks(
 ) -> tuple[Array, list[Style], list[Style]]:
     """Each sample's style, the styles, and the legend."""
     if lineup and by:
-        points = cloud(lineup, np.zeros(len(lineup)), np.zeros(len(lineup)), by)
+        points = cloud(lineup, np.zeros(len(lineup)), np.zeros(len(lineup)), by, shaped=False)
         return points.groups, list(map(_line, points.styles)), list(map(_line, points.key))
     if not by:
         return np.zeros(len(lineup or dataset), dtype=int), [Style("", BLUE, "line")], []

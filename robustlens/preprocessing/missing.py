@@ -56,10 +56,7 @@ class NamedCount:
         self._names: list[str] = []
 
     def add(self, dataset: Dataset, rows: Array, offset: int) -> None:
-        prefix = "" if dataset.label else "row "
-        self._names += [
-            prefix + dataset.label_of(row, offset) for row in rows[: MOST_NAMED - len(self._names)]
-        ]
+        self._names += [dataset.name_of(row, offset) for row in rows[: MOST_NAMED - len(self._names)]]
         self.count += len(rows)
 
     def __str__(self) -> str:

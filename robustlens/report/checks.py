@@ -65,7 +65,7 @@ def _failures(new: Run) -> Iterator[Block]:
     places = np.searchsorted(np.cumsum([batch.size for batch in batches]), shown, side="right")
     lines = [
         [
-            shortened(new.dataset.label_of(row), 120),
+            shortened(new.dataset.name_of(row), 120),
             shortened(batches[place].name, 80),
             new.verdict_names[new.verdicts[row]],
             number(new.severity[row], 3),

@@ -37,7 +37,7 @@ def flagged_samples(lineup: Lineup) -> Iterator[Block]:
     yield Text("paragraph", words + cut_short(len(rows)))
     lines = [
         [
-            shortened(run.dataset.label_of(row), 120),
+            shortened(run.dataset.name_of(row), 120),
             run.verdict_names[run.verdicts[row]] + (", excluded" if run.excluded[row] else ""),
             number(run.severity[row], 3),
             str(run.tier(row)),

@@ -98,7 +98,7 @@ def exclusions_of(run: Run) -> Iterator[Block]:
     lines = [
         [
             str(row + 1),
-            shortened(run.dataset.label_of(row), 120),
+            shortened(run.dataset.name_of(row), 120),
             run.verdict_names[run.verdicts[row]],
             why or "none given",
         ]
@@ -122,7 +122,7 @@ def edits_of(run: Run) -> Iterator[Block]:
     lines = [
         [
             str(edit.row + 1),
-            shortened(run.dataset.label_of(edit.row), 120),
+            shortened(run.dataset.name_of(edit.row), 120),
             shortened(edit.variable, 120),
             original(run.dataset.table, edit),
             "missing" if edit.value is None else as_text(edit.value),

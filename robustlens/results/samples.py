@@ -52,7 +52,7 @@ class Lineup:
 
     def label(self, row: int) -> str:
         run, row = self.locate(row)
-        return run.dataset.label_of(row)
+        return run.dataset.name_of(row)
 
     def cell(self, name: str, row: int) -> str:
         run, row = self.locate(row)
@@ -159,7 +159,7 @@ class Lineup:
         wanted, found = text.strip().casefold(), []
         for run in self.parts:
             dataset = run.dataset
-            marks = [_matches(dataset.labels, wanted)]
+            marks = [_matches(dataset.labels, wanted if dataset.label else wanted.removeprefix("row "))]
             for name in dataset.metadata[:100]:
                 if levels := dataset.table.levels(name):
                     marks.append(_matches(text_array(levels[0]), wanted)[levels[1]])

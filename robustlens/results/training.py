@@ -18,6 +18,7 @@ class Baseline:
     residual_spread: Array  # zero throughout if the model leaves no residual
     darkest: float
     brightest: float
+    extremes: Array | None = None  # of a table's fitted samples, flagged or not: a row each of least and most
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -11,6 +11,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.table import text_array
+from robustlens.explain.evidence import in_range
 from robustlens.explain.suspects import in_blocks, lasting_steps, suspects
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.writers.sheets import Sheet, input_sheet
@@ -99,7 +100,8 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
     for part, rows in in_blocks(run, np.flatnonzero(run.verdicts != NOT_ANALYSED), progress):
         if len(rows := rows[np.isnan(run.values(rows)).any(axis=1)]):
             at, columns = np.nonzero(np.isnan(run.values(rows)))
-            filled = part.model.preparation.readable(part.prepared(rows))[at, columns]
+            guesses = part.model.preparation.readable(part.prepared(rows))
+            filled = in_range(part, guesses, run.values(rows))[at, columns]
             yield rows[at], places[columns], filled, Why.FILLED, odd[rows[at]]
 
 
