@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
-from algorithms.progress import Callback
+from gui.dialogs.figure import FigureDialog, picture_of
+from gui.dialogs.messages import present
 from gui.dialogs.paths import ask_for_target
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import FIGURES, figure_writer
+from robustlens.plots.page import Page
 from robustlens.plots.spec import Plot
 from robustlens.wording import file_stem
 
@@ -20,20 +22,19 @@ def offer_figure(menu: QMenu, workspace: Workspace, plot: Plot) -> None:
 
 
 def save_figure(workspace: Workspace, plot: Plot) -> None:
-    def write(path: Path) -> None:
-        workspace.export({path: figure_writer(plot, path.suffix.lower())}, path)
+    def ask(titled: Plot, page: Page, suffix: str) -> None:
+        def write(path: Path) -> None:
+            workspace.export({path: figure_writer(titled, path.suffix.lower(), page)}, path)
 
-    ask_for_target(workspace, "Save the figure", file_stem(plot.title), FIGURES, write)
+        suffixes = list(dict.fromkeys([suffix, *FIGURES]))
+        ask_for_target(workspace, "Save the figure", file_stem(titled.title or plot.title), suffixes, write)
+
+    present(FigureDialog(workspace, plot, ask))
 
 
 def copy_figure(workspace: Workspace, plot: Plot) -> None:
-    def draw(progress: Callback) -> QImage:
-        from robustlens.writers.figure import rendered
-
-        return QImage.fromData(rendered(plot))
-
     def done(image: QImage) -> None:
         QApplication.clipboard().setImage(image)
         workspace.announced.emit("Copied the figure.")
 
-    workspace.start("Drawing the figure", draw, done)
+    workspace.start("Drawing the figure", partial(picture_of, plot, Page()), done)

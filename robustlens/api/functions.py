@@ -10,7 +10,7 @@ import pandas as pd
 from algorithms import InputError
 from algorithms.progress import Callback
 from robustlens.analysis.options import OPTIONS, FitOptions, row_spans
-from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options
+from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from
 from robustlens.api.result import Result, SavedModel
 from robustlens.data.dataset import Role
 from robustlens.data.source import MODEL
@@ -48,14 +48,14 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     (13, 3)
     """
     out, exports, typed = keywords.pop("out", None), keywords.pop("export", ()), keywords.pop("set", ())
-    heading = heading_from(keywords)
+    heading, page = heading_from(keywords), page_from(keywords)
     given = {name: _as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}
     parameters = {SYNONYMS.get(name, name): value for name, value in keywords.items() if name not in OPTIONS}
     options = FitOptions.of(given, parameters).with_typed(_several(typed))
     if (data is None) == (not options.example):
         raise InputError("Give either the data or an example.")
     dataset = load_example(options.example) if data is None else dataset_from(data, options.reading, progress)
-    result = Result(options.run(dataset, progress).amended(heading=heading))
+    result = Result(options.run(dataset, progress).amended(heading=heading), page)
     if out is not None:
         result.save(out)
     for target in _several(exports):

@@ -13,6 +13,7 @@ from algorithms.progress import Callback
 from robustlens.analysis.options import READING, read_options
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
+from robustlens.plots.page import PAGE_OPTIONS, USUAL_PAGE, Page
 from robustlens.readers import frames, read_table
 from robustlens.readers.folder import one_or_several
 from robustlens.results.run import Heading
@@ -42,3 +43,8 @@ def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = N
     if options.transpose:
         return frames.transposed_dataset_from(data, options)
     return frames.dataset_from(data, options)
+
+
+def page_from(keywords: dict[str, Any], page: Page = USUAL_PAGE) -> Page:
+    """Takes the figures' keywords out of the others."""
+    return page.given({name: keywords.pop(name, None) for name in PAGE_OPTIONS})

@@ -15,9 +15,10 @@ from algorithms.progress import Callback, Reporter
 from robustlens.analysis.batches import inputs_among, score_batches
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import options_for
-from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, paths_in
+from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from, paths_in
 from robustlens.exports.catalogue import export_target, export_writer
 from robustlens.exports.results import result_files
+from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map
 from robustlens.readers import read_table
 from robustlens.readers.frames import label_column
@@ -39,14 +40,14 @@ class SavedModel:
         self, data: Data, *, label: str | None = None, progress: Callback | None = None, **options: Any
     ) -> "Result":
         """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
-        heading = heading_from(options)
+        heading, page = heading_from(options), page_from(options)
         reading = options_for(self.model, only_read_options(options))
         if paths := paths_in(data):
             tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
         else:  # data in memory lie as the caller says, however the training file did
             tables = [dataset_from(data, replace(reading, transpose=options.get("transpose", False))).table]
         run = score_batches(self.model, tables, progress, label or label_column(data))
-        return Result(run.amended(heading=heading))
+        return Result(run.amended(heading=heading), page)
 
     def __repr__(self) -> str:
         model, training = self.model, self.model.saved_training()
@@ -59,8 +60,8 @@ class SavedModel:
 class Result:
     """A fit, or a model's verdicts on new samples. It prints as its summary."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, page: Page = USUAL_PAGE) -> None:
+        self.run, self._page = run, page
 
     @cached_property
     def samples(self) -> pd.DataFrame:
@@ -86,14 +87,16 @@ class Result:
         """Judge new samples by `model`."""
         return self.model.score(data, **options)
 
-    def export(self, target: str | PathLike[str], what: str = "", **heading: str) -> None:
+    def export(self, target: str | PathLike[str], what: str = "", **options: Any) -> None:
         """Write what `--export` writes. The suffix decides what the file holds, unless `what` does.
 
-        A report takes a `title`, an `analyst` and a `comment`.
+        A report takes a `title`, an `analyst` and a `comment`; a figure, a `figure_size` in millimetres
+        and a `dpi`.
         """
         what, path = export_target(f"{what}={fspath(target)}" if what else fspath(target))
-        run = self.run.amended(heading=replace(self.run.heading, **heading))
-        self._write({path: export_writer(run, what, path.suffix.lower())})
+        page = page_from(options, self._page)
+        run = self.run.amended(heading=replace(self.run.heading, **options))
+        self._write({path: export_writer(run, what, path.suffix.lower(), page)})
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the result files, as `--out` does."""
@@ -111,7 +114,7 @@ class Result:
     def _repr_html_(self) -> str:
         from robustlens.writers.figure import rendered
 
-        picture = b64encode(rendered(outlier_map(Lineup(self.run)), dpi=150)).decode()
+        picture = b64encode(rendered(outlier_map(Lineup(self.run)), page=Page(dpi=150))).decode()
         lines = "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
         return f'{lines}<img alt="Outlier map" width="650" src="data:image/png;base64,{picture}">'
 

@@ -75,6 +75,8 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
     )
     for name in ("title", "analyst", "comment"):
         add(f"--{name}", default="", metavar="TEXT", help=f"the report's {name}")
+    add("--figure-size", nargs=2, type=float, metavar=("WIDTH", "HEIGHT"), help="in millimetres")
+    add("--dpi", type=int, metavar="N", help="the resolution of figures; default 300")
 
 
 def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:

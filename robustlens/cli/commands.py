@@ -20,6 +20,7 @@ from robustlens.explain.patterns import patterns
 from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
+from robustlens.plots.page import Page
 from robustlens.readers import read_table
 from robustlens.readers.folder import one_or_several
 from robustlens.results.run import Heading, Model, Run
@@ -44,6 +45,7 @@ def terminal_progress() -> Iterator[Callback]:
 
 
 def fit(arguments: Namespace, progress: Callback) -> str:
+    page = Page().given(vars(arguments))
     options = FitOptions.of(vars(arguments), {})
     options = options.with_typed(arguments.set, n_components=arguments.k, random_state=arguments.seed)
     if options.example:
@@ -51,7 +53,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     else:
         dataset = Dataset.of(read_table(one_or_several(arguments.paths), options.reading, progress))
     run = options.run(dataset, progress)
-    _write(result_files(run, arguments.out) | _exports(run, arguments), arguments, progress)
+    _write(result_files(run, arguments.out) | _exports(run, arguments, page), arguments, progress)
     found = [
         f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found
     ]
@@ -60,6 +62,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
 
 
 def score(arguments: Namespace, progress: Callback) -> str:
+    page = Page().given(vars(arguments))
     model = load(Model, arguments.model, progress)
     options = options_for(model, read_options(vars(arguments)))
     inputs, exports = inputs_among(arguments.paths, options), {}
@@ -67,7 +70,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
         run = score_batches(
             model, [read_table(each, options, progress) for each in inputs], progress, arguments.label
         )
-        results, exports = Results([run]), _exports(run, arguments)
+        results, exports = Results([run]), _exports(run, arguments, page)
     else:
         runs = streamed(model, inputs, options, progress, arguments.label)
         results = Results(chain([next(runs)], runs))  # the first shows most faults before anything is written
@@ -80,9 +83,9 @@ def score(arguments: Namespace, progress: Callback) -> str:
     return _outcome(words, results.last, arguments)
 
 
-def _exports(run: Run, arguments: Namespace) -> dict[Path, Writer]:
+def _exports(run: Run, arguments: Namespace, page: Page) -> dict[Path, Writer]:
     run = run.amended(heading=Heading(arguments.title, arguments.analyst, arguments.comment))
-    return {path: export_writer(run, what, path.suffix.lower()) for what, path in arguments.export}
+    return {path: export_writer(run, what, path.suffix.lower(), page) for what, path in arguments.export}
 
 
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:

@@ -26,7 +26,8 @@ def what_sets_apart(run: Run, rows: Array) -> str:
         # The band or the region of their median, as if it were one sample.
         parts = (group.middle - usual.middle) ** 2 * np.where(sizes >= min(1, sizes.max()), 1, 0)
         typical, shares = usual.middle[None], parts[None] / (parts.sum() or 1)
-        median = Evidence(group.middle[None], typical, typical, shares, np.zeros(shares.shape, bool))
+        nowhere = np.zeros(shares.shape, bool)
+        median = Evidence(group.middle[None], typical, typical, nowhere, shares, nowhere)
         return sentences_of(run, rows[:1], median)[0]
     if sizes.max() >= PLAIN_SHIFT:
         return _of_variables(run, sizes, group.middle, usual.middle, "typical")

@@ -15,6 +15,7 @@ from robustlens.exports.tables import notes_sheet, suspects_account, table_accou
 from robustlens.plots.cells import cell_map, cell_rows
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
+from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
 from robustlens.results.run import Run
@@ -35,7 +36,8 @@ from robustlens.writers.sheets import (
 )
 from robustlens.writers.workbook import write_workbook
 
-TABLES, FIGURES, REPORTS = (".csv", ".tsv", ".xlsx"), (".png", ".svg", ".pdf"), (".html", ".pdf")
+TABLES, REPORTS = (".csv", ".tsv", ".xlsx"), (".html", ".pdf")
+FIGURES = (".png", ".svg", ".pdf", ".tiff", ".tif")
 PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "map": outlier_map,
     "scores": score_plot,
@@ -72,9 +74,9 @@ def export_target(text: str) -> tuple[str, Path]:
     raise InputError(f"{path} must end in one of {', '.join(allowed)}")
 
 
-def export_writer(run: Run, what: str, suffix: str) -> Writer:
+def export_writer(run: Run, what: str, suffix: str, page: Page = USUAL_PAGE) -> Writer:
     """Nothing is computed until the writer is called."""
-    return lambda file, progress: _writer(run, what, suffix, progress)(file, progress)
+    return lambda file, progress: _writer(run, what, suffix, page, progress)(file, progress)
 
 
 def what_it_did(run: Run, what: str) -> str:
@@ -89,7 +91,7 @@ def what_it_did(run: Run, what: str) -> str:
     return ""
 
 
-def _writer(run: Run, what: str, suffix: str, progress: Reporter) -> Writer:
+def _writer(run: Run, what: str, suffix: str, page: Page, progress: Reporter) -> Writer:
     match what:
         case "results":
             return table_writer(_result_sheets(run), suffix)
@@ -109,7 +111,7 @@ def _writer(run: Run, what: str, suffix: str, progress: Reporter) -> Writer:
             return partial(store, Project(session, np.zeros(0, dtype=np.intp)))
         case "model":
             return partial(write_model, run)
-    return figure_writer(PLOTS[what](Lineup(run, run.batch)), suffix)
+    return figure_writer(PLOTS[what](Lineup(run, run.batch)), suffix, page)
 
 
 def _write_report(run: Run, suffix: str, file: BinaryIO, progress: Reporter) -> None:
@@ -127,11 +129,11 @@ def table_writer(sheets: Mapping[str, Sheet], suffix: str) -> Writer:
     return partial(write_delimited, next(iter(sheets.values())), separator="\t" if suffix == ".tsv" else ",")
 
 
-def figure_writer(plot: Plot, suffix: str) -> Writer:
+def figure_writer(plot: Plot, suffix: str, page: Page = USUAL_PAGE) -> Writer:
     def write(file: BinaryIO, progress: Reporter) -> None:
         from robustlens.writers.figure import rendered
 
-        file.write(rendered(plot, suffix.lstrip(".")))
+        file.write(rendered(plot, suffix.lstrip("."), page))
 
     return write
 

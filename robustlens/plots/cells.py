@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.explain.evidence import baseline
 from robustlens.explain.suspects import SUSPECT_Z, cell_scores
-from robustlens.plots.spec import GREEN, GREY, Curve, Dots, Layer, Picture, Plot, Scale, Style
+from robustlens.plots.spec import GREEN, GREY, MISSING, Curve, Dots, Layer, Picture, Plot, Scale, Style
 from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import shortened
@@ -49,7 +49,7 @@ class CellGrid:
             x, y = np.repeat(np.arange(1.0, width), 3), np.tile([0, height, np.nan], width - 1)
             layers.append(Curve(x, y, GREY, width=1, opacity=0.3))
         if np.isnan(self.z).any():
-            layers.append(Dots(np.zeros(0), np.zeros(0), Style("missing", GREY, "square")))
+            layers.append(Dots(np.zeros(0), np.zeros(0), MISSING))
         if len((edited := self.centers(*edited_cells(self.lineup)))[0]):
             layers.append(Dots(*edited, Style("edited", GREEN, "diamond")))
         exact = not all(baseline(part).residual_spread.any() for part, _ in run.by_model(run.fitted_rows[:1]))

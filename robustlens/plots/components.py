@@ -49,7 +49,7 @@ def scree_plot(model: Model) -> Plot:
         "Variance explained (%)",
         layers,
         x_ticks=_k_ticks(len(x)),
-        y_range=padded(total, 0, 100, below=0, above=0.2),
+        y_range=padded(total, 0, 100, below=0, above=0.18),
     )
 
 

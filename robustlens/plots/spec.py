@@ -24,6 +24,9 @@ class Style:
     hollow: bool = False
 
 
+MISSING = Style("missing", GREY, "square")  # the gaps in a picture
+
+
 @dataclass(frozen=True, eq=False)
 class Cloud:
     """Samples, which can be picked. Point i is row i; a row at NaN is not drawn."""

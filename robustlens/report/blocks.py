@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from robustlens.plots.page import MM_PER_INCH, Page
 from robustlens.plots.spec import Plot
 from robustlens.writers.figure import rendered
 
@@ -36,9 +37,10 @@ Block = Text | Grid | Figures
 
 def figures(plots: list[Plot], height: float) -> Figures:
     inches = PAGE_INCHES / len(plots), height
+    page = Page((inches[0] * MM_PER_INCH, inches[1] * MM_PER_INCH), DOTS_PER_INCH, must_fit=False)
     return Figures(
         [plot.title for plot in plots],
-        [rendered(plot, "png", inches, DOTS_PER_INCH) for plot in plots],
+        [rendered(plot, "png", page) for plot in plots],
         inches,
     )
 

@@ -1,12 +1,9 @@
 """The report as A4 pages."""
 
 from functools import cache
-from html import escape
 from io import BytesIO
-from pathlib import Path
 from typing import Any, BinaryIO
 
-import matplotlib
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import inch
@@ -17,7 +14,9 @@ from reportlab.platypus import CondPageBreak, Flowable, Image, LongTable, Paragr
 from algorithms.progress import Reporter
 from robustlens.report.blocks import PAGE_INCHES, Block, Figures, Grid, Text
 from robustlens.report.content import report_of
+from robustlens.report.lettering import Lettering
 from robustlens.results.run import Run
+from robustlens.writers.fonts import bundled
 
 PLAIN, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 WIDTH, SHADE = PAGE_INCHES * inch, "#f0f0f0"
@@ -45,18 +44,19 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
         subject="",
         creator="RobustLens",
     )
+    lettering = Lettering(blocks)
     story: list[Flowable] = []
     for block in blocks:
         if isinstance(block, Text) and block.style == "heading":
             story.append(CondPageBreak(SECTION_ROOM))
-        story.append(_flowable(block))
+        story.append(_flowable(block, lettering))
     document.build(story, onFirstPage=number_page, onLaterPages=number_page)
 
 
 @cache
 def _styles() -> dict[str, ParagraphStyle]:
     for font in (PLAIN, BOLD, MONO):  # the fonts that every PDF reader has lack Greek and most accents
-        registerFont(TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")))
+        registerFont(TTFont(font, bundled(font)))
 
     def style(font: str, size: float, **more: Any) -> ParagraphStyle:
         return ParagraphStyle("", fontName=font, fontSize=size, leading=1.35 * size, **more)
@@ -76,17 +76,17 @@ def _styles() -> dict[str, ParagraphStyle]:
     }
 
 
-def _paragraph(style: str, text: str) -> Paragraph:
-    return Paragraph(escape(text), _styles()[style])
+def _paragraph(style: str, text: str, lettering: Lettering) -> Paragraph:
+    return Paragraph(lettering.marked_up(text), _styles()[style])
 
 
-def _flowable(block: Block) -> Flowable:
+def _flowable(block: Block, lettering: Lettering) -> Flowable:
     match block:
         case Text():
-            return _paragraph(block.style, block.text)
+            return _paragraph(block.style, block.text, lettering)
         case Grid():
             cells = [
-                [_paragraph("cell" if row else "head", cell) for cell in line]
+                [_paragraph("cell" if row else "head", cell, lettering) for cell in line]
                 for row, line in enumerate(block.lines)
             ]
             looks = [

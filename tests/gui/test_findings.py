@@ -11,7 +11,7 @@ def test_a_click_on_a_finding_selects_it_and_there_is_a_way_back(user, tmp_path)
     user.run()
     entries = [each for each in user.window.findChildren(QFrame, "finding") if each.isVisible()]
     names = [entry.accessibleName() for entry in entries[:3]]
-    assert names == ["Pattern 1, 12 samples", "Pattern 2, 6 samples", "Sample 200, clear"]
+    assert names == ["Pattern 1, 12 samples", "Pattern 2, 6 samples", "row 200, clear"]
     user.click(entries[0])
     assert user.selected() == {str(row) for row in range(21, 33)}
     assert user.text("sampleName") == "Pattern 1: 12 samples" and "c (high" in user.text("reason")

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtWidgets import QTabWidget
 
 from algorithms.progress import Reporter
+from robustlens.plots.page import Page
 from robustlens.plots.spec import Band, Curve
 from robustlens.plots.spectra import as_prepared
 from robustlens.steps import parse_step
@@ -38,7 +39,7 @@ def test_a_drag_cuts_a_band_and_its_cross_takes_it_back(user, tmp_path):
     assert user.pixel("spectra", 1150, 0).x() < user.pixel("spectra", 1050, 0).x()
     user.drag("spectra", [(1061, 0), (1050, 0), (1039, 0)])
     assert user.document.current.recipe.cuts == (("1040 cm-1", "1060 cm-1"),)
-    assert rendered(drawn(user), dpi=50)
+    assert rendered(drawn(user), page=Page(dpi=50))
     canvas = user.canvas("spectra")
     (cross,) = canvas.close_buttons().values()
     user.qtbot.mouseClick(canvas.viewport(), LEFT, pos=cross.center().toPoint())
@@ -53,7 +54,7 @@ def test_clicks_select_curves_and_the_evidence_leaves_the_gap(user, tmp_path):
     drawn(user)
     user.click_at("spectra", AXIS[10], X[3, 10])
     user.click_at("spectra", AXIS[80], X[5, 80], SHIFT)
-    assert user.selected() == {"4", "6"}
+    assert user.selected() == {"row 4", "row 6"}
     user.click_at("spectra", AXIS[90], X[3, 90], CONTROL)
     assert user.selected() == {"6"}
     plots = [

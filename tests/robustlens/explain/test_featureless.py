@@ -16,7 +16,7 @@ def test_smoothed_samples_are_named_though_none_is_flagged():
     X[[4, 70], 2:] *= [[0.3], [0.1]]
     run = execute(dataset_of(X), TWO)
     assert not run.flagged[[4, 70]].any()
-    assert "2 samples: 71 and 5." in featureless_notes(run)[0].text
+    assert "2 samples: row 71 and row 5." in featureless_notes(run)[0].text
 
 
 def test_a_spectrum_without_noise_is_named_as_a_new_sample_even_alone():
