@@ -60,7 +60,8 @@ def in_range(run: Run, predicted: Array, values: Array) -> Array:
     if not _has_ranges(run) or (extremes := baseline(run).extremes) is None:
         return predicted
     least, most = extremes
-    return np.clip(predicted, np.where(values < least, -np.inf, least), np.where(values > most, np.inf, most))
+    raised = np.where((predicted < least) & ~(values < least), least, predicted)
+    return np.where((predicted > most) & ~(values > most), most, raised)
 
 
 def _has_ranges(run: Run) -> bool:
@@ -71,7 +72,7 @@ def _has_ranges(run: Run) -> bool:
 def _extremes(run: Run) -> Array:
     blocks = map(run.values, np.array_split(run.fitted_rows, 1 + len(run.fitted_rows) // 20_000))
     ends = np.vstack([[np.fmin.reduce(block), np.fmax.reduce(block)] for block in blocks])
-    return np.nan_to_num([np.fmin.reduce(ends), np.fmax.reduce(ends)], nan=np.array([[-np.inf], [np.inf]]))
+    return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
 
 
 _baselines: WeakKeyDictionary[Model, Baseline] = WeakKeyDictionary()

@@ -37,7 +37,8 @@ def fonts_for(letters: frozenset[str]) -> tuple[Font, ...]:
             # macOS has a font that answers for every letter with a box.
             if face.scalable and "lastresort" not in face.family_name.lower().replace(" ", ""):
                 has = frozenset(letter for letter in letters if face.get_char_index(ord(letter)))
-                truetype = (face.get_sfnt_table("maxp") or {}).get("version") == (1, 0)
+                profile = face.get_sfnt_table("maxp")
+                truetype = profile is not None and profile["version"] == (1, 0)
                 plain = face.style_name in ("Regular", "Book") and "Serif" not in face.family_name
                 offers.append((Font(path, face.family_name, truetype, has), plain))
     chosen = []

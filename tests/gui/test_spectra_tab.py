@@ -54,7 +54,7 @@ def test_clicks_select_curves_and_the_evidence_leaves_the_gap(user, tmp_path):
     drawn(user)
     user.click_at("spectra", AXIS[10], X[3, 10])
     user.click_at("spectra", AXIS[80], X[5, 80], SHIFT)
-    assert user.selected() == {"row 4", "row 6"}
+    assert user.selected() == {"4", "6"}
     user.click_at("spectra", AXIS[90], X[3, 90], CONTROL)
     assert user.selected() == {"6"}
     plots = [

@@ -132,7 +132,7 @@ class User:
         return " ".join(texts + [part.toPlainText() for part in widget.findChildren(QTextEdit)])
 
     def selected(self):
-        return {self.document.lineup.label(row) for row in self.workspace.selection.rows}
+        return {self.document.lineup.label(row).removeprefix("row ") for row in self.workspace.selection.rows}
 
     def dialogs(self, kind=QDialog):
         return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]

@@ -87,8 +87,9 @@ def _drawn(plot: Plot, page: Page) -> Figure:
     for step in (write_titles, fit_names, write_titles):  # each depends on the room that the other leaves
         step(axes, plot)
         figure.draw_without_rendering()
-    left, bottom, right, top = figure.get_tightbbox().extents * 72
-    if page.size and page.must_fit and min(left, bottom, *(figure.bbox.size - (right, top))) < -page.points:
+    used = figure.get_tightbbox()
+    margins = 72 * np.r_[used.p0, figure.get_size_inches() - used.p1]
+    if page.size and page.must_fit and margins.min() < -page.points:
         raise InputError(
             f"“{plot.title}” does not fit a figure size of {width:g} × {height:g} mm "
             f"with type of {page.points:g} points. Make the figure larger."
