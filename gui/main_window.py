@@ -80,10 +80,10 @@ class MainWindow(QMainWindow):
         self._fitting, self._locked = holding(column(*panels, spacing=14)), LockedPanel(workspace)
         batches, self._runs = BatchesPanel(workspace, self._models), RunsPanel(workspace)
         parts = batches, self._fitting, self._runs, self._locked
-        settings = scrolling(holding(column(*parts, STRETCH, margin=10, spacing=14)))
+        settings = scrolling(holding(column(*parts, STRETCH, margin=8, spacing=14)))
         settings.setMinimumWidth(232)
         middle = column(Headline(workspace), Notes(workspace), Tabs(workspace), spacing=4)
-        middle.setContentsMargins(2, 6, 2, 0)
+        middle.setContentsMargins(6, 6, 2, 0)
         middle.setStretch(2, 1)
         details = holding(column(framed(SampleDetails(workspace))))
         details.setContentsMargins(0, 8, 8, 0)

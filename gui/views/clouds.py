@@ -91,7 +91,7 @@ class Scores(CloudView):
         )
         self._color.setObjectName("colour")
         self._group = group_choice(self.invalidate)
-        self.arrange(self._across, self._up, self._color, below=(self._group, self._graph, self._arrows))
+        self.arrange(self._across, self._up, below=(self._group, self._graph, self._arrows, self._color))
         workspace.replay.changed.connect(self.invalidate)
         self._live = False
         self._followed: int | None = None

@@ -35,7 +35,7 @@ class Compare(View):
         self._words, self.grid = label(), SampleGrid(self.selection)
         top = row(label("Compare with", wrap=False), self._rival, self._add, self._kind)
         top.setStretch(1, 1)
-        layout = column(top, row(*self.cards), SharedLegend(*self.cards), self._words, self.grid, margin=8)
+        layout = column(top, row(*self.cards), SharedLegend(*self.cards), self._words, self.grid, margin=4)
         layout.setStretch(1, 5)
         layout.setStretch(4, 2)
         self.setLayout(layout)

@@ -1,5 +1,6 @@
 """The objective of the fit, live or replayed."""
 
+from gui.widgets import label
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
@@ -31,14 +32,12 @@ class Iterations(View):
         describe(self._slider, "Step", "Show the scores as they were at an earlier step.")
         self._play.clicked.connect(replay.play_or_pause)
         self._slider.valueChanged.connect(replay.go_to)
-        self._stage = Line(size=theme.SMALL, muted=True)
+        self._place = label(size=theme.SMALL, muted=True, wrap=False)
         self.card = PlotCard(workspace)
         self.card.canvas.setMinimumHeight(STRIP_CURVE)
         self.card.canvas.clicked.connect(lambda step, _: replay.go_to(max(round(step) - 1, 0)))
-        controls = row(self._play, self._slider, self._stage)
-        controls.setStretch(1, 3)
-        controls.setStretch(2, 2)
-        self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        controls = row(self._play, self._slider, self._place)
+        controls.setStretch(1, 1)
         self.setLayout(column(self.card, controls, margin=4, spacing=0))
         self._live: list[Progress] = []
         workspace.worker.progressed.connect(self._follow)
@@ -55,21 +54,20 @@ class Iterations(View):
             self._slider.setValue(at)
         if session and self._live:
             self._draw(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
-            self._stage.say(self._live[-1].stage)
+            self._place.clear()
         elif run and run.iterations:
-            self._draw(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
-            self._stage.say(
-                f"{at + 1} of {replay.count}: {'Result' if replay.step is None else run.iterations[at].stage}"
-            )
+            stage = "" if replay.step is None else run.iterations[at].stage
+            self._draw(objective_plot(run.iterations, run.model.method.objective_name, replay.step), stage)
+            self._place.setText(f"{at + 1} of {replay.count}")
         else:
             self.card.show_plot(None)
-            self._stage.clear()
+            self._place.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (event.oldSize().height() < LOWEST_WITH_AXES) != (self.height() < LOWEST_WITH_AXES):
             self.invalidate()
 
-    def _draw(self, plot: Plot) -> None:
+    def _draw(self, plot: Plot, stage: str = "") -> None:
         """A strip has no room for axes."""
         curve = plot.layers[0]
         if not (self._live or (isinstance(curve, Curve) and np.isfinite(curve.y).any())):
@@ -77,12 +75,12 @@ class Iterations(View):
         elif self.height() < LOWEST_WITH_AXES:
             self.card.show_plot(
                 plot,
-                title=f"{plot.y_title} by step",
+                title=stage or f"{plot.y_title} by step",
                 bare=True,
                 y_range=padded(np.array(plot.y_range), below=0.1, above=0.1),
             )
         else:
-            self.card.show_plot(plot)
+            self.card.show_plot(plot, title=stage or plot.title)
 
     def _follow(self, reports: list[Progress]) -> None:
         if steps := [report for report in reports if report.preview]:

@@ -35,7 +35,7 @@ class Overview(QWidget):
         self.table_holder = holding(column(self.table))
         parts = {holding(top): 78, self.table_holder: 22}
         self._whole = remembered_splitter(workspace, "overview", parts, Qt.Orientation.Vertical)
-        self.setLayout(column(self._whole, margin=4))
+        self.setLayout(column(self._whole))
         self._patience = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
         workspace.worker.busy_changed.connect(self._patience.start)
         workspace.worker.busy_changed.connect(self._arrange)

@@ -29,6 +29,8 @@ from robustlens.inspection.sample_table import SEVERITY, SampleTable
 from robustlens.plots.spec import Style
 from robustlens.wording import counted, shortened
 
+LONG_TEXT = 40  # letters
+
 
 class SamplesModel(GridModel):
     def __init__(self, listing: SampleTable, order: Array, selection: Selection) -> None:
@@ -124,6 +126,9 @@ class SampleGrid(Grid):
                 texts = (shortened(each.text(row), 24) for row in self.order[:20].tolist())
                 width = max(width, max(map(metrics.horizontalAdvance, texts), default=0) + 6)
             self.setColumnWidth(section, width + 10)
+            if each.letters > LONG_TEXT:  # it ends in an ellipsis, and not beyond the edge
+                room = self.viewport().width() - self.horizontalHeader().sectionPosition(section)
+                self.setColumnWidth(section, min(width + 10, max(room, LONG_TEXT * metrics.averageCharWidth())))
 
     def reveal(self, sample: int) -> None:
         for place in np.flatnonzero(self.order == sample).tolist():

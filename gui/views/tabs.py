@@ -1,5 +1,7 @@
 """The tabs in the middle of the window."""
 
+from PySide6.QtWidgets import QWidget
+from gui.widgets import scrolling
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
@@ -35,7 +37,7 @@ class Tabs(QTabWidget):
         parts = {Directions(workspace): 2, Iterations(workspace): 1}
         self._directions = holding(column(remembered_splitter(workspace, "directions", parts), margin=4))
         self._spectra, self._order = SpectraView(workspace), Order(workspace)
-        self._gallery, self._compare = Gallery(workspace), Compare(workspace)
+        self._gallery, self._compare = Gallery(workspace), _roomy(Compare(workspace))
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
         for key, text, keys, step in (
@@ -55,7 +57,7 @@ class Tabs(QTabWidget):
             (self._order, "Order", "The samples in row or time order. Drag to select a span."),
             (self._spectra, "Spectra", "All curves, as read or as prepared. Drag to cut out a band."),
             (
-                Components(workspace),
+                _roomy(Components(workspace)),
                 "Components",
                 "How much each component explains, and what it is made of.",
             ),
@@ -69,6 +71,7 @@ class Tabs(QTabWidget):
             ),
             (self._data, "Data", "The values, as read or as prepared."),
         ):
+            page.setContentsMargins(4, 4, 4, 4)
             self.setTabToolTip(self.addTab(page, title), tip)
         self._had_result = False
         self._document.opened.connect(self._start_over)
@@ -118,3 +121,9 @@ class Tabs(QTabWidget):
         if waiting and any(report.preview for report in reports):
             self.setTabEnabled(self.indexOf(self._overview), True)
             self.setCurrentWidget(self._overview)
+
+
+def _roomy(page: QWidget) -> QWidget:
+    """In a low window it scrolls, where its plots would be crushed."""
+    page.setMinimumHeight(26 * page.fontMetrics().height() + 90)
+    return scrolling(page)
