@@ -68,7 +68,7 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
         if beyond:
             side = "more" if beyond > 0 else "less"
             amount = f"even {side}" if expected == observed else amount
-            end = f"; no fitted sample has {side}"
+            end = f"; no fitted sample has {side} than {number(expected, digits + 1)}{unit}"
         sentences.append(
             f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, where {amount} is {basis}{end}."
         )

@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from robustlens.plots.spec import Plot, Scale, Ticks, with_room
 from robustlens.wording import shortened
@@ -38,6 +38,8 @@ def draw_frame(axes: Axes, plot: Plot) -> None:
             _set_ticks(axis, ticks[:60])  # enough to reserve their room; `fit_names` makes the choice
         if reach:
             set_limits(*placed(reach, plot))
+        if plot.log and reach and reach[1] - reach[0] < 2.5:  # powers of ten alone would give no scale
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=12))
         if ruler:
             start, end = axis.get_view_interval()
             _set_ticks(axis, ruler((start, end), most))
