@@ -1,39 +1,41 @@
 """Take the pictures of the manual, by following the tutorial in the real window."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import numpy as np
 from PIL import ImageQt
-from PySide6.QtCore import QPoint, QSettings, QStandardPaths, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QTabWidget, QWidget
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
+from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
-from gui import theme
+import robustlens
 from gui.app import application
 from gui.main_window import MainWindow
-from gui.views.scatter import Scatter
+from gui.presets import use_suggested
+from gui.views.clouds import Scores
+from robustlens.examples import load_example
+from robustlens.readers.frames import frame_of
 
 FOLDER = Path(__file__).parent
-LEFT = Qt.MouseButton.LeftButton
 
 
 class Tour:
     def __init__(self) -> None:
         self.window = MainWindow()
         self.workspace = self.window.workspace
-        theme.apply("light")
-        self.window.resize(1280, 760)
+        self.window.resize(1360, 800)
         self.window.show()
         self.card = self.window.findChildren(QWidget, "outlierMap")[0]
-        self.map = self.card.findChildren(Scatter)[0]
 
     def settle(self) -> None:
-        while True:
-            QTest.qWait(200)
-            if self.workspace.idle():
-                return
+        """In an event loop, since QTest's own wait would keep the worker from running."""
+        loop, calm = QEventLoop(), 0
+        while calm < 3:
+            QTimer.singleShot(200, loop.quit)
+            loop.exec()
+            calm = calm + 1 if self.workspace.idle() else 0
 
     def do(self, action: str) -> None:
         self.workspace.actions[action].trigger()
@@ -44,41 +46,59 @@ class Tour:
         picture = ImageQt.fromqpixmap((widget or self.window).grab())
         picture.convert("RGB").save(FOLDER / f"{name}.png", optimize=True)
 
-    def pixel(self, distances: np.ndarray) -> QPoint:
-        x, y = self.map.to_pixels(*distances)
-        return QPoint(int(x), int(y))
+    def open(self, example: str, tab: str = "Overview") -> None:
+        self.workspace.document.open(None)
+        self.do(f"example {example}")
+        self.turn_to(tab)
 
-    def lasso(self, low: np.ndarray, high: np.ndarray) -> None:
-        view, corners = self.map.viewport(), [low, [high[0], low[1]], high, [low[0], high[1]]]
-        QTest.mousePress(view, LEFT, pos=self.pixel(low))
-        for corner in corners:
-            QTest.mouseMove(view, self.pixel(np.array(corner)))
-        QTest.mouseRelease(view, LEFT, pos=self.pixel(low))
-
-    def follow(self) -> None:
-        self.take("start")
-        self.do("example verdicts")
-        self.take("verdicts", self.card)
-        self.do("example glass")
-        run = self.workspace.document.run
-        assert run
-        QTest.mouseClick(
-            self.map.viewport(), LEFT, pos=self.pixel(run.distances[run.distances[:, 1].argmax()])
-        )
-        self.take("overview")
-        group = run.distances[run.distances[:, 0] > 8]
-        self.lasso(0.97 * group.min(axis=0), 1.03 * group.max(axis=0))
-        self.take("group")
-        self.do("counterpart")
-        self.take("compare")
-        self.window.findChildren(QTabWidget)[0].setCurrentIndex(0)
-        self.do("exclude")
-        self.window.findChildren(QInputDialog)[0].accept()
+    def turn_to(self, title: str) -> None:
+        tabs = self.window.findChildren(QTabWidget)[0]
+        tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))
         self.settle()
-        self.do("select none")
-        self.take("excluded")
+
+    def run_with(self, **settings: Any) -> None:
+        session = self.workspace.document.current
+        recipe = replace(session.recipe.with_method(settings.pop("method", "robpca")), **settings)
+        self.workspace.document.edit("settings", replace(session, recipe=recipe))
+        self.do("run")
+
+    def follow(self, folder: Path) -> None:
+        self.open("verdicts")
+        self.take("verdicts", self.card)
+        self.open("glass")
+        self.do("next")
+        self.take("overview")
+        self.open("wine")
+        use_suggested(self.workspace)
+        self.take("table")
+        self.open("topgear", "Cells")
+        self.run_with(method="cellwise")
+        self.take("cells")
+        self.open("glass", "Spectra")
+        self.run_with(cuts=(("V1", "V60"),))
+        self.take("spectra")
+        self.check(folder)
+        self.open("digits")
+        self.run_with(method="lpp-mcc")
+        self.window.findChildren(QComboBox, "colour")[0].setCurrentText("digit")
+        self.window.findChildren(Scores)[0].invalidate()
+        self.do("next")
+        self.take("images")
         self.workspace.document.open(None)
         self.window.close()
+
+    def check(self, folder: Path) -> None:
+        """The reactor's first three days make the model, and the other two are checked."""
+        readings = frame_of(load_example("reactor"))
+        readings[:144].to_csv(folder / "days 1 to 3.csv")
+        robustlens.fit(folder / "days 1 to 3.csv", known_good=True).export(folder / "reactor.rlmodel")
+        days = {folder / "day 4.csv": readings[144:192], folder / "day 5.csv": readings[192:]}
+        for path, rows in days.items():
+            rows.to_csv(path)
+        self.window.open_path(folder / "reactor.rlmodel")
+        self.settle()
+        self.window.files.drop(list(days))
+        self.take("check")
 
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -86,4 +106,4 @@ app = application()
 with TemporaryDirectory() as settings:  # the user's own recent files stay out of the pictures
     QStandardPaths.setTestModeEnabled(True)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-    Tour().follow()
+    Tour().follow(Path(settings))

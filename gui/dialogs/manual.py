@@ -64,6 +64,8 @@ class Page(QTextBrowser):
         self.document().setDocumentMargin(16)
 
     def show_markdown(self, text: str) -> None:
+        # Qt lays a long page out bit by bit, and changes in between would leave paragraphs blank.
+        self.document().setLayoutEnabled(False)
         self.setMarkdown(text)
         for block in self._blocks():
             if (look := block.blockFormat()).headingLevel():
@@ -76,6 +78,7 @@ class Page(QTextBrowser):
                 shape.setCellPadding(4)
                 shape.setBottomMargin(10)
                 table.setFormat(shape)
+        self.document().setLayoutEnabled(True)
 
     def scroll_to(self, section: str) -> None:
         for block in self._blocks():

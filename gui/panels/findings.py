@@ -28,6 +28,7 @@ class FindingList(View):
         self._entries, self._closing = column(spacing=0), remark()
         run = workspace.actions["run"]
         self._run = button("Run the Analysis", run.toolTip(), run.trigger)
+        run.enabledChanged.connect(self._run.setEnabled)
         title = label("Findings", bold=True, size=theme.TITLE)
         body = holding(
             column(self._entries, column(self._closing, row(self._run, STRETCH), margin=5), STRETCH)

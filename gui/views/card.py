@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gui.commands.figures import offer_figure
 from gui.views.canvas import Canvas
@@ -44,6 +44,8 @@ class PlotCard(QWidget):
         self._back.hide()
         if height:
             self.canvas.setFixedHeight(height)
+        else:  # any room will do
+            self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         top = row(self._title, *controls, self._back, spacing=4)
         top.setStretch(0, 1)
         top.addStrut(self._back.sizeHint().height() if controls else 0)

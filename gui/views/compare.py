@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtWidgets import QSizePolicy
+
 from gui.views.card import PlotCard, SharedLegend
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
 from gui.views.view import View
-from gui.widgets import button, choice, column, label, offer, row
+from gui.widgets import STRETCH, button, choice, column, label, offer, row
 from gui.workspace import Workspace
 from robustlens.inspection.sample_table import SampleTable
 from robustlens.plots.samples import outlier_map, score_plot
@@ -33,9 +35,13 @@ class Compare(View):
         self._scatters = [Scatter(self.selection) for _ in range(2)]
         self.cards = [PlotCard(workspace, canvas=scatter) for scatter in self._scatters]
         self._words, self.grid = label(), SampleGrid(self.selection)
-        top = row(label("Compare with", wrap=False), self._rival, self._add, self._kind)
-        top.setStretch(1, 1)
-        layout = column(top, row(*self.cards), SharedLegend(*self.cards), self._words, self.grid, margin=4)
+        self.grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        top = row(label("Compare with", wrap=False), self._rival, self._add, STRETCH, self._kind)
+        top.setStretch(1, 9)
+        plots = row(*self.cards)
+        for place in range(2):
+            plots.setStretch(place, 1)
+        layout = column(top, plots, SharedLegend(*self.cards), self._words, self.grid, margin=4)
         layout.setStretch(1, 5)
         layout.setStretch(4, 2)
         self.setLayout(layout)
@@ -50,6 +56,7 @@ class Compare(View):
         self._others = [each for each in session.runs if each is not run] if session else []
         offer(self._rival, [each.name for each in self._others])
         self._rival.setCurrentIndex(self._others.index(rival) if rival in self._others else -1)
+        self._rival.setVisible(bool(self._others))
         self._add.setEnabled(self._action.isEnabled())
         hide = bool(session and session.hide_excluded)
         if self._shown == (wanted := (run, rival, hide, self._kind.currentText())):
@@ -60,6 +67,8 @@ class Compare(View):
             draw = PLOTS[self._kind.currentText()]
             card.show_plot(replace(draw(lineup), title=shortened(lineup.run.name, 36)) if lineup else None)
         left, right = lineups
+        for part in (self.cards[1], self.grid):
+            part.setVisible(right is not None)
         if left and right:
             self._words.setText(comparison(left.run, right.run))
             self.grid.show_rows(

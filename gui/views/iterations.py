@@ -1,17 +1,16 @@
 """The objective of the fit, live or replayed."""
 
-from gui.widgets import label
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton
+from PySide6.QtWidgets import QSlider, QToolButton
 
 from algorithms import METHODS
 from algorithms.progress import Progress
 from gui import theme
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import Line, column, describe, row
+from gui.widgets import column, describe, label, row
 from gui.workspace import Workspace
 from robustlens.analysis.fitting import MOST_RECORDED_ITERATIONS
 from robustlens.plots.fitting import objective_plot

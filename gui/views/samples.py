@@ -128,7 +128,9 @@ class SampleGrid(Grid):
             self.setColumnWidth(section, width + 10)
             if each.letters > LONG_TEXT:  # it ends in an ellipsis, and not beyond the edge
                 room = self.viewport().width() - self.horizontalHeader().sectionPosition(section)
-                self.setColumnWidth(section, min(width + 10, max(room, LONG_TEXT * metrics.averageCharWidth())))
+                self.setColumnWidth(
+                    section, min(width + 10, max(room, LONG_TEXT * metrics.averageCharWidth()))
+                )
 
     def reveal(self, sample: int) -> None:
         for place in np.flatnonzero(self.order == sample).tolist():

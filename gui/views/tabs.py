@@ -1,10 +1,8 @@
 """The tabs in the middle of the window."""
 
-from PySide6.QtWidgets import QWidget
-from gui.widgets import scrolling
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from algorithms.progress import Progress
 from gui.layout import Fold, remembered_splitter
@@ -19,7 +17,7 @@ from gui.views.iterations import Iterations
 from gui.views.order import Order
 from gui.views.overview import Overview
 from gui.views.spectra import SpectraView
-from gui.widgets import column, holding
+from gui.widgets import column, holding, scrolling
 from gui.workspace import Workspace
 from robustlens.plots.replay import can_show_directions
 from robustlens.results.timeline import timeline

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from algorithms.citation import Citation
-from algorithms.params import declared, spelled
+from algorithms.params import declared
 from algorithms.registry import CUTOFFS
 from robustlens.results.run import Run
 from robustlens.wording import counted, listed, number
@@ -25,7 +25,7 @@ def methods_paragraph(run: Run) -> str:
     steps = [_cited(step.description, step.citation) for step in recipe.steps]
     known = declared(model.method)
     settings = [
-        known[name].label.lower() if value is True else f"{known[name].label.lower()} {spelled(value)}"
+        known[name].phrase(value)
         for name, value in recipe.estimator().get_params().items()
         if name not in ("n_components", "cutoffs", "level") and value is not None and value is not False
     ]

@@ -5,7 +5,7 @@ from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from algorithms.params import declared, spelled
+from algorithms.params import declared
 from robustlens.data.edits import by_cell
 from robustlens.data.table import as_text
 from robustlens.inspection.rows import original
@@ -142,7 +142,7 @@ def settings_of(run: Run) -> Grid:
         ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
         ["Scale", model.preparation.scale],
         ["Method", model.method.title],
-        *([param.label, spelled(values[name])] for name, param in known.items()),
+        *([param.label, param.worded(values[name])] for name, param in known.items()),
     ]
     return Grid([["Setting", "Value"], *lines], (30, 70))
 
