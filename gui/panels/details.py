@@ -64,5 +64,6 @@ class SampleDetails(View):
         for index, card in enumerate(self._cards):
             plot = details.plots[index] if index < len(details.plots) else None
             last = index == len(details.plots) - 1
-            card.show_plot(plot, y_title="", x_title=plot.x_title if plot and last else "")
+            if plot or not card.isHidden():
+                card.show_plot(plot, y_title="", x_title=plot.x_title if plot and last else "")
             card.setVisible(plot is not None)

@@ -37,6 +37,7 @@ CORNERS = [
 # Qt strokes wide, smoothed lines slowly.
 MOST_SMOOTH_POINTS = 3000
 CLICK_SLACK = 5
+GUIDE_LEVEL = 10  # no crowd of points may hide a cutoff
 
 
 class Canvas(pg.PlotWidget):
@@ -55,7 +56,10 @@ class Canvas(pg.PlotWidget):
         self.box.sigRangeChangedManually.connect(self._note_zoom)
         self.box.sigRangeChanged.connect(self._follow_rulers)
         self.box.sigResized.connect(self._follow_rulers)
+        # Left until the next paint, this would ask for another, and every frame would be drawn twice.
+        self.box.sigRangeChanged.connect(lambda *_: self.box.updateMatrix())
         self._items: list[Any] = []
+        self._lettered: dict[str, object] = {}
         self._pressed = self._last = QPointF()
         self.getPlotItem().hideButtons()
         for side in ("bottom", "left"):
@@ -136,10 +140,13 @@ class Canvas(pg.PlotWidget):
             ("left", plot.y_title, plot.y_ticks),
         ):
             axis = self.getAxis(side)
-            axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
-            axis.setTextPen(theme.ink(0.85))
-            axis.setLabel(escape(title), color=theme.ink().name())
-            axis.resizeEvent()  # only this centres the new title
+            lettering = title, theme.ink().rgba(), self.devicePixelRatio()
+            if self._lettered.get(side) != lettering:  # each of these calls lays the title out again
+                self._lettered[side] = lettering
+                axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
+                axis.setTextPen(theme.ink(0.85))
+                axis.setLabel(escape(title), color=theme.ink().name())
+                axis.resizeEvent()  # only this centres the new title
             axis.logMode = plot.log
             axis.setTicks(None if ticks is None else [list(ticks)])
             axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
@@ -279,7 +286,9 @@ def _items(layer: Layer, ratio: float) -> Iterator[Any]:
             yield pg.BarGraphItem(**shape, brush=layer.color, pen=pg.mkPen(None))
         case Guide():
             pen = pg.mkPen(layer.color or theme.ink(0.6), width=ratio, style=Qt.PenStyle.DashLine)
-            yield pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
+            line = pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
+            line.setZValue(GUIDE_LEVEL)
+            yield line
         case Picture():
             image = pg.ImageItem(colored(layer)[::-1], axisOrder="row-major", levels=(0, 255))
             image.setPos(layer.left, 0)

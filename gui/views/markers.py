@@ -1,8 +1,5 @@
 """Points as markers, and as a density image where there are too many."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
@@ -20,23 +17,23 @@ SYMBOLS = {
     "star": ("star", 15),
     "cross": ("x", 10),
 }
+MOST_LARGE = 500
 CELL_PIXELS = 2
-MOST_STRETCH = 0.1  # how far an image may be stretched before it is drawn again
+MARGIN = 0.3  # of a moving view, drawn beyond each edge so that it has something to show
+MOST_STRETCH = 1.5  # of a moving image, before it is drawn again
 BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
     symbol, size = SYMBOLS[style.symbol]
-    crowded = crowded or len(x) > 500
-    new = style.symbol == "star"  # these lie over the training samples, and share their colours
-    item = pg.ScatterPlotItem(
-        x=x,
-        y=y,
-        symbol=symbol,
-        size=size * (0.65 if crowded else 1),
-        pen=pg.mkPen(style.color, width=1.5) if style.hollow else pg.mkPen(theme.ink() if new else None),
-        brush=pg.mkBrush(None) if style.hollow else pg.mkBrush(theme.faded(style.color, 0.85)),
-    )
+    pen, fill = pg.mkPen(None), pg.mkBrush(theme.faded(style.color, 0.85))
+    new = style.symbol == "star"
+    if style.hollow:
+        pen, fill = pg.mkPen(style.color, width=1.5), pg.mkBrush(None)
+    elif new:  # these lie over the training samples and share their colours, which must show through
+        pen, fill = pg.mkPen(QColor(style.color).darker(135)), pg.mkBrush(theme.faded(style.color, 0.2))
+    scale = 0.65 if crowded or len(x) > MOST_LARGE else 1
+    item = pg.ScatterPlotItem(x=x, y=y, symbol=symbol, size=size * scale, pen=pen, brush=fill)
     item.setZValue(new)
     return item
 
@@ -44,39 +41,56 @@ def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.Scatt
 class Density(pg.ImageItem):
     """Each cell takes the colour of one of its points, and is the more opaque the more it holds."""
 
-    def __init__(self, x: Array, y: Array, groups: Array, colors: Sequence[Any]) -> None:
+    def __init__(self, x: Array, y: Array, groups: Array, colors: list[str]) -> None:
         super().__init__(axisOrder="row-major")
         self._x, self._y, self._groups = x, y, groups
         self._colors = np.array([QColor(color).getRgb() for color in colors], dtype=np.uint8)
-        self._view: tuple[float, ...] = ()
-        self._size = (0, 0)
+        self._view, self._covered, self._room = QRectF(), QRectF(), QRectF()
 
     def follow(self, box: pg.ViewBox) -> None:
-        (left, right), (bottom, top) = box.viewRange()
-        width, height = max(1, int(box.width()) // CELL_PIXELS), max(1, int(box.height()) // CELL_PIXELS)
-        # The layout settles in several small steps, and each would cost a pass over the points.
-        view = (left, right, bottom, top)
-        if view == self._view and np.allclose((width, height), self._size, rtol=MOST_STRETCH):
+        """The image moves with the view, and is drawn again only if it would leave a gap or look coarse."""
+        view = box.viewRect()
+        if self._room.isEmpty():
+            self.draw(box)
+        elif (
+            not self._covered.contains(view)
+            or max(
+                self._view.width() / view.width() * box.width() / self._room.width(),
+                self._view.height() / view.height() * box.height() / self._room.height(),
+            )
+            > MOST_STRETCH
+        ):
+            self.draw(box, MARGIN)
+
+    def draw(self, box: pg.ViewBox, margin: float = 0) -> None:
+        view, room = box.viewRect(), box.rect()
+        beside, above = margin * view.width(), margin * view.height()
+        covered = view.adjusted(-beside, -above, beside, above)
+        if room.isEmpty() or (covered.getRect(), room) == (self._covered.getRect(), self._room):
             return
-        self._view, self._size = view, (width, height)
-        # A border of one cell catches everything outside the view.
+        self._view, self._room, self._covered = view, room, covered
+        left, bottom, right, top = self._covered.getCoords()
+        width, height = (int((1 + 2 * margin) * side / CELL_PIXELS) + 1 for side in room.size().toTuple())
+        # A border of one cell catches everything further out.
         cells = np.empty(len(self._x), dtype=np.intp)
         for start in range(0, len(cells), BLOCK):
             block = slice(start, start + BLOCK)
             up, across = (
-                _cells(self._y[block], bottom, top, height),
-                _cells(self._x[block], left, right, width),
+                cells_of(self._y[block], bottom, top, height),
+                cells_of(self._x[block], left, right, width),
             )
             cells[block] = up * (width + 2) + across
         counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
         owners = np.zeros(len(counts), dtype=self._groups.dtype)
         owners[cells] = self._groups
-        image = self._colors[owners]
-        image[:, 3] = np.where(counts, np.minimum(130 + 22 * np.log(np.maximum(counts, 1)), 255), 0)
+        image, filled = np.zeros((len(counts), 4), dtype=np.uint8), np.flatnonzero(counts)
+        image[filled] = self._colors.take(owners[filled], axis=0)
+        image[filled, 3] = np.minimum(130 + 22 * np.log(counts[filled]), 255)
         self.setImage(image.reshape(height + 2, width + 2, 4)[1:-1, 1:-1], levels=None, autoLevels=False)
-        self.setRect(QRectF(left, bottom, right - left, top - bottom))
+        self.setRect(self._covered)
 
 
-def _cells(values: Array, low: float, high: float, count: int) -> Array:
+def cells_of(values: Array, low: float, high: float, count: int) -> Array:
+    """From 1 to `count`, with one more cell on each side for all that lies beyond."""
     places = (values - low) * (count / (high - low)) + 1
     return np.fmin(np.fmax(places, 0), count + 1).astype(np.int32)

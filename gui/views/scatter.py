@@ -1,25 +1,26 @@
 """A canvas whose points are samples: hover names one, a click or a lasso selects."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from algorithms.numerics.arrays import Array
 from gui import theme
 from gui.selection import Mode, Selection
 from gui.views.canvas import Canvas, write_clearly
-from gui.views.markers import Density, markers
+from gui.views.crowd import Crowd, Finder
 from gui.widgets import tooltip
 from robustlens.plots.labels import place_labels
 from robustlens.plots.spec import PURPLE, Cloud, Plot
 from robustlens.wording import shortened
 
 MOST_MARKERS = 5000
-MOST_RINGS = 500
+MOST_RINGS = 5  # more would blot out their points, so the other samples fade instead
+VEIL_LEVEL, CHOSEN_LEVEL = 2, 4
 REACH = 10
 SETTLING_MS = 120
 
@@ -31,28 +32,33 @@ class Scatter(Canvas):
         self.selects_spans = False  # a drag takes a stretch of the horizontal axis, and draws no lasso
         self._selection = selection
         self._cloud: Cloud | None = None
-        self._marked = self._selected = self._related = np.zeros(0, dtype=np.intp)
-        self._markers: list[Any] = []
-        self._densities: dict[str, Density] = {}
+        self._selected = self._related = np.zeros(0, dtype=np.intp)
+        self._crowds: list[Crowd] = []  # all the samples and then, over the veil, a large selection
+        self._finder: Finder | None = None
+        self._veil = QGraphicsRectItem()
+        self._veil.setPen(Qt.PenStyle.NoPen)
+        self._veil.setZValue(VEIL_LEVEL)
+        self.box.addItem(self._veil, ignoreBounds=True)
+        self._veil.hide()
+        self._still: QPixmap | None = None  # all but the rings, the labels and the lasso
+        self._taking_still = False
         self._lasso: list[QPointF] = []
         self._settled = QTimer(self, singleShot=True, interval=SETTLING_MS)
-        self._settled.timeout.connect(self._mark)
-        self._moved = False
+        self._settled.timeout.connect(self.rest)
         self.box.sigRangeChanged.connect(self._view_moved)
         self.box.sigResized.connect(self._view_moved)
 
     def show_plot(self, plot: Plot | None) -> None:
-        self._cloud = cloud = plot.cloud if plot else None
+        cloud = plot.cloud if plot else None
+        if cloud:  # a pass over one column of a matrix would read the others too
+            cloud = replace(cloud, x=np.ascontiguousarray(cloud.x), y=np.ascontiguousarray(cloud.y))
+        self._cloud, self._finder, self._still = cloud, None, None
         self._selected = self._related = np.zeros(0, dtype=np.intp)
+        self._keep_crowds(0)
         super().show_plot(plot)
-        crowded = cloud is not None and len(cloud.x) > MOST_MARKERS
-        colors = [style.color for style in cloud.styles] if cloud else []
-        self._set_density(
-            "all", Density(cloud.x, cloud.y, cloud.groups, colors) if cloud and crowded else None
-        )
-        self._set_density("selected", None)
-        self._unmark()
-        self._mark()
+        if cloud:
+            self._crowds.append(Crowd(self.box, cloud, MOST_MARKERS))
+        self._view_moved()
 
     def show_selection(self, related: Array | None = None) -> None:
         """`related` rows, such as a sample's neighbours, are tied to it by lines."""
@@ -62,94 +68,80 @@ class Scatter(Canvas):
         rows = rows[: np.searchsorted(rows, len(cloud.x))]
         many = len(rows) > MOST_RINGS
         self._selected, self._related = rows[:0] if many else rows, rows[:0] if related is None else related
-        dense = (
-            Density(cloud.x[rows], cloud.y[rows], np.zeros(len(rows), np.int8), [theme.ink()])
-            if many
-            else None
-        )
-        self._set_density("selected", dense)
+        self._keep_crowds(1)
+        if many:
+            mask = np.zeros(len(cloud.x), dtype=bool)
+            mask[rows] = True
+            self._crowds.append(Crowd(self.box, cloud, MOST_MARKERS, mask, CHOSEN_LEVEL))
+            self._veil.setBrush(theme.faded(theme.paper(), 0.72))
+            self._veil.show()
+            self._still = None
+        elif len(rows):
+            self._take_still()
         self.viewport().update()
 
     def sample_at(self, pixel: QPointF) -> int | None:
         if not self._cloud or not self.area().contains(pixel):
             return None
-        low, high = (self.to_data(pixel + QPointF(side * REACH, -side * REACH)) for side in (-1, 1))
         x, y = self._cloud.x, self._cloud.y
-        near = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
+        self._finder = self._finder or Finder(x, y)
+        near = self._finder.within(*(self.to_data(pixel + QPointF(side, side)) for side in (-REACH, REACH)))
         across, down = self.to_pixels(x[near], y[near])
         return (
             int(near[np.argmin((across - pixel.x()) ** 2 + (down - pixel.y()) ** 2)]) if len(near) else None
         )
 
-    def _set_density(self, key: str, density: Density | None) -> None:
-        if old := self._densities.pop(key, None):
-            self.box.removeItem(old)
-        if density:
-            self._densities[key] = density
-            density.setZValue(20 if key == "selected" else -1)
-            self.box.addItem(density, ignoreBounds=True)
-            self._moved = True
+    def rest(self) -> None:
+        self._settled.stop()
+        for crowd in self._crowds:
+            crowd.rest()
+        self._still = None
+
+    def _keep_crowds(self, count: int) -> None:
+        while len(self._crowds) > count:
+            self._crowds.pop().remove()
+            self._veil.hide()
+            self._still = None
 
     def _view_moved(self) -> None:
-        self._moved = True
-        if "all" in self._densities:
+        self._still = None
+        self._veil.setRect(self.box.viewRect())
+        if self._crowds and self._crowds[0].density:
             self._settled.start()
 
-    def paintEvent(self, event: Any) -> None:
-        # Here, so that many moves between two frames cost one pass over the points.
-        if self._moved:
-            self._moved = False
-            for density in self._densities.values():
-                density.follow(self.box)
-        super().paintEvent(event)
+    def _take_still(self) -> None:
+        if self._still is None and self.isVisible():
+            self._taking_still = True
+            self._still = self.viewport().grab()
+            self._taking_still = False
 
-    def _mark(self) -> None:
-        """Give markers to all the points or, in a crowd, to the most extreme of those in view."""
-        self._settled.stop()
-        if not (cloud := self._cloud):
-            return
-        rows = cloud.worst_first[:MOST_MARKERS]
-        if not self._in_view(cloud.x[rows], cloud.y[rows]).all():
-            rows = cloud.worst_first[self._in_view(cloud.x, cloud.y)[cloud.worst_first]][:MOST_MARKERS]
-        if np.array_equal(rows, self._marked):
-            return
-        self._unmark()
-        self._marked = rows
-        for group in np.unique(cloud.groups[rows]):
-            members = rows[cloud.groups[rows] == group]
-            self._markers.append(
-                markers(cloud.x[members], cloud.y[members], cloud.styles[group], len(rows) > 500)
-            )
-            self.box.addItem(self._markers[-1], ignoreBounds=True)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._still is not None and self._still.devicePixelRatio() == self.devicePixelRatio():
+            with QPainter(self.viewport()) as painter:
+                painter.drawPixmap(0, 0, self._still)
+        else:
+            # Here, so that many moves between two frames cost at most one pass over the points.
+            for crowd in self._crowds:
+                if crowd.density:
+                    crowd.density.follow(self.box)
+            super().paintEvent(event)
+        if self._cloud and not self._taking_still:
+            with QPainter(self.viewport()) as painter:
+                painter.setClipRect(self.area())
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_overlay(painter, self._cloud)
 
-    def _unmark(self) -> None:
-        self._marked = self._marked[:0]
-        while self._markers:
-            self.box.removeItem(self._markers.pop())
-
-    def _in_view(self, x: Array, y: Array) -> Array:
-        """Without a crowd, points beyond the edge count too, so that a move needs no new markers."""
-        if "all" not in self._densities:
-            return np.isfinite(x) & np.isfinite(y)
-        (left, right), (bottom, top) = self.box.viewRange()
-        return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-
-    def annotate(self, painter: QPainter, plot: Plot) -> None:
-        super().annotate(painter, plot)
-        if not self._cloud:
-            return
+    def _draw_overlay(self, painter: QPainter, cloud: Cloud) -> None:
         selected, related = self._points(self._selected), self._points(self._related)
         painter.setPen(QPen(theme.faded(PURPLE, 0.9), 1.5))
         for point in related:
             painter.drawEllipse(point, 6, 6)
             for origin in selected[:1]:
                 painter.drawLine(origin, point)
-        few = len(selected) <= 15  # many bold rings would blot out their points
-        painter.setPen(QPen(theme.ink(), 1.5) if few else QPen(theme.ink(0.5), 1))
+        painter.setPen(QPen(theme.ink(), 1.5))
         for point in selected:
-            painter.drawEllipse(point, *(8, 8) if few else (5.5, 5.5))
-        painter.setPen(theme.ink())
-        self._write_labels(painter, self._cloud)
+            painter.drawEllipse(point, 8, 8)
+        self._write_labels(painter, cloud)
         if self._lasso:
             painter.setPen(QPen(theme.ink(), 1, Qt.PenStyle.DashLine))
             painter.setBrush(theme.ink(0.08))
@@ -170,7 +162,7 @@ class Scatter(Canvas):
             area.adjust(0, metrics.height(), 0, -metrics.height())
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])
         corner = np.array([area.left(), area.top()])
-        points, others = self._pixels(rows) - corner, self._pixels(self._marked[:1000]) - corner
+        points, others = self._pixels(rows) - corner, self._pixels(self._crowds[0].marked[:1000]) - corner
         for index, center in place_labels(points, sizes, (area.width(), area.height()), others).items():
             place = QRectF(*(center + corner - sizes[index] / 2), *sizes[index])
             write_clearly(painter, place, texts[index])
@@ -183,6 +175,7 @@ class Scatter(Canvas):
                 sides, area = (self._pressed.x(), event.position().x()), self.area()
                 corners = (0, area.top()), (1, area.top()), (1, area.bottom()), (0, area.bottom())
                 self._lasso = [QPointF(sides[side], y) for side, y in corners]
+            self._take_still()
             self.viewport().update()
         elif not event.buttons():
             row = self.sample_at(event.position())
