@@ -70,8 +70,7 @@ class Finder:
 
     def __init__(self, x: Array, y: Array) -> None:
         self._values = x, y
-        known = [values[np.isfinite(values)] for values in self._values]
-        self._ranges = [padded(values) if len(values) else (0, 1) for values in known]
+        self._ranges = padded(x), padded(y)
         self._strips = [self._strip(values, axis) for axis, values in enumerate(self._values)]
 
     def within(self, one: Sequence[float], other: Sequence[float]) -> Array:
@@ -86,4 +85,5 @@ class Finder:
         return rows
 
     def _strip(self, values: Array, axis: int) -> Array:
-        return cells_of(values, *self._ranges[axis], count=254).astype(np.uint8)
+        low, high = self._ranges[axis]
+        return cells_of(values, low, high, 254).astype(np.uint8)

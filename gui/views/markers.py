@@ -69,7 +69,7 @@ class Density(pg.ImageItem):
         if room.isEmpty() or (covered.getRect(), room) == (self._covered.getRect(), self._room):
             return
         self._view, self._room, self._covered = view, room, covered
-        left, bottom, right, top = self._covered.getCoords()
+        left, bottom, right, top = covered.left(), covered.top(), covered.right(), covered.bottom()
         width, height = (int((1 + 2 * margin) * side / CELL_PIXELS) + 1 for side in room.size().toTuple())
         # A border of one cell catches everything further out.
         cells = np.empty(len(self._x), dtype=np.intp)
