@@ -71,12 +71,15 @@ class Canvas(pg.PlotWidget):
         self.setMinimumSize(120, 70)
 
     def show_plot(self, plot: Plot | None) -> None:
-        self.plot_shown = plot
+        was_bare, self.plot_shown = not self.getAxis("left").isVisible(), plot
         self.setBackground(theme.paper())
         while self._items:
             self.box.removeItem(self._items.pop())
         self.box.invertX(bool(plot and plot.backwards))
         self._set_axes(plot or Plot("", bare=True))
+        if was_bare == self.getAxis("left").isVisible():  # the axes had set a least size, or need room now
+            self.getPlotItem().layout.invalidate()
+            self.resizeEvent(None)
         if plot:
             self.setAccessibleName(plot.title)
             self._items = [item for layer in plot.layers for item in _items(layer, self.devicePixelRatio())]

@@ -16,7 +16,7 @@ from robustlens.analysis.fitting import MOST_RECORDED_ITERATIONS
 from robustlens.plots.fitting import objective_plot
 from robustlens.plots.spec import Curve, Plot, padded
 
-STRIP_CURVE, LOWEST_WITH_AXES = 30, 160
+STRIP_CURVE, LOWEST_WITH_AXES = 44, 160
 
 
 class Iterations(View):
@@ -76,7 +76,7 @@ class Iterations(View):
                 plot,
                 title=stage or f"{plot.y_title} by step",
                 bare=True,
-                y_range=padded(np.array(plot.y_range), below=0.1, above=0.1),
+                y_range=padded(np.array(plot.y_range), below=0.2, above=0.2),
             )
         else:
             self.card.show_plot(plot, title=stage or plot.title)

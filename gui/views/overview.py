@@ -13,7 +13,7 @@ from gui.views.samples import SamplesView
 from gui.widgets import column, holding, row
 from gui.workspace import Workspace
 
-STRIP_LINES = 6
+STRIP_LINES = 7
 
 
 class Overview(QWidget):

@@ -15,6 +15,7 @@ from algorithms.progress import Cancelled
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import score
+from robustlens.data.edits import Edit
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model
 from robustlens.results.session import Project, Session
@@ -101,6 +102,25 @@ def test_the_files_of_format_1_open(tmp_path, command):
     assert command("score", RELEASED / "format-1.rlmodel", tmp_path / "new.csv", "--out", tmp_path)[0] == 0
     expected = pd.read_csv(RELEASED / "format-1.csv").scored
     assert pd.read_csv(tmp_path / "samples.csv").severity.to_numpy() == pytest.approx(expected)
+
+
+def test_the_files_of_format_2_open():
+    session, expected = (
+        load(Project, RELEASED / "format-2.rlproject").session,
+        pd.read_csv(RELEASED / "format-2.csv"),
+    )
+    cellwise, grouped, prepared, _, known_good = session.runs
+    assert cellwise.recipe.edits[0] == Edit(2, "Na", 41.5, "measured again") and grouped.recipe.by == "kiln"
+    assert list(map(str, prepared.recipe.steps)) == ["log:offset=1.0", "msc"] and known_good.recipe.known_good
+    assert [table.name for table in session.batches] == ["mon.csv", "tue.csv"]
+    assert session.run.heading.title == "Kiln survey" and session.aliases == {"Mg (ppm)": "Mg"}
+    new = dataset_of(assay()).table
+    for number, run in enumerate(session.runs, start=1):
+        assert run.severity == pytest.approx(expected[f"fitted {number}"], rel=1e-12)
+        assert score(run.batch.model, new).severity == pytest.approx(expected[f"scored {number}"])
+    assert score(load(Model, RELEASED / "format-2.rlmodel"), new).severity == pytest.approx(
+        expected["scored 5"]
+    )
 
 
 def test_the_format_changes_only_with_its_version():
