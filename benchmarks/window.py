@@ -19,6 +19,8 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 from benchmarks.common import K, contaminated, print_table, write_csv
 from gui.app import application
 from gui.main_window import MainWindow
+from gui.views.canvas import Canvas
+from gui.views.order import Order
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
 from gui.views.spectra import SpectraView
@@ -88,7 +90,7 @@ class Trial:
         found = {"Longest stall while loading (ms)": self.longest_stall(partial(self.window.open_path, path))}
         self.workspace.document.change_parameters("components", n_components=K)
         found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger)
-        found |= self.gestures()
+        found |= self.gestures() | self.order()
         found["Cancel (ms)"] = self.cancelling()
         run, folder = self.workspace.document.run, path.parent
         assert run
@@ -99,19 +101,54 @@ class Trial:
         export = partial(self.workspace.export, result_files(run, folder) | others, folder)
         return found | {"Longest stall while exporting (ms)": self.longest_stall(export)}
 
+    def panning(self, canvas: Canvas) -> float:
+        """Frames a second."""
+        view = canvas.viewport()
+        middle = view.rect().center()
+        QTest.mousePress(view, RIGHT, pos=middle)
+        pans = [
+            self.milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
+            for step in range(10, 70)
+        ]
+        QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
+        return 1000 / float(np.mean(pans))
+
+    def browsing(self, scatter: Scatter) -> dict[str, float]:
+        cloud = scatter.plot_shown.cloud if scatter.plot_shown else None
+        assert cloud
+
+        def click(row: int) -> float:
+            x, y = scatter.to_pixels(cloud.x[row], cloud.y[row])
+            place = QPoint(int(x), int(y))
+            taken = self.milliseconds(partial(QTest.mouseClick, scatter.viewport(), LEFT, pos=place))
+            assert self.workspace.selection.single is not None
+            return taken
+
+        pan = self.panning(scatter)
+        zooms = [self.milliseconds(partial(scatter.box.scaleBy, (0.98, 0.98))) for _ in range(60)]
+        scatter.reset_view()
+        self.longest_stall(self.settle)
+        return {
+            "Pan (frames a second)": pan,
+            "Zoom (frames a second)": 1000 / float(np.mean(zooms)),
+            "Click to details, median (ms)": float(np.median([click(row) for row in range(0, 200, 10)])),
+        }
+
+    def order(self) -> dict[str, float]:
+        (tabs,), (page,) = self.window.findChildren(QTabWidget)[:1], self.window.findChildren(Order)
+        before = tabs.currentIndex()
+        self.workspace.selection.clear()
+        self.longest_stall(partial(tabs.setCurrentWidget, page))
+        found = self.browsing(page.scatter)
+        self.longest_stall(partial(tabs.setCurrentIndex, before))
+        return {f"Order tab: {name.lower()}": value for name, value in found.items()}
+
     def gestures(self) -> dict[str, float]:
         scatter = next(
             each for each in self.window.findChildren(Scatter) if each.accessibleName() == "Outlier map"
         )
         grid = next(each for each in self.window.findChildren(SampleGrid) if each.isVisible())
-        view, lineup, selection = scatter.viewport(), self.workspace.document.lineup, self.workspace.selection
-        assert lineup
-
-        def click(row: int) -> float:
-            x, y = scatter.to_pixels(*lineup.distances[row])
-            taken = self.milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
-            assert selection.single is not None
-            return taken
+        view = scatter.viewport()
 
         def lasso() -> None:
             corners = view.rect().adjusted(60, 20, -20, -20)
@@ -120,21 +157,8 @@ class Trial:
                 QTest.mouseMove(view, corner)
             QTest.mouseRelease(view, LEFT, pos=corners.bottomLeft())
 
-        middle = view.rect().center()
-        QTest.mousePress(view, RIGHT, pos=middle)
-        pans = [
-            self.milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
-            for step in range(10, 70)
-        ]
-        QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
-        zooms = [self.milliseconds(partial(scatter.box.scaleBy, (0.98, 0.98))) for _ in range(60)]
-        scatter.reset_view()
-        self.longest_stall(self.settle)
         sorts = [partial(grid.sortByColumn, column, Qt.SortOrder.AscendingOrder) for column in range(6)]
-        return {
-            "Pan (frames a second)": 1000 / float(np.mean(pans)),
-            "Zoom (frames a second)": 1000 / float(np.mean(zooms)),
-            "Click to details, median (ms)": float(np.median([click(row) for row in range(0, 200, 10)])),
+        return self.browsing(scatter) | {
             "Lasso (ms)": self.milliseconds(lasso),
             "Sort, slowest column (ms)": max(map(self.milliseconds, sorts)),
             "Select all (ms)": self.milliseconds(self.actions["select all"].trigger),
@@ -160,15 +184,9 @@ class Trial:
             assert self.workspace.selection.single is not None
             return taken
 
-        clicks, middle = [click(row) for row in range(0, 10_000, 1000)], view.rect().center()
-        QTest.mousePress(view, RIGHT, pos=middle)
-        pans = [
-            self.milliseconds(partial(QTest.mouseMove, view, middle + QPoint(step, step)))
-            for step in range(10, 70)
-        ]
-        QTest.mouseRelease(view, RIGHT, pos=middle + QPoint(70, 70))
+        clicks = [click(row) for row in range(0, 10_000, 1000)]
         return {
-            "Pan (frames a second)": 1000 / float(np.mean(pans)),
+            "Pan (frames a second)": self.panning(canvas),
             "Redrawing once the view rests (ms)": self.milliseconds(canvas.redraw),
             "Click to details, median (ms)": float(np.median(clicks)),
         }

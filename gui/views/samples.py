@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPaintEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.numerics.arrays import Array
@@ -25,6 +25,7 @@ from gui.views.legend import MARK_SIZE, mark
 from gui.views.view import View
 from gui.widgets import column, describe
 from gui.workspace import Workspace
+from robustlens.inspection.findings import find_reasons
 from robustlens.inspection.sample_table import SEVERITY, SampleTable
 from robustlens.plots.spec import Style
 from robustlens.wording import counted, shortened
@@ -81,6 +82,12 @@ class SampleGrid(Grid):
         self.setItemDelegateForColumn(0, MiddleElided(self))
         self.setIconSize(QSize(MARK_SIZE, MARK_SIZE))
         self.order = np.zeros(0, dtype=np.intp)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if isinstance(model := self.model(), SamplesModel) and model.listing.explains:
+            first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+            find_reasons(model.listing.lineup, self.order[max(first, 0) : last + 1 or None])
+        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

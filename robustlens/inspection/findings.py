@@ -123,6 +123,12 @@ def reason_of(lineup: Lineup, row: int) -> str:
     return _reasons(run, np.array([index]))[0] if run.verdicts[index] else ""
 
 
+def find_reasons(lineup: Lineup, rows: Array) -> None:
+    """Ahead of `reason_of`: a screenful together costs little more than one."""
+    for run, some in lineup.split(np.sort(rows)):
+        _reasons(run, some)
+
+
 _known: WeakKeyDictionary[Run, dict[int, str]] = WeakKeyDictionary()
 
 

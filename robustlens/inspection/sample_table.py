@@ -35,6 +35,7 @@ class Column:
 class SampleTable:
     lineup: Lineup
     columns: list[Column]
+    explains: bool = False  # it has a column of reasons
 
     @staticmethod
     def of(lineup: Lineup) -> "SampleTable":
@@ -74,7 +75,7 @@ class SampleTable:
                     name not in table.text,
                 )
             )
-        return SampleTable(lineup, columns)
+        return SampleTable(lineup, columns, explains=True)
 
     @staticmethod
     def beside(left: Lineup, right: Lineup) -> "SampleTable":

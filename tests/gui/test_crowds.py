@@ -4,6 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 import pytest
 
+from gui.views.crowd import Finder
 from gui.views.markers import Density
 from gui.views.scatter import MOST_MARKERS
 from tests import samples
@@ -47,3 +48,13 @@ def test_a_point_without_a_marker_can_be_clicked(crowded):
     canvas.box.setRange(xRange=(0.99 * x, 1.01 * x), yRange=(0.99 * y, 1.01 * y))
     crowded.click_at("outlierMap", x, y)
     assert crowded.workspace.selection.single == mildest
+
+
+def test_the_finder_agrees_with_a_look_at_every_point():
+    random = np.random.default_rng(0)
+    points = random.standard_cauchy((3000, 2))
+    points[::50] = np.nan
+    finder = Finder(*points.T)
+    for corners in random.standard_cauchy((50, 2, 2)):
+        inside = np.all((points >= corners.min(axis=0)) & (points <= corners.max(axis=0)), axis=1)
+        assert finder.within(*corners).tolist() == np.flatnonzero(inside).tolist()
