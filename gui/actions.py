@@ -1,5 +1,6 @@
 """Every action, with the rule for when it can work."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -8,6 +9,15 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from gui import theme
 
 PRIMARY = "run"  # its button has the accent colour
+# Qt's Ctrl is the Command key there, and its Meta is Control. The system keeps Command-H and Command-Tab,
+# and the key that is labelled "delete" is Backspace.
+ON_MACOS = {
+    "Ctrl+H": "Ctrl+Shift+H",
+    "Ctrl+Tab": "Meta+Tab",
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+    "Del": "Backspace",
+    "Shift+Del": "Shift+Backspace",
+}
 
 
 class Actions:
@@ -33,6 +43,8 @@ class Actions:
     ) -> QAction:
         action = self.all[key] = QAction(text, self._window)
         action.setObjectName(key)
+        if sys.platform == "darwin" and isinstance(keys, str):
+            keys = ON_MACOS.get(keys, keys)
         action.setShortcut(QKeySequence(keys))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)

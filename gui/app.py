@@ -19,7 +19,8 @@ def application() -> QApplication:
     app.setStyle("Fusion")
     app.setWindowIcon(theme.logo())
     # Python loops in the worker would otherwise hold the interpreter for whole frames.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds, so less would be no wait at all, and threads would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     return app
 
 

@@ -30,7 +30,7 @@ SUBMENUS = {
     "&Export": _keys(
         "export report, &Figure, -, export results, export workbook, export batch, -, "
         "export corrected, export cleaned, export included, export prepared, export selected, -, "
-        "export suspects, export edits, -, export model"
+        "export suspects, export edits, export exclusions, -, export model"
     ),
 }
 MENUS = {

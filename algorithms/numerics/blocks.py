@@ -1,6 +1,7 @@
 """Passes over large arrays in cache-sized blocks, on every core."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -21,7 +22,13 @@ THREADS = min(os.cpu_count() or 1, 8)
 _lock = threading.Lock()
 _users = 0
 _limit = ExitStack()
-_blas = cache(ThreadpoolController)
+_limited: ThreadpoolController | None = None
+
+
+@cache
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """A controller knows only the libraries that were loaded before it, and SciPy brings its own BLAS."""
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -29,11 +36,14 @@ def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its own threads would spin against those of `blockwise`.
 
     The setting is global, so it is counted: the last of several overlapping jobs restores it.
+    Code that imports SciPy's linear algebra within a job must enter this again.
     """
-    global _users
+    global _users, _limited
     with _lock:
-        if not _users:
-            _limit.enter_context(_blas().limit(limits=1, user_api="blas"))
+        loaded = _blas("scipy.sparse.linalg" in sys.modules)
+        if not _users or loaded is not _limited:
+            _limit.enter_context(loaded.limit(limits=1, user_api="blas"))
+            _limited = loaded
         _users += 1
     try:
         yield

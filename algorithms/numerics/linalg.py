@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, evenly_spaced, norms, squared_norms, unit_rows
-from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.blocks import blockwise, serial_blas
 from algorithms.numerics.univariate import median
 from algorithms.progress import Reporter
 
@@ -67,7 +67,10 @@ def lanczos(multiply: Callable[[Array], Array], order: int, count: int) -> tuple
 
     operator = LinearOperator((order, order), matvec=multiply, dtype=float)
     start = np.random.default_rng(0).normal(size=order)
-    values, vectors = eigsh(operator, count, which="LA", v0=start, ncv=min(order, 2 * count + 20), tol=1e-10)
+    with serial_blas():  # SciPy's own may only just have been loaded
+        values, vectors = eigsh(
+            operator, count, which="LA", v0=start, ncv=min(order, 2 * count + 20), tol=1e-10
+        )
     return values[::-1], vectors.T[::-1]
 
 

@@ -15,7 +15,7 @@ from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.dialogs.report import ReportDialog
 from gui.presets import vouch
 from gui.workspace import Workspace
-from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, table_writer, what_it_did
+from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did
 from robustlens.exports.results import result_files
 from robustlens.results.run import Heading, Run
 from robustlens.wording import counted, file_stem
@@ -37,6 +37,10 @@ ENTRIES = {
     "suspects": ("List of S&uspect Cells…", "Each with its value and the expected one, worst first"),
     "prepared": ("Prepared &Values…", "The values as the method saw them, after all steps and scaling"),
     "edits": ("List of E&dits…", "Your changes to cells, in a file that can repeat them"),
+    "exclusions": (
+        "List of E&xclusions…",
+        "The excluded rows and your reasons, in a file that can repeat them",
+    ),
 }
 
 
@@ -150,7 +154,7 @@ class ExportCommands:
         account: Callable[[], str] = str,
     ) -> None:
         def write(path: Path) -> None:
-            files = {path: writer(path.suffix.lower())}
+            files = {path: for_excel(writer(path.suffix.lower()), path.suffix.lower())}
 
             def task(progress: Callback) -> str:
                 write_files(files, progress)

@@ -1,5 +1,6 @@
 """What the program says of itself."""
 
+import sys
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
@@ -13,11 +14,12 @@ from gui.views.grid import Grid, ListedModel
 from gui.widgets import STRETCH, button, column, label, row
 from gui.workspace import Workspace
 
+CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"  # the key that Qt calls Control
 GESTURES = [
     ["Click", "Select a sample"],
     ["Drag", "Select the samples inside a lasso"],
     ["Shift + click or drag", "Add to the selection"],
-    ["Ctrl + click or drag", "Take from the selection"],
+    [f"{CONTROL} + click or drag", "Take from the selection"],
     ["Drag across spectra", "Cut out that band"],
     ["Wheel", "Zoom"],
     ["Right-drag", "Pan"],

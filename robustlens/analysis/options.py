@@ -16,7 +16,7 @@ from robustlens.analysis.suggesting import suggest
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
-from robustlens.readers.edits import missing_code, read_edits
+from robustlens.readers.edits import missing_code, read_edits, read_exclusions
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.results.run import Note, Run
 from robustlens.results.suggestion import Suggestion
@@ -46,6 +46,7 @@ class FitOptions:
     method: str = ""
     exclude: Sequence[str] = ()
     exclude_row: Sequence[tuple[int, int]] = ()  # spans of rows, from 1, with both ends
+    exclusions: Any = None  # the path of a table of rows and reasons
     stability: bool = False
     suggested: bool = False
     reading: ReadOptions = field(default_factory=ReadOptions)
@@ -132,7 +133,8 @@ class FitOptions:
                 absent = first if first < 1 else last
                 raise InputError(f"There is no row {absent} to exclude. The data have {len(dataset):,}.")
             rows += range(first - 1, last)
-        return dict.fromkeys(rows, "")
+        from_file = read_exclusions(Path(self.exclusions), dataset) if self.exclusions else {}
+        return dict.fromkeys(rows, "") | from_file
 
 
 OWN = tuple(f.name for f in fields(FitOptions) if f.name not in ("reading", "settings", "parameters"))

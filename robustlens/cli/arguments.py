@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import re
 import textwrap
 from collections.abc import Callable
 from importlib.metadata import version
@@ -25,7 +26,15 @@ def parse(words: list[str]) -> argparse.Namespace:
     command = words[0] if words and words[0] in commands else None
     parser = commands[command]() if command else _window_parser()
     parser.set_defaults(command=command)
-    return parser.parse_args(words[1:] if command else words)
+    return parser.parse_args(_with_ends_marked(words[1:]) if command else words)
+
+
+def _with_ends_marked(words: list[str]) -> list[str]:
+    """argparse takes an end such as -0.5ppm for an option, unless it holds a space."""
+    return [
+        f" {word}" if re.match("-[^-]", word) and {"--range", "--cut"} & {*words[max(i - 2, 0) : i]} else word
+        for i, word in enumerate(words)
+    ]
 
 
 def _parser(command: str, description: str, epilog: str = "") -> argparse.ArgumentParser:
@@ -136,12 +145,20 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="analyse it, though it looks like an id",
     )
-    add("--cut", nargs=2, action="append", metavar=("FIRST", "LAST"), help="leave out this band; repeatable")
+    add(
+        "--cut",
+        nargs=2,
+        type=str.strip,
+        action="append",
+        metavar=("FIRST", "LAST"),
+        help="leave out this band; repeatable",
+    )
     add("--missing", action="append", metavar="CODE", help="this value means missing; repeatable")
     add("--edits", type=Path, metavar="FILE", help="corrections: a CSV of row, variable, value and reason")
     add(
         "--range",
         nargs=2,
+        type=str.strip,
         metavar=("FIRST", "LAST"),
         help="the variables to analyse, by name or axis position",
     )
@@ -171,6 +188,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="ROWS",
         help="the same, by row, such as 3,7-9",
     )
+    add("--exclusions", type=Path, metavar="FILE", help="the same, from a CSV of row and reason")
     add(
         "--stability",
         action="store_true",

@@ -89,7 +89,7 @@ def _exports(run: Run, arguments: Namespace, page: Page) -> dict[Path, Writer]:
 
 
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
-    others = (getattr(arguments, name, None) for name in ("edits", "model", "data"))
+    others = (getattr(arguments, name, None) for name in ("edits", "exclusions", "model", "data"))
     protect_inputs(filter(None, [*getattr(arguments, "paths", ()), *others]), files)
     make_folder(arguments.out)
     write_files(files, progress)

@@ -1,5 +1,6 @@
 """Which writer makes which kind of file. The libraries for figures and reports load when first needed."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,7 @@ EXPORTS: dict[str, tuple[str, ...]] = {
     "corrected": TABLES,
     "suspects": TABLES,
     "edits": TABLES,
+    "exclusions": TABLES,
     "prepared": TABLES,
     **dict.fromkeys(PLOTS, FIGURES),
 }
@@ -102,6 +104,8 @@ def _writer(run: Run, what: str, suffix: str, page: Page, progress: Reporter) ->
             return table_writer(listing | notes_sheet(run, suspects_account(run)), suffix)
         case "edits":
             return table_writer({"edits": edits_sheet(run)}, suffix)
+        case "exclusions":
+            return table_writer({"exclusions": exclusions_sheet(run)}, suffix)
         case "report":
             return partial(_write_report, run, suffix)
         case "prepared":
@@ -127,6 +131,16 @@ def table_writer(sheets: Mapping[str, Sheet], suffix: str) -> Writer:
     if suffix == ".xlsx":
         return partial(write_workbook, sheets)
     return partial(write_delimited, next(iter(sheets.values())), separator="\t" if suffix == ".tsv" else ",")
+
+
+def for_excel(writer: Writer, suffix: str) -> Writer:
+    """Without a byte-order mark, Excel on Windows takes text for the system's code page."""
+
+    def write(file: BinaryIO, progress: Reporter) -> None:
+        file.write(BOM_UTF8)
+        writer(file, progress)
+
+    return write if suffix in (".csv", ".tsv") else writer
 
 
 def figure_writer(plot: Plot, suffix: str, page: Page = USUAL_PAGE) -> Writer:

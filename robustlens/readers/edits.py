@@ -1,4 +1,4 @@
-"""Corrections and missing codes, as people type them."""
+"""Corrections, exclusions and missing codes, as people type them."""
 
 import re
 from pathlib import Path
@@ -14,9 +14,7 @@ from robustlens.readers.text import delimited
 from robustlens.readers.text.cells import USUAL_MARKERS, Kind, read_cell
 from robustlens.readers.text.opening import opened
 from robustlens.readers.text.structure import Record
-from robustlens.wording import shortened
-
-NEEDED = {"row", "variable", "value"}
+from robustlens.wording import listed, shortened
 
 
 def typed_value(text: str) -> float | None:
@@ -53,7 +51,7 @@ def missing_codes(text: str) -> tuple[float, ...]:
 def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
     """Columns go by their headings, and others may stand among them."""
     try:
-        records, separator = _records(path)
+        records, separator = _records(path, ("row", "variable", "value"))
         headings = [cell.strip().lower() for cell in records[0].cells]
         lines = [(record, dict(zip(headings, record.cells, strict=False))) for record in records[1:]]
         cells = [read_cell(line.get("value", "").strip()) for _, line in lines]
@@ -72,7 +70,18 @@ def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
     return tuple(edits)
 
 
-def _records(path: Path) -> tuple[list[Record], str]:
+def read_exclusions(path: Path, dataset: Dataset) -> dict[int, str]:
+    """The reason for each row."""
+    try:
+        (header, *records), _ = _records(path, ("row", "reason"))
+        headings = [cell.strip().lower() for cell in header.cells]
+        lines = [dict(zip(headings, record.cells, strict=False)) for record in records]
+        return {_row(line.get("row", "").strip(), dataset): line.get("reason", "").strip() for line in lines}
+    except InputError as error:
+        raise InputError(f"The exclusions in {path.name} cannot be used. {error}") from error
+
+
+def _records(path: Path, needed: tuple[str, ...]) -> tuple[list[Record], str]:
     """From the header on, and the separator that makes it one."""
     if format_claiming(path) is workbook.FORMAT:
         splits = [(records, "") for records in _sheets(path)]
@@ -83,9 +92,11 @@ def _records(path: Path) -> tuple[list[Record], str]:
         separator = max(",;\t|", key=first.count)
         splits = [(delimited.split_lines(lines, [], separator, 0)[0], separator)]
     for records, separator in splits:
-        if (used := [record for record in records if record.used]) and _is_header(used[0]):
+        used = [record for record in records if record.used]
+        if used and {cell.strip().lower() for cell in used[0].cells}.issuperset(needed):
             return used, separator
-    raise InputError("Its first line must name the columns row, variable and value, and may name reason.")
+    optional = "" if "reason" in needed else ", and may name reason"
+    raise InputError(f"Its first line must name the columns {listed(needed)}{optional}.")
 
 
 def _sheets(path: Path) -> list[list[Record]]:
@@ -96,8 +107,10 @@ def _sheets(path: Path) -> list[list[Record]]:
     ]
 
 
-def _is_header(record: Record) -> bool:
-    return {cell.strip().lower() for cell in record.cells} >= NEEDED
+def _row(typed: str, dataset: Dataset) -> int:
+    if not (re.fullmatch(r"[0-9]{1,12}(\.0)?", typed) and 1 <= float(typed) <= len(dataset)):
+        raise InputError(f"There is no row {shortened(typed, 40)!r}. Rows go from 1 to {len(dataset)}.")
+    return int(float(typed)) - 1
 
 
 def _check_split(record: Record, headings: list[str], separator: str) -> None:
@@ -117,8 +130,7 @@ def _check_split(record: Record, headings: list[str], separator: str) -> None:
 
 def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
     row, name, text = (line.get(heading, "").strip() for heading in ("row", "variable", "value"))
-    if not (re.fullmatch(r"[0-9]{1,12}(\.0)?", row) and 1 <= float(row) <= len(dataset)):
-        raise InputError(f"There is no row {shortened(row, 40)!r}. Rows go from 1 to {len(dataset)}.")
+    place = _row(row, dataset)
     if name not in dataset.table.positions:
         dataset.with_role([name], Role.VARIABLE)  # refuses it, as unknown or as text
     if comma and (cell := read_cell(text)).is_ambiguous and cell.kind is Kind.NUMBER:
@@ -127,4 +139,4 @@ def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
         value = cell.comma
     else:
         value = typed_value(text)
-    return Edit(int(float(row)) - 1, name, value, line.get("reason", "").strip())
+    return Edit(place, name, value, line.get("reason", "").strip())

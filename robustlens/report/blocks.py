@@ -18,6 +18,11 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Command(Text):
+    folded: list[str]  # the same, for a page of fixed width
+
+
+@dataclass(frozen=True)
 class Grid:
     lines: Sequence[Sequence[str]]  # the first holds the headings
     shares: Sequence[int]  # of the page's width

@@ -1,6 +1,5 @@
 """The command that repeats a run."""
 
-import shlex
 from collections import Counter
 from itertools import groupby
 from typing import Any
@@ -11,20 +10,27 @@ from robustlens.data.source import Origin
 from robustlens.data.table import as_text
 from robustlens.examples import EXAMPLES
 from robustlens.recipe import Recipe
+from robustlens.report.shells import SHELL
 from robustlens.results.run import Run
 
 PASTED_FILE, EDITS_FILE, MODEL_FILE = "pasted.tsv", "edits.csv", "model.rlmodel"
+EXCLUSIONS_FILE = "exclusions.csv"
 MOST_EXCLUDED_BY_LABEL = 20
+MOST_SPANS = 200  # a command's length is limited, on Windows to as few as 8,191 characters
 
 
-def commands_for(run: Run) -> list[str]:
+def commands_for(run: Run) -> list[list[str]]:
     """With new samples after a fit, a second command judges them."""
     if not (run.is_fit and run.batch):
-        return [command_for(run)]
-    return [f"{command_for(run)} --export {MODEL_FILE}", command_for(run.batch, "new-results")]
+        return [_words(run)]
+    return [[*_words(run), "--export", MODEL_FILE], _words(run.batch, "new-results")]
 
 
-def command_for(run: Run, out: str = "results") -> str:
+def command_for(run: Run) -> str:
+    return SHELL.line(_words(run))
+
+
+def _words(run: Run, out: str = "results") -> list[str]:
     origin = run.dataset.table.origin
     if run.is_fit:
         start = EXAMPLES[origin.example].recipe if origin.example in EXAMPLES else Recipe()
@@ -42,7 +48,7 @@ def command_for(run: Run, out: str = "results") -> str:
         model = _path(run.model.file.path) if run.model.file else MODEL_FILE
         paths = [word for each in origins for word in _paths(each)]
         words = ["score", model, *paths, *_reading(origins[0], "below_limit")]
-    return shlex.join(["robustlens", *words, "--out", out])
+    return ["robustlens", *words, "--out", out]
 
 
 def _option(name: str, value: object) -> list[str]:
@@ -119,14 +125,26 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     return words
 
 
+def needs_exclusions_file(run: Run) -> bool:
+    return run.is_fit and len(_spans(sorted(run.recipe.excluded))) > MOST_SPANS
+
+
 def _exclusions(run: Run) -> list[str]:
     rows, dataset = sorted(run.recipe.excluded), run.dataset
     if 0 < len(rows) <= MOST_EXCLUDED_BY_LABEL:
         uses = Counter(dataset.labels.tolist())
-        if all(uses[label] == 1 and label.isprintable() for label in map(dataset.label_of, rows)):
+        # PowerShell 5 drops the double quotes within a word.
+        labels = map(dataset.label_of, rows)
+        if all(uses[label] == 1 and label.isprintable() and '"' not in label for label in labels):
             return [word for row in rows for word in _option("exclude", dataset.label_of(row))]
+    spans = _spans(rows)
+    if len(spans) > MOST_SPANS:
+        return _option("exclusions", EXCLUSIONS_FILE)
+    return _option("exclude-row", ",".join(spans)) if spans else []
+
+
+def _spans(rows: list[int]) -> list[str]:
     stretches = (
         [row + 1 for _, row in group] for _, group in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
     )
-    spans = [f"{each[0]}-{each[-1]}" if len(each) > 1 else str(each[0]) for each in stretches]
-    return _option("exclude-row", ",".join(spans)) if spans else []
+    return [f"{each[0]}-{each[-1]}" if len(each) > 1 else str(each[0]) for each in stretches]

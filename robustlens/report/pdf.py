@@ -9,10 +9,19 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import inch
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import CondPageBreak, Flowable, Image, LongTable, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import (
+    CondPageBreak,
+    Flowable,
+    Image,
+    KeepTogether,
+    LongTable,
+    Paragraph,
+    SimpleDocTemplate,
+    Table,
+)
 
 from algorithms.progress import Reporter
-from robustlens.report.blocks import PAGE_INCHES, Block, Figures, Grid, Text
+from robustlens.report.blocks import PAGE_INCHES, Block, Command, Figures, Grid, Text
 from robustlens.report.content import report_of
 from robustlens.report.lettering import Lettering
 from robustlens.results.run import Run
@@ -82,6 +91,9 @@ def _paragraph(style: str, text: str, lettering: Lettering) -> Paragraph:
 
 def _flowable(block: Block, lettering: Lettering) -> Flowable:
     match block:
+        case Command():  # on one page, or the page's number would be copied with it
+            lines = "<br/>".join(map(lettering.marked_up, block.folded))
+            return KeepTogether(Paragraph(lines, _styles()[block.style]))
         case Text():
             return _paragraph(block.style, block.text, lettering)
         case Grid():

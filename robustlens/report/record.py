@@ -9,8 +9,16 @@ from algorithms.params import declared
 from robustlens.data.edits import by_cell
 from robustlens.data.table import as_text
 from robustlens.inspection.rows import original
-from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short
-from robustlens.report.command import EDITS_FILE, MODEL_FILE, PASTED_FILE, commands_for
+from robustlens.report.blocks import MOST_LISTED, Block, Command, Grid, Text, cut_short
+from robustlens.report.command import (
+    EDITS_FILE,
+    EXCLUSIONS_FILE,
+    MODEL_FILE,
+    PASTED_FILE,
+    commands_for,
+    needs_exclusions_file,
+)
+from robustlens.report.shells import SHELL
 from robustlens.results.run import Batch, Run
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted, listed, shortened
@@ -154,10 +162,15 @@ def repetition(run: Run) -> Iterator[Block]:
         yield Text("paragraph", f"A table was pasted, or came from no file. Save it as {PASTED_FILE} first.")
     if not (run.is_fit or run.model.file):
         yield Text("paragraph", f"Save the model as {MODEL_FILE} first.")
-    if run.recipe.edits:
-        words = f"The command needs the edits, as {EDITS_FILE}. Export them from the window"
-        yield Text("paragraph", f"{words}, or with --export edits={EDITS_FILE}.")
-    yield from (Text("command", command) for command in commands_for(run))
+    for what, file, needed in (
+        ("edits", EDITS_FILE, run.recipe.edits),
+        ("exclusions", EXCLUSIONS_FILE, needs_exclusions_file(run)),
+    ):
+        if needed:
+            words = f"The command needs the {what}, as {file}. Export them from the window"
+            yield Text("paragraph", f"{words}, or with --export {what}={file}.")
+    yield Text("paragraph", f"In {SHELL.name}:")
+    yield from (Command("command", SHELL.line(words), SHELL.folded(words)) for words in commands_for(run))
 
 
 def signatures() -> Iterator[Block]:
