@@ -144,13 +144,14 @@ def edits_of(run: Run) -> Iterator[Block]:
 def settings_of(run: Run) -> Grid:
     model, names, known = run.model, run.model.layout.names, declared(run.model.method)
     values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
-    values["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
+    words = {name: param.worded(values[name]) for name, param in known.items()}
+    words["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
     lines = [
         ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],
         ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
         ["Scale", model.preparation.scale],
         ["Method", model.method.title],
-        *([param.label, param.worded(values[name])] for name, param in known.items()),
+        *([param.label, words[name]] for name, param in known.items()),
     ]
     return Grid([["Setting", "Value"], *lines], (30, 70))
 

@@ -41,7 +41,7 @@ class Shell:
         return [line.rstrip() for line in lines]
 
     def _spelt(self, word: str, folded: bool) -> list[str]:
-        pieces = []
+        pieces: list[str] = []
         for printable, letters in groupby(word, str.isprintable):
             text = "".join(letters)
             if printable:
