@@ -3,23 +3,20 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPaintEvent, QPalette
-from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QRect, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from algorithms.numerics.arrays import Array
 from gui.selection import Mode, Selection
 from gui.views.grid import (
     ALIGNMENT,
-    BACKGROUND,
     DECORATION,
     DISPLAY,
-    FOREGROUND,
     LEFT,
     RIGHT,
     Grid,
     GridModel,
-    Index,
 )
 from gui.views.legend import MARK_SIZE, mark
 from gui.views.view import View
@@ -31,6 +28,7 @@ from robustlens.plots.spec import Style
 from robustlens.wording import counted, shortened
 
 LONG_TEXT = 40  # letters
+PADDING = 4
 
 
 class SamplesModel(GridModel):
@@ -38,11 +36,6 @@ class SamplesModel(GridModel):
         super().__init__(len(order), [each.heading for each in listing.columns])
         self.listing, self.order, self._selection = listing, order, selection
         self._marks: dict[Style, QIcon] = {}
-        palette = QApplication.palette()
-        self._selected = {
-            BACKGROUND: palette.color(QPalette.ColorRole.Highlight),
-            FOREGROUND: palette.color(QPalette.ColorRole.HighlightedText),
-        }
 
     def text(self, row: int, column: int) -> str:
         return self.listing.columns[column].text(int(self.order[row]))
@@ -52,25 +45,15 @@ class SamplesModel(GridModel):
             return RIGHT if self.listing.columns[section].numeric else LEFT
         return super().headerData(section, orientation, role)
 
+    def is_selected(self, row: int) -> bool:
+        sample, mask = self.order[row], self._selection.mask
+        return bool(sample < len(mask) and mask[sample])
+
     def extra(self, row: int, column: int, role: int) -> Any:
-        if role == ALIGNMENT:
-            return RIGHT if self.listing.columns[column].numeric else None
-        if role in self._selected:
-            sample, mask = self.order[row], self._selection.mask
-            if sample < len(mask) and mask[sample]:
-                return self._selected[role]
         if role == DECORATION and (style_of := self.listing.columns[column].style):
             style = style_of(int(self.order[row]))
             return self._marks.get(style) or self._marks.setdefault(style, mark(style))
         return None
-
-
-class MiddleElided(QStyledItemDelegate):
-    """Labels often differ at their ends."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideMiddle
 
 
 class SampleGrid(Grid):
@@ -79,15 +62,50 @@ class SampleGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self._selection = selection
         self._anchor = 0
-        self.setItemDelegateForColumn(0, MiddleElided(self))
-        self.setIconSize(QSize(MARK_SIZE, MARK_SIZE))
         self.order = np.zeros(0, dtype=np.intp)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if isinstance(model := self.model(), SamplesModel) and model.listing.explains:
-            first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
-            find_reasons(model.listing.lineup, self.order[max(first, 0) : last + 1 or None])
-        super().paintEvent(event)
+        """Qt's own painting asks for seven roles of every cell, which takes a third of a click's time."""
+        if not isinstance(model := self.model(), SamplesModel) or not len(self.order):
+            return
+        size = self.viewport().size()
+        rows = _between(self.rowAt(0), self.rowAt(size.height() - 1), len(self.order))
+        columns = _between(self.columnAt(0), self.columnAt(size.width() - 1), model.columnCount())
+        if model.listing.explains:
+            find_reasons(model.listing.lineup, self.order[rows.start : rows.stop])
+        sides = [
+            (self.columnViewportPosition(j) + PADDING, self.columnWidth(j) - 2 * PADDING) for j in columns
+        ]
+        palette = QApplication.palette()
+        with QPainter(self.viewport()) as painter:
+            for row in rows:
+                top, height, selected = (
+                    self.rowViewportPosition(row),
+                    self.rowHeight(row),
+                    model.is_selected(row),
+                )
+                paper = (
+                    palette.highlight()
+                    if selected
+                    else palette.alternateBase()
+                    if row % 2
+                    else palette.base()
+                )
+                painter.fillRect(0, top, size.width(), height, paper)
+                painter.setPen((palette.highlightedText() if selected else palette.text()).color())
+                for j, (left, width) in zip(columns, sides, strict=True):
+                    self._paint_cell(painter, QRect(left, top, width, height), model, row, j)
+
+    def _paint_cell(
+        self, painter: QPainter, place: QRect, model: SamplesModel, row: int, column: int
+    ) -> None:
+        if icon := model.extra(row, column, DECORATION):
+            icon.paint(painter, place.left(), place.center().y() - MARK_SIZE // 2 + 1, MARK_SIZE, MARK_SIZE)
+            place.adjust(MARK_SIZE + PADDING, 0, 0, 0)
+        # Labels often differ at their ends.
+        cut = Qt.TextElideMode.ElideRight if column else Qt.TextElideMode.ElideMiddle
+        text = painter.fontMetrics().elidedText(" ".join(model.text(row, column).split()), cut, place.width())
+        painter.drawText(place, RIGHT if model.listing.columns[column].numeric else LEFT, text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -143,6 +161,11 @@ class SampleGrid(Grid):
         for place in np.flatnonzero(self.order == sample).tolist():
             self._anchor = place
             self.setCurrentIndex(self.model().index(place, max(self.columnAt(0), 0)))
+
+
+def _between(first: int, last: int, count: int) -> range:
+    """Qt gives -1 for a place beyond the last row or column."""
+    return range(max(first, 0), last + 1 or count)
 
 
 class SamplesView(View):
