@@ -1,6 +1,7 @@
 """Cutoffs from held-out distances, which keep their promise on small and wide data."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from algorithms.diagnosis.judge import CLEAR_RISK, CutoffKind, Limits
 from algorithms.diagnosis.textbook import least_cutoff
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import serial_blas
 from algorithms.numerics.linalg import central_row
 from algorithms.numerics.quantiles import t_quantile
 from algorithms.numerics.span import RowSpan
@@ -41,6 +43,7 @@ def limit(distances: Array, level: float) -> float:
     return (m + max(s, 1e-9 * m) * np.sqrt(1 + 1 / c) * t_quantile(level, c - 1)) ** 1.5
 
 
+@serial_blas()
 def calibrated(
     X: Array, start: Subspace, regular: Array, level: float, seed: int | None, progress: Reporter
 ) -> tuple[Subspace, Limits, Array]:
@@ -109,7 +112,7 @@ def fold_distances(
         return rows.T @ rows
 
     parts = [sums(fold) for fold in folds]
-    whole, distances = np.sum(parts, axis=0), np.empty((len(Y), 2), order="F")
+    whole, distances = reduce(np.add, parts), np.empty((len(Y), 2), order="F")
     for index, (fold, part) in enumerate(zip(folds, parts, strict=True)):
         progress.step(index, len(folds))
         rest = whole - part

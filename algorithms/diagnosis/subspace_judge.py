@@ -78,8 +78,7 @@ class SubspaceJudge(Judge):
     def fill(self, X: Array, progress: Reporter | None = None) -> Array:
         """The conditional mean under probabilistic PCA: least squares, shrunk where few cells are left."""
         subspace, P = self.subspace, self.subspace.components
-        noise = self.limits.cutoffs[1] ** 2 / (2 * max(X.shape[1] - subspace.k, 1))
-        shrinkage = np.diag(np.maximum(noise / subspace.variances, 1e-10))
+        shrinkage = np.diag(self._shrinkage)
 
         def complete(block: slice) -> Array:
             known = ~np.isnan(X[block])
@@ -88,6 +87,12 @@ class SubspaceJudge(Judge):
             return np.where(known, X[block], subspace.restored(scores @ P))
 
         return np.vstack(blockwise(complete, len(X), P.size, progress))
+
+    @property
+    def _shrinkage(self) -> Array:
+        k, p = self.subspace.components.shape
+        noise = self.limits.cutoffs[1] ** 2 / (2 * max(p - k, 1))
+        return np.maximum(noise / self.subspace.variances, 1e-10)
 
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
         subspace, P = self.subspace, self.subspace.components
@@ -101,7 +106,7 @@ class SubspaceJudge(Judge):
         )
         contributions = np.where(along, rows * pulls, off)
         if X.shape[1] <= MOST_MENDED_VARIABLES:
-            rows = subspace.centred(self._mended(X))
+            rows = self._mended(rows)
             residuals, surprises = self._residuals(rows)
         return Attribution(
             fitted=subspace.restored(rows - residuals),
@@ -125,12 +130,22 @@ class SubspaceJudge(Judge):
         residuals, freedom = rows - rows @ P.T @ P, 1 - squared_norms(P.T)
         return residuals, residuals * np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
 
-    def _mended(self, X: Array) -> Array:
-        """The worst few cells, replaced from the rest. One wild cell would distort what all others expect."""
-        gappy, mended = X.copy(), X.copy()
-        for _ in range(min(MOST_MENDED_CELLS, (X.shape[1] - self.subspace.k) // 2)):
-            residuals, surprises = self._residuals(self.subspace.centred(mended))
-            off = np.flatnonzero(squared_norms(residuals) > self.limits.cutoffs[1] ** 2)
-            gappy[off, (residuals * surprises)[off].argmax(axis=1)] = np.nan
-            mended[off] = self.fill(gappy[off])
+    def _mended(self, rows: Array) -> Array:
+        """The worst few cells, replaced from the rest. One wild cell would distort what all others expect.
+
+        As in `fill`, but by the precision matrix Ω: the cells S become -Ω[S, S]⁻¹ Ω[S, rest] x[rest].
+        """
+        P, (n, p) = self.subspace.components, rows.shape
+        precision = np.eye(p) - P.T / (1 + self._shrinkage) @ P
+        mended, active, cells = rows.copy(), np.arange(n), np.empty((n, 0), dtype=np.intp)
+        for _ in range(min(MOST_MENDED_CELLS, (p - len(P)) // 2)):
+            residuals, blame = self._residuals(mended[active])
+            off = squared_norms(residuals) > self.limits.cutoffs[1] ** 2
+            blame *= residuals
+            np.put_along_axis(blame, cells, -1, axis=1)
+            active, cells = active[off], np.column_stack([cells, blame.argmax(axis=1)])[off]
+            mended[active[:, None], cells] = 0
+            pulls = np.take_along_axis(mended[active] @ precision, cells, axis=1)[..., None]
+            among = precision[cells[:, :, None], cells[:, None]]
+            mended[active[:, None], cells] = -np.linalg.solve(among, pulls)[..., 0]
         return mended

@@ -40,7 +40,7 @@ def serial_blas() -> Iterator[None]:
     """
     global _users, _limited
     with _lock:
-        loaded = _blas("scipy.sparse.linalg" in sys.modules)
+        loaded = _blas("scipy.linalg" in sys.modules)
         if not _users or loaded is not _limited:
             _limit.enter_context(loaded.limit(limits=1, user_api="blas"))
             _limited = loaded

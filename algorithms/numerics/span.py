@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from typing import TypeVar
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.blocks import blockwise
+from algorithms.numerics.blocks import THREADS, blockwise, serial_blas
 from algorithms.numerics.linalg import NEGLIGIBLE_VARIANCE, central_row, storage_noise
 from algorithms.numerics.subspace import Projection
 from algorithms.progress import Reporter
 
 P = TypeVar("P", bound=Projection)
+Factor = tuple[Array, Callable[[Array], Array]]  # F with F Fᵀ = G, and the product with a left inverse of F
+CHOLESKY_ORDER = 600
 
 
 class RowSpan:
@@ -26,25 +29,47 @@ class RowSpan:
             return offsets @ offsets.T
 
         n, p = X.shape
-        gram = np.sum(blockwise(products, p, n, progress, least=4 * n), axis=0)
+        gram = reduce(np.add, blockwise(products, p, n, progress, least=min(4 * n, -(-p // THREADS))))
         # Decompose the cosines, not the products: a wild row would leave the others no precision.
         lengths = np.sqrt(np.diag(gram))
         inverse = np.divide(1, lengths, out=np.zeros(n), where=lengths > storage_noise(self._origin))
-        values, vectors = np.linalg.eigh(gram * inverse * inverse[:, None])
-        kept = values > NEGLIGIBLE_VARIANCE * values[-1]
-        roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
-        self.coordinates = lengths[:, None] * vectors * roots
-        self._mixtures = (inverse[:, None] * vectors / roots).T
+        gram *= inverse
+        gram *= inverse[:, None]
+        factor, self._unmixed = (_by_cholesky if n >= CHOLESKY_ORDER else _by_eigenvectors)(gram)
+        self.coordinates, self._inverse = lengths[:, None] * factor, inverse
 
     def lifted(self, projection: P) -> P:
         """The same projection in the original variables."""
-        mixtures = np.vstack([projection.center, projection.components]) @ self._mixtures
+        mixtures = self._unmixed(np.vstack([projection.center, projection.components])) * self._inverse
 
         def mix(columns: slice) -> Array:
             return mixtures @ (self._X[:, columns] - self._origin[columns])
 
         vectors = np.hstack(blockwise(mix, *self._X.shape[::-1]))
         return replace(projection, center=self._origin + vectors[0], components=vectors[1:])
+
+
+def _by_eigenvectors(cosines: Array) -> Factor:
+    values, vectors = np.linalg.eigh(cosines)
+    kept = values > NEGLIGIBLE_VARIANCE * values[-1]
+    roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    return vectors * roots, lambda rows: rows / roots @ vectors.T
+
+
+def _by_cholesky(cosines: Array) -> Factor:
+    """With pivoting, which finds the rank. It is over ten times as fast, but must first load SciPy."""
+    from scipy.linalg import lapack, solve_triangular
+
+    with serial_blas():
+        lower, pivots, rank, _ = lapack.dpstrf(cosines.T, tol=10 * NEGLIGIBLE_VARIANCE, lower=True)
+    lower, order = np.tril(lower[:, :rank]), pivots - 1
+
+    def unmixed(rows: Array) -> Array:
+        mixtures = np.zeros((len(rows), len(order)))
+        mixtures[:, order[:rank]] = solve_triangular(lower[:rank], rows.T, trans="T", lower=True).T
+        return mixtures
+
+    return lower[np.argsort(order)], unmixed
 
 
 def in_row_span(

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms import InputError
 from algorithms.diagnosis.judge import FittedRows
-from algorithms.numerics.arrays import evenly_spaced
+from algorithms.numerics.arrays import Array, evenly_spaced, subsample
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.grouping import combined
 from robustlens.data.dataset import given_name
@@ -15,6 +17,8 @@ from robustlens.results.timeline import timeline
 from robustlens.results.training import Training
 
 MOST_REMEMBERED = 2000
+# More rows would hardly move a limit. Those of many variables cost far more, so fewer must do.
+MOST_CALIBRATING, FEWEST_CALIBRATING, CALIBRATING_PRODUCTS = 20_000, 800, 2_000_000_000
 
 
 def frozen(run: Run, progress: Callback | None = None) -> Model:
@@ -24,10 +28,18 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     if run.members:
         return _of_groups([frozen(member, progress) for member in run.members])
     table, notes = run.dataset.table, [note.text for note in known_good_terms(run.model)]
+    seed = run.recipe.estimator().random_state
+    rows = _calibrating_rows(run, seed)
+    fitted = FittedRows(
+        values=lambda: run.prepared(rows),
+        distances=run.distances[rows],
+        regular=~run.flagged[rows],
+        seed=seed,
+    )
     try:
-        judge, distances = run.model.judge.for_new_samples(_fitted_rows(run), Reporter(progress))
+        judge, distances = run.model.judge.for_new_samples(fitted, Reporter(progress))
     except InputError:
-        judge, distances = run.model.judge, run.distances[run.fitted_rows]
+        judge, distances = run.model.judge, fitted.distances
         notes.append(
             "There are too few distinct regular samples to calibrate. "
             "The model keeps its textbook cutoffs, which flag new samples too readily."
@@ -36,7 +48,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     line = timeline(run)
     training = Training(
         name=table.name,
-        size=len(distances),
+        size=len(run.fitted_rows),
         label=run.dataset.label,
         units=table.units,
         below_limit=table.origin.options.below_limit,
@@ -44,7 +56,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         reading=table.origin.options,
         whole_percent=table.origin.options.whole_percent,
         from_folder=table.origin.is_folder,
-        scores=run.scores[run.fitted_rows[some]],
+        scores=run.scores[rows[some]],
         distances=distances[some],
         baseline=baseline(run),
         unnamed=() if any(map(given_name, table.columns)) else table.numeric,
@@ -63,11 +75,7 @@ def _of_groups(groups: list[Model]) -> Model:
     return replace(whole, training=replace(whole.saved_training(), size=size, notes=tuple(notes)))
 
 
-def _fitted_rows(run: Run) -> FittedRows:
-    rows = run.fitted_rows
-    return FittedRows(
-        values=lambda: run.prepared(rows),
-        distances=run.distances[rows],
-        regular=~run.flagged[rows],
-        seed=run.recipe.estimator().random_state,
-    )
+def _calibrating_rows(run: Run, seed: int | None) -> Array:
+    rows, p = run.fitted_rows, len(run.model.layout.names)
+    most = int(np.clip(CALIBRATING_PRODUCTS // p**2, FEWEST_CALIBRATING, MOST_CALIBRATING))
+    return rows[subsample(len(rows), most, np.random.default_rng(seed))]

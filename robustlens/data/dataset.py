@@ -106,7 +106,7 @@ class Dataset:
     @cached_property
     def labels(self) -> Array:
         if self.label not in self.table.text:
-            return text_array([self.label_of(row) for row in range(len(self))])
+            return self.labels_of(np.arange(len(self)))
         labels = self.table.text[self.label].copy()
         for row in np.flatnonzero(labels == "").tolist():
             labels[row] = self.label_of(row)
@@ -116,6 +116,11 @@ class Dataset:
         """`offset` counts the rows of the input that came before this table's."""
         number = offset + row + 1
         return str(number) if self.label is None else self.table.cell(row, self.label) or f"row {number}"
+
+    def labels_of(self, rows: Array, offset: int = 0) -> Array:
+        if self.label is None:
+            return text_array(list(map(str, (rows + offset + 1).tolist())))
+        return text_array([self.label_of(row, offset) for row in rows.tolist()])
 
     def name_of(self, row: int, offset: int = 0) -> str:
         """The label for people to read, who would take a bare row number for an id."""

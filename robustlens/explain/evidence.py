@@ -31,17 +31,19 @@ def evidence(run: Run, rows: Array) -> Evidence:
         return Evidence(
             **{n: np.vstack([vars(found)[n] for found, _ in pieces])[order] for n in vars(pieces[0][0])}
         )
-    X, filled = run.prepared(rows), np.isnan(run.values(rows))
+    values = run.values(rows)
+    X, filled = run.prepared(rows), np.isnan(values)
     seen = np.where(filled, np.nan, X) if run.model.method.judges_cells else X
     attribution = run.model.judge.attribute(seen, run.verdicts[rows])
     # A filled cell is the model's own guess, and no evidence.
     parts = np.where(filled, 0, np.maximum(attribution.contributions, 0))
     totals = parts.sum(axis=1, keepdims=True)
     preparation = run.model.preparation
-    observed = preparation.readable(X)
-    observed = np.where(filled, observed, run.values(rows)) if preparation.keeps_units else observed
+    observed = values
+    if filled.any() or not preparation.keeps_units:
+        observed = np.where(filled | (not preparation.keeps_units), preparation.readable(X), values)
     predicted = preparation.readable(attribution.expected)
-    expected = in_range(run, predicted, run.values(rows))
+    expected = in_range(run, predicted, values)
     return Evidence(
         observed=observed,
         fitted=preparation.readable(attribution.fitted),

@@ -23,7 +23,7 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
     for place in np.flatnonzero(run.verdicts[rows] == NOT_ANALYSED):
         sentences[place] = _why_not_analysed(run, rows[place])
     flagged, names = np.flatnonzero(run.flagged[rows]), run.model.layout.names
-    step = max(1, 500_000 // len(names))
+    step = max(16, 60_000 // len(names))
     for start in range(0, len(flagged), step):
         places = flagged[start : start + step]
         found = evidence(run, rows[places])

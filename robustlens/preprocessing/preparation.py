@@ -84,7 +84,13 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     scaler = None if scale == "none" else _scaler(training, scale, progress)
     _warn_of_odd_columns(training, scaler, layout, progress)
     preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
-    return preparation, scaler.apply(values) if scaler else values, usable
+    return preparation, _scaled(values, scaler) if scaler else values, usable
+
+
+def _scaled(values: Array, scaler: Scaler) -> Array:
+    Z = np.empty(values.shape)
+    blockwise(lambda block: np.copyto(Z[block], scaler.apply(values[block])), *values.shape)
+    return Z
 
 
 def _scaler(X: Array, scale: str, progress: Reporter) -> Scaler:
@@ -109,8 +115,7 @@ def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, pr
 
 
 def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout, progress: Reporter) -> None:
-    lowest = np.fmin.reduce(training)
-    constant = scaler.spread == 0 if scaler else ~(lowest < np.fmax.reduce(training))
+    constant = scaler.spread == 0 if scaler else ~(np.fmin.reduce(training) < np.fmax.reduce(training))
     if names := list(compress(layout.names, constant)):
         watched = scaler and np.array_equal(constant, np.asarray(scaler.constant))
         progress.warn(

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from algorithms import InputError
+from algorithms.numerics.blocks import serial_blas
 from algorithms.progress import Callback, Reporter
 
 Writer = Callable[[BinaryIO, Reporter], object]
 
 
+@serial_blas()  # writers multiply many small matrices
 def write_files(writers: Mapping[Path, Writer], progress: Callback | None = None) -> None:
     """Each file is written under a temporary name, in order. None takes its place until all are complete."""
     reporter = Reporter(progress)

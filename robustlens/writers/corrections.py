@@ -14,7 +14,7 @@ from robustlens.data.table import text_array
 from robustlens.explain.evidence import in_range
 from robustlens.explain.suspects import in_blocks, lasting_steps, suspects
 from robustlens.results.run import NOT_ANALYSED, Run
-from robustlens.writers.sheets import Sheet, input_sheet
+from robustlens.writers.sheets import Sheet, as_typed, input_sheet
 from robustlens.writers.workbook import ColoredSheet
 
 ODD_ROW = "the sample is odd as a whole, so the old value may be right"
@@ -112,11 +112,11 @@ def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
     order = {name: place for place, name in enumerate(table.columns)}
     columns = np.array([order[name] for name in table.numeric])[changed.columns]
 
-    def cells(piece: slice) -> Array:
+    def cells(piece: slice) -> list[Array]:
         start, stop, _ = piece.indices(len(rows))
         some, values = slice(*np.searchsorted(lines, [start, stop])), plain.cells(piece)
-        values[lines[some] - start, columns[some]] = _numbers(changed.new[some])
-        return values
+        values[lines[some] - start, columns[some]] = as_typed(changed.new[some])
+        return [values]
 
     def colors(line: int) -> dict[int, str]:
         some = range(*np.searchsorted(lines, [line, line + 1]))
@@ -137,12 +137,12 @@ def changes_sheet(run: Run, changed: Changes) -> Sheet:
             words.append(ODD_ROW if why == Why.SUSPECT else "the sample is odd as a whole")
         return "; ".join(words)
 
-    def cells(piece: slice) -> Array:
+    def cells(piece: slice) -> list[Array]:
         rows, columns = changed.rows[piece], changed.columns[piece]
         names = text_array(table.numeric)[columns]
         whys = text_array(list(map(explained, rows.tolist(), names, changed.why[piece], changed.odd[piece])))
-        old, new = _numbers(table.numbers[rows, columns]), _numbers(changed.new[piece])
-        return np.column_stack([rows + 1, _labels(run, rows), names, old, new, whys])
+        old, new = as_typed(table.numbers[rows, columns]), as_typed(changed.new[piece])
+        return [rows + 1, run.dataset.labels_of(rows), names, old, new, whys]
 
     return Sheet(["row", "label", "variable", "old value", "new value", "why"], len(changed.rows), cells)
 
@@ -153,16 +153,16 @@ def suspects_sheet(run: Run, progress: Reporter) -> Sheet:
     headings = ["row", "label", "variable", "value", "expected", "z", "odd_row"]
     headings += [f"value after {steps}", f"expected after {steps}"] if steps else []
 
-    def cells(piece: slice) -> Array:
+    def cells(piece: slice) -> list[Array]:
         some = found[piece]
-        seen = [_numbers(some.values), _numbers(some.expected)]
+        seen = [as_typed(some.values), as_typed(some.expected)]
         own = seen
         if steps:
             rows, at = np.unique(some.rows, return_inverse=True)
-            own = [_numbers(run.values(rows)[at, some.columns]), np.full(len(some), None)]
+            own = [as_typed(run.values(rows)[at, some.columns]), np.full(len(some), None)]
         names = text_array(run.model.layout.names)[some.columns]
-        columns = [some.rows + 1, _labels(run, some.rows), names, *own, some.z, some.odd.astype(int)]
-        return np.column_stack(columns + (seen if steps else []))
+        columns = [some.rows + 1, run.dataset.labels_of(some.rows), names, *own, some.z, some.odd.astype(int)]
+        return columns + (seen if steps else [])
 
     return Sheet(headings, len(found), cells)
 
@@ -172,14 +172,3 @@ def edits_sheet(run: Run) -> Sheet:
         [edit.row + 1, edit.variable, edit.value, edit.reason] for edit in by_cell(run.recipe.edits).values()
     ]
     return Sheet.of(["row", "variable", "value", "reason"], lines)
-
-
-def _labels(run: Run, rows: Array) -> Array:
-    return text_array([run.dataset.label_of(row) for row in rows.tolist()])
-
-
-def _numbers(values: Array) -> Array:
-    """Missing is None, and 3 is 3 rather than 3.0."""
-    boxed, whole = values.astype(object), (values % 1 == 0) & (np.abs(values) < 1e15)
-    boxed[whole], boxed[np.isnan(values)] = values[whole].astype(np.int64), None
-    return boxed

@@ -15,31 +15,37 @@ from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import summary
 
-PIECE_CELLS = 20_000
+PIECE_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     headings: Sequence[str]
     length: int
-    cells: Callable[[slice], Array]  # an object array of strings, numbers, and None where a number is missing
+    # Arrays that stand side by side: numbers, with NaN where one is missing, or objects, with None.
+    blocks: Callable[[slice], Sequence[Array]]
     units: Sequence[str] = ()
 
     @staticmethod
     def of(headings: Sequence[str], lines: Sequence[Sequence[Any]]) -> "Sheet":
-        return Sheet(
-            headings, len(lines), np.array(lines, dtype=object).reshape(-1, len(headings)).__getitem__
-        )
+        cells = np.array(lines, dtype=object).reshape(-1, len(headings))
+        return Sheet(headings, len(lines), lambda piece: [cells[piece]])
 
     @property
     def head(self) -> Array:
         return text_array([self.headings, self.units] if any(self.units) else [self.headings])
 
+    def cells(self, piece: slice) -> Array:
+        return _side_by_side(self.blocks(piece))
+
     def pieces(self, progress: Reporter) -> Iterator[Array]:
+        return map(self.cells, self.slices(progress))
+
+    def slices(self, progress: Reporter) -> Iterator[slice]:
         size = max(1, PIECE_CELLS // len(self.headings))
         for start in range(0, self.length, size):
             progress.step(start, self.length)
-            yield self.cells(slice(start, start + size))
+            yield slice(start, start + size)
 
 
 def _pattern(run: Run, rows: Array) -> Array:
@@ -56,7 +62,7 @@ def _filled_cells(run: Run, rows: Array) -> Array:
 
 
 def _p_value(run: Run, rows: Array) -> Array:
-    return _empty(run, rows) if run.p_values is None else _boxed(run.p_values[rows])
+    return _empty(run, rows) if run.p_values is None else run.p_values[rows]
 
 
 def _closest_group(run: Run, rows: Array) -> Array:
@@ -96,10 +102,10 @@ def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None
     makers = [_empty if partial and column.needs_all_rows else column.cells for column in later]
     chosen, metadata = np.arange(len(run)) if rows is None else rows, run.dataset.metadata
 
-    def cells(piece: slice) -> Array:
+    def cells(piece: slice) -> list[Array]:
         some = chosen[piece]
         own, inputs = _judgements(run, some, offset or 0), _inputs(run.dataset.table, metadata, some)
-        return np.column_stack([own, inputs, *(make(run, some) for make in makers)])
+        return [*own, inputs, *(make(run, some) for make in makers)]
 
     return Sheet(_headings(run, metadata, later), len(chosen), cells)
 
@@ -111,33 +117,31 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     later = _later_columns(lineup.parts)
     headings = _headings(run, names, later)
 
-    def cells(piece: slice) -> Array:
-        return np.vstack([part(*each) for each in lineup.split(rows[piece])])
+    def cells(piece: slice) -> list[Array]:
+        return [np.vstack([part(*each) for each in lineup.split(rows[piece])])]
 
     def part(judged: Run, some: Array) -> Array:
-        own = _judgements(judged, some, 0)
+        own = _side_by_side(_judgements(judged, some, 0))
         # A new sample has no stability.
         unknown = np.full((len(some), len(headings) - len(names) - len(later) - own.shape[1]), None)
         inputs = _inputs(judged.dataset.table, names, some)
-        return np.column_stack([own, unknown, inputs, *(column.cells(judged, some) for column in later)])
+        return _side_by_side([own, unknown, inputs, *(column.cells(judged, some) for column in later)])
 
     return Sheet(headings, len(rows), cells)
 
 
 def input_sheet(table: Table, rows: Array) -> Sheet:
     units = [table.units.get(name, "") for name in table.columns]
-    return Sheet(table.columns, len(rows), lambda piece: _inputs(table, table.columns, rows[piece]), units)
+    return Sheet(table.columns, len(rows), lambda piece: [_inputs(table, table.columns, rows[piece])], units)
 
 
 def prepared_sheet(run: Run) -> Sheet:
     """The values as the method saw them, with missing cells filled."""
 
-    def cells(piece: slice) -> Array:
+    def cells(piece: slice) -> list[Array]:
         rows = np.arange(*piece.indices(len(run)))
         values = np.where((run.verdicts[rows] == NOT_ANALYSED)[:, None], np.nan, run.prepared(rows))
-        return np.column_stack(
-            [text_array([run.dataset.label_of(row) for row in rows.tolist()]), _boxed(values)]
-        )
+        return [run.dataset.labels_of(rows), values]
 
     return Sheet([run.dataset.label or "label", *run.model.layout.names], len(run), cells)
 
@@ -151,10 +155,8 @@ def loadings_sheet(run: Run) -> Sheet:
     headings, variables = ["variable", *run.model.component_names], np.tile(names, len(models))
     groups = [np.repeat(text_array([model.group for model in models]), len(names))] if run.members else []
 
-    def cells(piece: slice) -> Array:
-        return np.column_stack(
-            [variables[piece], _boxed(loadings.reshape(-1, k)[piece]), *(g[piece] for g in groups)]
-        )
+    def cells(piece: slice) -> list[Array]:
+        return [variables[piece], loadings.reshape(-1, k)[piece], *(g[piece] for g in groups)]
 
     return Sheet([*headings, "group"] if groups else headings, len(variables), cells)
 
@@ -197,35 +199,43 @@ def _headings(run: Run, inputs: Sequence[str], later: Sequence[LaterColumn]) -> 
     return list(headings)
 
 
-def _judgements(run: Run, rows: Array, offset: int) -> Array:
+def _judgements(run: Run, rows: Array, offset: int) -> list[Array]:
     verdicts = run.verdicts[rows]
     columns: list[Array] = [
         rows + offset + 1,
-        text_array([run.dataset.label_of(row, offset) for row in rows.tolist()]),
+        run.dataset.labels_of(rows, offset),
         text_array(run.verdict_names)[verdicts],
         np.where(verdicts == NOT_ANALYSED, text_array(None), run.flagged[rows].astype(int)),
-        _boxed(run.severity[rows]),
+        run.severity[rows],
         run.tier(rows).astype(object),
         run.excluded[rows].astype(int),
         *reasons(run, rows),
-        _boxed(run.distances[rows]),
-        _boxed(run.scores[rows]),
+        run.distances[rows],
+        run.scores[rows],
     ]
-    return np.column_stack(columns + ([] if run.stability is None else [_boxed(run.stability[rows])]))
+    return columns + ([] if run.stability is None else [run.stability[rows]])
 
 
 def _inputs(table: Table, names: Sequence[str], rows: Array) -> Array:
-    """Cells as they were read: text as typed, and 3 as 3 rather than 3.0."""
+    """Cells as they were read."""
     cells = np.full((len(rows), len(names)), None)
     places = np.array([table.positions.get(name, -1) for name in names], dtype=np.intp)
-    values = table.numbers[np.ix_(rows, places[places >= 0])]
-    boxed, whole = _boxed(values), (values % 1 == 0) & (np.abs(values) < 1e15)
-    boxed[whole] = values[whole].astype(np.int64)
-    cells[:, places >= 0] = boxed
+    cells[:, places >= 0] = as_typed(table.numbers[np.ix_(rows, places[places >= 0])])
     for place, name in enumerate(names):
         if name in table.text:
             cells[:, place] = table.text[name][rows]
     return cells
+
+
+def as_typed(values: Array) -> Array:
+    """Missing is None, and 3 is 3 rather than 3.0."""
+    boxed, whole = _boxed(values), (values == np.trunc(values)) & (np.abs(values) < 1e15)
+    boxed[whole] = values[whole].astype(np.int64)
+    return boxed
+
+
+def _side_by_side(blocks: Sequence[Array]) -> Array:
+    return np.column_stack([block if block.dtype == object else _boxed(block) for block in blocks])
 
 
 def _boxed(values: Array) -> Array:
