@@ -1,4 +1,4 @@
-"""Panels that fold away, and sizes that are remembered."""
+"""Panels that fold away or are locked, and sizes that are remembered."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from gui.worker import Kind
 from gui.workspace import Workspace
 
 FOLDS = {
@@ -30,6 +31,18 @@ def remembered_splitter(
         splitter.restoreState(state)
     splitter.splitterMoved.connect(lambda: settings.setValue(key, splitter.saveState()))
     return splitter
+
+
+class Lock(QObject):
+    """Takes no change while something loads that would replace it."""
+
+    def __init__(self, workspace: Workspace, panel: QWidget) -> None:
+        super().__init__(panel)
+        self._worker, self._panel = workspace.worker, panel
+        self._worker.busy_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self._panel.setEnabled(self._worker.kind is not Kind.LOADS)
 
 
 class Fold(QObject):

@@ -16,7 +16,7 @@ from gui.commands.help import HelpCommands
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
-from gui.layout import Fold, remembered_splitter
+from gui.layout import Fold, Lock, remembered_splitter
 from gui.panels.banners import ErrorBanner
 from gui.panels.checking import BatchesPanel, CheckPage, LockedPanel
 from gui.panels.data import DataPanel
@@ -33,7 +33,7 @@ from gui.panels.status import StatusBar
 from gui.recovery import Recovery
 from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, framed, holding, scrolling
-from gui.worker import keeper
+from gui.worker import Kind, keeper
 from gui.workspace import Workspace
 
 FRAME = QSize(4, 30)  # room for the title bar
@@ -89,6 +89,7 @@ class MainWindow(QMainWindow):
         details.setContentsMargins(0, 8, 8, 0)
         splitter = remembered_splitter(workspace, "panels", {settings: 0, holding(middle): 1, details: 0})
         splitter.setStretchFactor(1, 1)
+        Lock(workspace, splitter)
         Fold(workspace, "show settings", settings, lambda size: size.width() < 1150)
         Fold(workspace, "show findings", details)
         return splitter
@@ -112,7 +113,8 @@ class MainWindow(QMainWindow):
         self.files.drop([Path(url.toLocalFile()) for url in event.mimeData().urls()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.document.modified and not self._leaving:
+        at_risk = self.workspace.document.modified or self.workspace.worker.kind is Kind.WRITES
+        if at_risk and not self._leaving:
             event.ignore()
             self._projects.unless_unsaved(self._leave)
             return

@@ -91,7 +91,7 @@ class Recovery(QObject):
             self._soon.start(DELAY_MS + self._document.current.dataset.table.numbers.size // CELLS_PER_MS)
 
     def _write(self) -> None:
-        if self.worker.busy or not self._workspace.idle():
+        if self.worker.busy:
             self._soon.start()
             return
         try:

@@ -4,6 +4,7 @@ import atexit
 import gc
 from collections import deque
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,10 +17,16 @@ FRAME_MS = 33
 COLLECT_MS, FULL_EVERY = 100, 500
 
 
+class Kind(Enum):
+    COMPUTES = auto()
+    LOADS = auto()  # its result replaces the open work, which must not change meanwhile
+    WRITES = auto()
+
+
 class Job(QThread):
-    def __init__(self, task: Callable[[Callback], Any], done: Callable[[Any], object]) -> None:
+    def __init__(self, task: Callable[[Callback], Any], done: Callable[[Any], object], kind: Kind) -> None:
         super().__init__()
-        self.task, self.done = task, done
+        self.task, self.done, self.kind = task, done, kind
         self.reports: deque[Progress] = deque()
         self.result: Any = None
         self.error: Exception | None = None
@@ -100,9 +107,19 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def start(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
+    @property
+    def kind(self) -> Kind | None:
+        return self._job.kind if self._job else None
+
+    def start(
+        self,
+        stage: str,
+        task: Callable[[Callback], T],
+        done: Callable[[T], object],
+        kind: Kind = Kind.COMPUTES,
+    ) -> None:
         self.cancel()
-        job = self._job = Job(task, done)
+        job = self._job = Job(task, done, kind)
         job.finished.connect(self._deliver)
         self._keeper.hold(job)  # second, so that it lets go only after the delivery
         self.busy_changed.emit()

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,7 +16,7 @@ from gui.document import Document
 from gui.replay import Replay
 from gui.selection import Mode, Selection
 from gui.turns import Turns
-from gui.worker import Worker
+from gui.worker import Kind, Worker
 from robustlens.results.session import Project
 from robustlens.wording import EXPECTED_ERRORS, explained
 from robustlens.writers.atomic import Writer, write_files
@@ -37,6 +36,7 @@ class Workspace(QObject):
         super().__init__(window)
         self.window = window
         self._way_out: WayOut | None = None
+        self._after_writing: Callable[[], object] | None = None
         self.settings = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "RobustLens", "RobustLens"
         )
@@ -85,10 +85,38 @@ class Workspace(QObject):
         paths = dict.fromkeys([path.absolute(), *self.recent()])
         self.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
 
-    def export(self, files: Mapping[Path, Writer], place: Path) -> None:
-        self.start(
-            "Exporting", partial(write_files, files), lambda _: self.announced.emit(f"Exported to {place}")
-        )
+    def export(self, files: Mapping[Path, Writer], place: Path, account: Callable[[], str] = str) -> None:
+        def task(progress: Callback) -> str:
+            write_files(files, progress)
+            return " ".join(filter(None, [account(), f"Exported to {place}"]))
+
+        self.write("Exporting", task, self.announced.emit)
+
+    def write(self, stage: str, task: Callable[[Callback], T], done: Callable[[T], object]) -> None:
+        """A job that only the user may cut short. If it fails, what waits for it does not happen."""
+
+        def finish(result: T) -> None:
+            waiting, self._after_writing = self._after_writing, None
+            done(result)
+            if waiting:
+                waiting()
+
+        self.start(stage, task, finish, kind=Kind.WRITES)
+
+    def after_writing(self, then: Callable[[], object]) -> None:
+        if self.worker.kind is Kind.WRITES:
+            self._after_writing = then
+        else:
+            then()
+
+    def load(
+        self,
+        stage: str,
+        task: Callable[[Callback], T],
+        done: Callable[[T], object],
+        way_out: WayOut | None = None,
+    ) -> None:
+        self.start(stage, task, done, way_out, Kind.LOADS)
 
     def start(
         self,
@@ -96,11 +124,15 @@ class Workspace(QObject):
         task: Callable[[Callback], T],
         done: Callable[[T], object],
         way_out: WayOut | None = None,
+        kind: Kind = Kind.COMPUTES,
     ) -> None:
-        logging.info("Job: %s", stage)
-        self.refused.emit("")
-        self._way_out = way_out
-        self.worker.start(stage, task, done)
+        def begin() -> None:
+            logging.info("Job: %s", stage)
+            self.refused.emit("")
+            self._way_out, self._after_writing = way_out, None
+            self.worker.start(stage, task, done, kind)
+
+        self.after_writing(begin)
 
     def report(self, error: BaseException) -> None:
         self.refused.emit(self.explain(error))

@@ -19,7 +19,7 @@ from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_exc
 from robustlens.exports.results import result_files
 from robustlens.results.run import Heading, Run
 from robustlens.wording import counted, file_stem
-from robustlens.writers.atomic import Writer, write_files
+from robustlens.writers.atomic import Writer
 from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import Sheet, samples_sheet, selection_sheet
 
@@ -154,13 +154,8 @@ class ExportCommands:
         account: Callable[[], str] = str,
     ) -> None:
         def write(path: Path) -> None:
-            files = {path: for_excel(writer(path.suffix.lower()), path.suffix.lower())}
-
-            def task(progress: Callback) -> str:
-                write_files(files, progress)
-                return " ".join(filter(None, [account(), f"Exported to {path}"]))
-
-            self._workspace.start("Exporting", task, self._workspace.announced.emit)
+            suffix = path.suffix.lower()
+            self._workspace.export({path: for_excel(writer(suffix), suffix)}, path, account)
 
         name = f"{file_stem(self._run.dataset.table.name)} {what}"
         ask_for_target(self._workspace, f"Export: {what}", name, suffixes, write)

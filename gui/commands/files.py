@@ -111,7 +111,7 @@ class FileCommands:
 
         workspace = self._workspace
         self._projects.unless_unsaved(
-            partial(workspace.start, "Opening the example", analyse, workspace.document.open)
+            partial(workspace.load, "Opening the example", analyse, workspace.document.open)
         )
 
     def close(self) -> None:
@@ -134,6 +134,6 @@ class FileCommands:
         if len(paths := dataset.table.origin.paths) == 1:
             self._workspace.remember(Path(paths[0]))
         workspace = self._workspace
-        workspace.start(
+        workspace.load(
             "Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open
         )

@@ -72,7 +72,7 @@ class ModelCommands:
             self._workspace.remember(path)
             self._document.open(Session.checking(model))
 
-        self._workspace.start("Opening the model", partial(load, Model, path), show)
+        self._workspace.load("Opening the model", partial(load, Model, path), show)
 
     def _open_guarded(self, path: Path) -> None:
         self._projects.unless_unsaved(partial(self.open, path))
@@ -86,7 +86,7 @@ class ModelCommands:
             assert model
             return model, inputs_among(paths, options_for(model))
 
-        self._workspace.start(
+        self._workspace.load(
             "Preparing the model", prepare, lambda found: self._read(*found, (), session.aliases)
         )
 
@@ -144,4 +144,4 @@ class ModelCommands:
                 judged = judged.with_amended(run, ready(with_batches(run, tables, progress), progress))
             return judged
 
-        self._workspace.start("Judging", judge, partial(self._document.edit, "new samples"))
+        self._workspace.load("Judging", judge, partial(self._document.edit, "new samples"))

@@ -10,6 +10,7 @@ from algorithms.progress import Callback
 from gui.dialogs.messages import Button, ask
 from gui.dialogs.paths import ask_for_target
 from gui.fitting import ready
+from gui.worker import Kind
 from gui.workspace import Workspace
 from robustlens.data.source import PROJECT
 from robustlens.results.session import Project
@@ -18,11 +19,21 @@ from robustlens.wording import file_stem
 from robustlens.writers.atomic import write_files
 
 Then = Callable[[], object]
+Version = tuple[int, int] | None
+
+
+def _version(path: Path) -> Version:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 class ProjectCommands:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._document = workspace, workspace.document
+        self._version: Version = None  # of the file at the document's path, as this window knows it
         add = partial(workspace.actions.add, when=workspace.is_open)
         tip = "Keep the data, the runs and the selection in one file"
         add(
@@ -37,23 +48,47 @@ class ProjectCommands:
 
     def unless_unsaved(self, then: Then) -> None:
         """Ask first, if going on would lose work."""
-        if not self._document.modified:
+        front, again = self._workspace.front(), partial(self.unless_unsaved, then)
+
+        def stop() -> None:
+            self._workspace.worker.cancel()
+            again()
+
+        if self._workspace.worker.kind is Kind.WRITES:
+            question = (
+                "A file is still being written. Wait for it?\n\n"
+                "Yes: go on once it is done.\nNo: stop writing it."
+            )
+            ask(front, question, {Button.Yes: partial(self._workspace.after_writing, again), Button.No: stop})
+        elif self._document.modified:
+            question = f"Save your work on {self._document.title} first?"
+            ask(front, question, {Button.Save: partial(self.save, then), Button.Discard: then})
+        else:
             then()
-            return
-        question = f"Save your work on {self._document.title} first?"
-        ask(self._workspace.front(), question, {Button.Save: partial(self.save, then), Button.Discard: then})
 
     def save(self, then: Then = lambda: None) -> None:
-        if self._document.path:
-            self._write(then, self._document.path)
-        else:
+        if not (path := self._document.path):
             self.save_as(then)
+        elif _version(path) in (None, self._version):
+            self._write(then, path)
+        else:
+            question = (
+                f"{path.name} has changed since this window opened or saved it, perhaps in another window. "
+                "Keep both?\n\nYes: save this work under another name.\nNo: replace the other version."
+            )
+            answers: dict[Button, Then] = {
+                Button.Yes: partial(self.save_as, then),
+                Button.No: partial(self._write, then, path),
+            }
+            ask(self._workspace.front(), question, answers)
 
     def save_as(self, then: Then = lambda: None) -> None:
         name = file_stem(self._document.title)
         ask_for_target(self._workspace, "Save the project", name, (PROJECT,), partial(self._write, then))
 
     def open(self, path: Path, recovered: bool = False, then: Then = lambda: None) -> None:
+        version = _version(path)
+
         def read(progress: Callback) -> Project:
             project = load(Project, path, progress)
             if project.session.run:
@@ -61,21 +96,23 @@ class ProjectCommands:
             return project
 
         def show(project: Project) -> None:
+            self._version = version
             if not recovered:
                 self._workspace.remember(path)
             self._document.open(project.session, None if recovered else path, modified=recovered)
             self._workspace.selection.select(project.selection)
             then()
 
-        self._workspace.start("Opening the project", read, show)
+        self._workspace.load("Opening the project", read, show)
 
     def _write(self, then: Then, path: Path) -> None:
         project = self._workspace.project()
 
         def done(_: None) -> None:
+            self._version = _version(path)
             self._workspace.remember(path)
             self._document.mark_saved(project.session, path)
             self._workspace.announced.emit(f"Saved to {path}")
             then()
 
-        self._workspace.start("Saving", partial(write_files, {path: partial(store, project)}), done)
+        self._workspace.write("Saving", partial(write_files, {path: partial(store, project)}), done)

@@ -208,4 +208,4 @@ def load_or_preview(
         workspace.refused.emit("")
         present(ImportDialog(workspace, source, options, accept))
 
-    workspace.start("Reading", partial(load, source, options), show, way_out=("Show the File…", preview))
+    workspace.load("Reading", partial(load, source, options), show, way_out=("Show the File…", preview))

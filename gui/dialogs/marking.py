@@ -67,6 +67,8 @@ class Marker(QWidget):
             button("Last Line", "The table ends with the chosen line.", self._mark_last),
             button("Drop Columns", "Leave out the chosen columns, or take them in again.", self._drop),
         ]
+        for mark in self._marks:
+            mark.setEnabled(False)
         self._reset = button("Clear Marks", "Let the reader find the table.", self._clear)
         title = label("The file. Click a cell, then mark:", wrap=False)
         self.setLayout(column(row(title, *self._marks, STRETCH, self._reset), self.grid))
@@ -90,8 +92,9 @@ class Marker(QWidget):
         self._follow_choice()
 
     def _follow_choice(self) -> None:
+        chosen = self.grid.selectionModel().hasSelection() and self.grid.currentIndex().isValid()
         for mark in self._marks:
-            mark.setEnabled(self.grid.selectionModel().hasSelection())
+            mark.setEnabled(chosen)
 
     def _line(self) -> int:
         return self._records[self.grid.currentIndex().row()].line

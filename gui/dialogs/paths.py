@@ -7,12 +7,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from algorithms import InputError
 from gui.dialogs.messages import Button, ask, present
 from gui.workspace import Workspace
 from robustlens.data.source import MODEL, PROJECT
 from robustlens.readers.folder import Files, one_or_several
 from robustlens.readers.formats import FORMATS
 from robustlens.wording import listed
+from robustlens.writers.atomic import protect_inputs
 
 Receiver = Callable[[Path], object]
 
@@ -73,6 +75,11 @@ def ask_for_target(
 
 
 def unless_overwriting(workspace: Workspace, paths: list[Path], write: Callable[[], object]) -> None:
+    try:
+        protect_inputs(workspace.document.current.inputs if workspace.document.session else (), paths)
+    except InputError as error:
+        workspace.report(error)
+        return
     if existing := [path.name for path in paths if os.path.lexists(path)]:
         ask(workspace.front(), f"Replace {listed(existing)} in {paths[0].parent}?", {Button.Yes: write})
     else:

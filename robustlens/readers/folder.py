@@ -13,6 +13,7 @@ from robustlens.data.table import text_array
 from robustlens.readers.choices import refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming
+from robustlens.readers.own import is_result_file
 from robustlens.readers.reading import Question, Reading, Spectrum
 from robustlens.readers.spectra import MOST_NOTES, read_spectra, spectra_table
 from robustlens.readers.stacking import stacked
@@ -91,6 +92,17 @@ def is_sample(path: Path, options: ReadOptions) -> bool:
     if (kind := format_claiming(path)) is delimited.FORMAT or (kind is None and _is_small(path)):
         return is_text_spectrum(path, options)
     return bool(kind and kind.spectra)
+
+
+def could_be_read(path: Path) -> bool:
+    """Whether a file within a folder may be one of its samples."""
+    if not path.is_file() or is_result_file(path):
+        return False
+    if path.suffix.lower() in PICTURES:
+        from robustlens.readers.pixels import is_own_figure
+
+        return not is_own_figure(path)
+    return bool(format_claiming(path)) or is_sample(path, ReadOptions())
 
 
 def _is_small(path: Path) -> bool:
@@ -174,7 +186,8 @@ def _files(folder: Path, progress: Reporter) -> list[Path]:
             progress.step(0, 0)
         if count > MOST_FILES:
             raise InputError(f"It holds more than {MOST_FILES:,} files, which is the limit.")
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.is_file() and not hidden and not is_result_file(path):
             files.append(path)
     return sorted(files, key=lambda path: natural_key(path.as_posix()))
 

@@ -14,7 +14,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, pixel_names, table_of, with_finite_numbers
-from robustlens.readers.pixels import opened, picture, upright_size
+from robustlens.readers.pixels import made_by_us, opened, picture, upright_size
 from robustlens.readers.reading import check_size
 from robustlens.wording import counted, flag, listed
 
@@ -27,6 +27,8 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
     for index, path in enumerate(paths):
         progress.step(index, 5 * len(paths))
         with _skipping_unreadable(), opened(path) as image:
+            if made_by_us(image):
+                continue
             sizes[path] = upright_size(image)
             colored |= Image.getmodebase(image.mode) != "L"
             if getattr(image, "is_animated", False):

@@ -13,9 +13,10 @@ from PIL import Image, ImageOps
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
+from robustlens.readers.own import SOFTWARE
 from robustlens.readers.reading import MOST_PIXELS, check_size
 
-ORIENTATION, BITS, PLANES, SAMPLE_FORMAT = 0x0112, 258, 284, 339  # tags
+ORIENTATION, BITS, PLANES, MAKER, SAMPLE_FORMAT = 0x0112, 258, 284, 305, 339  # tags
 QUARTER_TURNS = (5, 6, 7, 8)
 LUMA = (0.299, 0.587, 0.114)
 _DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
@@ -41,6 +42,18 @@ def opened(path: Path) -> Iterator[Image.Image]:
         if image.width * image.height > MOST_PIXELS:
             raise too_large
         yield image
+
+
+def made_by_us(image: Image.Image) -> bool:
+    return (image.getexif().get(MAKER) if image.format == "TIFF" else image.info.get("Software")) == SOFTWARE
+
+
+def is_own_figure(path: Path) -> bool:
+    try:
+        with opened(path) as image:
+            return made_by_us(image)
+    except (OSError, ValueError, SyntaxError):
+        return False
 
 
 def upright_size(image: Image.Image) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Everything that a user has open. It is frozen, so that undoing is going back to an earlier one."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -47,6 +48,11 @@ class Session:
     def new_tables(self) -> tuple[Table, ...]:
         judged = self.run and (self.run.batch if self.run.is_fit else self.run)
         return self.batches or ((judged.dataset.table,) if judged else ())
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the data came from."""
+        return [Path(path) for table in (self.dataset.table, *self.new_tables) for path in table.origin.paths]
 
     def follows(self, suggestion: Suggestion) -> bool:
         """Whether the next run has those settings."""

@@ -53,6 +53,7 @@ def test_every_method_and_step_is_set_in_plain_words(user, tmp_path, command):
     names = ",".join(f"µ{letter}" for letter in "abcdefghijkl")
     np.savetxt(tmp_path / "old.csv", values, "%g", ",", header=names, comments="", encoding="cp1252")
     user.open(tmp_path / "old.csv")
+    user.click("allNotes")
     said = " ".join(texts(user.window))
     assert "Windows-1252" in said and "declare it." in said
     found = jargon(user.window)

@@ -13,10 +13,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from algorithms import InputError
 from robustlens.plots.page import MM_PER_INCH, USUAL_PAGE, Page
 from robustlens.plots.spec import Plot
+from robustlens.readers.own import SOFTWARE
 from robustlens.writers.figure.frame import draw_frame, draw_legend, draw_scale, fit_names, write_titles
 from robustlens.writers.figure.inks import Inks
 from robustlens.writers.figure.layers import draw_layer
@@ -36,8 +38,9 @@ SETTINGS: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
 }
-TIFF: dict[str, Any] = {"format": "tiff", "compression": "tiff_lzw"}
-PICTURES: dict[str, dict[str, Any]] = {"png": {"format": "png"}, "tiff": TIFF, "tif": TIFF}
+(MAKER := PngInfo()).add_text("Software", SOFTWARE)
+TIFF: dict[str, Any] = {"format": "tiff", "compression": "tiff_lzw", "software": SOFTWARE}
+PICTURES: dict[str, dict[str, Any]] = {"png": {"format": "png", "pnginfo": MAKER}, "tiff": TIFF, "tif": TIFF}
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 _add_font = cache(fontManager.addfont)
 # It would complain of each bold title that a CJK font has only one weight.

@@ -1,0 +1,221 @@
+"""A user who does anything, at any time."""
+
+import random
+from collections import Counter
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QTabWidget,
+    QWidget,
+)
+
+import robustlens
+from gui.panels.cell_editor import CellEditor
+from gui.views.canvas import Canvas
+from gui.views.card import PlotCard
+from robustlens.analysis.fitting import execute
+from robustlens.inspection.headline import basis, finding
+from tests import samples
+from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
+
+COMMANDS = [
+    *("open", "open", "import", "reread", "example verdicts", "example reactor", "save", "save as", "close"),
+    *("apply", "apply", "remove batch", "open model", "analyse new", "counterpart", "columns", "groups"),
+    *("export results", "export corrected", "export edits", "export model", "export batch", "copy", "paste"),
+    *("select all", "select none", "show excluded", "include all", "previous", "theme dark", "theme system"),
+    *("show settings", "show table", "show findings"),
+    *2 * ("undo", "redo", "exclude", "include", "select flagged", "next"),
+]
+TYPED = ["", "0", "2", "7", "-999", "0.5", "1e9", "Mg", "<b>"]
+ARROWS = [Qt.Key.Key_Up, Qt.Key.Key_Down]
+
+
+def write_inputs(folder):
+    samples.spectra().to_csv(folder / "spectra.csv", index=False)
+    gappy = samples.assay()
+    gappy.iloc[3, 2:], gappy.iloc[7, 4] = np.nan, np.nan
+    gappy.to_csv(folder / "gappy.csv", index=False)
+    coded = samples.assay().assign(day=np.datetime64("2024-01-01") + np.arange(50))
+    coded.iloc[[5, 9, 20], 3], coded.iloc[30:, 5] = -999, coded.iloc[30:, 5] + 9
+    coded.to_csv(folder / "coded.csv", index=False, sep=";", decimal=",")
+    (folder / "empty.csv").touch()
+    robustlens.fit(folder / "assay.csv", n_components=2).export(folder / "kiln.rlmodel")
+
+
+class Monkey:
+    def __init__(self, user, folder, seed):
+        self.user, self.folder, self.random = user, folder, random.Random(seed)
+        self.qtbot, self.window, self.during_jobs, self.results = user.qtbot, user.window, 0, set()
+        self.count, self.done = 0, Counter()
+        write_inputs(folder)
+        self.inputs = {path: path.read_bytes() for path in folder.glob("*.csv")}
+        self.acts = {
+            **{self.command: 9, self.run: 4, self.cancel: 1, self.set: 4, self.point: 4, self.browse: 4},
+            **{self.turn: 4, self.preset: 2, self.step: 1, self.correct: 3, self.follow: 3, self.menu: 2},
+        }
+
+    def act(self):
+        self.during_jobs += not self.user.workspace.idle()
+        if QApplication.activePopupWidget():
+            act = self.choose
+        elif QApplication.activeModalWidget():
+            act = self.answer
+        elif not self.user.document.session and self.user.workspace.idle():
+            act = self.user.workspace.actions["open"].trigger
+        else:
+            (act,) = self.random.choices(list(self.acts), self.acts.values())
+        self.done[act.__name__] += 1
+        act()
+        self.count += 1
+        QApplication.processEvents()
+
+    def one(self, kind, within=None, name=None):
+        """Any such widget that can be used, or None."""
+        found = (within or self.window.centralWidget()).findChildren(kind, *([name] if name else []))
+        usable = [each for each in found if each.isVisible() and each.isEnabled() and each.rect().isValid()]
+        return self.random.choice(usable) if usable else None
+
+    def choose(self):
+        popup = QApplication.activePopupWidget()
+        if entries := [each for each in popup.actions() if each.isEnabled() and each.text()]:
+            self.qtbot.mouseClick(popup, LEFT, pos=popup.actionGeometry(self.random.choice(entries)).center())
+        else:
+            popup.close()
+
+    def answer(self):
+        dialog = QApplication.activeModalWidget()
+        assert dialog.objectName() != "crash", dialog.detailedText()
+        self.done[type(dialog).__name__] += 1
+        if isinstance(dialog, QFileDialog):
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.path_for(dialog)))
+            dialog.accept()
+        elif isinstance(dialog, QInputDialog):
+            dialog.accept()
+        elif self.random.random() < 0.4:
+            self.click(self.one(QAbstractButton, dialog.findChild(QDialogButtonBox) or dialog))
+        else:
+            self.random.choice([self.set, self.set, self.browse])(dialog)
+
+    def path_for(self, dialog):
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            return self.folder / "work"
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            return self.folder
+        return self.random.choice(sorted([*self.inputs, *self.folder.glob("*.rl*")]))
+
+    def click(self, button):
+        if button and getattr(button, "menu", lambda: None)():  # a click would wait for the menu to close
+            button.menu().popup(button.pos())
+        elif button:
+            self.user.click(button, wait=False)
+
+    def command(self):
+        actions = self.user.workspace.actions
+        actions[self.random.choice([key for key in COMMANDS if actions[key].isEnabled()])].trigger()
+
+    def run(self):
+        self.user.click("runButton", wait=False)
+
+    def cancel(self):
+        self.user.click("cancelButton", wait=False)
+
+    def set(self, within=None):
+        """Any list, number or text: the method, the groups, the missing codes, a plot's colours."""
+        field = self.one(self.random.choice([QComboBox, QComboBox, QAbstractSpinBox, QLineEdit]), within)
+        if isinstance(field, QLineEdit) and not isinstance(field.parent(), QAbstractSpinBox):
+            field.selectAll()
+            self.qtbot.keyClicks(field, self.random.choice(TYPED))
+            self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        elif field:
+            self.qtbot.keyClick(field, self.random.choice(ARROWS))
+
+    def preset(self):
+        texts = "Suggested", "Textbook", self.user.find("known_good").text()
+        if self.random.random() < 0.3:
+            box = self.user.find("method", QComboBox)
+            if box.isVisible():
+                self.qtbot.keyClicks(box, self.random.choice(["Cell", "ROB", "LPP"]))
+        else:
+            buttons = [each for each in self.window.findChildren(QAbstractButton) if each.text() in texts]
+            self.click(self.random.choice([each for each in buttons if each.isVisible()] or [None]))
+
+    def step(self):
+        self.click(self.one(QAbstractButton, self.user.find("steps")))
+
+    def correct(self):
+        """Choose a cell, and do something to it."""
+        if not self.one(CellEditor):
+            self.turn(self.random.choice(["Cells", "Data"]))
+        elif grid := self.one(QAbstractItemView, self.window.findChild(QTabWidget)):
+            self.qtbot.mouseClick(grid.viewport(), LEFT, pos=self.spot(grid.viewport()))
+            self.click(self.one(QAbstractButton, self.one(CellEditor)))
+
+    def follow(self):
+        """A finding, a note's remedy, or a batch's button."""
+        part = self.user.find(self.random.choice(["findings", "notes", "notes", "batches"]))
+        self.click(self.one(QWidget, part, "finding") or self.one(QAbstractButton, part))
+
+    def turn(self, title=None):
+        bar = self.window.findChild(QTabWidget).tabBar()
+        tabs = [each for each in range(bar.count()) if title in (None, bar.tabText(each))]
+        if bar.isVisible() and (tabs := [each for each in tabs if bar.isTabVisible(each)]):
+            self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(self.random.choice(tabs)).center())
+
+    def point(self):
+        if canvas := self.one(Canvas):
+            view, keys = canvas.viewport(), self.random.choice([PLAIN, SHIFT, CONTROL])
+            path = [self.spot(view) for _ in range(self.random.choice([1, 4]))]
+            self.qtbot.mousePress(view, LEFT, keys, path[0])
+            for point in path[1:]:
+                self.qtbot.mouseMove(view, point)
+            self.qtbot.mouseRelease(view, LEFT, keys, path[-1])
+
+    def menu(self):
+        """A plot's menu, which saves it or cuts a band; or the double click that enlarges it."""
+        if card := self.one(PlotCard):
+            view = card.canvas.viewport()
+            if self.random.random() < 0.3:
+                self.qtbot.mouseDClick(view, LEFT, pos=(spot := self.spot(view)))
+                self.qtbot.mouseRelease(view, LEFT, pos=spot)
+            else:
+                self.qtbot.mouseClick(view, RIGHT, pos=self.spot(view))
+
+    def browse(self, within=None):
+        """A run, a row of a table, or any button."""
+        if self.random.random() < 0.5:
+            self.click(self.one(QAbstractButton, within))
+        elif grid := self.one(QAbstractItemView, within):
+            self.qtbot.mouseClick(grid.viewport(), LEFT, pos=self.spot(grid.viewport()))
+
+    def spot(self, widget):
+        return QPoint(self.random.randint(0, widget.width()), self.random.randint(0, widget.height()))
+
+    def check(self):
+        """Whatever is on show is what the open data give, and the inputs are as they were."""
+        self.user.settle()
+        user, session, lineup = self.user, self.user.document.session, self.user.document.lineup
+        assert all(path.read_bytes() == content for path, content in self.inputs.items())
+        assert len(user.workspace.selection.mask) == len(lineup or ())
+        assert all(run.dataset.table is session.dataset.table for run in (session.runs if session else ()))
+        if not lineup:
+            return
+        run = session.run
+        assert lineup.run is run and user.text("headline") == f"{finding(run)} {basis(run)}"
+        assert user.find("outOfDate").isVisible() == session.is_out_of_date
+        if (canvas := user.canvas("outlierMap")).isVisible():
+            drawn, distances = canvas.plot_shown.cloud.x, lineup.shown(lineup.distances[:, 0])
+            assert canvas.plot_shown.log or np.array_equal(drawn, distances, equal_nan=True)
+        if run.is_fit and not session.is_out_of_date and run.model not in self.results:
+            self.results.add(run.model)
+            fresh = execute(session.dataset, session.recipe)
+            assert np.allclose(fresh.distances, run.distances, equal_nan=True)
