@@ -45,6 +45,14 @@ def bounded(X: Array, out: Array | None = None) -> Array:
     return np.clip(X, -LARGEST_VALUE, LARGEST_VALUE, out=out)
 
 
+def transposed(X: Array) -> Array:
+    """A contiguous copy. Stretches of rows stay in the cache, where whole columns would not."""
+    columns = np.empty(X.shape[::-1], X.dtype)
+    for start in range(0, len(X), 4096):
+        columns[:, start : start + 4096] = X[start : start + 4096].T
+    return columns
+
+
 def squared_norms(rows: Array) -> Array:
     return np.einsum("...j,...j->...", rows, rows)
 

@@ -11,17 +11,23 @@ REWEIGHTING_LEVEL = 0.975
 
 
 def median(values: Array) -> Array:
+    return _median_in_place(values.copy())
+
+
+def _median_in_place(values: Array) -> Array:
     # A single pivot takes NumPy's vectorised path; np.median asks for several, and is far slower.
     middle = values.shape[-1] // 2
-    parted = np.partition(values, middle, axis=-1)
-    upper = parted[..., middle]
-    return upper.copy() if values.shape[-1] % 2 else (parted[..., :middle].max(axis=-1) + upper) / 2
+    values.partition(middle, axis=-1)
+    upper = values[..., middle]
+    return upper.copy() if values.shape[-1] % 2 else (values[..., :middle].max(axis=-1) + upper) / 2
 
 
 def median_mad(values: Array) -> tuple[Array, Array]:
     """The median, and the median absolute deviation in units of a Gaussian's standard deviation."""
-    center = median(values)
-    return center, MAD_TO_SD * median(np.abs(values - center[..., None]))
+    deviations = values.astype(np.result_type(values, 0.0), order="C")
+    center = _median_in_place(deviations)
+    deviations -= center[..., None]
+    return center, MAD_TO_SD * _median_in_place(np.abs(deviations, out=deviations))
 
 
 def mad(values: Array) -> Array:

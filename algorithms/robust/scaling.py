@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.numerics.arrays import Array, bounded
+from algorithms.numerics.arrays import Array, bounded, transposed
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import MEAN_DEVIATION_TO_SD, median_mad
 from algorithms.progress import Reporter
@@ -71,7 +71,7 @@ def fit_scaler(X: Array, robust: bool, progress: Reporter | None = None, *, soft
     estimate = _soft if soft else _robust if robust else _classical
 
     def summarise(block: slice) -> Array:
-        columns = np.ascontiguousarray(X[:, block].T)
+        columns = transposed(X[:, block])
         if np.isnan(columns).any():
             return np.hstack([estimate(_present(column)[None]) for column in columns])
         return estimate(columns)

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import blockwise
 from robustlens.data.source import Origin
 from robustlens.wording import listed, natural_key
 
@@ -31,6 +32,12 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    @cached_property
+    def lowest(self) -> Array:
+        """Of each numeric column."""
+        lows = blockwise(lambda rows: np.fmin.reduce(self.numbers[rows], initial=np.inf), *self.numbers.shape)
+        return np.min(lows, axis=0)
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -38,8 +38,7 @@ def undeclared(
 def _tally(table: Table, codes: tuple[float, ...]) -> Tally:
     """A code lies below all that was measured. Among other values, it is one of them."""
     tally: Tally = Counter()
-    lowest = np.fmin.reduce(table.numbers, initial=np.inf)
-    for place in np.flatnonzero(np.isin(lowest, (*SENTINELS, *codes))):
+    for place in np.flatnonzero(np.isin(table.lowest, (*SENTINELS, *codes))):
         for code in codes:
             tally[table.numeric[place], code] = int(np.count_nonzero(table.numbers[:, place] == code))
     return +tally
@@ -75,7 +74,7 @@ def with_negatives_replaced(table: Table, names: Sequence[str], recipe: Recipe, 
 
 def _repeated_negatives(table: Table) -> dict[str, Array]:
     some = table.numbers[evenly_spaced(len(table), 100)]
-    lowest, found = np.fmin.reduce(table.numbers, initial=np.inf), {}
+    lowest, found = table.lowest, {}
     likely = (lowest < 0) & ~np.isin(lowest, SENTINELS) & (np.sum(some > 0, axis=0) >= FEWEST_LEVELS)
     ordered = np.sort(some[:, likely], axis=0)
     likely[likely] = np.sum((ordered[1:] < 0) & (ordered[1:] != ordered[:-1]), axis=0) < MOST_LIMITS

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import median, median_spread
 from robustlens.data.layout import Kind
 from robustlens.results.run import NOT_ANALYSED, Model, Run
@@ -72,9 +73,11 @@ def _has_ranges(run: Run) -> bool:
 
 
 def _extremes(run: Run) -> Array:
-    blocks = map(run.values, np.array_split(run.fitted_rows, 1 + len(run.fitted_rows) // 20_000))
-    ends = np.vstack([[np.fmin.reduce(block), np.fmax.reduce(block)] for block in blocks])
-    return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
+    def ends(values: Array) -> Array:
+        return np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+
+    rows, p = run.fitted_rows, len(run.model.layout.names)
+    return ends(np.vstack(blockwise(lambda block: ends(run.values(rows[block])), len(rows), p)))
 
 
 _baselines: WeakKeyDictionary[Model, Baseline] = WeakKeyDictionary()

@@ -52,10 +52,8 @@ def featureless_rows(run: Run) -> Array:
     for depth in DEPTHS:
         limit = float(np.exp(middle + min(-depth * spread, np.log(LARGEST_SHARE))))
         rows, chance = np.flatnonzero(distances < limit), _chance_below(limit, usual, model.layout.kind)
-        if (
-            len(rows)
-            and binomial_tail(np.array(len(rows)), np.sum(~np.isnan(distances)), MARGIN * chance) < BY_CHANCE
-        ):
+        trials, rate = np.sum(~np.isnan(distances)), MARGIN * chance
+        if len(rows) > trials * rate and binomial_tail(np.array(len(rows)), trials, rate) < BY_CHANCE:
             return rows[np.argsort(distances[rows], kind="stable")]
     return none
 

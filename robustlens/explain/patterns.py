@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced, norms
+from algorithms.numerics.linkage import average_linkage
 from robustlens.data.dataset import Dataset
 from robustlens.explain.evidence import baseline
 from robustlens.explain.traits import matches, what_sets_apart
@@ -128,11 +129,6 @@ def _scaled(vectors: Array, length: Array | float = 1) -> Array:
 
 def _clusters(directions: Array) -> list[Array]:
     """The members of the largest clusters, by average linkage."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-
-    distances = squareform(np.nan_to_num(1 - directions @ directions.T, nan=2).clip(0, 2), checks=False)
-    labels = fcluster(linkage(distances, "average"), CUT, "distance")
-    sizes = np.bincount(labels)
-    largest = np.argsort(-sizes, kind="stable")[:MOST_PATTERNS]
-    return [np.flatnonzero(labels == label) for label in largest if sizes[label] >= FEWEST_ROWS]
+    clusters = average_linkage(np.nan_to_num(directions @ directions.T, copy=False, nan=-1), 1 - CUT)
+    largest = sorted(clusters, key=len, reverse=True)[:MOST_PATTERNS]
+    return [np.array(members) for members in largest if len(members) >= FEWEST_ROWS]

@@ -4,7 +4,6 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
-from robustlens.data.table import text_array
 from robustlens.explain.evidence import Evidence, evidence
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.wording import listed, number
@@ -19,7 +18,7 @@ PLACES = (
 
 def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
     """The top variable and the reason of each row. Both are empty for a regular one."""
-    variables, sentences = (text_array([""] * len(rows)) for _ in range(2))
+    variables, sentences = (np.full(len(rows), "", dtype=object) for _ in range(2))
     for place in np.flatnonzero(run.verdicts[rows] == NOT_ANALYSED):
         sentences[place] = _why_not_analysed(run, rows[place])
     flagged, names = np.flatnonzero(run.flagged[rows]), run.model.layout.names
@@ -60,9 +59,10 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     gaps = np.where(values == expectations, 1, np.abs(values - expectations))
     precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
     cells = top, values, expectations, precisions, far, found.beyond[each, top]
+    expectation = run.vocabulary.expectation
     for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
         unit = f" {units[names[j]]}" if names[j] in units else ""
-        basis = "typical" if is_far else run.vocabulary.expectation
+        basis = "typical" if is_far else expectation
         rounded = expected if beyond else float(f"{expected:.{digits}g}")
         amount, end = f"about {number(rounded, digits + 1)}", ""
         if beyond:

@@ -276,7 +276,7 @@ class Run:
         return twin
 
     def tier(self, rows: Array | slice | int) -> Array:
-        return np.where(self.clear[rows], "clear", np.where(self.flagged[rows], "borderline", ""))
+        return text_array(["", "borderline", "clear"])[np.where(self.clear[rows], 2, self.flagged[rows])]
 
     @cached_property
     def _columns(self) -> Array | slice:

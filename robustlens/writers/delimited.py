@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
 from math import inf
 from types import NoneType
 from typing import Any, BinaryIO
@@ -15,6 +17,7 @@ from robustlens.writers.sheets import Sheet
 
 # A spreadsheet runs text that begins so, unless it is a plain number.
 _FORMULA = re.compile(r"(?![-+][\d.]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
+_SPECIAL = '=+-@\t"\r\n'  # text without these is neither a formula nor in need of quotes
 _NEEDS_QUOTES = re.compile('["\r\n]')
 
 
@@ -28,13 +31,12 @@ def write_delimited(
 
 
 def _lines(blocks: Sequence[Array], separator: str) -> bytes:
-    parts = []
-    for block in (block.reshape(len(block), -1) for block in blocks if block.size):
-        if block.dtype != object and not np.isinf(block).any():
-            exact = np.ascontiguousarray(block, dtype=float if block.dtype.kind == "f" else np.int64)
-            parts.append(_numbers(exact, separator)[1:-1].split(f"]{separator}["))
+    parts: list[list[str]] = []
+    for kind, alike in groupby((block.reshape(len(block), -1) for block in blocks if block.size), _kind):
+        if kind is object:
+            parts += [_column(cells.tolist(), separator) for block in alike for cells in block.T]
         else:
-            parts += [_column(cells, separator) for cells in block.T.tolist()]
+            parts.append(_rows(np.ascontiguousarray(np.hstack(list(alike), dtype=kind)), separator))
     lines = (
         map(separator.join, zip(*parts, strict=True))
         if len(parts) > 1
@@ -43,21 +45,33 @@ def _lines(blocks: Sequence[Array], separator: str) -> bytes:
     return "\r\n".join([*lines, ""]).encode(errors="replace")  # a file's name need not be valid Unicode
 
 
-def _numbers(values: Any, separator: str) -> str:
+def _kind(block: Array) -> type:
+    if block.dtype == object or np.isinf(block).any():  # JSON has no infinity
+        return object
+    return float if block.dtype.kind == "f" else int
+
+
+def _rows(numbers: Array, separator: str) -> list[str]:
     """A JSON list is nearly CSV, and orjson spells the shortest exact digits ten times as fast as Python."""
-    text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    return text[1:-1].replace("null", "").replace(",", separator)
+    is_column = numbers.shape[1] == 1
+    text = orjson.dumps(numbers.ravel() if is_column else numbers, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    if np.isnan(numbers).any():
+        text = text.replace("null", "")
+    if is_column:
+        return text[1:-1].split(",")
+    rows = text[2:-2].split("],[")
+    return rows if separator == "," else [row.replace(",", separator) for row in rows]
 
 
 def _column(cells: list[Any], separator: str) -> list[str]:
-    kinds = set(map(type, cells))
-    if kinds == {str}:
-        if "".join(cells).isalnum():
+    with suppress(TypeError):  # unless all are text
+        text = "".join(cells)
+        if not any(mark in text for mark in _SPECIAL + separator):
             return cells
-        spelt = {cell: _field(cell, separator) for cell in set(cells)}
-        return list(map(spelt.__getitem__, cells))
-    if kinds <= {int, float, NoneType} and {inf, -inf}.isdisjoint(cells):  # JSON has no infinity
-        return _numbers(cells, separator).split(separator)
+        return [cell and _field(cell, separator) for cell in cells]
+    distinct = set(cells)
+    if set(map(type, distinct)) <= {int, float, NoneType} and distinct.isdisjoint({inf, -inf}):
+        return orjson.dumps(cells).decode()[1:-1].replace("null", "").split(",")
     return [_field(cell, separator) for cell in cells]
 
 

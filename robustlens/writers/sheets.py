@@ -50,7 +50,11 @@ class Sheet:
 
 def _pattern(run: Run, rows: Array) -> Array:
     numbers = patterns(run).numbers[rows]
-    return np.where(numbers > 0, numbers.astype(object), _empty(run, rows))
+    return _unless(numbers == 0, numbers)
+
+
+def _unless(unknown: Array, integers: Array) -> Array:
+    return np.where(unknown, text_array(None), integers) if unknown.any() else integers
 
 
 def _filled_cells(run: Run, rows: Array) -> Array:
@@ -58,7 +62,7 @@ def _filled_cells(run: Run, rows: Array) -> Array:
     if len(known):
         completed = known[np.searchsorted(known, rows).clip(max=len(known) - 1)] == rows
         counts[completed] = np.isnan(run.values(rows[completed])).sum(axis=1)
-    return np.where(run.verdicts[rows] == NOT_ANALYSED, _empty(run, rows), counts.astype(object))
+    return _unless(run.verdicts[rows] == NOT_ANALYSED, counts)
 
 
 def _p_value(run: Run, rows: Array) -> Array:
@@ -205,9 +209,9 @@ def _judgements(run: Run, rows: Array, offset: int) -> list[Array]:
         rows + offset + 1,
         run.dataset.labels_of(rows, offset),
         text_array(run.verdict_names)[verdicts],
-        np.where(verdicts == NOT_ANALYSED, text_array(None), run.flagged[rows].astype(int)),
+        _unless(verdicts == NOT_ANALYSED, run.flagged[rows].astype(int)),
         run.severity[rows],
-        run.tier(rows).astype(object),
+        run.tier(rows),
         run.excluded[rows].astype(int),
         *reasons(run, rows),
         run.distances[rows],
