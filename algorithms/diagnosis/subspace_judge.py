@@ -127,8 +127,13 @@ class SubspaceJudge(Judge):
     def _residuals(self, rows: Array) -> tuple[Array, Array]:
         """Each cell's residual, and its residual from a fit to the other variables alone."""
         P = self.subspace.components
-        residuals, freedom = rows - rows @ P.T @ P, 1 - squared_norms(P.T)
-        return residuals, residuals * np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
+        residuals = rows - rows @ P.T @ P
+        return residuals, residuals * self._inflation
+
+    @property
+    def _inflation(self) -> Array:
+        freedom = 1 - squared_norms(self.subspace.components.T)
+        return np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
 
     def _mended(self, rows: Array) -> Array:
         """The worst few cells, replaced from the rest. One wild cell would distort what all others expect.
@@ -136,16 +141,18 @@ class SubspaceJudge(Judge):
         As in `fill`, but by the precision matrix Ω: the cells S become -Ω[S, S]⁻¹ Ω[S, rest] x[rest].
         """
         P, (n, p) = self.subspace.components, rows.shape
-        precision = np.eye(p) - P.T / (1 + self._shrinkage) @ P
+        shrunk, apart = P.T / (1 + self._shrinkage), np.eye(p) - P.T @ P
+        precision = np.eye(p) - shrunk @ P
         mended, active, cells = rows.copy(), np.arange(n), np.empty((n, 0), dtype=np.intp)
         for _ in range(min(MOST_MENDED_CELLS, (p - len(P)) // 2)):
-            residuals, blame = self._residuals(mended[active])
-            off = squared_norms(residuals) > self.limits.cutoffs[1] ** 2
-            blame *= residuals
+            blame = mended[active] @ apart
+            off = squared_norms(blame) > self.limits.cutoffs[1] ** 2
+            blame *= blame
+            blame *= self._inflation
             np.put_along_axis(blame, cells, -1, axis=1)
             active, cells = active[off], np.column_stack([cells, blame.argmax(axis=1)])[off]
             mended[active[:, None], cells] = 0
-            pulls = np.take_along_axis(mended[active] @ precision, cells, axis=1)[..., None]
-            among = precision[cells[:, :, None], cells[:, None]]
-            mended[active[:, None], cells] = -np.linalg.solve(among, pulls)[..., 0]
+            scores = mended[active] @ P.T
+            pulls, among = shrunk[cells] @ scores[..., None], precision[cells[:, :, None], cells[:, None]]
+            mended[active[:, None], cells] = np.linalg.solve(among, pulls)[..., 0]
         return mended

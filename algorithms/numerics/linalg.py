@@ -1,6 +1,7 @@
 """Moments, eigenvectors and rank, computed so that neither an offset nor one wild row costs precision."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -46,16 +47,20 @@ def moments(X: Array, weights: Array | None = None, progress: Reporter | None = 
 
     sums, products = zip(*blockwise(accumulate, n, p, progress, least=p), strict=True)
     total = len(trusted) if choosing else 1
-    shift = sum(sums) / total
-    scatter = sum(products) - total * np.outer(shift, shift)
-    return origin + shift, scatter / max(total - 1, 1)
+    shift, scatter = sum(sums) / total, reduce(np.add, products)
+    scatter -= np.outer(total * shift, shift)
+    scatter /= max(total - 1, 1)
+    return origin + shift, scatter
 
 
 def leading_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     """The largest eigenvalues of a symmetric matrix, falling, and their eigenvectors as rows."""
     order = len(matrix)
     if order >= LANCZOS_ORDER and count <= order // 20 and (size := np.trace(matrix)) > 0:
-        values, vectors = lanczos(lambda vector: matrix @ vector / size, order, count)
+        from scipy.linalg.blas import dsymv  # it reads one triangle, and so takes half the time
+
+        columns = np.asfortranarray(matrix.T, dtype=float)
+        values, vectors = lanczos(lambda vector: dsymv(1 / size, columns, vector), order, count)
         return values * size, vectors
     values, vectors = np.linalg.eigh(matrix)
     return values[::-1][:count], vectors.T[::-1][:count]

@@ -121,7 +121,8 @@ def baseline(run: Run) -> Baseline:
 
 
 def _residuals(run: Run, X: Array, rows: Array) -> Array:
-    return X - run.model.judge.attribute(X, run.verdicts[rows]).fitted
+    judge, verdicts = run.model.judge, run.verdicts[rows]
+    return X - np.vstack(blockwise(lambda some: judge.attribute(X[some], verdicts[some]).fitted, *X.shape))
 
 
 def _in_spreads(values: Array, spread: Array) -> Array:

@@ -101,14 +101,14 @@ LATER_COLUMNS = (
 
 
 def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None) -> Sheet:
-    """With an `offset`, new samples are one piece of their input, and so many rows came before them."""
+    """With an `offset`, it is one piece of the file of samples, and so many rows came before it."""
     later, partial = _later_columns([run]), offset is not None and not run.is_fit
     makers = [_empty if partial and column.needs_all_rows else column.cells for column in later]
     chosen, metadata = np.arange(len(run)) if rows is None else rows, run.dataset.metadata
 
     def cells(piece: slice) -> list[Array]:
         some = chosen[piece]
-        own, inputs = _judgements(run, some, offset or 0), _inputs(run.dataset.table, metadata, some)
+        own, inputs = _judgements(run, some, offset), _inputs(run.dataset.table, metadata, some)
         return [*own, inputs, *(make(run, some) for make in makers)]
 
     return Sheet(_headings(run, metadata, later), len(chosen), cells)
@@ -125,7 +125,7 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
         return [np.vstack([part(*each) for each in lineup.split(rows[piece])])]
 
     def part(judged: Run, some: Array) -> Array:
-        own = _side_by_side(_judgements(judged, some, 0))
+        own = _side_by_side(_judgements(judged, some, None))
         # A new sample has no stability.
         unknown = np.full((len(some), len(headings) - len(names) - len(later) - own.shape[1]), None)
         inputs = _inputs(judged.dataset.table, names, some)
@@ -203,11 +203,13 @@ def _headings(run: Run, inputs: Sequence[str], later: Sequence[LaterColumn]) -> 
     return list(headings)
 
 
-def _judgements(run: Run, rows: Array, offset: int) -> list[Array]:
-    verdicts = run.verdicts[rows]
+def _judgements(run: Run, rows: Array, offset: int | None) -> list[Array]:
+    verdicts, numbers = run.verdicts[rows], rows + (offset or 0) + 1
+    # In a file of text, a number looks the same as a label that spells it, and is far quicker to write.
+    by_number = offset is not None and run.dataset.label is None
     columns: list[Array] = [
-        rows + offset + 1,
-        run.dataset.labels_of(rows, offset),
+        numbers,
+        numbers if by_number else run.dataset.labels_of(rows, offset or 0),
         text_array(run.verdict_names)[verdicts],
         _unless(verdicts == NOT_ANALYSED, run.flagged[rows].astype(int)),
         run.severity[rows],
