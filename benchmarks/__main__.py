@@ -5,7 +5,16 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-names = sys.argv[1:] or ["peers", "scaling", "cells", "reading", "streaming", "window", "calibration"]
+names = sys.argv[1:] or [
+    "commands",
+    "peers",
+    "scaling",
+    "cells",
+    "reading",
+    "streaming",
+    "window",
+    "calibration",
+]
 if "quality" in names:
     if names[:-1] != ["quality"]:
         sys.exit("Usage: python -m benchmarks quality FOLDER")

@@ -1,5 +1,6 @@
 """Test data, timing and tables."""
 
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable
@@ -10,6 +11,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 
 K = 5
+COMMAND = [sys.executable, str(Path(__file__).parent.parent / "main.py")]
 
 
 def contaminated(n: int, p: int) -> Array:
@@ -32,10 +34,10 @@ def write_csv(path: Path, X: Array, times: int = 1) -> Path:
     return path
 
 
-def seconds(job: Callable[[], object], repeats: int = 3) -> float:
+def seconds(job: Callable[[], object], repeats: int = 3, patience: float = 8) -> float:
     """The best of several runs; a slow job runs once."""
     times: list[float] = []
-    while len(times) < repeats and sum(times) < 8:
+    while len(times) < repeats and sum(times) < patience:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

@@ -1,7 +1,6 @@
 """The peak memory of `robustlens score`, as its input grows."""
 
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -10,9 +9,8 @@ import psutil
 import pyarrow
 from pyarrow.parquet import ParquetWriter
 
-from benchmarks.common import K, contaminated, print_table, write_csv
+from benchmarks.common import COMMAND, K, contaminated, print_table, write_csv
 
-COMMAND = [sys.executable, str(Path(__file__).parent.parent / "main.py")]
 PIECE = 100_000
 
 

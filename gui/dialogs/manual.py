@@ -20,6 +20,7 @@ PAGES = {
     "commands.md": "Commands and Python",
     "formats.md": "File formats",
     "performance.md": "Performance",
+    "installing.md": "Installing and building",
     "architecture.md": "Architecture",
 }
 PICTURE_WIDTH = 720
