@@ -16,7 +16,7 @@ LICENCE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 
 def gather(folder: Path, binaries: Iterable[str]) -> None:
-    shutil.copytree(HERE / "texts", folder)
+    shutil.copytree(HERE / "texts", folder, copy_function=shutil.copyfile)
     bundled = [*libraries().values(), distribution("pyinstaller")]  # whose loader starts the program
     with (folder / "README.txt").open("a", encoding="utf-8") as index:
         for library in sorted(bundled, key=lambda each: each.name.lower()):

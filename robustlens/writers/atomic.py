@@ -52,7 +52,7 @@ def _put_in_place(written: Mapping[Path, Path]) -> None:
             for path in order:
                 with _refusing_unwritable(path):
                     if path in copies:
-                        shutil.copy2(path, copies[path])
+                        shutil.copy(path, copies[path])
                     written[path].replace(path)
                 placed.append(path)
         except BaseException:
