@@ -89,7 +89,8 @@ class Trial:
         self.longest_stall(self.settle, linger=1.5)  # the chores that piled up while the file was written
         found = {"Longest stall while loading (ms)": self.longest_stall(partial(self.window.open_path, path))}
         self.workspace.document.change_parameters("components", n_components=K)
-        found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger)
+        # It lingers while the textbook settings are fitted beside the suggested ones.
+        found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger, linger=5)
         found |= self.gestures() | self.order()
         found["Cancel (ms)"] = self.cancelling()
         run, folder = self.workspace.document.run, path.parent

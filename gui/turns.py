@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 
 TURN_SECONDS = 0.015
 PAUSE_MS = 4  # in which the window paints what is ready, and answers the user
+LAYOUT_DEPTH = 8  # a change of size climbs one widget in each pass, and would be painted after each
 
 
 class Turns(QObject):
@@ -29,5 +30,7 @@ class Turns(QObject):
             chore = next(iter(self.waiting))
             del self.waiting[chore]
             chore()
+        for _ in range(LAYOUT_DEPTH):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         if self.waiting:
             self._clock.start(PAUSE_MS)

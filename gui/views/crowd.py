@@ -66,24 +66,28 @@ class Crowd:
 
 
 class Finder:
-    """Finds the points in a rectangle. It reads two bytes of each, and the coordinates only of near ones."""
+    """Finds the points in a rectangle. They are sorted into a grid, so that only near ones are read."""
+
+    SIDE = 256  # cells, which 16 bits can number: NumPy sorts those in one pass
 
     def __init__(self, x: Array, y: Array) -> None:
         self._values = x, y
         self._ranges = padded(x), padded(y)
-        self._strips = [self._strip(values, axis) for axis, values in enumerate(self._values)]
+        cells = self._strip(x, 0) * self.SIDE + self._strip(y, 1)
+        self._rows = np.argsort(cells.astype(np.uint16), kind="stable")
+        self._starts = np.r_[0, np.bincount(cells, minlength=self.SIDE**2).cumsum()]
 
     def within(self, one: Sequence[float], other: Sequence[float]) -> Array:
         """The rectangle is given by opposite corners."""
-        sides, near = np.sort([one, other], axis=0).T, np.ones(len(self._strips[0]), dtype=bool)
-        for axis, strips in enumerate(self._strips):
-            first, last = self._strip(sides[axis], axis)
-            near &= (strips >= first) & (strips <= last)
-        rows = np.flatnonzero(near)
+        sides = np.sort([one, other], axis=0).T
+        (left, right), (bottom, top) = self._strip(sides[0], 0), self._strip(sides[1], 1)
+        strips = np.arange(left, right + 1) * self.SIDE
+        stretches = map(slice, self._starts[strips + bottom], self._starts[strips + top + 1])
+        rows = np.concatenate([self._rows[stretch] for stretch in stretches])
         for values, (low, high) in zip(self._values, sides, strict=True):
             rows = rows[((found := values[rows]) >= low) & (found <= high)]
         return rows
 
     def _strip(self, values: Array, axis: int) -> Array:
         low, high = self._ranges[axis]
-        return cells_of(values, low, high, 254).astype(np.uint8)
+        return cells_of(values, low, high, self.SIDE - 2)

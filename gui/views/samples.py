@@ -63,6 +63,7 @@ class SampleGrid(Grid):
         self._selection = selection
         self._anchor = 0
         self.order = np.zeros(0, dtype=np.intp)
+        self._places: Array | None = None  # of each sample in that order
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own painting asks for seven roles of every cell, which takes a third of a click's time."""
@@ -135,6 +136,7 @@ class SampleGrid(Grid):
 
     def show_rows(self, listing: SampleTable | None, order: Array | None = None) -> None:
         self.order, model = np.zeros(0, dtype=np.intp) if order is None else order, self.model()
+        self._places = None
         if (
             isinstance(model, SamplesModel)
             and model.listing is listing
@@ -158,7 +160,10 @@ class SampleGrid(Grid):
                 )
 
     def reveal(self, sample: int) -> None:
-        for place in np.flatnonzero(self.order == sample).tolist():
+        if self._places is None:
+            self._places = np.full(self.order.max(initial=-1) + 1, -1)
+            self._places[self.order] = np.arange(len(self.order))
+        if sample < len(self._places) and (place := int(self._places[sample])) >= 0:
             self._anchor = place
             self.setCurrentIndex(self.model().index(place, max(self.columnAt(0), 0)))
 

@@ -85,11 +85,14 @@ class Scatter(Canvas):
             return None
         x, y = self._cloud.x, self._cloud.y
         self._finder = self._finder or Finder(x, y)
-        near = self._finder.within(*(self.to_data(pixel + QPointF(side, side)) for side in (-REACH, REACH)))
-        across, down = self.to_pixels(x[near], y[near])
-        return (
-            int(near[np.argmin((across - pixel.x()) ** 2 + (down - pixel.y()) ** 2)]) if len(near) else None
-        )
+        for reach in (1, REACH):  # in a crowd, the nearest point is within a pixel
+            corners = (self.to_data(pixel + QPointF(side, side)) for side in (-reach, reach))
+            near = self._finder.within(*corners)
+            across, down = self.to_pixels(x[near], y[near])
+            gaps = np.hypot(across - pixel.x(), down - pixel.y())
+            if len(near) and (reach == REACH or gaps.min() <= reach):
+                return int(near[gaps == gaps.min()].min())
+        return None
 
     def rest(self) -> None:
         self._settled.stop()

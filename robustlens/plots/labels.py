@@ -17,7 +17,10 @@ def place_labels(
     centers = points[:, None] + SIDES * (half + gap)
     free = np.all((centers >= half) & (centers + half <= area), axis=2)
     free &= np.all((points >= 0) & (points <= area), axis=1)[:, None]
-    across, down = (np.abs(centers[..., j, None] - avoid[:, j]) < half[..., j, None] + 2 for j in (0, 1))
+    across, down = (
+        np.abs(centers[..., j, None] - values) < half[..., j, None] + 2
+        for j, values in enumerate(np.ascontiguousarray(avoid.T))
+    )
     free &= ~np.any(across & down, axis=2)
     placed: dict[int, Array] = {}
     for index, choices in enumerate(free):
