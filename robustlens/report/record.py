@@ -143,8 +143,9 @@ def edits_of(run: Run) -> Iterator[Block]:
 
 def settings_of(run: Run) -> Grid:
     model, names, known = run.model, run.model.layout.names, declared(run.model.method)
-    values = run.recipe.estimator().get_params() | {"cutoffs": run.limits.kind}
+    values = run.recipe.estimator().get_params()
     words = {name: param.worded(values[name]) for name, param in known.items()}
+    words["cutoffs"] = run.limits.kind  # which another setting may have decided
     words["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
     lines = [
         ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],

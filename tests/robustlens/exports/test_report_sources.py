@@ -1,6 +1,7 @@
 import hashlib
 
 import numpy as np
+import pytest
 
 from algorithms.progress import Reporter
 from robustlens.analysis.scoring import score
@@ -60,3 +61,15 @@ def test_a_report_on_new_samples_leads_with_them_and_names_the_bytes_that_were_r
     with (tmp_path / "copy.rlmodel").open("wb") as file:
         store(model, file, Reporter())
     assert b"kiln.rlmodel" not in (tmp_path / "copy.rlmodel").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("flags", "kind"),
+    [(["--known-good"], "known-good"), (["--set", "skew=true"], "adjusted boxplot"), ([], "calibrated")],
+)
+def test_the_report_names_the_cutoffs_that_were_used(command, tmp_path, flags, kind):
+    source, saved = table_file(tmp_path / "good.csv", 80), tmp_path / "kiln.rlmodel"
+    assert command("fit", source, "-k", 2, *flags, "--out", tmp_path, "--export", saved)[0] == 0
+    run = score(load(Model, saved), read_table(table_file(tmp_path / "day.csv", 3)))
+    grids = [block for block in report_of(run, Reporter()) if isinstance(block, Grid)]
+    assert any(["Cutoffs", kind] in grid.lines for grid in grids)
