@@ -1,6 +1,7 @@
 """Thermo OMNIC SPA: one spectrum."""
 
 from pathlib import Path
+from struct import unpack_from
 
 from algorithms import InputError
 from robustlens.readers.instruments.common import beginning, instrument, spectrum, time_text
@@ -8,6 +9,18 @@ from robustlens.readers.reading import Spectrum
 
 SIGNATURE = b"Spectral Data File"
 UNITS = {"cm^-1": "cm⁻¹", "nm": "nm", "um": "µm"}
+FIRST_KEY, KEY_BYTES = 304, 16
+HEADER_KEY, LAST_KEYS = 2, (0, 1)
+
+
+def _check_points(data: bytes) -> None:
+    """The library makes room for the promised axis unseen, which one damaged byte turns into gigabytes."""
+    for start in range(FIRST_KEY, len(data), KEY_BYTES):
+        key, position = unpack_from("<BxI", data, start)
+        if key in LAST_KEYS:
+            return
+        if key == HEADER_KEY and (points := unpack_from("<4xI", data, position)[0]) > len(data):
+            raise InputError(f"It is damaged: its header promises {points:,} points in {len(data):,} bytes.")
 
 
 def parse(path: Path) -> list[Spectrum]:
@@ -15,6 +28,7 @@ def parse(path: Path) -> list[Spectrum]:
 
     if not beginning(path).startswith(SIGNATURE) or path.suffix.lower() != ".spa":  # a group begins alike
         raise InputError("Of OMNIC's files, only SPA can be read. Save each spectrum as an SPA file.")
+    _check_points(path.read_bytes())
     file = OMNICReader(path)
     (time,), (name,) = file.y_labels
     facts: dict[str, str | float] = {"sample name": name, "time": time_text(time)}

@@ -91,6 +91,7 @@ def test_values_axis_and_unit(write, name, data, unit):
         ("a.spc", spc([Y], version=0x4D), "old SPC"),
         ("a.spc", spc([Y])[:-8], "damaged"),
         ("a.spa", spa(points=13), "promises 13 points"),
+        ("a.spa", spa(points=10**7), "10,000,000 points in 848 bytes"),
         ("a.spg", spa(), "only SPA"),
         ("a.wdf", wdf(Y[None], X, promised=2), "promises 24 values"),
         ("a.wdf", wdf(Y[None], X)[:512] + bytes(99), "cut short"),
