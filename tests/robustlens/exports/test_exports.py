@@ -16,6 +16,7 @@ from robustlens.examples import load_example
 from robustlens.recipe import Recipe
 from robustlens.report.command import command_for
 from robustlens.report.content import Grid, report_of
+from robustlens.report.shells import Bash
 from tests.samples import assay, dataset_of, near_plane
 
 TRICKY = ["<b>$x^$</b> & Ω", "=1+1"]
@@ -34,6 +35,13 @@ def export(command, tmp_path):
         return tmp_path / name
 
     return run
+
+
+@pytest.fixture
+def in_bash(monkeypatch):
+    """On Windows too, since shlex cannot read PowerShell."""
+    monkeypatch.setattr("robustlens.report.command.SHELL", Bash())
+    monkeypatch.setattr("robustlens.report.record.SHELL", Bash())
 
 
 def test_the_workbook_holds_the_results_and_no_formula(export, tmp_path):
@@ -83,6 +91,7 @@ def test_both_reports_say_the_same_and_keep_labels_as_text(export):
             assert part in text
 
 
+@pytest.mark.usefixtures("in_bash")
 def test_the_command_in_the_report_repeats_the_run(export, command, tmp_path, monkeypatch):
     options = [
         "--method",
@@ -105,6 +114,7 @@ def test_the_command_in_the_report_repeats_the_run(export, command, tmp_path, mo
     ).read_bytes()
 
 
+@pytest.mark.usefixtures("in_bash")
 def test_the_command_overrides_an_example_and_lists_many_rows_briefly(command, tmp_path, monkeypatch):
     dataset = load_example("glass")
     dataset = dataset.with_role(dataset.variables[:1], Role.METADATA)
