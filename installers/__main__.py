@@ -35,6 +35,9 @@ def freeze(app: Path) -> None:
     folders = [f"--distpath={app.parent}", f"--workpath={WORK / sys.platform}"]
     PyInstaller.__main__.run(["--noconfirm", *folders, str(HERE / "robustlens.spec")])
     shutil.copyfile(ROOT / "LICENSE", app / "LICENSE.txt")
+    # Windows uses its own C runtime. Wine's lacks functions that NumPy calls, and gives way to one put here.
+    for runtime in app.glob("_internal/ucrtbase.dll"):
+        shutil.copy(runtime, app)
 
 
 if __name__ == "__main__":
