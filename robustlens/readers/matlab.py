@@ -13,7 +13,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.readers.reading import check_size
 
 Variables = dict[str, Array | None]  # None for one of a kind that cannot be read
-HEADER_BYTES, COMPRESSED = 128, 15
+HEADER_BYTES, COMPRESSED, OPAQUE = 128, 15, 17
 
 
 def load(path: Path) -> Variables:
@@ -35,10 +35,12 @@ def _load_classic(path: Path) -> Variables:
     for name, part in parts:
         if not name:  # what MATLAB keeps for itself about objects
             continue
-        unpacked = 0 if is_first_version else _unpacked_bytes(part) / 16
-        if name == "None":  # an object, whose name is inside it
+        size, is_object = (0, False) if is_first_version else _announced(part)
+        unpacked = size / 16
+        if is_object:
             check_size(unpacked)
-            variables[_object_name(loadmat(part))] = None
+            # Before 1.18, SciPy leaves an object's name inside it.
+            variables[_object_name(loadmat(part)) if name == "None" else name] = None
             continue
         check_size(cells := cells + max(unpacked, sum(prod(shape) for _, shape, _ in whosmat(part))))
         for key, value in loadmat(part, simplify_cells=True).items():
@@ -47,14 +49,15 @@ def _load_classic(path: Path) -> Variables:
     return variables
 
 
-def _unpacked_bytes(part: BytesIO) -> int:
-    """The shape of a struct says nothing about its size."""
+def _announced(part: BytesIO) -> tuple[int, bool]:
+    """The bytes once unpacked, on which the shape of a struct says nothing, and whether it is an object."""
     start = part.getbuffer()[: HEADER_BYTES + 4096].tobytes()
     number = np.dtype("<u4" if start[HEADER_BYTES - 2 : HEADER_BYTES] == b"IM" else ">u4")
-    kind, size = np.frombuffer(start, number, 2, HEADER_BYTES)
-    if kind == COMPRESSED:
-        _, size = np.frombuffer(zlib.decompressobj().decompress(start[HEADER_BYTES + 8 :], 8), number)
-    return int(size)
+    element = start[HEADER_BYTES:]
+    if np.frombuffer(element, number, 1)[0] == COMPRESSED:
+        element = zlib.decompressobj().decompress(element[8:], 20)
+    _, size, _, _, flags = np.frombuffer(element, number, 5).tolist()
+    return size, flags & 0xFF == OPAQUE
 
 
 def _object_name(loaded: dict[str, Any]) -> str:

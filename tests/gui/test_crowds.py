@@ -57,4 +57,4 @@ def test_the_finder_agrees_with_a_look_at_every_point():
     finder = Finder(*points.T)
     for corners in random.standard_cauchy((50, 2, 2)):
         inside = np.all((points >= corners.min(axis=0)) & (points <= corners.max(axis=0)), axis=1)
-        assert finder.within(*corners).tolist() == np.flatnonzero(inside).tolist()
+        assert sorted(finder.within(*corners)) == np.flatnonzero(inside).tolist()

@@ -4,7 +4,8 @@ from tests.samples import assay
 
 def test_the_user_marks_the_table_in_a_file_that_was_refused(user, tmp_path):
     table = assay()[:40].assign(oven=range(500, 540, 1))
-    (tmp_path / "a.csv").write_text(f"Run 7\n{table.to_csv(index=False)}1,2,3,4,5,6,7,8,9,10,11,12,13,14\n")
+    body = table.to_csv(index=False, lineterminator="\n")
+    (tmp_path / "a.csv").write_text(f"Run 7\n{body}1,2,3,4,5,6,7,8,9,10,11,12,13,14\n")
     user.open(tmp_path / "a.csv")
     assert "Line 43" in user.text("errorBanner")
     user.press("Show the File…")

@@ -18,8 +18,14 @@ ACTIONS, SEEDS = int(os.environ.get("RANDOM_ACTIONS", "120")), int(os.environ.ge
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, tmp_path, seed):
     monkey = Monkey(analysed, tmp_path, seed)
+
+    def has_been_thorough():
+        return monkey.during_jobs > 10 and len(monkey.results) > 3
+
     try:
-        for _ in range(ACTIONS):
+        for taken in range(4 * ACTIONS):  # on a slow machine, fewer fits end before they are cancelled
+            if taken >= ACTIONS and has_been_thorough():
+                break
             monkey.act()
             if monkey.random.random() < 0.4:
                 monkey.check()
@@ -28,7 +34,7 @@ def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, t
         while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             assert front.objectName() != "crash", front.detailedText()
             front.close()
-    assert monkey.during_jobs > 10 and len(monkey.results) > 3
+    assert has_been_thorough()
     analysed.qtbot.waitUntil(lambda: not worker.keeper().jobs, timeout=30_000)
 
 
