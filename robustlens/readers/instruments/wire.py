@@ -27,7 +27,9 @@ def parse(path: Path) -> list[Spectrum]:
     from wdf import Wdf, WdfFlags
 
     sizes = _block_sizes(path)
-    with Wdf(str(path)) as file:
+    # Given a path, the library leaves a damaged file open, and Windows then keeps it locked.
+    with path.open("rb") as stream:
+        (file := Wdf()).open_fd(stream)
         header = file.hdr
         count, cells = header.ncollected, header.ncollected * header.npoints
         if header.flags & WdfFlags.Multitrack:

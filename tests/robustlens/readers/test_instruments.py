@@ -106,6 +106,14 @@ def test_a_misread_is_refused_alone_and_skipped_in_a_folder(write, name, data, c
     assert len(table) == 1 and table.notes[0].startswith(f"Skipped {name}:") and cause in table.notes[0]
 
 
+@pytest.mark.parametrize("start", [b"\n\n\xfe\xfe", b"Spectral Data File", b"WDF1\x01\0\0\0"])
+def test_a_stump_is_refused_and_is_not_left_locked(write, start):
+    with pytest.raises(InputError) as refusal:
+        read_table(path := write("stump", start))
+    path.unlink()  # Windows refuses this while the error holds the file open
+    assert str(refusal.value).startswith("stump: ")
+
+
 def test_opus_gives_its_result_and_not_the_reference(write, monkeypatch):
     params = SimpleNamespace(mxy=Y.max(), csf=1, dxu="WN")
     result = SimpleNamespace(x=X, y=Y, params=params, label="Absorbance", datetime=datetime(2020, 1, 2, 3, 4))
