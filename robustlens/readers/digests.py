@@ -31,6 +31,7 @@ class Digests:
 
     def close(self) -> None:
         self._stop.set()
+        wait([self._found])  # on Windows, a file that is still open cannot be moved or replaced
 
     def origin(self) -> Origin:
         """With the digests, unless a file has changed meanwhile: they could be of other bytes."""
