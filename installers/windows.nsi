@@ -1,5 +1,9 @@
 ; An installer for one user, which needs no administrator. packing.py defines the names in capitals.
 Unicode true
+; 64 bits, like the app, where NSIS can: Debian's does. Wine often cannot run a program of 32 bits.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+    Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
