@@ -61,6 +61,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     dataset, layout = analysed(dataset, recipe)
     values = recipe.overlay(dataset.variables).over(dataset.values)
     included, learned = ~recipe.excludes(len(values)), {}
+    _require_enough(included, layout)  # already, since steps learn from these rows
     for place, step in enumerate(recipe.steps):
         validate(step)
         if (lesson := step.fit(values if included.all() else values[included], layout)) is not None:
@@ -68,12 +69,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         values = _transformed(values, step, layout, lesson, progress)
     usable = is_usable(values)
     fitted = usable & included
-    if (count := int(fitted.sum())) < FEWEST_ROWS:
-        if len(values) == 1 and layout.kind == Kind.SPECTRA:
-            raise InputError(ALONE)
-        raise InputError(
-            f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
-        )
+    _require_enough(fitted, layout)
     training = values if fitted.all() else values[fitted]
     scale = recipe.scale
     if scale == "auto":
@@ -85,6 +81,15 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     _warn_of_odd_columns(training, scaler, layout, progress)
     preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
     return preparation, _scaled(values, scaler) if scaler else values, usable
+
+
+def _require_enough(fitted: Array, layout: Layout) -> None:
+    if len(fitted) == 1 and layout.kind == Kind.SPECTRA:
+        raise InputError(ALONE)
+    if (count := int(fitted.sum())) < FEWEST_ROWS:
+        raise InputError(
+            f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
+        )
 
 
 def _scaled(values: Array, scaler: Scaler) -> Array:

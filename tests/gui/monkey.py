@@ -212,8 +212,9 @@ class Monkey:
         run = session.run
         assert lineup.run is run and user.text("headline") == f"{finding(run)} {basis(run)}"
         assert user.find("outOfDate").isVisible() == session.is_out_of_date
-        if (canvas := user.canvas("outlierMap")).isVisible():
-            drawn, distances = canvas.plot_shown.cloud.x, lineup.shown(lineup.distances[:, 0])
+        if (canvas := user.find("outlierMap").scatter).isVisible():  # enlarged, it is not the view's child
+            meant = lineup.relative_distances if run.model.groups else lineup.distances
+            drawn, distances = canvas.plot_shown.cloud.x, lineup.shown(meant[:, 0])
             assert canvas.plot_shown.log or np.array_equal(drawn, distances, equal_nan=True)
         if run.is_fit and not session.is_out_of_date and run.model not in self.results:
             self.results.add(run.model)

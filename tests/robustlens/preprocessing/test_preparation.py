@@ -17,6 +17,13 @@ def prepared(table, **settings):
     return prepare(dataset_of(table), Recipe(scale="none", **settings), Reporter())[1]
 
 
+@pytest.mark.parametrize("step", STEPS.values())
+def test_no_step_tries_to_learn_from_no_rows(step):
+    table = spectra()
+    with pytest.raises(InputError, match="would have 0 rows"):
+        prepared(table, steps=(step(),), excluded=dict.fromkeys(range(len(table)), ""))
+
+
 def test_transforms_apply_in_order_to_the_chosen_range():
     table = spectra().set_index("sample") + 1
     expected = stats.zscore(np.log(table.loc[:, "500":"600"]), axis=1, ddof=1)
