@@ -19,6 +19,7 @@ from robustlens.explain import advice
 from robustlens.explain.codes import undeclared, with_negatives_replaced
 from robustlens.explain.roles import error_columns
 from robustlens.recipe import Recipe
+from robustlens.results.groups import grouping_columns
 from robustlens.results.run import Note
 from robustlens.results.session import Session
 
@@ -87,7 +88,8 @@ def _suggest(workspace: Workspace, note: Note) -> None:
 
 
 def _show_groups(workspace: Workspace, note: Note) -> None:
-    if workspace.has_fit():
+    run = workspace.document.run  # which may have changed since the note was drawn
+    if run and workspace.has_fit() and note.column in grouping_columns(run.dataset):
         present(GroupsDialog(workspace, note.column))
 
 
