@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.blocks import THREADS
+from algorithms.numerics.blocks import THREADS, blockwise
 from robustlens.readers.text.builder import TableBuilder
 from robustlens.readers.text.cells import USUAL_MARKERS
 
@@ -103,7 +103,8 @@ def _parse(
         )
     except ValueError:
         return None
-    lines = _count(data, start, "\n") + (data[-1:] != b"\n")
+    line_ends, separators = _counts(data, start, "\n" + separator)
+    lines = line_ends + (data[-1:] != b"\n")
     if frame.shape != (lines, builder.width) or any(
         kind.kind not in "if" for kind in frame.dtypes.array[plain]
     ):
@@ -113,9 +114,9 @@ def _parse(
     texts = frame.take(builder.textual, axis=1).to_numpy(dtype=object)
     # pandas refuses a line that is too long, but pads one that is too short. The total gives that away.
     quoted = "".join(map(str, texts.flat)).count(separator) if has_quotes else 0
-    values = np.stack([frame[column].to_numpy(dtype=float) for column in plain]).T
+    values = frame.take(plain, axis=1).to_numpy(dtype=float)  # no copy, if they are neighbours
     odd = not np.isfinite(values).all() and (np.isinf(values).any() or np.isnan(values).all(axis=1).any())
-    if odd or _count(data, start, separator) - quoted != lines * (builder.width - 1):
+    if odd or separators - quoted != lines * (builder.width - 1):
         return None
     if len(plain) == len(builder.numeric):
         return Parsed(values, texts, lines)
@@ -124,8 +125,12 @@ def _parse(
     return Parsed(numbers, texts, lines)
 
 
-def _count(data: bytes | mmap, start: int, letter: str) -> int:
-    """Five times as fast as bytes.count."""
-    step = 1 << 18
-    pieces = (np.frombuffer(data[at : at + step], np.uint8) for at in range(start, len(data), step))
-    return sum(int(np.count_nonzero(codes == ord(letter))) for codes in pieces)
+def _counts(data: bytes | mmap, start: int, letters: str) -> list[int]:
+    """How often each letter occurs. Ten times as fast as bytes.count."""
+
+    def count(piece: slice) -> list[int]:
+        codes = np.frombuffer(data, np.uint8, piece.stop - piece.start, start + piece.start)
+        return [int(np.count_nonzero(codes == ord(letter))) for letter in letters]
+
+    pieces = blockwise(count, len(data) - start, 1, least=1 << 20)
+    return [sum(counts) for counts in zip(*pieces, strict=True)]

@@ -16,13 +16,14 @@ _SUMMARY = re.compile(
 
 
 def is_summary(label: str) -> bool:
-    return bool(_SUMMARY.fullmatch(label))
+    # Most labels end in a digit, which is much quicker to see.
+    return not label[-1:].isdigit() and bool(_SUMMARY.fullmatch(label))
 
 
 def summary_rows(labels: Array, notes: list[str], doubts: list[str]) -> int:
     """How many of the last rows are summaries. Others that look like one are kept, and doubted."""
     labels = labels[-MOST_SEARCHED:]
-    places = [place for place, label in enumerate(labels) if _SUMMARY.fullmatch(label)]
+    places = [place for place, label in enumerate(labels) if is_summary(label)]
     if not places:
         return 0
     footer = labels[places[0] :]
