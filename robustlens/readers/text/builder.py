@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.blocks import blockwise
 from robustlens.data.dataset import is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, text_array
@@ -16,6 +15,7 @@ from robustlens.readers.names import COUNTER_NOTE, is_counter, unguarded, unique
 from robustlens.readers.reading import Extent, Reading
 from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.readers.text.numbers import NumberReader
+from robustlens.readers.text.rows import Rows
 from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.sieve import Sieve
 from robustlens.readers.text.structure import Record, clean_name, find_structure
@@ -50,12 +50,12 @@ class TableBuilder:
         self._taken = 0
         self._counted_from: int | None = None
         self._short: list[Record] = []
-        self._numbers: list[Array] = []
         self._texts: list[Array] = []
         sample = self._grid([record for record in head if record.line >= start])
         if not len(sample):
             raise InputError("It has a header but no data.")
         self.numeric, self.textual = self._plan(sample)
+        self._numbers = Rows(len(self.numeric))
         self.reader = NumberReader(sample, self.names, options, separator)
         self._add_grid(sample)
 
@@ -79,6 +79,10 @@ class TableBuilder:
     def _is_label(self, column: int) -> bool:
         return column in self._labels or is_named_like_id(self.names[column])
 
+    def expect(self, rows: int) -> None:
+        """A guess, which saves copying them if it is not too low."""
+        self._numbers.reserve(rows)
+
     def add(self, records: list[Record]) -> None:
         self._add_grid(self._grid(records))
 
@@ -88,12 +92,12 @@ class TableBuilder:
             cells = texts[:, np.searchsorted(self.textual, both)]
             numbers[:, np.searchsorted(self.numeric, both)] = self.reader.read(cells, both)
         self.sieve.passed(first_line, len(numbers))
-        self._numbers.append(numbers)
+        self._numbers.add(numbers)
         self._texts.append(texts)
 
     def _add_grid(self, grid: Array) -> None:
         if len(grid):
-            self._numbers.append(self.reader.read(grid[:, self.numeric], self.numeric))
+            self._numbers.add(self.reader.read(grid[:, self.numeric], self.numeric))
             self._texts.append(grid[:, self.textual])
 
     def _grid(self, records: list[Record]) -> Array:
@@ -120,14 +124,14 @@ class TableBuilder:
             )
 
     def __len__(self) -> int:
-        return sum(map(len, self._numbers))
+        return len(self._numbers)
 
     def take(self, last: bool = True) -> Reading:
         """The rows added since the last call, as a table."""
-        numbers, texts = _stacked(self._numbers), _stacked(self._texts)
-        self._numbers, self._texts = [numbers[:0].copy()], [texts[:0].copy()]
+        numbers, texts = self._numbers.take(), np.concatenate(self._texts)
+        self._texts = [texts[:0].copy()]
         self._taken += len(numbers)
-        text = {j: _tidied(texts[:, place].tolist()) for place, j in enumerate(self.textual.tolist())}
+        text = {j: _tidied(texts[:, place]) for place, j in enumerate(self.textual.tolist())}
         notes, doubts = list(self._structure.notes), list(self._structure.doubts)
         notes += dropped_notes([self.names[column] for column in self._dropped])
         count, ending = 0, self.sieve.ending()
@@ -224,22 +228,10 @@ def are_codes(joined: str) -> bool:
     return not re.search("[.,]", joined) and bool(_PADDED.search(joined))
 
 
-def _tidied(cells: list[str]) -> Array:
+def _tidied(cells: Array) -> Array:
     # One search is much quicker than a call for each cell.
-    return text_array(list(map(str.strip, map(unguarded, cells) if "'" in "".join(cells) else cells)))
-
-
-def _stacked(blocks: list[Array]) -> Array:
-    """The blocks as one array. Each is released once it is copied, so that the data are never held twice."""
-    whole = np.empty((sum(map(len, blocks)), blocks[0].shape[1]), dtype=blocks[0].dtype)
-    end = len(whole)
-    while blocks:
-        block = blocks.pop()
-        end -= len(block)
-        _copy(block, whole[end : end + len(block)])
-    return whole
-
-
-def _copy(source: Array, target: Array) -> None:
-    """In pieces that fit the cache, since pandas holds columns where we hold rows."""
-    blockwise(lambda rows: np.copyto(target[rows], source[rows]), len(source), source.shape[1])
+    joined = "".join(cells.tolist())
+    if "'" in joined:
+        return text_array([unguarded(cell).strip() for cell in cells])
+    has_spaces = joined.split(maxsplit=1) != [joined]
+    return text_array(list(map(str.strip, cells))) if has_spaces else np.ascontiguousarray(cells)

@@ -27,6 +27,7 @@ from robustlens.readers.text.structure import Record
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _OPENING_QUOTE = re.compile(r'(?:^|[,;|\s])"')
 HEAD_LETTERS, GRID_LETTERS, GRID_LINES = 1 << 20, 1 << 22, 5000
+ROOM_TO_SPARE = 1.5  # later lines may be shorter than the first
 
 
 def read(source: Path | str, options: ReadOptions, progress: Reporter) -> Reading:
@@ -37,7 +38,7 @@ def read(source: Path | str, options: ReadOptions, progress: Reporter) -> Readin
 def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: int = 0) -> Iterator[Reading]:
     """The table in one piece or, with no limit on its size, in pieces of about so many cells."""
     # Not before, since it needs pandas.
-    from robustlens.readers.text.regular import MOST_BYTES_AT_ONCE, blocks, parsed_blocks, parsed_rest
+    from robustlens.readers.text import regular
 
     first, last = chosen_lines(options)
     with opened(source, options) as (whole, size, notes):
@@ -57,7 +58,7 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
         head[:0] = split_lines(above, [], separator, (options.header or 0) - 1)[0]
         if options.transpose:
             count = 0
-            for text in blocks(file):
+            for text in regular.blocks(file, '"'):
                 progress.step(letters := letters + len(text), size)
                 records, line = split_lines(list(StringIO(text)), [], separator, line)
                 check_size(count := count + sum(len(record.cells) for record in records))
@@ -65,20 +66,24 @@ def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: 
             reading = from_chosen(head, options, separator, progress)
         else:
             builder = TableBuilder(head, options, separator)
-            at_once = not (cells or last or builder.sieve.rest) and letters < size <= MOST_BYTES_AT_ONCE
-            at_once = at_once and one_line_each and file.encoding == "utf-8-sig" and not is_gzip(Path(source))
-            if rest := parsed_rest(Path(source), line, builder, separator) if at_once else None:
+            rows = min(size * len(head) / letters, (cells or MOST_CELLS) / builder.width, last or size)
+            builder.expect(room := int(ROOM_TO_SPARE * rows))
+            at_once = not (cells or builder.sieve.rest) and letters < size <= regular.MOST_BYTES_AT_ONCE
+            at_once = at_once and one_line_each and regular.is_plain_utf8(file) and not is_gzip(Path(source))
+            if rest := regular.parsed_rest(Path(source), line, builder, separator) if at_once else None:
                 builder.add_parsed(rest.numbers, rest.texts, line + 1)
                 line += rest.lines
-            for text, parsed in () if rest or builder.sieve.rest else parsed_blocks(file, builder, separator):
-                progress.step(letters := letters + len(text), size)
+            ended = rest or builder.sieve.rest
+            for data, parsed in () if ended else regular.parsed_blocks(file, line, builder, separator):
+                progress.step(letters := letters + len(data), size)
                 if cells and len(builder) * builder.width >= cells:
                     yield builder.take(last=False)
+                    builder.expect(room)
                 if parsed:
                     builder.add_parsed(parsed.numbers, parsed.texts, line + 1)
                     line += parsed.lines
                 else:
-                    records, line = split_lines(list(StringIO(text)), [], separator, line)
+                    records, line = split_lines(list(StringIO(data.decode(), None)), [], separator, line)
                     builder.add(records)
                 check_size(0 if cells else len(builder) * builder.width)
                 if builder.sieve.rest:

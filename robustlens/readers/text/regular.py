@@ -1,6 +1,5 @@
 """The quick way through delimited text: blocks in which every line has all its cells, and plain numbers."""
 
-import re
 import warnings
 from collections import deque
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from io import BytesIO
 from itertools import islice
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import IO, AnyStr, NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
@@ -35,50 +34,63 @@ class Parsed(NamedTuple):
     lines: int  # counted in the bytes, and not by pandas
 
 
-def blocks(file: TextIO) -> Iterator[str]:
+class Census(NamedTuple):
+    line_ends: int
+    separators: int
+    quotes: int
+    nulls: int
+    lone_returns: int
+
+
+def blocks(file: IO[AnyStr], quote: AnyStr) -> Iterator[AnyStr]:
     """Whole lines, and never cut inside a quoted cell."""
     while text := file.read(BLOCK_LETTERS) + file.readline():
-        if '"' in text and text.count('"') % 2:
+        if quote in text and text.count(quote) % 2:
             for line in islice(file, MOST_LINES_IN_A_CELL):
                 text += line
-                if line.count('"') % 2:
+                if line.count(quote) % 2:
                     break
         yield text
 
 
-def parsed_blocks(file: TextIO, builder: TableBuilder, separator: str) -> Iterator[tuple[str, Parsed | None]]:
+def is_plain_utf8(file: TextIO) -> bool:
+    """Whether its bytes can be used as they are. They are not cut into lines at a lone CR, as text is."""
+    return file.encoding == "utf-8-sig" and file.newlines in ("\n", "\r\n")
+
+
+def parsed_blocks(
+    file: TextIO, lines_read: int, builder: TableBuilder, separator: str
+) -> Iterator[tuple[bytes, Parsed | None]]:
     """Each block, in order, with its cells if it is regular. A few are parsed ahead, on every core."""
-    ahead: deque[tuple[str, Future[Parsed | None]]] = deque()
+    source: Iterator[bytes] = map(str.encode, blocks(file, '"'))
+    if is_plain_utf8(file):
+        file.buffer.seek(0)
+        for _ in range(lines_read):
+            file.buffer.readline()
+        source = blocks(file.buffer, b'"')
+    ahead: deque[tuple[bytes, Future[Parsed | None]]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
-        for text in blocks(file):
-            ahead.append((text, pool.submit(_parse_block, text, builder, separator)))
+        for data in source:
+            ahead.append((data, pool.submit(_parse, data, 0, builder, separator, BytesIO(data), 0)))
             if len(ahead) > THREADS:
-                text, future = ahead.popleft()
-                yield text, future.result()
-        yield from ((text, future.result()) for text, future in ahead)
+                data, future = ahead.popleft()
+                yield data, future.result()
+        yield from ((data, future.result()) for data, future in ahead)
 
 
 def parsed_rest(path: Path, skipped: int, builder: TableBuilder, separator: str) -> Parsed | None:
-    """All the lines of a UTF-8 file after the first ones. Given a path, pandas is at its fastest."""
+    """All the lines of a plain UTF-8 file after the first ones. Given a path, pandas is at its fastest."""
     with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-        # Readers disagree on whether a lone CR ends a line, and so on which lines to skip.
-        if data.find(b"\r") >= 0 and re.search(rb"\r(?!\n)", data):
-            return None
         for _ in range(skipped):
             data.readline()
         return _parse(data, data.tell(), builder, separator, str(path), skipped)
-
-
-def _parse_block(text: str, builder: TableBuilder, separator: str) -> Parsed | None:
-    data = text.encode()
-    return _parse(data, 0, builder, separator, BytesIO(data), 0)
 
 
 def _parse(
     data: bytes | mmap, start: int, builder: TableBuilder, separator: str, source: str | BytesIO, skipped: int
 ) -> Parsed | None:
     """`data` from `start` on are the bytes that `source` holds after its `skipped` lines."""
-    if separator == " " or builder.width > WIDEST_FRAME or data.find(b"\0", start) >= 0:
+    if separator == " " or builder.width > WIDEST_FRAME:
         return None
     plain = np.setdiff1d(builder.numeric, builder.textual)
     comma = builder.reader.comma[plain]
@@ -86,7 +98,9 @@ def _parse(
         return None
     # Naming a type slows pandas by a third, so in a whole file it is left to see that words are text.
     named = np.intersect1d(builder.numeric, builder.textual) if skipped else builder.textual
-    has_quotes = data.find(b'"', start) >= 0
+    census = _census(data, start, separator)
+    if census.nulls or census.lone_returns:
+        return None
     try:
         frame = pd.read_csv(
             source,
@@ -98,13 +112,12 @@ def _parse(
             dtype=dict.fromkeys(named.tolist(), str) or None,
             na_values=dict.fromkeys(plain.tolist(), USUAL_MARKERS),
             keep_default_na=False,
-            skipinitialspace=has_quotes and separator != "\t",
+            skipinitialspace=census.quotes > 0 and separator != "\t",
             low_memory=isinstance(source, str),
         )
     except ValueError:
         return None
-    line_ends, separators = _counts(data, start, "\n" + separator)
-    lines = line_ends + (data[-1:] != b"\n")
+    lines = census.line_ends + (data[-1:] != b"\n")
     if frame.shape != (lines, builder.width) or any(
         kind.kind not in "if" for kind in frame.dtypes.array[plain]
     ):
@@ -113,10 +126,10 @@ def _parse(
         return None
     texts = frame.take(builder.textual, axis=1).to_numpy(dtype=object)
     # pandas refuses a line that is too long, but pads one that is too short. The total gives that away.
-    quoted = "".join(map(str, texts.flat)).count(separator) if has_quotes else 0
+    quoted = "".join(map(str, texts.flat)).count(separator) if census.quotes else 0
     values = frame.take(plain, axis=1).to_numpy(dtype=float)  # no copy, if they are neighbours
     odd = not np.isfinite(values).all() and (np.isinf(values).any() or np.isnan(values).all(axis=1).any())
-    if odd or separators - quoted != lines * (builder.width - 1):
+    if odd or census.separators - quoted != lines * (builder.width - 1):
         return None
     if len(plain) == len(builder.numeric):
         return Parsed(values, texts, lines)
@@ -125,12 +138,19 @@ def _parse(
     return Parsed(numbers, texts, lines)
 
 
-def _counts(data: bytes | mmap, start: int, letters: str) -> list[int]:
-    """How often each letter occurs. Ten times as fast as bytes.count."""
+def _census(data: bytes | mmap, start: int, separator: str) -> Census:
+    """All in one pass through memory, and many times as fast as bytes.count."""
 
     def count(piece: slice) -> list[int]:
-        codes = np.frombuffer(data, np.uint8, piece.stop - piece.start, start + piece.start)
-        return [int(np.count_nonzero(codes == ord(letter))) for letter in letters]
+        begin, end = start + piece.start, start + piece.stop
+        codes = np.frombuffer(data, np.uint8, end - begin, begin)
 
-    pieces = blockwise(count, len(data) - start, 1, least=1 << 20)
-    return [sum(counts) for counts in zip(*pieces, strict=True)]
+        def places(letter: str) -> Array:
+            return codes == ord(letter) if data.find(letter.encode(), begin, end) >= 0 else np.zeros(0, bool)
+
+        after_returns = begin + 1 + np.flatnonzero(places("\r"))
+        following = np.frombuffer(data, np.uint8).take(after_returns, mode="clip")
+        counts = (int(np.count_nonzero(places(letter))) for letter in ("\n", separator, '"', "\0"))
+        return [*counts, int(np.count_nonzero(following != ord("\n")))]
+
+    return Census(*map(sum, zip(*blockwise(count, len(data) - start, 1, least=1 << 20), strict=True)))
