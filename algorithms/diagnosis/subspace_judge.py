@@ -1,6 +1,7 @@
 """Judging rows by their distances within and from a subspace (Hubert, Rousseeuw and Vanden Branden 2005)."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -130,7 +131,7 @@ class SubspaceJudge(Judge):
         residuals = rows - rows @ P.T @ P
         return residuals, residuals * self._inflation
 
-    @property
+    @cached_property
     def _inflation(self) -> Array:
         freedom = 1 - squared_norms(self.subspace.components.T)
         return np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)

@@ -35,6 +35,8 @@ class Scaler:
             Z /= 2
             np.arcsinh(Z, out=Z)
             Z *= 2
+        if not departures.size:
+            return Z
         # A constant has no spread to measure by. Any departure is a leap, to which its size adds little.
         size = np.abs(departures)
         leaps = np.sign(departures) * (self._leap + np.log(size + self._units) - np.log(self._units))
@@ -47,6 +49,8 @@ class Scaler:
         leaps = Z[..., self._watched]
         with np.errstate(over="ignore"):
             X = (bounded(2 * np.sinh(Z / 2)) if self.soft else Z) * self.spread + self.center
+            if not leaps.size:
+                return X
             size = bounded(self._units * np.expm1(np.maximum(np.abs(leaps) - self._leap, 0)))
         X[..., self._watched] += np.sign(leaps) * size
         return X

@@ -2,7 +2,9 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from gui.panels.findings import FindingList
 from gui.panels.tables import Tables
@@ -15,17 +17,46 @@ from robustlens.inspection.findings import of_selection
 from robustlens.plots.spec import GLYPHS
 
 
+class Paragraph(QLabel):
+    """It takes the width that it is given. A label would try many, each time that its text changes."""
+
+    def __init__(self, name: str, *, bold: bool = False, size: float = 1, rich: bool = False) -> None:
+        super().__init__(wordWrap=True)
+        self.setObjectName(name)
+        self.setFont(label(bold=bold, size=size).font())
+        self.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+        if not rich:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height())
+
+    sizeHint = minimumSizeHint
+
+
+class Insulated(QWidget):
+    """What changes in here does not make the whole window lay itself out again."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._inner = holding(layout)
+        self._inner.setParent(self)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._inner.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._inner.resize(event.size())
+
+
 class SampleDetails(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed, workspace.selection.changed)
         self.setObjectName("sampleDetails")
         self.setMinimumWidth(290)
-        self._name, self._verdict = label(bold=True, size=1.3), label(rich=True)
-        self._reason, self._words, self._tables = label(bold=True), label(), Tables("Values")
-        self._name.setObjectName("sampleName")
-        self._reason.setObjectName("reason")
-        for part in (self._name, self._reason, self._words):
-            part.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._name = Paragraph("sampleName", bold=True, size=1.3)
+        self._verdict, self._reason = Paragraph("verdict", rich=True), Paragraph("reason", bold=True)
+        self._words, self._tables = Paragraph("meaning"), Tables("Values")
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
         for each in buttons[2:]:
@@ -36,7 +67,7 @@ class SampleDetails(View):
         back = button("‹ Findings", "Clear the selection, and list the findings (Esc)", self.selection.clear)
         back.setObjectName("backToFindings")
         top, bottom = row(back, STRETCH, *buttons[:2]), row(*buttons[2:], STRETCH)
-        self._evidence = holding(column(top, self._name, scrolling(holding(body)), bottom, margin=8))
+        self._evidence = Insulated(column(top, self._name, scrolling(holding(body)), bottom, margin=8))
         self._evidence.hide()
         self._findings = FindingList(workspace)
         self.setLayout(column(self._findings, self._evidence))

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 Lines = Sequence[Sequence[str]]
 GAP, BETWEEN_LINES, BETWEEN_TABLES = 8, 2, 10
+AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class Tables(QTextEdit):
@@ -75,7 +76,12 @@ class Tables(QTextEdit):
         font = self.font()
         font.setBold(True)
         plain, bold = self.fontMetrics().horizontalAdvance, QFontMetrics(font).horizontalAdvance
-        widths = [GAP + max([bold(top), *map(plain, rest)]) for top, *rest in zip(*lines, strict=True)]
+        # Digits are about equally wide, so a few shapes stand for a whole column of numbers.
+        shapes = [
+            (top, set("\n".join(rest).translate(AS_ZEROS).split("\n")))
+            for top, *rest in zip(*lines, strict=True)
+        ]
+        widths = [GAP + max([bold(top), *map(plain, rest)]) for top, rest in shapes]
         room = self.viewport().width() - 2
         return [room * end / sum(widths) for end in accumulate(widths)][1:] if sum(widths) <= room else []
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QTransform
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from algorithms.numerics.arrays import Array
 from gui import theme
@@ -59,12 +60,14 @@ class Canvas(pg.PlotWidget):
         # Left until the next paint, this would ask for another, and every frame would be drawn twice.
         self.box.sigRangeChanged.connect(lambda *_: self.box.updateMatrix())
         self._items: list[Any] = []
-        self._lettered: dict[str, object] = {}
+        self._settings: dict[str, object] = {}
         self._pressed = self._last = QPointF()
         self.getPlotItem().hideButtons()
         for side in ("bottom", "left"):
             # Only now, while the axis has no title: later this call would freeze a factor of 1000 into it.
             self.getAxis(side).enableAutoSIPrefix(False)
+        for side in ("top", "right"):  # though hidden, they would lay out a title at every move
+            self.getAxis(side).unlinkFromView()
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
@@ -138,36 +141,36 @@ class Canvas(pg.PlotWidget):
 
     def _set_axes(self, plot: Plot) -> None:
         self.getPlotItem().layout.setContentsMargins(2, 6, SCALE_WIDTH if plot.scale else 8, 2)
-        for side, title, ticks in (
-            ("bottom", plot.x_title, () if plot.upright else plot.x_ticks),
-            ("left", plot.y_title, plot.y_ticks),
+        metrics = self.fontMetrics()
+        turned = [metrics.horizontalAdvance(n) for _, n in plot.x_ticks or () if plot.slanted or plot.upright]
+        height = (1 if plot.upright else 0.8) * max(turned) + 20 if turned else None
+        if plot.x_ruler:  # a date may stand under a time
+            height = 3 * metrics.height() + 14
+        # Left to itself, the axis hides names that are wider than it has been so far.
+        names = [metrics.horizontalAdvance(name) for _, name in plot.y_ticks or ()]
+        width = max(names) + (32 if plot.y_title else 14) if names else None
+        for side, title, ticks, ruler, room, values in (
+            ("bottom", plot.x_title, () if plot.upright else plot.x_ticks, plot.x_ruler, height, not turned),
+            ("left", plot.y_title, plot.y_ticks, plot.y_ruler, width, True),
         ):
-            axis = self.getAxis(side)
-            lettering = title, theme.ink().rgba(), self.devicePixelRatio()
-            if self._lettered.get(side) != lettering:  # each of these calls lays the title out again
-                self._lettered[side] = lettering
+            axis, levels = self.getAxis(side), None if ticks is None else [list(ticks)]
+            if self._is_new(f"{side} title", title, theme.ink().rgba(), self.devicePixelRatio()):
                 axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
                 axis.setTextPen(theme.ink(0.85))
                 axis.setLabel(escape(title), color=theme.ink().name())
                 axis.resizeEvent()  # only this centres the new title
-            axis.logMode = plot.log
-            axis.setTicks(None if ticks is None else [list(ticks)])
-            axis.setStyle(maxTickLevel=1, maxTextLevel=1 if plot.log else 0, tickLength=4)
-            self.getPlotItem().showAxis(side, not plot.bare)
-        slanted = [
-            self.fontMetrics().horizontalAdvance(name)
-            for _, name in plot.x_ticks or ()
-            if plot.slanted or plot.upright
-        ]
-        self.getAxis("bottom").setStyle(showValues=not slanted)
-        self.getAxis("bottom").setHeight(
-            (1 if plot.upright else 0.8) * max(slanted) + 20 if slanted else None
-        )
-        if plot.x_ruler:  # a date may stand under a time
-            self.getAxis("bottom").setHeight(3 * self.fontMetrics().height() + 14)
-        # Left to itself, the axis hides names that are wider than it has been so far.
-        names = [self.fontMetrics().horizontalAdvance(name) for _, name in plot.y_ticks or ()]
-        self.getAxis("left").setWidth(max(names) + (32 if plot.y_title else 14) if names else None)
+            if self._is_new(f"{side} ticks", levels, ruler):
+                axis.setTicks(levels)
+            if self._is_new(f"{side} style", plot.log, plot.bare, room, values):
+                axis.logMode = plot.log
+                axis.setStyle(maxTickLevel=1, maxTextLevel=int(plot.log), tickLength=4, showValues=values)
+                self.getPlotItem().showAxis(side, not plot.bare)
+                (axis.setWidth if side == "left" else axis.setHeight)(room)
+
+    def _is_new(self, part: str, *settings: object) -> bool:
+        """Setting an axis makes it lay out its words again, even if nothing has changed."""
+        before, self._settings[part] = self._settings.get(part), settings
+        return before != settings
 
     def drawForeground(self, painter: QPainter, rect: Any) -> None:
         if self.plot_shown:
@@ -279,14 +282,7 @@ def _items(layer: Layer, ratio: float) -> Iterator[Any]:
                 (layer.low, layer.high), brush=shade, pen=pg.mkPen(shade), movable=False
             )
         case Bars():
-            across, along = ("y", "x") if layer.horizontal else ("x", "y")
-            shape = {
-                across: layer.x,
-                f"{along}0": 0,
-                f"{along}1": layer.heights,
-                "height" if layer.horizontal else "width": layer.width,
-            }
-            yield pg.BarGraphItem(**shape, brush=layer.color, pen=pg.mkPen(None))
+            yield _bars(layer)
         case Guide():
             pen = pg.mkPen(layer.color or theme.ink(0.6), width=ratio, style=Qt.PenStyle.DashLine)
             line = pg.InfiniteLine(layer.value, angle=90 if layer.vertical else 0, pen=pen)
@@ -296,3 +292,14 @@ def _items(layer: Layer, ratio: float) -> Iterator[Any]:
             image = pg.ImageItem(colored(layer)[::-1], axisOrder="row-major", levels=(0, 255))
             image.setPos(layer.left, 0)
             yield image
+
+
+def _bars(bars: Bars) -> QGraphicsPathItem:
+    """Much lighter than pyqtgraph's own bars, and every click draws new ones."""
+    path, known = QPainterPath(), np.isfinite(bars.heights)
+    for side, height in zip(bars.x[known] - bars.width / 2, bars.heights[known], strict=True):
+        path.addRect(*((0, side, height, bars.width) if bars.horizontal else (side, 0, bars.width, height)))
+    item = QGraphicsPathItem(path)
+    item.setPen(Qt.PenStyle.NoPen)
+    item.setBrush(pg.mkBrush(bars.color))
+    return item

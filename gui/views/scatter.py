@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF, QRegion
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from algorithms.numerics.arrays import Array
@@ -40,8 +40,11 @@ class Scatter(Canvas):
         self._veil.setZValue(VEIL_LEVEL)
         self.box.addItem(self._veil, ignoreBounds=True)
         self._veil.hide()
-        self._still: QPixmap | None = None  # all but the rings, the labels and the lasso
+        self._still: QPixmap | None = None  # all but the selection's marks and the lasso
         self._taking_still = False
+        self._overlaid = QRegion()  # where the selection's marks were last drawn
+        self._names: dict[int, Array] = {}
+        self._obstacles = np.zeros((0, 2))  # the points that no label may cover
         self._lasso: list[QPointF] = []
         self._settled = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settled.timeout.connect(self.rest)
@@ -76,9 +79,19 @@ class Scatter(Canvas):
             self._veil.setBrush(theme.faded(theme.paper(), 0.72))
             self._veil.show()
             self._still = None
-        elif len(rows):
+        if self._still is None or len(self._related):
+            self.viewport().update()
+        else:
+            self.viewport().update(self._overlaid | self._around(self._points(self._selected)))
+        if len(self._selected):
             self._take_still()
-        self.viewport().update()
+
+    def _around(self, points: list[QPointF]) -> QRegion:
+        """The stripes that hold these points' rings and labels."""
+        reach, region = self.fontMetrics().height() + 2 * REACH, QRegion()
+        for point in points:
+            region |= QRect(0, round(point.y()) - reach, self.viewport().width(), 2 * reach)
+        return region
 
     def sample_at(self, pixel: QPointF) -> int | None:
         if not self._cloud or not self.area().contains(pixel):
@@ -134,8 +147,14 @@ class Scatter(Canvas):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._draw_overlay(painter, self._cloud)
 
+    def annotate(self, painter: QPainter, plot: Plot) -> None:
+        super().annotate(painter, plot)
+        if self._cloud and self._crowds:
+            self._write_names(painter, self._cloud)
+
     def _draw_overlay(self, painter: QPainter, cloud: Cloud) -> None:
         selected, related = self._points(self._selected), self._points(self._related)
+        self._overlaid = QRegion(self.viewport().rect()) if related else self._around(selected)
         painter.setPen(QPen(theme.faded(PURPLE, 0.9), 1.5))
         for point in related:
             painter.drawEllipse(point, 6, 6)
@@ -144,7 +163,8 @@ class Scatter(Canvas):
         painter.setPen(QPen(theme.ink(), 1.5))
         for point in selected:
             painter.drawEllipse(point, 8, 8)
-        self._write_labels(painter, cloud)
+        if len(self._selected) == 1 and int(self._selected[0]) not in self._names:
+            self._write_labels(painter, cloud, self._selected.tolist(), self._names)
         if self._lasso:
             painter.setPen(QPen(theme.ink(), 1, Qt.PenStyle.DashLine))
             painter.setBrush(theme.ink(0.08))
@@ -155,20 +175,30 @@ class Scatter(Canvas):
         return np.column_stack(self.to_pixels(self._cloud.x[rows], self._cloud.y[rows]))
 
     def _points(self, rows: Array) -> list[QPointF]:
-        return [QPointF(x, y) for x, y in self._pixels(rows).tolist() if abs(x) + abs(y) < 1e6]
+        pixels = self._pixels(rows).tolist() if len(rows) else []
+        return [QPointF(x, y) for x, y in pixels if abs(x) + abs(y) < 1e6]
 
-    def _write_labels(self, painter: QPainter, cloud: Cloud) -> None:
-        rows = list(dict.fromkeys([*self._selected.tolist()[: len(self._selected) == 1], *cloud.named]))
+    def _write_names(self, painter: QPainter, cloud: Cloud) -> None:
+        """The plot's own labels. They are part of the still, and so stay in place from click to click."""
+        self._obstacles = self._pixels(self._crowds[0].marked[:1000])
+        self._names = self._write_labels(painter, cloud, list(cloud.named), {})
+
+    def _write_labels(
+        self, painter: QPainter, cloud: Cloud, rows: list[int], taken: dict[int, Array]
+    ) -> dict[int, Array]:
+        """Returns the centre and the size of each that found room, by row."""
         texts = [shortened(cloud.label(row), 18) for row in rows]
         metrics, area = self.fontMetrics(), self.area()
         if self.plot_shown and self.plot_shown.corners:
             area.adjust(0, metrics.height(), 0, -metrics.height())
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])
-        corner = np.array([area.left(), area.top()])
-        points, others = self._pixels(rows) - corner, self._pixels(self._crowds[0].marked[:1000]) - corner
-        for index, center in place_labels(points, sizes, (area.width(), area.height()), others).items():
-            place = QRectF(*(center + corner - sizes[index] / 2), *sizes[index])
-            write_clearly(painter, place, texts[index])
+        corner, room = np.array([area.left(), area.top()]), (area.width(), area.height())
+        points, boxes = self._pixels(rows) - corner, np.reshape([*taken.values()], (-1, 4))
+        centers = place_labels(points, sizes, room, self._obstacles - corner, taken=boxes)
+        painter.setPen(theme.ink())
+        for index, center in centers.items():
+            write_clearly(painter, QRectF(*(center + corner - sizes[index] / 2), *sizes[index]), texts[index])
+        return {rows[index]: np.append(center, sizes[index]) for index, center in centers.items()}
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -1,5 +1,7 @@
 """The plots that show why a sample, or a group, is odd."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.numerics.arrays import Array
@@ -23,6 +25,7 @@ from robustlens.plots.spec import (
 from robustlens.results.training import Baseline
 
 MOST_BARS = 6
+SHARE_SCALES = 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50
 
 
 def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
@@ -30,7 +33,10 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
     observed, fitted, filled = found.observed[0], found.fitted[0], found.filled[0]
     title = f"Observed and {fitted_name}"
     if layout.kind == Kind.TABLE:
-        return [_bars("Share of the distance", "%", 100 * found.shares[0], layout)]
+        # A few fixed scales let the eye compare one sample with the next.
+        shares = 100 * found.shares[0]
+        end = next((end for end in SHARE_SCALES if shares.max() <= end), 100)
+        return [replace(_bars("Share of the distance", "%", shares, layout), x_range=(0, 1.05 * end))]
     if layout.image_shape:
         pictures = [
             picture(np.where(filled, np.nan, observed), layout, usual),

@@ -8,9 +8,17 @@ SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
 def place_labels(
-    points: Array, sizes: Array, area: tuple[float, float], avoid: Array, gap: float = 8
+    points: Array,
+    sizes: Array,
+    area: tuple[float, float],
+    avoid: Array,
+    gap: float = 8,
+    taken: Array | None = None,
 ) -> dict[int, Array]:
-    """The centre of each label that finds room, by index. Earlier ones choose first; units are pixels."""
+    """The centre of each label that finds room, by index. Earlier ones choose first; units are pixels.
+
+    `taken` holds the centre and the size of each label that has its place already.
+    """
     if not len(points):
         return {}
     half = sizes[:, None] / 2
@@ -22,6 +30,9 @@ def place_labels(
         for j, values in enumerate(np.ascontiguousarray(avoid.T))
     )
     free &= ~np.any(across & down, axis=2)
+    if taken is not None:
+        apart = np.abs(centers[:, :, None] - taken[:, :2]) >= half[:, :, None] + taken[:, 2:] / 2
+        free &= apart.any(axis=3).all(axis=2)
     placed: dict[int, Array] = {}
     for index, choices in enumerate(free):
         if choices.any():
