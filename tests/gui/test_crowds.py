@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
+from PySide6.QtCore import QPoint, QRect
 
 from gui.views.crowd import Finder
 from gui.views.markers import Density
@@ -58,3 +59,19 @@ def test_the_finder_agrees_with_a_look_at_every_point():
     for corners in random.standard_cauchy((50, 2, 2)):
         inside = np.all((points >= corners.min(axis=0)) & (points <= corners.max(axis=0)), axis=1)
         assert sorted(finder.within(*corners)) == np.flatnonzero(inside).tolist()
+
+
+def test_a_click_leaves_nothing_of_the_last_one_on_the_screen(crowded):
+    window, view = crowded.window, crowded.canvas("outlierMap").viewport()
+    place = QRect(view.mapTo(window, QPoint()), view.size())
+
+    def on_screen():
+        return window.screen().grabWindow(window.winId(), *place.getRect()).toImage()
+
+    distances, seen = crowded.document.run.distances, []
+    for row in (*distances.argmax(axis=0), *distances.argmin(axis=0)):
+        crowded.click_at("outlierMap", *distances[row])
+        seen.append(on_screen())
+        view.repaint()
+        assert seen[-1] == on_screen()
+    assert seen[0] != seen[-1]
