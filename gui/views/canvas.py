@@ -207,11 +207,16 @@ class Canvas(pg.PlotWidget):
         for layer in plot.layers:
             if isinstance(layer, Dots):
                 for text, x, y in zip(layer.texts, *self.to_pixels(layer.x, layer.y), strict=False):
-                    painter.drawText(
-                        QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text
-                    )
+                    self._write_above(painter, text, x, y)
             elif isinstance(layer, Caption):
                 self._write_caption(painter, layer)
+
+    def _write_above(self, painter: QPainter, text: str, x: float, y: float) -> None:
+        """Moved in from the edge, if its point is in view."""
+        area, half = self.area(), painter.fontMetrics().horizontalAdvance(text) / 2
+        if area.left() <= x <= area.right():
+            x = max(area.left() + half, min(x, area.right() - half))
+        painter.drawText(QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text)
 
     def _write_caption(self, painter: QPainter, caption: Caption) -> None:
         painter.save()

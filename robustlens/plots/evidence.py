@@ -21,6 +21,7 @@ from robustlens.plots.spec import (
     Picture,
     Plot,
     Style,
+    padded,
 )
 from robustlens.results.training import Baseline
 
@@ -36,7 +37,8 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
         # A few fixed scales let the eye compare one sample with the next.
         shares = 100 * found.shares[0]
         end = next((end for end in SHARE_SCALES if shares.max() <= end), 100)
-        return [replace(_bars("Share of the distance", "%", shares, layout), x_range=(0, 1.05 * end))]
+        reach = padded(np.array([0, end]), below=0.04)
+        return [replace(_bars("Share of the distance", "%", shares, layout), x_range=reach)]
     if layout.image_shape:
         pictures = [
             picture(np.where(filled, np.nan, observed), layout, usual),
