@@ -19,6 +19,7 @@ from robustlens.plots.spec import Curve, Plot
 from robustlens.wording import number
 
 INK = "#202020"
+CLOSEST_FRAMES = 8  # pixels; closer ones would black out the cells that they mark
 MARGINS = 220  # about what the names and the scale take of the width
 
 
@@ -73,8 +74,9 @@ class Cells(View):
             self._list.show_selection()
             width, chosen = len(grid.starts), self._list.chosen()
             y = len(self.rows) - np.flatnonzero(self.selection.mask[self.rows]) - 0.5
-            samples = _frames(np.full(len(y), width / 2), y, width, 1)
-            cells = _frames(*grid.centers(chosen.rows, chosen.columns), 1, 2.5)
+            samples = _frames(np.zeros(len(y)), np.full(len(y), width), y, 1)
+            reach = CLOSEST_FRAMES * width / self._columns
+            cells = _frames(*_runs(*grid.centers(chosen.rows, chosen.columns), reach), 2.5)
             plot = replace(plot, layers=[*plot.layers, samples, cells])
         self.card.show_plot(plot)
 
@@ -104,7 +106,16 @@ class Cells(View):
                 self._list.prefer(sample, int(self._grid.variables[cell]))
 
 
-def _frames(x: Array, y: Array, width: float, stroke: float) -> Curve:
-    """Boxes one row high around these centres."""
-    across, up = np.array([[-1, 1, 1, -1, -1, np.nan], [1, 1, -1, -1, 1, np.nan]]) / 2
-    return Curve((x[:, None] + width * across).ravel(), (y[:, None] + up).ravel(), INK, width=stroke)
+def _runs(x: Array, y: Array, reach: float) -> tuple[Array, Array, Array]:
+    """The left, right and level of each stretch of cells whose centres lie within reach of the next."""
+    order = np.lexsort((x, y))
+    x, y = x[order], y[order]
+    first = (np.diff(x, prepend=-np.inf) > reach) | (np.diff(y, prepend=np.inf) != 0)
+    return x[first] - 0.5, x[np.roll(first, -1)] + 0.5, y[first]
+
+
+def _frames(left: Array, right: Array, y: Array, stroke: float) -> Curve:
+    """Boxes one row high."""
+    across = np.column_stack([left, right, right, left, left, np.full(len(y), np.nan)])
+    up = y[:, None] + np.array([1, 1, -1, -1, 1, np.nan]) / 2
+    return Curve(across.ravel(), up.ravel(), INK, width=stroke)

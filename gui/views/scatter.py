@@ -21,7 +21,7 @@ from robustlens.wording import shortened
 MOST_MARKERS = 5000
 MOST_RINGS = 5  # more would blot out their points, so the other samples fade instead
 VEIL_LEVEL, CHOSEN_LEVEL = 2, 4
-REACH = 10
+RING, REACH = 8, 10
 SETTLING_MS = 120
 
 
@@ -162,7 +162,7 @@ class Scatter(Canvas):
                 painter.drawLine(origin, point)
         painter.setPen(QPen(theme.ink(), 1.5))
         for point in selected:
-            painter.drawEllipse(point, 8, 8)
+            painter.drawEllipse(point, RING, RING)
         if len(self._selected) == 1 and int(self._selected[0]) not in self._names:
             self._write_labels(painter, cloud, self._selected.tolist(), self._names)
         if self._lasso:
@@ -194,7 +194,7 @@ class Scatter(Canvas):
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])
         corner, room = np.array([area.left(), area.top()]), (area.width(), area.height())
         points, boxes = self._pixels(rows) - corner, np.reshape([*taken.values()], (-1, 4))
-        centers = place_labels(points, sizes, room, self._obstacles - corner, taken=boxes)
+        centers = place_labels(points, sizes, room, self._obstacles - corner, RING + 2, boxes)
         painter.setPen(theme.ink())
         for index, center in centers.items():
             write_clearly(painter, QRectF(*(center + corner - sizes[index] / 2), *sizes[index]), texts[index])
