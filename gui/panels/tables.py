@@ -77,11 +77,10 @@ class Tables(QTextEdit):
         font.setBold(True)
         plain, bold = self.fontMetrics().horizontalAdvance, QFontMetrics(font).horizontalAdvance
         # Digits are about equally wide, so a few shapes stand for a whole column of numbers.
-        shapes = [
-            (top, set("\n".join(rest).translate(AS_ZEROS).split("\n")))
+        widths = [
+            GAP + max([bold(top), *map(plain, {cell.translate(AS_ZEROS) for cell in rest})])
             for top, *rest in zip(*lines, strict=True)
         ]
-        widths = [GAP + max([bold(top), *map(plain, rest)]) for top, rest in shapes]
         room = self.viewport().width() - 2
         return [room * end / sum(widths) for end in accumulate(widths)][1:] if sum(widths) <= room else []
 

@@ -148,9 +148,11 @@ class Scatter(Canvas):
                 self._draw_overlay(painter, self._cloud)
 
     def annotate(self, painter: QPainter, plot: Plot) -> None:
+        """The plot's own labels are part of the still, and so stay in place from click to click."""
         super().annotate(painter, plot)
         if self._cloud and self._crowds:
-            self._write_names(painter, self._cloud)
+            self._obstacles = self._pixels(self._crowds[0].marked[:1000])
+            self._names = self._write_labels(painter, self._cloud, list(self._cloud.named), {})
 
     def _draw_overlay(self, painter: QPainter, cloud: Cloud) -> None:
         selected, related = self._points(self._selected), self._points(self._related)
@@ -177,11 +179,6 @@ class Scatter(Canvas):
     def _points(self, rows: Array) -> list[QPointF]:
         pixels = self._pixels(rows).tolist() if len(rows) else []
         return [QPointF(x, y) for x, y in pixels if abs(x) + abs(y) < 1e6]
-
-    def _write_names(self, painter: QPainter, cloud: Cloud) -> None:
-        """The plot's own labels. They are part of the still, and so stay in place from click to click."""
-        self._obstacles = self._pixels(self._crowds[0].marked[:1000])
-        self._names = self._write_labels(painter, cloud, list(cloud.named), {})
 
     def _write_labels(
         self, painter: QPainter, cloud: Cloud, rows: list[int], taken: dict[int, Array]

@@ -31,11 +31,15 @@ def place_labels(
     )
     free &= ~np.any(across & down, axis=2)
     if taken is not None:
-        apart = np.abs(centers[:, :, None] - taken[:, :2]) >= half[:, :, None] + taken[:, 2:] / 2
-        free &= apart.any(axis=3).all(axis=2)
+        free &= _clear_of(taken[:, :2], taken[:, 2:] / 2, centers, half)
     placed: dict[int, Array] = {}
     for index, choices in enumerate(free):
         if choices.any():
             placed[index] = centers[index, choices.argmax()]
-            free &= np.any(np.abs(centers - placed[index]) >= half + half[index], axis=2)
+            free &= _clear_of(placed[index][None], half[index], centers, half)
     return placed
+
+
+def _clear_of(others: Array, their_half: Array, centers: Array, half: Array) -> Array:
+    """Which of the places that labels could take overlap none of the other labels."""
+    return (np.abs(centers[:, :, None] - others) >= half[:, :, None] + their_half).any(axis=3).all(axis=2)

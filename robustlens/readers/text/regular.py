@@ -58,19 +58,22 @@ def is_plain_utf8(file: TextIO) -> bool:
     return file.encoding == "utf-8-sig" and file.newlines in ("\n", "\r\n")
 
 
+def _utf8_blocks(file: TextIO, lines_read: int) -> Iterator[bytes]:
+    if not is_plain_utf8(file):
+        return map(str.encode, blocks(file, '"'))
+    file.buffer.seek(0)
+    for _ in range(lines_read):
+        file.buffer.readline()
+    return blocks(file.buffer, b'"')
+
+
 def parsed_blocks(
     file: TextIO, lines_read: int, builder: TableBuilder, separator: str
 ) -> Iterator[tuple[bytes, Parsed | None]]:
     """Each block, in order, with its cells if it is regular. A few are parsed ahead, on every core."""
-    source: Iterator[bytes] = map(str.encode, blocks(file, '"'))
-    if is_plain_utf8(file):
-        file.buffer.seek(0)
-        for _ in range(lines_read):
-            file.buffer.readline()
-        source = blocks(file.buffer, b'"')
     ahead: deque[tuple[bytes, Future[Parsed | None]]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
-        for data in source:
+        for data in _utf8_blocks(file, lines_read):
             ahead.append((data, pool.submit(_parse, data, 0, builder, separator, BytesIO(data), 0)))
             if len(ahead) > THREADS:
                 data, future = ahead.popleft()
