@@ -68,6 +68,7 @@ def test_a_click_leaves_nothing_of_the_last_one_on_the_screen(crowded):
     def on_screen():
         return window.screen().grabWindow(window.winId(), *place.getRect()).toImage()
 
+    crowded.canvas("outlierMap").rest()  # now, or its timer may do so between two pictures
     distances, seen = crowded.document.run.distances, []
     for row in (*distances.argmax(axis=0), *distances.argmin(axis=0)):
         crowded.click_at("outlierMap", *distances[row])
