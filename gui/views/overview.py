@@ -24,7 +24,7 @@ class Overview(QWidget):
         self.table = SamplesView(workspace)
         self._fit = column(scores, self._iterations, spacing=0)
         self._fit.setStretch(0, 1)
-        plots = remembered_splitter(workspace, "plots", {self._map: 64, holding(self._fit): 36})
+        plots = remembered_splitter(workspace, "plots", {self._map: 67, holding(self._fit): 33})
         key = row(SharedLegend(self._map.card, scores.card), self.table.search)
         key.setContentsMargins(4, 0, 4, 0)
         key.setStretch(0, 1)

@@ -57,3 +57,14 @@ def test_notes_take_one_line_with_a_decision_first_and_open_into_a_list(user, tm
     user.qtbot.mouseClick(user.find("allNotes"), Qt.MouseButton.LeftButton)
     user.settle()
     assert user.text("notes").index("-999") < user.text("notes").index("Kiln survey")
+
+
+def test_the_map_keeps_a_fifth_of_the_window_under_a_banner_and_a_note(user, tmp_path):
+    table = assay()
+    table.loc[[3, 8, 20], "Na"] = -999
+    table.to_csv(tmp_path / "a.csv", index=False)
+    user.window.resize(1440, 900)
+    user.find("recovery").show()
+    user.open(tmp_path / "a.csv")
+    user.run()
+    assert area(user.canvas("outlierMap")) >= 1440 * 900 / 5
