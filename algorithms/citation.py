@@ -12,7 +12,9 @@ class Citation(str):
 
     def __new__(cls, authors: str, year: int, rest: str) -> Self:
         citation = super().__new__(cls, f"{authors} ({year}), {rest}")
-        citation.authors, citation.year, citation.rest = authors, year, rest
+        citation.authors = authors
+        citation.year = year
+        citation.rest = rest
         return citation
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, int, str]]:

@@ -39,7 +39,9 @@ class Forwarder(MetaPathFinder, Loader):
     """Answers an import from the package `old` with a module of the package `new`."""
 
     def __init__(self, old: str, new: str, moved: Mapping[str, str]) -> None:
-        self._old, self._new, self._moved = old, new, moved
+        self._old = old
+        self._new = new
+        self._moved = moved
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)

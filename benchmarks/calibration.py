@@ -10,7 +10,8 @@ from benchmarks.common import print_table
 
 def run(folder: Path) -> None:
     def rates(n: int, p: int, k: int, cutoffs: str) -> str:
-        found, spreads = [], np.sqrt(np.r_[np.linspace(20, 8, k), np.linspace(0.5, 0.1, p - k)])
+        found = []
+        spreads = np.sqrt(np.r_[np.linspace(20, 8, k), np.linspace(0.5, 0.1, p - k)])
         for seed in range(20):
             training, new = np.split(np.random.default_rng(seed).normal(size=(n + 300, p)) * spreads, [n])
             model = ROBPCA(n_components=k, cutoffs=cutoffs).fit(training)

@@ -9,7 +9,8 @@ from scipy.linalg import subspace_angles
 from algorithms import PCA, ROBPCA, CellwisePCA
 from benchmarks.common import K, contaminated, peak_megabytes, print_table, seconds
 
-WRONG_SHARE, WRONG_BY = 0.1, 6
+WRONG_SHARE = 0.1
+WRONG_BY = 6
 
 
 def run(folder: Path) -> None:
@@ -19,14 +20,17 @@ def run(folder: Path) -> None:
 
 
 def _measure(n: int, p: int) -> list[object]:
-    X, regular = contaminated(n, p), slice(n // 10, None)
+    X = contaminated(n, p)
+    regular = slice(n // 10, None)
     truth = PCA(n_components=K).fit(X[regular]).components_
     wrong = np.random.default_rng(1).random(X.shape) < WRONG_SHARE
     X += wrong * WRONG_BY * X[regular].std(axis=0)
-    cellwise, robpca = CellwisePCA(n_components=K), ROBPCA(n_components=K)
+    cellwise = CellwisePCA(n_components=K)
+    robpca = ROBPCA(n_components=K)
     ours, theirs = (seconds(partial(model.fit, X), repeats=15) for model in (cellwise, robpca))
     angles = (np.degrees(subspace_angles(truth.T, model.components_.T).max()) for model in (cellwise, robpca))
-    flagged, wrong = cellwise.cell_outliers_[regular], wrong[regular]
+    flagged = cellwise.cell_outliers_[regular]
+    wrong = wrong[regular]
     return [
         f"{n:,} × {p}",
         ours,

@@ -32,7 +32,8 @@ def run(folder: Path) -> None:
     np.save(long := folder / "long.npy", contaminated(1_000_000, 50))
     np.save(images := folder / "images.npy", contaminated(2000, 64 * 64).reshape(-1, 64, 64))
     table = write_csv(folder / "table.csv", contaminated(100_000, 50))
-    fit, score = ["fit", "-k", str(K)], ["score", str(folder / "fit" / "model.rlmodel")]
+    fit = ["fit", "-k", str(K)]
+    score = ["score", str(folder / "fit" / "model.rlmodel")]
 
     def timed(*words: str | Path) -> float:
         return seconds(partial(subprocess.run, words, check=True, capture_output=True), patience=40)

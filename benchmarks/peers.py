@@ -77,10 +77,12 @@ def shape(X: Array) -> str:
 
 def robpca(folder: Path, n: int, p: int) -> list[object]:
     X = contaminated(n, p)
-    (model, ours), answers = timed("robpca", X), [ask(peer, "robpca", X, folder) for peer in PEERS]
+    (model, ours) = timed("robpca", X)
+    answers = [ask(peer, "robpca", X, folder) for peer in PEERS]
     assert model.outliers_[: n // 10].all(), "a planted outlier was missed"
     clean = clean_components(X)
-    ours_off, present = angle(model.components_, clean), [each for each in answers if each]
+    ours_off = angle(model.components_, clean)
+    present = [each for each in answers if each]
     assert all(ours_off < angle(each.components, clean) + SPARE_DEGREES for each in present), (
         "a peer is closer"
     )
@@ -98,7 +100,8 @@ def robpca(folder: Path, n: int, p: int) -> list[object]:
 
 def other_method(folder: Path, key: str, n: int) -> list[object]:
     X = contaminated(n, 50)
-    (model, ours), answer = timed(key, X), ask("rrcov", key, X, folder)
+    (model, ours) = timed(key, X)
+    answer = ask("rrcov", key, X, folder)
     if not answer:
         return [model.title, shape(X), ours, "absent", "", ""]
     if key == "mcd-pca":
@@ -116,11 +119,13 @@ def beside_scikit_learn(key: str, n: int) -> list[object]:
     X = contaminated(n, 50)
     model, ours = timed(key, X)
     if key == "robpca":
-        name, theirs = "classical PCA", seconds(partial(PCA(K).fit_transform, X))
+        name = "classical PCA"
+        theirs = seconds(partial(PCA(K).fit_transform, X))
         assert angle(model.components_, clean_components(X)) < 0.1, "it differs from PCA of the clean rows"
     else:
         search = NearestNeighbors(n_neighbors=10, algorithm="brute").fit(X)
-        name, theirs = "neighbour search", seconds(search.kneighbors)
+        name = "neighbour search"
+        theirs = seconds(search.kneighbors)
         assert np.allclose(model.fit_.distances[:, 1], search.kneighbors()[0].mean(axis=1)), (
             "other neighbours"
         )

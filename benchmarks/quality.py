@@ -14,7 +14,8 @@ import robustlens
 from algorithms.numerics.arrays import Array
 from benchmarks.common import print_table
 
-NEIGHBOURS, RISK = 10, 0.05
+NEIGHBOURS = 10
+RISK = 0.05
 
 # Each gives a score for every row that it judges, and whether the row is flagged.
 Screen = Callable[[Array], tuple[Array, Array]]

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from robpy.pca import ROBPCA
 
-folder, (n, p, k) = Path(sys.argv[1]), map(int, sys.argv[3:])
+folder = Path(sys.argv[1])
+(n, p, k) = map(int, sys.argv[3:])
 X = np.fromfile(folder / "X").reshape(n, p)
 warnings.simplefilter("ignore")
 times: list[float] = []

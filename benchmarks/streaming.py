@@ -30,7 +30,8 @@ def run(folder: Path) -> None:
             with ParquetWriter(path, piece.schema) as writer:
                 for _ in range(n // PIECE):
                     writer.write_table(piece)
-        start, peak = time.perf_counter(), 0
+        start = time.perf_counter()
+        peak = 0
         job = psutil.Popen(
             [*COMMAND, "score", folder / "model.rlmodel", path, "--out", folder / "out"],
             stdout=subprocess.DEVNULL,

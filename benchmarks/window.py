@@ -27,7 +27,8 @@ from gui.views.spectra import SpectraView
 from robustlens.exports.catalogue import export_writer
 from robustlens.exports.results import result_files
 
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
 # The program as users start it, but it ends once its window has been painted.
 START = """
 import os, main, gui.main_window
@@ -39,7 +40,8 @@ main.main()
 class Trial:
     def __init__(self) -> None:
         self.window = MainWindow()
-        self.workspace, self.actions = self.window.workspace, self.window.workspace.actions
+        self.workspace = self.window.workspace
+        self.actions = self.window.workspace.actions
         self.workspace.worker.failed.connect(lambda error: sys.exit(f"The job failed: {error!r}"))
         self.window.resize(1440, 900)
         self.window.show()
@@ -60,7 +62,9 @@ class Trial:
 
     def longest_stall(self, start: Callable[[], object], linger: float = 0.3) -> float:
         """The longest gap between the ticks of a timer, until the job has ended and its result is drawn."""
-        ticks, clock, loop = [time.perf_counter()], QTimer(interval=2), QEventLoop()
+        ticks = [time.perf_counter()]
+        clock = QTimer(interval=2)
+        loop = QEventLoop()
         last_busy = ticks[0]
 
         def tick() -> None:
@@ -93,7 +97,8 @@ class Trial:
         found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger, linger=5)
         found |= self.gestures() | self.order()
         found["Cancel (ms)"] = self.cancelling()
-        run, folder = self.workspace.document.run, path.parent
+        run = self.workspace.document.run
+        folder = path.parent
         assert run
         others = {
             folder / f"a{suffix}": export_writer(run, what, suffix)
@@ -136,7 +141,8 @@ class Trial:
         }
 
     def order(self) -> dict[str, float]:
-        (tabs,), (page,) = self.window.findChildren(QTabWidget)[:1], self.window.findChildren(Order)
+        (tabs,) = self.window.findChildren(QTabWidget)[:1]
+        (page,) = self.window.findChildren(Order)
         before = tabs.currentIndex()
         self.workspace.selection.clear()
         self.longest_stall(partial(tabs.setCurrentWidget, page))
@@ -169,13 +175,15 @@ class Trial:
         self.longest_stall(partial(self.window.open_path, path))
         self.workspace.document.change_parameters("components", n_components=K)
         self.longest_stall(self.actions["run"].trigger)
-        (tabs,), (page,) = self.window.findChildren(QTabWidget)[:1], self.window.findChildren(SpectraView)
+        (tabs,) = self.window.findChildren(QTabWidget)[:1]
+        (page,) = self.window.findChildren(SpectraView)
         tabs.setCurrentWidget(page)
         self.settle()
         while page.worker.busy:
             QApplication.processEvents()
         self.longest_stall(self.settle)
-        canvas, view = page.canvas, page.canvas.viewport()
+        canvas = page.canvas
+        view = page.canvas.viewport()
         sheaf = canvas.plot_shown.sheaf if canvas.plot_shown else None
         assert sheaf
 
@@ -209,7 +217,8 @@ class Trial:
 
 def write_spectra(path: Path, n: int = 10_000, p: int = 2000) -> Path:
     """Five peaks of varying height, with noise. A tenth of the rows has a sixth."""
-    random, axis = np.random.default_rng(0), np.linspace(0, 1, p)
+    random = np.random.default_rng(0)
+    axis = np.linspace(0, 1, p)
     peaks = np.exp(-(((axis - np.linspace(0.1, 0.9, K + 1)[:, None]) / 0.03) ** 2))
     heights = random.normal(1, 0.1, (n, K + 1))
     heights[n // 10 :, K] = 0
@@ -232,7 +241,8 @@ def run(folder: Path) -> None:
     _ = application()
     QStandardPaths.setTestModeEnabled(True)  # keeps the user's own settings and spare copies out of this
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    trial, shapes = Trial(), ((1_000_000, 50), (500, 100_000))
+    trial = Trial()
+    shapes = ((1_000_000, 50), (500, 100_000))
     gc.freeze()  # as the program does
     memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
     results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape))) for shape in shapes]

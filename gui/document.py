@@ -48,11 +48,14 @@ class Document(QObject):
         return self.session is not self._saved
 
     def mark_saved(self, session: Session, path: Path) -> None:
-        self._saved, self.path, self._typing = session, path, ""
+        self._saved = session
+        self.path = path
+        self._typing = ""
         self.changed.emit()
 
     def open(self, session: Session | None, path: Path | None = None, modified: bool = False) -> None:
-        self._saved, self.path = None if modified else session, path
+        self._saved = None if modified else session
+        self.path = path
         self.past.clear()
         self.future.clear()
         self._show(session)
@@ -95,7 +98,8 @@ class Document(QObject):
         self._show(session)
 
     def _show(self, session: Session | None) -> None:
-        self.session, self._typing = session, ""
+        self.session = session
+        self._typing = ""
         lineup = (
             Lineup(session.run, session.run.batch, session.hide_excluded) if session and session.run else None
         )

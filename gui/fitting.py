@@ -31,8 +31,10 @@ def ready(run: Run, progress: Callback | None = None) -> Run:
 
 def fitted(session: Session, progress: Callback) -> Run:
     """The session's next run, with its new samples judged again."""
-    dataset, recipe = session.dataset, session.recipe
-    shape, settings = (len(dataset), len(dataset.variables)), recipe.for_other_samples()
+    dataset = session.dataset
+    recipe = session.recipe
+    shape = (len(dataset), len(dataset.variables))
+    settings = recipe.for_other_samples()
     logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
     run = execute(dataset, recipe, progress).amended(
         heading=session.run.heading if session.run else Heading()

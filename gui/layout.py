@@ -23,7 +23,9 @@ def remembered_splitter(
     shares: Mapping[Any, int],
     way: Qt.Orientation = Qt.Orientation.Horizontal,
 ) -> QSplitter:
-    splitter, key, settings = QSplitter(way, childrenCollapsible=False), f"layout/{name}", workspace.settings
+    splitter = QSplitter(way, childrenCollapsible=False)
+    key = f"layout/{name}"
+    settings = workspace.settings
     for widget in shares:
         splitter.addWidget(widget)
     splitter.setSizes([100 * share for share in shares.values()])
@@ -38,7 +40,8 @@ class Lock(QObject):
 
     def __init__(self, workspace: Workspace, panel: QWidget) -> None:
         super().__init__(panel)
-        self._worker, self._panel = workspace.worker, panel
+        self._worker = workspace.worker
+        self._panel = panel
         self._worker.busy_changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -56,8 +59,11 @@ class Fold(QObject):
         cramped: Callable[[QSize], bool] = lambda _: False,
     ) -> None:
         super().__init__(panel)
-        self._panel, self._cramped, self._was_cramped = panel, cramped, False
-        self._settings, self._key = workspace.settings, f"layout/{key}"
+        self._panel = panel
+        self._cramped = cramped
+        self._was_cramped = False
+        self._settings = workspace.settings
+        self._key = f"layout/{key}"
         text, keys, icon = FOLDS[key]
         tip = f"Show or hide the {text.replace('&', '').lower()}"
         self._action = workspace.actions.add(key, text, tip, self._choose, keys=keys, icon=icon)

@@ -44,7 +44,8 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         workspace = self.workspace = Workspace(self)
-        self._projects, self.recovery = ProjectCommands(workspace), Recovery(workspace)
+        self._projects = ProjectCommands(workspace)
+        self.recovery = Recovery(workspace)
         self._models = ModelCommands(workspace, self._projects)
         self.files = FileCommands(workspace, self._projects, self._models)
         self._offer = RecoveryBanner(self.recovery, self._projects)
@@ -77,8 +78,10 @@ class MainWindow(QMainWindow):
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
         panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel)]
-        self._fitting, self._locked = holding(column(*panels, spacing=14)), LockedPanel(workspace)
-        batches, self._runs = BatchesPanel(workspace, self._models), RunsPanel(workspace)
+        self._fitting = holding(column(*panels, spacing=14))
+        self._locked = LockedPanel(workspace)
+        batches = BatchesPanel(workspace, self._models)
+        self._runs = RunsPanel(workspace)
         parts = batches, self._fitting, self._runs, self._locked
         settings = scrolling(holding(column(*parts, STRETCH, margin=8, spacing=14)))
         settings.setMinimumWidth(232)

@@ -13,9 +13,11 @@ from gui.widgets import describe, literal
 from gui.workspace import Workspace
 from robustlens.examples import EXAMPLES
 
-LINE, GAP = "-", "..."
+LINE = "-"
+GAP = "..."
 ICONS = QSize(18, 18)
-RECENT, FIGURES = "Open &Recent", "&Figure"
+RECENT = "Open &Recent"
+FIGURES = "&Figure"
 
 
 def _keys(text: str) -> list[str]:

@@ -55,7 +55,8 @@ def _change(
     with_run: bool,
     then: Callable[[], object] | None = None,
 ) -> None:
-    document, before = workspace.document, workspace.document.current
+    document = workspace.document
+    before = workspace.document.current
 
     def task(progress: Callback) -> Session:
         session = change(before, progress)

@@ -27,7 +27,8 @@ class Spare:
     """A folder for one copy. It is locked while the window that owns it lives."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._lock = folder, QLockFile(f"{folder}.lock")
+        self.folder = folder
+        self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # stale only once its process is gone
 
     def claim(self) -> bool:
@@ -48,10 +49,13 @@ class Spare:
 class Recovery(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._workspace, self._document = workspace, workspace.document
+        self._workspace = workspace
+        self._document = workspace.document
         self._folder = own_folder() / "recovery"
         self._spare: Spare | None = None
-        self.worker, self._sweeper, self._soon = Worker(self), Worker(self), QTimer(self, singleShot=True)
+        self.worker = Worker(self)
+        self._sweeper = Worker(self)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._write)
         self.worker.failed.connect(self._fail)
         self._document.opened.connect(self.discard)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.document import Document
 
-WHOLE_MS, SLOWEST_MS = 5000, 600
+WHOLE_MS = 5000
+SLOWEST_MS = 600
 
 
 class Replay(QObject):

@@ -48,5 +48,6 @@ class Selection(QObject):
         self._set(mask)
 
     def _set(self, mask: Array) -> None:
-        self.mask, self.rows = mask, np.flatnonzero(mask)
+        self.mask = mask
+        self.rows = np.flatnonzero(mask)
         self.changed.emit()

@@ -27,7 +27,8 @@ COLORS = {
     **dict.fromkeys((Role.Text, Role.WindowText, Role.ButtonText), ("#1B2129", "#E9ECF0")),
 }
 # Sizes of type, beside the system's own.
-TITLE, SMALL = 1.35, 0.9
+TITLE = 1.35
+SMALL = 0.9
 
 
 def apply(name: str) -> None:

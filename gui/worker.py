@@ -14,7 +14,8 @@ from algorithms.progress import Callback, Cancelled, Progress
 
 T = TypeVar("T")
 FRAME_MS = 33
-COLLECT_MS, FULL_EVERY = 100, 500
+COLLECT_MS = 100
+FULL_EVERY = 500
 
 
 class Kind(Enum):
@@ -26,7 +27,9 @@ class Kind(Enum):
 class Job(QThread):
     def __init__(self, task: Callable[[Callback], Any], done: Callable[[Any], object], kind: Kind) -> None:
         super().__init__()
-        self.task, self.done, self.kind = task, done, kind
+        self.task = task
+        self.done = done
+        self.kind = kind
         self.reports: deque[Progress] = deque()
         self.result: Any = None
         self.error: Exception | None = None

@@ -40,9 +40,12 @@ class Workspace(QObject):
         self.settings = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "RobustLens", "RobustLens"
         )
-        self.document, self.selection = Document(self), Selection(self)
-        self.worker, self.actions = Worker(self), Actions(window)
-        self.replay, self.turns = Replay(self.document), Turns(self)
+        self.document = Document(self)
+        self.selection = Selection(self)
+        self.worker = Worker(self)
+        self.actions = Actions(window)
+        self.replay = Replay(self.document)
+        self.turns = Turns(self)
         self.worker.failed.connect(self.report)
         self.document.lineup_changed.connect(self._fit_selection)
         self.document.opened.connect(self.selection.clear)
@@ -96,7 +99,8 @@ class Workspace(QObject):
         """A job that only the user may cut short. If it fails, what waits for it does not happen."""
 
         def finish(result: T) -> None:
-            waiting, self._after_writing = self._after_writing, None
+            waiting = self._after_writing
+            self._after_writing = None
             done(result)
             if waiting:
                 waiting()
@@ -129,7 +133,8 @@ class Workspace(QObject):
         def begin() -> None:
             logging.info("Job: %s", stage)
             self.refused.emit("")
-            self._way_out, self._after_writing = way_out, None
+            self._way_out = way_out
+            self._after_writing = None
             self.worker.start(stage, task, done, kind)
 
         self.after_writing(begin)

@@ -23,7 +23,8 @@ def for_macos(app: Path) -> Path:
 
 
 def for_windows(app: Path) -> Path:
-    installer, removals = app.with_name(f"{NAME}-{VERSION}-windows-setup.exe"), WORK / "removals.nsh"
+    installer = app.with_name(f"{NAME}-{VERSION}-windows-setup.exe")
+    removals = WORK / "removals.nsh"
     WORK.mkdir(exist_ok=True)
     removals.write_text(removal_script(app), encoding="utf-8")
     names = {

@@ -51,7 +51,8 @@ class Built:
     """The command, as on a machine with no Python and no display."""
 
     def __init__(self, program: Path, folder: Path) -> None:
-        self._program, self._folder = program, folder
+        self._program = program
+        self._folder = folder
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
         self._environment = inherited | {"PATH": "", "HOME": str(folder), "QT_QPA_PLATFORM": "offscreen"}
 

@@ -76,7 +76,8 @@ def _hidden_clusters() -> Table:
 
 def _reactor() -> Table:
     """Load and feed quality drive eight readings. From the 161st sample on, the cooler is fouled."""
-    rng, n = np.random.default_rng(0), 240
+    rng = np.random.default_rng(0)
+    n = 240
     readings = {  # the usual value, its response to the two causes, its noise, and the fault's step
         "feed (kg/h)": (1200, 24, 0, 6, 0),
         "temperature (°C)": (84, 0.5, 0.3, 0.15, 0),

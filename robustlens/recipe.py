@@ -25,7 +25,8 @@ def _taking_transforms(kind: Any) -> Any:
 
     @wraps(initialise)
     def translate(self: Any, *, transforms: Iterable[str | Step] | None = None, **fields: Any) -> None:
-        steps, loose = fields.get("steps", ()), {n: fields.pop(n) for n in LOOSE_SETTINGS if n in fields}
+        steps = fields.get("steps", ())
+        loose = {n: fields.pop(n) for n in LOOSE_SETTINGS if n in fields}
         if transforms is not None:
             earlier = {step.key: step for step in steps}
             names = [transforms] if isinstance(transforms, str) else transforms

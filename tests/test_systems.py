@@ -71,7 +71,8 @@ assert seen <= {1} and threads() == before, (before, seen, threads())
 
 @needs_bash
 def test_bash_reads_any_word_back_from_one_line_or_several():
-    words, shell = ["robustlens", *WORDS, ""], Bash()
+    words = ["robustlens", *WORDS, ""]
+    shell = Bash()
     assert words_in_bash(shell.line(words)) == words_in_bash("\n".join(shell.folded(words))) == words[1:]
 
 

@@ -17,8 +17,10 @@ from algorithms.numerics.subspace import Subspace, classical_subspace, principal
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
 
-FOLDS, MOST_ROUNDS = 10, 4
-TRUST_LEVEL, PARDON_LEVEL = 0.995, 0.975
+FOLDS = 10
+MOST_ROUNDS = 4
+TRUST_LEVEL = 0.995
+PARDON_LEVEL = 0.975
 SPARE_ROWS = 5
 # The standard deviation of a Gaussian that is cut off at three of them.
 TRIMMED_SD = 0.9866
@@ -39,7 +41,9 @@ def limit(distances: Array, level: float) -> float:
     for _ in range(2):
         inside = y[np.abs(y - m) <= 3 * s]
         if len(inside) > 1:
-            c, m, s = len(inside), float(inside.mean()), float(inside.std(ddof=1)) / TRIMMED_SD
+            c = len(inside)
+            m = float(inside.mean())
+            s = float(inside.std(ddof=1)) / TRIMMED_SD
     return (m + max(s, 1e-9 * m) * np.sqrt(1 + 1 / c) * t_quantile(level, c - 1)) ** 1.5
 
 
@@ -49,7 +53,8 @@ def calibrated(
 ) -> tuple[Subspace, Limits, Array]:
     """Classical PCA of the trusted rows, its limits, and each row's distances when it is held out."""
     progress.stage("Calibrating the cutoffs")
-    n, k = len(X), start.k
+    n = len(X)
+    k = start.k
     if _distinct_count(X, regular, 2 * (k + SPARE_ROWS)) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
         raise InputError(
             f"There are too few regular samples to calibrate the cutoffs for {k} component(s), "
@@ -112,11 +117,13 @@ def fold_distances(
         return rows.T @ rows
 
     parts = [sums(fold) for fold in folds]
-    whole, distances = reduce(np.add, parts), np.empty((len(Y), 2), order="F")
+    whole = reduce(np.add, parts)
+    distances = np.empty((len(Y), 2), order="F")
     for index, (fold, part) in enumerate(zip(folds, parts, strict=True)):
         progress.step(index, len(folds))
         rest = whole - part
-        count, shift = rest[0, 0], rest[0, 1:] / rest[0, 0]
+        count = rest[0, 0]
+        shift = rest[0, 1:] / rest[0, 0]
         covariance = (rest[1:, 1:] - count * np.outer(shift, shift)) / max(count - 1, 1)
         subspace = principal_subspace(origin + shift, covariance, k)
         distances[fold] = subspace.measure(Y[fold])[1]

@@ -68,8 +68,10 @@ class CellJudge(Judge):
         return np.where(np.isnan(X), self.model.read(X, progress).expected, X)
 
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
-        model, along = self.model, (verdicts == GOOD_LEVERAGE)[:, None]
-        reading, middle = model.read(X), model.center + model.scale * model.factors.mean
+        model = self.model
+        along = (verdicts == GOOD_LEVERAGE)[:, None]
+        reading = model.read(X)
+        middle = model.center + model.scale * model.factors.mean
         mended = reading.mended(X)
         remoteness = reading.observed * ((mended - middle) / model.scale) ** 2 / model.factors.variances
         return Attribution(
@@ -92,7 +94,8 @@ def _distances(reading: Reading, r: float) -> Array:
     """The score distance, and the root mean z² without the worst flagged cells, as many as chance allows."""
 
     def residual(block: slice) -> Array:
-        z2, c = np.sort(reading.z[block] ** 2, axis=1), reading.observed[block].sum(axis=1)
+        z2 = np.sort(reading.z[block] ** 2, axis=1)
+        c = reading.observed[block].sum(axis=1)
         allowed = np.clip(r * c + 3 * np.sqrt(r * c * (1 - r)), c / 4, c / 2).astype(int)
         forgiven = np.minimum(np.count_nonzero(z2 > CELL_CUTOFF**2, axis=1), allowed)
         return z2.cumsum(axis=1)[np.arange(len(z2)), -1 - forgiven] / np.maximum(c - forgiven, 1)
@@ -102,7 +105,8 @@ def _distances(reading: Reading, r: float) -> Array:
 
 def _limits(squares: Array, k: int) -> Limits:
     """The cube root of a sum of squares is close to Gaussian (Wilson and Hilferty)."""
-    u, (middle, spread) = 2 / (9 * k), median_mad(np.cbrt(squares[:, 1]))
+    u = 2 / (9 * k)
+    (middle, spread) = median_mad(np.cbrt(squares[:, 1]))
 
     def at(level: float) -> Array:
         z = normal_quantile(level)

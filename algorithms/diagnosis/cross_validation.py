@@ -29,7 +29,9 @@ def cell_errors(X: Array, known: Array, most: int, rng: np.random.Generator, pro
         progress.step(done, FOLDS)
         others = np.delete(X, fold, axis=0)
         center = others.mean(axis=0)
-        residuals, leverage, scored = X[fold] - center, np.zeros(p), known[fold]
+        residuals = X[fold] - center
+        leverage = np.zeros(p)
+        scored = known[fold]
         press[0] += np.sum(residuals[scored] ** 2)
         for k, axis in enumerate(_principal_axes(others - center, most), start=1):
             residuals -= np.outer(residuals @ axis, axis)
@@ -48,6 +50,7 @@ def _principal_axes(centred: Array, k: int) -> Array:
     """From the smaller of the two cross products. Axes beyond the rank are zero."""
     wide = centred.shape[1] > len(centred)
     values, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    values, axes = values[::-1], vectors.T[::-1][:k]
+    values = values[::-1]
+    axes = vectors.T[::-1][:k]
     real = values[:k, None] > 1e-13 * values[0]
     return np.where(real, unit_rows(axes @ centred) if wide else axes, 0)

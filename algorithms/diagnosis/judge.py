@@ -44,7 +44,8 @@ class Limits:
 
     def verdicts(self, distances: Array) -> Array:
         """Indices into `Vocabulary.verdicts`."""
-        first, second = distances[:, 0] > self.cutoffs[0], distances[:, 1] > self.cutoffs[1]
+        first = distances[:, 0] > self.cutoffs[0]
+        second = distances[:, 1] > self.cutoffs[1]
         return first.view(np.int8) + 2 * second.view(np.int8)
 
     def severity(self, distances: Array) -> Array:

@@ -21,14 +21,16 @@ EMPIRICAL = CutoffKind(
 
 def bulk_location_scale(values: Array) -> tuple[float, float]:
     """Median and MAD of the lower bulk of some distances, grown from their lowest three quarters."""
-    limit, count = float(np.quantile(values, 0.75)), 0
+    limit = float(np.quantile(values, 0.75))
+    count = 0
     for _ in range(20):
         bulk = values[values <= limit]
         if len(bulk) == count:
             break
         location, scale = map(float, median_mad(bulk))
         scale = max(scale, 0.02 * location) or float(values.max())
-        limit, count = location + 3 * scale, len(bulk)
+        limit = location + 3 * scale
+        count = len(bulk)
     return location, scale
 
 

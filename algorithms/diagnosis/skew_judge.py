@@ -58,14 +58,16 @@ class Whiskers:
 
     @staticmethod
     def of(X: Array, count: int | None, rng: np.random.Generator, progress: Reporter) -> "Whiskers":
-        origin, directions = central_row(X), pair_directions(X, count or USUAL_DIRECTIONS, rng)
+        origin = central_row(X)
+        directions = pair_directions(X, count or USUAL_DIRECTIONS, rng)
         sample = X[subsample(len(X), WHISKER_ROWS, rng)] - origin
         boxes = []
         for step, direction in enumerate(directions):
             progress.step(step, len(directions))
             values = sample @ direction
             low, high = fences(values, medcouple(values))
-            inside, middle = values[(values >= low) & (values <= high)], np.median(values)
+            inside = values[(values >= low) & (values <= high)]
+            middle = np.median(values)
             sides = middle - inside.min(), inside.max() - middle
             # Ties can leave a whisker no length. It borrows the other's, or the mean deviation.
             spare = max(sides) or np.abs(values - middle).mean() or 1

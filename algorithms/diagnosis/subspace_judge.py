@@ -16,7 +16,8 @@ from algorithms.progress import Reporter
 
 GOOD_LEVERAGE = 1
 # Among many variables, no single cell moves the fit much.
-MOST_MENDED_CELLS, MOST_MENDED_VARIABLES = 3, 60
+MOST_MENDED_CELLS = 3
+MOST_MENDED_VARIABLES = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,7 +55,8 @@ class SubspaceJudge(Judge):
 
     def trusting(self, X: Array, progress: Reporter) -> "SubspaceJudge":
         """Classical PCA: a robust judge over classical folds would flag far too many."""
-        start, most = self.subspace, max(self.subspace.k, len(self.subspace.spectrum))
+        start = self.subspace
+        most = max(self.subspace.k, len(self.subspace.spectrum))
         Z = X if start.spread is None else X / start.spread
         subspace = in_row_span(
             Z, progress, lambda rows, progress: classical_subspace(rows, most, None, progress)
@@ -78,7 +80,8 @@ class SubspaceJudge(Judge):
 
     def fill(self, X: Array, progress: Reporter | None = None) -> Array:
         """The conditional mean under probabilistic PCA: least squares, shrunk where few cells are left."""
-        subspace, P = self.subspace, self.subspace.components
+        subspace = self.subspace
+        P = self.subspace.components
         shrinkage = np.diag(self._shrinkage)
 
         def complete(block: slice) -> Array:
@@ -96,8 +99,10 @@ class SubspaceJudge(Judge):
         return np.maximum(noise / self.subspace.variances, 1e-10)
 
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
-        subspace, P = self.subspace, self.subspace.components
-        rows, along = subspace.centred(X), (verdicts == GOOD_LEVERAGE)[:, None]
+        subspace = self.subspace
+        P = self.subspace.components
+        rows = subspace.centred(X)
+        along = (verdicts == GOOD_LEVERAGE)[:, None]
         residuals, surprises = self._residuals(rows)
         pulls = rows @ P.T / subspace.variances @ P
         off = (
@@ -120,7 +125,8 @@ class SubspaceJudge(Judge):
 
         A residual of one dimension blames every variable equally, so the score distance must decide.
         """
-        P, (within, beyond) = self.subspace.components, self.limits.cutoffs
+        P = self.subspace.components
+        (within, beyond) = self.limits.cutoffs
         weight = (beyond / within) ** 2
         curvature = 1 - squared_norms(P.T) + weight * (1 / self.subspace.variances @ P**2)
         return (residuals + weight * pulls) ** 2 / np.maximum(curvature, 1e-12)
@@ -141,19 +147,25 @@ class SubspaceJudge(Judge):
 
         As in `fill`, but by the precision matrix Ω: the cells S become -Ω[S, S]⁻¹ Ω[S, rest] x[rest].
         """
-        P, (n, p) = self.subspace.components, rows.shape
-        shrunk, apart = P.T / (1 + self._shrinkage), np.eye(p) - P.T @ P
+        P = self.subspace.components
+        (n, p) = rows.shape
+        shrunk = P.T / (1 + self._shrinkage)
+        apart = np.eye(p) - P.T @ P
         precision = np.eye(p) - shrunk @ P
-        mended, active, cells = rows.copy(), np.arange(n), np.empty((n, 0), dtype=np.intp)
+        mended = rows.copy()
+        active = np.arange(n)
+        cells = np.empty((n, 0), dtype=np.intp)
         for _ in range(min(MOST_MENDED_CELLS, (p - len(P)) // 2)):
             blame = mended[active] @ apart
             off = squared_norms(blame) > self.limits.cutoffs[1] ** 2
             blame *= blame
             blame *= self._inflation
             np.put_along_axis(blame, cells, -1, axis=1)
-            active, cells = active[off], np.column_stack([cells, blame.argmax(axis=1)])[off]
+            active = active[off]
+            cells = np.column_stack([cells, blame.argmax(axis=1)])[off]
             mended[active[:, None], cells] = 0
             scores = mended[active] @ P.T
-            pulls, among = shrunk[cells] @ scores[..., None], precision[cells[:, :, None], cells[:, None]]
+            pulls = shrunk[cells] @ scores[..., None]
+            among = precision[cells[:, :, None], cells[:, None]]
             mended[active[:, None], cells] = np.linalg.solve(among, pulls)[..., 0]
         return mended

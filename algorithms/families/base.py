@@ -81,7 +81,8 @@ class Estimator(ABC):
             # The declaration refuses None, since the window and the commands must be able to repeat a run.
             if name != "random_state" or self.random_state is not None:
                 declaration.check(name, getattr(self, name))
-        columns, X = column_names(X), as_matrix(X, self.judges_cells)
+        columns = column_names(X)
+        X = as_matrix(X, self.judges_cells)
         if len(X) < FEWEST_ROWS:
             raise InputError(
                 f"At least {FEWEST_ROWS} rows are needed, but there are only {len(X)} sample(s)."
@@ -96,12 +97,17 @@ class Estimator(ABC):
                 "that is the rank of the rows it rests on."
             )
         self.fit_ = fit
-        self.n_components_, self.n_features_in_, self._columns = k, X.shape[1], columns
-        self.components_, self.center_ = fit.projection.components, fit.projection.center
-        self.explained_variance_, self.explained_variance_ratio_ = fit.variances, fit.spectrum[:k]
+        self.n_components_ = k
+        self.n_features_in_ = X.shape[1]
+        self._columns = columns
+        self.components_ = fit.projection.components
+        self.center_ = fit.projection.center
+        self.explained_variance_ = fit.variances
+        self.explained_variance_ratio_ = fit.spectrum[:k]
         self.severity_ = fit.judge.limits.severity(fit.distances)
         self.outliers_ = self.severity_ > 1
-        self.objective_, self.warnings_ = np.array(reporter.objectives), reporter.warnings
+        self.objective_ = np.array(reporter.objectives)
+        self.warnings_ = reporter.warnings
         return self
 
     @property
@@ -178,7 +184,8 @@ class Estimator(ABC):
 
     def _new_rows(self, X: ArrayLike) -> Array:
         check_columns(column_names(X), self._columns)
-        name, X = type(self).__name__, as_matrix(X, self.judges_cells)
+        name = type(self).__name__
+        X = as_matrix(X, self.judges_cells)
         if X.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {X.shape[1]} features, but {name} is expecting "

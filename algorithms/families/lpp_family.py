@@ -60,7 +60,8 @@ class GraphEstimator(Estimator):
         if count < self.n_neighbors:
             progress.warn(f"There are only {len(nodes)} distinct samples, so each has {count} neighbour(s).")
         neighbours, gaps = nearest(nodes, nodes, count, progress)
-        graph, center = Graph.of(neighbours, gaps, self.heat), spatial_median(nodes, progress)
+        graph = Graph.of(neighbours, gaps, self.heat)
+        center = spatial_median(nodes, progress)
         _report_parts(graph, progress)
         distances = np.column_stack([remoteness(nodes, center), gaps.mean(axis=1)])
         judge = NeighbourJudge(

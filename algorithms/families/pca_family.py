@@ -27,7 +27,8 @@ class OrthonormalEstimator(Estimator):
 
     def inverse_transform(self, X: ArrayLike) -> Array:
         """The points of the subspace that have these scores, in the units of the variables."""
-        subspace, scores = self._fitted().projection, as_matrix(X)
+        subspace = self._fitted().projection
+        scores = as_matrix(X)
         if scores.shape[1] != subspace.k:
             raise InputError(f"X has {scores.shape[1]} columns, but the fit has {subspace.k} component(s).")
         return subspace.restored(scores @ subspace.components)
@@ -78,7 +79,8 @@ class SubspaceEstimator(OrthonormalEstimator):
                     f"The samples are too few to calibrate {subspace.k} components, so {k} are used."
                 )
                 return replace(self, n_components=k)._fit(X, progress)
-            subspace, scores = judge.subspace, judge.subspace.scores(X, progress)
+            subspace = judge.subspace
+            scores = judge.subspace.scores(X, progress)
         progress.iteration(subspace)
         return Fit(
             projection=subspace,

@@ -63,7 +63,8 @@ class CellwisePCA(OrthonormalEstimator):
         subspace = subspace.first(model.factors.k).oriented()
         projection = MendingSubspace(**vars(subspace), model=model)
         progress.iteration(projection)
-        self.cell_outliers_, self.expected_ = reading.flagged, reading.expected
+        self.cell_outliers_ = reading.flagged
+        self.expected_ = reading.expected
         return Fit(
             projection=projection,
             judge=judge,
@@ -136,7 +137,8 @@ def _column_summaries(X: Array) -> tuple[Array, Array, Array]:
     never finer than the usual step between distinct values. Nothing can be wrong in a column with no values.
     """
     X = np.sort(X, axis=0)
-    center, counts = _middles(X), np.count_nonzero(~np.isnan(X), axis=0)
+    center = _middles(X)
+    counts = np.count_nonzero(~np.isnan(X), axis=0)
     deviations = np.abs(X - center)
     rounding = np.maximum(4 * np.finfo(float).eps * np.abs(center), 1e-290)
     scale = MAD_TO_SD * _medians(deviations)

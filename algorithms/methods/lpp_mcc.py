@@ -17,7 +17,8 @@ from algorithms.numerics.subspace import Projection, classical_subspace
 from algorithms.params import param, plain
 from algorithms.progress import Reporter
 
-MOST_STEPS, SETTLED = 100, 1e-5
+MOST_STEPS = 100
+SETTLED = 1e-5
 RIDGE_ROWS = 5
 MANY_GATED = 0.05
 
@@ -63,11 +64,14 @@ class LPPMCC(GraphEstimator):
         s = s / s.sum()
         if stabilised:
             reduced = classical_subspace(X, k + SPARE_DIMENSIONS, graph.degrees(s) / 2, progress)
-            Y, whitening = reduced.scores(X), 1 / np.sqrt(reduced.variances)
+            Y = reduced.scores(X)
+            whitening = 1 / np.sqrt(reduced.variances)
             ridge = RIDGE_ROWS / len(X) * np.trace(graph.scatter(Y, s)) * whitening**2
         else:
             reduced = classical_subspace(X, X.shape[1], progress=progress)
-            Y, whitening, ridge = reduced.scores(X), np.ones(reduced.k), np.zeros(reduced.k)
+            Y = reduced.scores(X)
+            whitening = np.ones(reduced.k)
+            ridge = np.zeros(reduced.k)
 
         progress.stage("Half-quadratic steps")
         for V, objective, p in _half_quadratic(Y * whitening, k, graph, s, ridge, self.kernel):
@@ -100,13 +104,16 @@ def _half_quadratic(
     Z: Array, k: int, graph: Graph, s: Array, ridge: Array, kernel: float
 ) -> Iterator[tuple[Array, float, Array]]:
     """Each step's directions V, its objective J, and its auxiliary weights p."""
-    p, sigma2, J = np.ones(len(s)), 0.0, -np.inf
+    p = np.ones(len(s))
+    sigma2 = 0.0
+    J = -np.inf
     for _ in range(MOST_STEPS):
         V = np.linalg.eigh(graph.scatter(Z, s * p) + np.diag(ridge))[1][:, :k]
         e = squared_norms(graph.differences(Z @ V))
         sigma2 = sigma2 or 2 * kernel * (_weighted_median(e, s) or float(s @ e) or 1.0)
         p = np.exp(-np.minimum(e, 2000 * sigma2) / (2 * sigma2))
-        before, J = J, 2 * sigma2 * float(s @ (p - 1)) - float(ridge @ squared_norms(V))
+        before = J
+        J = 2 * sigma2 * float(s @ (p - 1)) - float(ridge @ squared_norms(V))
         yield V, J, p
         if J - before <= SETTLED * abs(J):
             break

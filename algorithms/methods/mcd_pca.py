@@ -51,7 +51,8 @@ class MCDPCA(SubspaceEstimator):
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
             progress.iteration(lambda: principal_subspace(mean, covariance, 2), log_determinant)
 
-        rng, h = np.random.default_rng(self.random_state), subset_size(len(X), X.shape[1], self.alpha)
+        rng = np.random.default_rng(self.random_state)
+        h = subset_size(len(X), X.shape[1], self.alpha)
         mean, covariance = reweighted_mcd(X, h, STARTS, rng, progress, watch)
         _report_exact_fit(X, correlation.from_covariance(mean, covariance, X.shape[1]), progress)
         if self.matrix == "correlation":

@@ -12,7 +12,8 @@ from algorithms.numerics.univariate import median
 from algorithms.progress import Reporter
 from algorithms.robust.greedy import with_spreads
 
-MOST_STEPS, SETTLED = 100, 1e-5
+MOST_STEPS = 100
+SETTLED = 1e-5
 
 
 @dataclass(kw_only=True, eq=False)
@@ -33,14 +34,16 @@ class PCAMCC(SubspaceEstimator):
         progress.stage("Classical start")
         subspace = self._truncated(classical_subspace(X, most, progress=progress))
         errors = subspace.measure(X, progress)[1][:, 1] ** 2
-        sigma2, reached = float(median(errors)), 0.0
+        sigma2 = float(median(errors))
+        reached = 0.0
         if sigma2 == 0:  # no residual to weigh
             progress.iteration(subspace, 1)
             return subspace
         progress.stage("Reweighting")
         for _ in range(MOST_STEPS):
             weights = np.exp(-errors / (2 * sigma2))
-            before, reached = reached, float(weights.mean())
+            before = reached
+            reached = float(weights.mean())
             progress.iteration(subspace, reached)
             if reached <= before * (1 + SETTLED):
                 break

@@ -18,7 +18,9 @@ from algorithms.robust.pairwise import qn, qn_factor, qn_rank
 from algorithms.robust.spatial import spatial_median
 
 SEARCH_ROWS = 20_000
-CANDIDATES, PLANES, CYCLES = 300, 20, 8
+CANDIDATES = 300
+PLANES = 20
+CYCLES = 8
 GRID = np.delete(np.linspace(-1, 1, 11), 5) * (5 / 5.5) * np.pi / 2
 
 Index = Callable[[Array], Array]
@@ -52,7 +54,8 @@ class ProjectionPursuitPCA(SubspaceEstimator):
         center = spatial_median(sample, progress)
         Z = sample - center
         points, index = (Z, mad) if self.spread == "mad" else _qn_search(Z, rng)
-        found, total = np.zeros((0, X.shape[1])), 0.0
+        found = np.zeros((0, X.shape[1]))
+        total = 0.0
         for number in range(min(self.n_components or most, most)):
             progress.stage(f"Component {number + 1}")
             # Unit rows give a wild sample no more say than any other.
@@ -66,7 +69,8 @@ class ProjectionPursuitPCA(SubspaceEstimator):
                 progress.iteration(
                     Projection(center=center, components=joined(found, direction)), total + reached
                 )
-            found, total = joined(found, direction), total + reached
+            found = joined(found, direction)
+            total = total + reached
         scale = spread_of if self.spread == "mad" else _qn_of_each
         widest_first = np.argsort(-scale(found @ Z.T), kind="stable")
         return self._truncated(
@@ -83,9 +87,11 @@ def _climb(points: Array, index: Index, candidates: Array, axes: Array) -> Itera
     spreads = np.concatenate(
         [index(some @ narrow) for some in np.array_split(candidates.astype(np.float32), 10) if len(some)]
     )
-    direction, best = candidates[spreads.argmax()], float(spreads.max())
+    direction = candidates[spreads.argmax()]
+    best = float(spreads.max())
     yield direction, best * unit
-    along_axes, y = axes.astype(np.float32) @ narrow, direction.astype(np.float32) @ narrow
+    along_axes = axes.astype(np.float32) @ narrow
+    y = direction.astype(np.float32) @ narrow
     for cycle in range(CYCLES):
         angles = GRID / 2**cycle
         for axis, along in zip(axes, along_axes, strict=True):
@@ -100,7 +106,8 @@ def _climb(points: Array, index: Index, candidates: Array, axes: Array) -> Itera
             if spreads.max() > best:
                 winner = spreads.argmax()
                 direction = mixtures[winner] @ [direction, axis]
-                y, best = turned[winner], float(spreads[winner])
+                y = turned[winner]
+                best = float(spreads[winner])
         yield direction, best * unit
 
 
@@ -118,5 +125,6 @@ def _qn_search(Z: Array, rng: np.random.Generator) -> tuple[Array, Index]:
 
 def _qn_of_each(series: Array) -> Array:
     """Where many rows are equal, Qn is zero or rounding noise, and the MAD stands in."""
-    spreads, usual = np.array([qn(values) for values in series]), spread_of(series)
+    spreads = np.array([qn(values) for values in series])
+    usual = spread_of(series)
     return np.where(spreads > 1e-8 * usual, spreads, usual)

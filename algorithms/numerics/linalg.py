@@ -47,7 +47,8 @@ def moments(X: Array, weights: Array | None = None, progress: Reporter | None = 
 
     sums, products = zip(*blockwise(accumulate, n, p, progress, least=p), strict=True)
     total = len(trusted) if choosing else 1
-    shift, scatter = sum(sums) / total, reduce(np.add, products)
+    shift = sum(sums) / total
+    scatter = reduce(np.add, products)
     scatter -= np.outer(total * shift, shift)
     scatter /= max(total - 1, 1)
     return origin + shift, scatter

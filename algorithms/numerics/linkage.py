@@ -10,9 +10,11 @@ def average_linkage(similarities: Array, least: float) -> list[list[int]]:
 
     By a chain of nearest neighbours (Murtagh 1983): two that are nearest to each other can merge at once.
     """
-    S, done = similarities, []
+    S = similarities
+    done = []
     np.fill_diagonal(S, -np.inf)
-    clusters, gone = {point: [point] for point in range(len(S))}, np.zeros(len(S), S.dtype)
+    clusters = {point: [point] for point in range(len(S))}
+    gone = np.zeros(len(S), S.dtype)
     chain: list[int] = []
     while clusters:
         chain = chain or [next(iter(clusters))]
@@ -22,8 +24,10 @@ def average_linkage(similarities: Array, least: float) -> list[list[int]]:
             done.append(sorted(clusters.pop(chain.pop())))
             gone[a] = -np.inf
         elif len(chain) > 1 and row[chain[-2]] == row[b]:
-            b, chain = chain[-2], chain[:-2]
-            m, n = len(clusters[a]), len(clusters[b])
+            b = chain[-2]
+            chain = chain[:-2]
+            m = len(clusters[a])
+            n = len(clusters[b])
             S[a] = S[:, a] = (m * S[a] + n * S[b]) / (m + n)
             clusters[a] += clusters.pop(b)
             gone[b] = -np.inf

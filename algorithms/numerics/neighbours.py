@@ -12,7 +12,11 @@ from algorithms.progress import Reporter
 # The reference rows are dealt into hands of this size, and only the most promising hands are searched.
 HAND = 16
 # From so many pairs on, rows are grouped by their place along a few principal axes, to rule out far pairs.
-MANY_PAIRS, AXES, AXES_FROM_ROWS, GROUP, FIRST_LOOK = 100_000_000, 8, 1000, 256, 256
+MANY_PAIRS = 100_000_000
+AXES = 8
+AXES_FROM_ROWS = 1000
+GROUP = 256
+FIRST_LOOK = 256
 SLACK = 1e-9  # for the rounding in a squared distance that comes from a product
 
 
@@ -28,8 +32,11 @@ def nearest(X: Array, reference: Array, count: int, progress: Reporter | None = 
     # ‖y‖² - 2x·y orders the reference rows y as their distance to x does, and is one product.
     targets = np.zeros((m + HAND - m % HAND, p + 1))  # those after m are far away, and fill up the hands
     np.subtract(origin, reference, out=targets[:m, :p])
-    targets[:m, p], targets[m:, p] = squared_norms(targets[:m, :p]) / 2, 1e300
-    found, noise, everything = count + 1, storage_noise(origin), np.arange(m)
+    targets[:m, p] = squared_norms(targets[:m, :p]) / 2
+    targets[m:, p] = 1e300
+    found = count + 1
+    noise = storage_noise(origin)
+    everything = np.arange(m)
 
     def dealt(among: Array) -> Array:
         return targets.take(np.concatenate([among, np.full(-len(among) % HAND, m)]), axis=0)
@@ -56,13 +63,17 @@ def nearest(X: Array, reference: Array, count: int, progress: Reporter | None = 
     some = reference[evenly_spaced(m, AXES_FROM_ROWS)] - origin
     axes = np.linalg.eigh(some.T @ some)[1][:, -AXES:]
     places = np.concatenate(blockwise(lambda block: (X[block] - origin) @ axes, len(X), p, progress))
-    landmarks, groups = axes.T @ -targets[:m, :p].T, _compact_groups(places, progress)
-    indices, distances = np.empty((len(X), count), dtype=np.intp), np.empty((len(X), count))
+    landmarks = axes.T @ -targets[:m, :p].T
+    groups = _compact_groups(places, progress)
+    indices = np.empty((len(X), count), dtype=np.intp)
+    distances = np.empty((len(X), count))
 
     def search_around(block: slice) -> None:
         """A projection shortens every distance, so what is far from a group's box is far from its rows."""
         for group in groups[block]:
-            rows, low, high = X[group], places[group].min(axis=0), places[group].max(axis=0)
+            rows = X[group]
+            low = places[group].min(axis=0)
+            high = places[group].max(axis=0)
             gaps = landmarks - landmarks.clip(low[:, None], high[:, None])
             at_least = np.einsum("ij,ij->j", gaps, gaps)
             closest = at_least.argpartition(FIRST_LOOK + found)[: FIRST_LOOK + found]
@@ -80,7 +91,8 @@ def nearest(X: Array, reference: Array, count: int, progress: Reporter | None = 
 
 def _compact_groups(places: Array, progress: Reporter | None) -> list[Array]:
     """The leaves of a k-d tree: rows are halved along their widest axis until they are few."""
-    waiting, groups = [np.arange(len(places))], []
+    waiting = [np.arange(len(places))]
+    groups = []
     while waiting:
         rows = waiting.pop()
         if len(rows) <= GROUP:
@@ -95,7 +107,8 @@ def _compact_groups(places: Array, progress: Reporter | None) -> list[Array]:
 
 def _smallest_indices(values: Array, count: int) -> Array:
     """The `count` smallest of each row lie in the `count` hands with the smallest minima."""
-    n, hands = len(values), values.shape[1] // HAND
+    n = len(values)
+    hands = values.shape[1] // HAND
     if hands <= 2 * count:
         return _places_of_smallest(values, count)
     best = _places_of_smallest(values.reshape(n, HAND, hands).min(axis=1), count)

@@ -22,7 +22,8 @@ class RowSpan:
     """`coordinates` holds the rows of X with all their distances kept, in at most n - 1 columns."""
 
     def __init__(self, X: Array, progress: Reporter | None = None) -> None:
-        self._X, self._origin = X, central_row(X)
+        self._X = X
+        self._origin = central_row(X)
 
         def products(columns: slice) -> Array:
             offsets = X[:, columns] - self._origin[columns]
@@ -36,7 +37,8 @@ class RowSpan:
         gram *= inverse
         gram *= inverse[:, None]
         factor, self._unmixed = (_by_cholesky if n >= CHOLESKY_ORDER else _by_eigenvectors)(gram)
-        self.coordinates, self._inverse = lengths[:, None] * factor, inverse
+        self.coordinates = lengths[:, None] * factor
+        self._inverse = inverse
 
     def lifted(self, projection: P) -> P:
         """The same projection in the original variables."""
@@ -52,7 +54,8 @@ class RowSpan:
 def _by_eigenvectors(cosines: Array) -> Factor:
     values, vectors = np.linalg.eigh(cosines)
     kept = values > NEGLIGIBLE_VARIANCE * values[-1]
-    roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    roots = np.sqrt(values[kept])
+    vectors = vectors[:, kept]
     return vectors * roots, lambda rows: rows / roots @ vectors.T
 
 
@@ -62,7 +65,8 @@ def _by_cholesky(cosines: Array) -> Factor:
 
     with serial_blas():
         lower, pivots, rank, _ = lapack.dpstrf(cosines.T, tol=10 * NEGLIGIBLE_VARIANCE, lower=True)
-    lower, order = np.tril(lower[:, :rank]), pivots - 1
+    lower = np.tril(lower[:, :rank])
+    order = pivots - 1
 
     def unmixed(rows: Array) -> Array:
         mixtures = np.zeros((len(rows), len(order)))

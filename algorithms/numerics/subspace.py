@@ -82,8 +82,11 @@ class Subspace(Projection):
 
     def measure(self, X: Array, progress: Reporter | None = None) -> tuple[Array, Array]:
         """The scores of the rows, and their score and orthogonal distances as an n × 2 array."""
-        scores, distances = np.empty((len(X), self.k)), np.empty((len(X), 2), order="F")
-        basis, precision, noise = np.ascontiguousarray(self.components.T), 1 / self.variances, self.noise
+        scores = np.empty((len(X), self.k))
+        distances = np.empty((len(X), 2), order="F")
+        basis = np.ascontiguousarray(self.components.T)
+        precision = 1 / self.variances
+        noise = self.noise
 
         def fill(block: slice) -> None:
             rows = self.centred(X[block])

@@ -52,7 +52,9 @@ def univariate_mcd(values: Array, h: int) -> tuple[Array, Array]:
 
     # Every window holds the values from n - h to h. Summing outwards from them keeps a huge
     # outlier from drowning the windows that do not contain it.
-    left, core, right = ordered[..., : n - h], ordered[..., n - h : h], ordered[..., h:]
+    left = ordered[..., : n - h]
+    core = ordered[..., n - h : h]
+    right = ordered[..., h:]
     sums = _window_sums(left, core.sum(axis=-1), right)
     squares = _window_sums(left**2, np.vecdot(core, core), right**2) - sums**2 / h
     best = squares.argmin(axis=-1)[..., None]

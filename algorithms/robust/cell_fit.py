@@ -10,8 +10,12 @@ from algorithms.numerics.linalg import leading_eigenpairs
 from algorithms.numerics.subspace import automatic_k
 from algorithms.robust.factors import CELL_CUTOFF, Factors, soft_weights
 
-START_SHARE, MOST_START_ROWS, DIRECTIONS, START_ROUNDS = 0.6, 300, 100, 8
-MOST_ROUNDS, SETTLED = 30, 1e-3
+START_SHARE = 0.6
+MOST_START_ROWS = 300
+DIRECTIONS = 100
+START_ROUNDS = 8
+MOST_ROUNDS = 30
+SETTLED = 1e-3
 # The variance of a standard Gaussian within the cell cutoff.
 TRUNCATED_VARIANCE = 0.973
 
@@ -41,14 +45,17 @@ def enough_components(Y: Array, most: int) -> int:
 
 def starting_rows(Y: Array, k: int, rng: np.random.Generator) -> Array:
     """The rows that stay nearest to the densest half, in every direction tried."""
-    n, clipped = len(Y), np.clip(Y, -2.5, 2.5)
+    n = len(Y)
+    clipped = np.clip(Y, -2.5, 2.5)
     scores = clipped @ principal_axes(clipped, k + 2)[1].T
     first, second = rng.integers(n, size=(2, DIRECTIONS))
     along = np.vstack([np.eye(scores.shape[1]), scores[first] - scores[second]]) @ scores.T
-    ordered, half = np.sort(along, axis=1), n // 2
+    ordered = np.sort(along, axis=1)
+    half = n // 2
     lengths = ordered[:, half:] - ordered[:, : n - half]
     best = np.arange(len(along)), lengths.argmin(axis=1)
-    length, middle = lengths[best][:, None], (ordered[best] + lengths[best] / 2)[:, None]
+    length = lengths[best][:, None]
+    middle = (ordered[best] + lengths[best] / 2)[:, None]
     outlyingness = (np.abs(along - middle) / np.where(length > 0, length, np.inf)).max(axis=0)
     rows = np.flatnonzero(smallest(outlyingness, min(max(int(START_SHARE * n), k + 2), n)))
     return rows[subsample(len(rows), max(MOST_START_ROWS, 2 * k), rng)]
@@ -60,7 +67,8 @@ def starts(Y: Array, observed: Array, k: int, floor: Array) -> Iterator[Factors]
     variances, axes = principal_axes(Z, k)
     B = axes.T * np.sqrt(variances)
     v = np.maximum(Z.var(axis=0, ddof=1) - squared_norms(B), np.maximum(floor, 0.05))
-    factors, w = Factors(Z.mean(axis=0), B, v), observed * soft_weights(Y**2)
+    factors = Factors(Z.mean(axis=0), B, v)
+    w = observed * soft_weights(Y**2)
     for _ in range(START_ROUNDS):
         yield factors
         found = factors.predict(Y, w)
@@ -82,7 +90,8 @@ def descend(
     report: Callable[[Factors, float], None],
 ) -> Factors:
     """Lower the deviance of the kept cells plus a price for each other one. No step can raise it."""
-    price, reached = CELL_CUTOFF**2 + np.log(factors.v), np.inf
+    price = CELL_CUTOFF**2 + np.log(factors.v)
+    reached = np.inf
     kept = kept.copy()
     for _ in range(MOST_ROUNDS):
         found = factors.predict(Y, kept)
@@ -95,7 +104,8 @@ def descend(
         better = offers < costs[rows]
         for old, new in ((kept, proposed), (costs, offers), (found.t, tried.t), (found.C, tried.C)):
             old[rows[better]] = new[better]
-        before, reached = reached, float(costs.sum() / observed.sum())
+        before = reached
+        reached = float(costs.sum() / observed.sum())
         report(factors, reached)
         factors = factors.refitted(Y, kept, found.t, found.C)
         factors = replace(factors, v=np.maximum(factors.v, floor))

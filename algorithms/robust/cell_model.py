@@ -21,7 +21,8 @@ FEW_VARIABLES = 20
 
 def standardised(X: Array, center: Array, scale: Array) -> tuple[Array, Array]:
     """The rows with zero for each missing cell, and which cells are observed."""
-    observed, reach = ~np.isnan(X), FARTHEST * scale
+    observed = ~np.isnan(X)
+    reach = FARTHEST * scale
     return np.where(observed, np.clip(X - center, -reach, reach) / scale, 0), observed
 
 
@@ -59,7 +60,9 @@ class CellModel:
 
     def read(self, X: Array, progress: Reporter | None = None) -> Reading:
         """Each row on its own. Missing cells are NaN."""
-        expected, z, t2 = np.empty(X.shape), np.empty(X.shape), np.empty(len(X))
+        expected = np.empty(X.shape)
+        z = np.empty(X.shape)
+        t2 = np.empty(len(X))
 
         def fill(block: slice) -> None:
             Y, observed = standardised(X[block], self.center, self.scale)
@@ -77,7 +80,9 @@ class CellModel:
             z2 = self._z2(factors.predict(Y, observed * soft_weights(z2)))
         kept = observed & (z2 < CELL_CUTOFF**2)
         found = factors.predict(Y, kept)
-        E, z2, t2 = found.E, self._z2(found), squared_norms(found.t)
+        E = found.E
+        z2 = self._z2(found)
+        t2 = squared_norms(found.t)
         # Rows whose flags agree with the cells that were left out are settled, and most are.
         trusted = observed & (z2 < CELL_CUTOFF**2)
         if Y.shape[1] <= FEW_VARIABLES:
@@ -85,20 +90,25 @@ class CellModel:
             trusted[rows] = self._simplest(Y[rows], observed[rows], trusted[rows])
         rows = np.flatnonzero((trusted != kept).any(axis=1))
         found = factors.predict(Y[rows], trusted[rows])
-        E[rows], z2[rows], t2[rows] = found.E, self._z2(found), squared_norms(found.t)
+        E[rows] = found.E
+        z2[rows] = self._z2(found)
+        t2[rows] = squared_norms(found.t)
         return E, observed * np.copysign(np.sqrt(z2), E), t2
 
     def _simplest(self, Y: Array, observed: Array, kept: Array) -> Array:
         """Drop only the worst cell, again and again, and take that account of a row where it costs less."""
-        factors, rows = self.factors, np.arange(len(Y))
+        factors = self.factors
+        rows = np.arange(len(Y))
         price = CELL_CUTOFF**2 + np.log(factors.v)
         least = factors.deviance(factors.predict(Y, kept), kept) + (observed & ~kept) @ price
-        trial, found = observed.copy(), factors.predict(Y, observed)
+        trial = observed.copy()
+        found = factors.predict(Y, observed)
         for _ in range(Y.shape[1] // 3):
             trial[rows, (trial * found.z2).argmax(axis=1)] = False
             found = factors.predict(Y, trial)
             cost = factors.deviance(found, trial) + (observed & ~trial) @ price
-            kept, least = np.where((cost < least)[:, None], trial, kept), np.minimum(cost, least)
+            kept = np.where((cost < least)[:, None], trial, kept)
+            least = np.minimum(cost, least)
         return kept
 
     def _z2(self, found: Prediction) -> Array:

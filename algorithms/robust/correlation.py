@@ -36,7 +36,8 @@ def from_subspace(X: Array, subspace: Subspace, most: int) -> Subspace:
     factors = np.sqrt(subspace.variances)[:, None] * subspace.components
     residual = mad(rows.T) ** 2
     spread = _divisors(squared_norms(factors.T) + residual, subspace.center)
-    factors, residual = factors / spread, residual / spread**2
+    factors = factors / spread
+    residual = residual / spread**2
     if len(spread) < max(LANCZOS_ORDER, 2 * most):
         variances, components = leading_eigenpairs(factors.T @ factors + np.diag(residual), most)
     else:

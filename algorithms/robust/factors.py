@@ -54,7 +54,9 @@ class Factors:
         return _outer(self.B).reshape(len(self.B), -1)
 
     def predict(self, Y: Array, w: Array) -> Prediction:
-        k, a, residuals = self.k, w / self.v, Y - self.mean
+        k = self.k
+        a = w / self.v
+        residuals = Y - self.mean
         C, log_det = _inverses(np.eye(k)[..., None] + (self._products.T @ a.T).reshape(k, k, -1))
         t = np.einsum("ikl,il->ik", C, (a * residuals) @ self.B)
         h = C.reshape(-1, k * k) @ self._products.T
@@ -72,20 +74,24 @@ class Factors:
 
     def refitted(self, Y: Array, w: Array, t: Array, C: Array) -> "Factors":
         """One step of expectation-maximisation. The new v is the weighted mean of the expected squares."""
-        n, k, w = len(Y), self.k, w.astype(float, copy=False)
+        n = len(Y)
+        k = self.k
+        w = w.astype(float, copy=False)
         design = np.column_stack([t, np.ones(n)])
         moments = _outer(design)
         moments[:, :k, :k] += C
         gram = (w.T @ moments.reshape(n, -1)).reshape(-1, k + 1, k + 1)
         weighted = w * Y
-        cross, old = weighted.T @ design, np.column_stack([self.B, self.mean])
+        cross = weighted.T @ design
+        old = np.column_stack([self.B, self.mean])
         new = np.linalg.solve(gram + RIDGE * np.eye(k + 1), (cross + RIDGE * old)[..., None])[..., 0]
         squares = np.einsum("ij,ij->j", weighted, Y) + np.vecdot(
             new, np.einsum("jkl,jl->jk", gram, new) - 2 * cross
         )
         v = np.divide(squares, gram[:, k, k], out=self.v.copy(), where=gram[:, k, k] > 0)
         # The scores' own mean and covariance go into μ and B, which saves many steps.
-        B, middle = new[:, :k], t.mean(axis=0)
+        B = new[:, :k]
+        middle = t.mean(axis=0)
         values, vectors = np.linalg.eigh((t - middle).T @ (t - middle) / n + C.mean(axis=0))
         return Factors(new[:, k] + B @ middle, B @ vectors * np.sqrt(np.maximum(values, 0)), v)
 
@@ -97,8 +103,12 @@ def _inverses(A: Array) -> tuple[Array, Array]:
     """
     log_det = np.zeros(A.shape[2])
     for j in range(len(A)):
-        pivot, column = np.maximum(A[j, j], 1), A[:, j].copy()  # only rounding takes a pivot below 1
-        A[:, j], A[j, j], column[j] = 0, 1, 0
+        # Only rounding takes a pivot below 1.
+        pivot = np.maximum(A[j, j], 1)
+        column = A[:, j].copy()
+        A[:, j] = 0
+        A[j, j] = 1
+        column[j] = 0
         A[j] /= pivot
         A -= column[:, None] * A[j]
         log_det -= np.log(pivot)

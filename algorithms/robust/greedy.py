@@ -48,7 +48,9 @@ def maximise_l1(
     The objective that is reported sums over the components so far, so it never falls.
     """
     center = X.mean(axis=0)
-    Z, found, total = X - center, np.zeros((0, X.shape[1])), 0.0
+    Z = X - center
+    found = np.zeros((0, X.shape[1]))
+    total = 0.0
     for index in range(k):
         progress.stage(f"Component {index + 1}")
         starts = residual_axes(
@@ -57,17 +59,20 @@ def maximise_l1(
         starts = starts if len(starts) else residual_axes(Z, found, 1)
         if not len(starts):
             break
-        components, reached = joined(found, starts[0]), 0.0
+        components = joined(found, starts[0])
+        reached = 0.0
         for _ in range(MOST_STEPS):
             y = Z @ components[-1]
             c = coefficients(y)
-            before, reached = reached, float(c @ y)
+            before = reached
+            reached = float(c @ y)
             state = Projection(center=center, components=components)
             progress.iteration(state, total + reached, edge_weights)
             if reached <= before * (1 + SETTLED):
                 break
             components = joined(found, c @ Z)
-        found, total = components, total + reached
+        found = components
+        total = total + reached
     return Projection(center=center, components=found)
 
 
@@ -88,7 +93,8 @@ def with_spreads(
     projection = replace(projection, center=projection.center + median(scores) @ projection.components)
     variances = scale(scores) ** 2
     kept = variances > 0
-    components, variances = projection.components[kept], variances[kept]
+    components = projection.components[kept]
+    variances = variances[kept]
     rows = projection.centred(X[evenly_spaced(len(X), SPECTRUM_ROWS)])
     further = residual_axes(rows, components, most)[: most - len(components)]
     beyond = np.sort(spread_of(further @ rows.T) ** 2)[::-1]

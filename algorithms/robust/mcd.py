@@ -13,7 +13,10 @@ from algorithms.numerics.univariate import REWEIGHTING_LEVEL, median_spread
 from algorithms.params import param
 from algorithms.progress import Reporter
 
-GROUP_ROWS, MOST_GROUPS, FINALISTS, MOST_STEPS = 300, 5, 10, 100
+GROUP_ROWS = 300
+MOST_GROUPS = 5
+FINALISTS = 10
+MOST_STEPS = 100
 # Keeps an exact fit invertible. Relative to the second moments, it outweighs their rounding errors.
 RIDGE = 1e-12
 # Rows further out than this many MADs are outliers wherever exactly they lie.
@@ -59,7 +62,8 @@ class Candidates:
 
     @staticmethod
     def from_sums(count: Array, sums: Array, products: Array) -> "Candidates":
-        means, second = sums / count[:, None], products / count[:, None, None]
+        means = sums / count[:, None]
+        second = products / count[:, None, None]
         ridge = RIDGE * (1 + np.einsum("sii->s", second))
         covariances = second - means[:, :, None] * means[:, None, :]
         return Candidates(means, covariances + ridge[:, None, None] * np.eye(sums.shape[1]))
@@ -71,7 +75,8 @@ class Candidates:
 
         def accumulate(block: slice) -> tuple[Array, Array]:
             # Σ w z zᵀ for every mask w is one product. Its cheaper half is multiplied out first.
-            w, z = subsets[:, block].astype(float), Z[:, block]
+            w = subsets[:, block].astype(float)
+            z = Z[:, block]
             left, right = (w, z[:, None] * z) if len(w) > k else (w[:, None] * z, z)
             products = left.reshape(-1, z.shape[1]) @ right.reshape(-1, z.shape[1]).T
             return w @ z.T, products.reshape(-1, k, k)
@@ -127,7 +132,8 @@ def converged(
         now = candidates.log_determinants
         falling = now < before - SETTLED
         finished.append(candidates[~falling])
-        candidates, before = candidates[falling], now[falling]
+        candidates = candidates[falling]
+        before = now[falling]
         if not falling.any():
             break
     return Candidates.joined([*finished, candidates]).best(1)
@@ -141,7 +147,8 @@ def finalists(Z: Array, h: int, starts: int, rng: np.random.Generator, progress:
     pool = rng.choice(n, min(n, MOST_GROUPS * group_rows), replace=False)
 
     def two_steps(candidates: Candidates, rows: Array) -> Candidates:
-        part, covered = Z[:, rows], -(-h * len(rows) // n)
+        part = Z[:, rows]
+        covered = -(-h * len(rows) // n)
 
         def advance(block: slice) -> Candidates:
             return candidates[block].concentrated(part, covered).concentrated(part, covered)

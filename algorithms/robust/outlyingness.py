@@ -14,7 +14,8 @@ EXHAUSTIVE_ROWS = 150
 # Above this many rows, a seeded subsample gives each direction its location and scale.
 SCALE_ROWS = 5000
 # In units of the typical row: float32 cannot resolve less, and must not overflow on more.
-SMALLEST_SCALE, LARGEST_COORDINATE = 1e-5, 1e25
+SMALLEST_SCALE = 1e-5
+LARGEST_COORDINATE = 1e25
 
 
 def row_pairs(n: int, most: int, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -10,7 +10,9 @@ QN_TO_SD = 2.21914
 QN_SMALL_SAMPLES = (
     0.399356, 0.99365, 0.51321, 0.84401, 0.6122, 0.85877, 0.66993, 0.87344, 0.72014, 0.88906, 0.75743,
 )  # fmt: skip
-FEW_PAIRS, PIVOT_SAMPLE, PIVOT_MARGIN = 20_000, 1000, 40
+FEW_PAIRS = 20_000
+PIVOT_SAMPLE = 1000
+PIVOT_MARGIN = 40
 
 
 def kth_pair_sum(a: Array, b: Array, k: int) -> float:
@@ -21,11 +23,14 @@ def kth_pair_sum(a: Array, b: Array, k: int) -> float:
     """
     if len(a) * len(b) <= FEW_PAIRS:
         return float(np.partition(np.add.outer(a, b), k, axis=None)[k])
-    a, b = np.sort(a)[::-1], np.sort(b)
-    low, high = np.zeros(len(a), dtype=np.intp), np.full(len(a), len(b))
+    a = np.sort(a)[::-1]
+    b = np.sort(b)
+    low = np.zeros(len(a), dtype=np.intp)
+    high = np.full(len(a), len(b))
     while True:
         ends = np.cumsum(high - low)
-        count, wanted = int(ends[-1]), k - int(low.sum())
+        count = int(ends[-1])
+        wanted = k - int(low.sum())
         picks = evenly_spaced(count, count if count <= FEW_PAIRS else PIVOT_SAMPLE)
         rows = np.searchsorted(ends, picks, side="right")
         sums = np.sort(a[rows] + b[high[rows] - (ends[rows] - picks)])
@@ -72,7 +77,8 @@ def medcouple(values: Array) -> float:
     tanh((log a - log b) / 2), so the median of the kernel is a selection among sums.
     """
     offsets = values - median(values)
-    above, below = np.log(offsets[offsets > 0]), -np.log(-offsets[offsets < 0])
+    above = np.log(offsets[offsets > 0])
+    below = -np.log(-offsets[offsets < 0])
     ties = len(values) - len(above) - len(below)
 
     def kernel(rank: int) -> float:

@@ -7,7 +7,8 @@ from algorithms.numerics.linalg import central_row
 from algorithms.numerics.univariate import median
 from algorithms.progress import Reporter
 
-MOST_STEPS, SETTLED = 200, 1e-7
+MOST_STEPS = 200
+SETTLED = 1e-7
 
 
 def spatial_median(X: Array, progress: Reporter) -> Array:

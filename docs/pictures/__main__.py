@@ -31,7 +31,8 @@ class Tour:
 
     def settle(self) -> None:
         """In an event loop, since QTest's own wait would keep the worker from running."""
-        loop, calm = QEventLoop(), 0
+        loop = QEventLoop()
+        calm = 0
         while calm < 3:
             QTimer.singleShot(200, loop.quit)
             loop.exec()

@@ -15,9 +15,11 @@ from robustlens.examples import EXAMPLES, load_example, picture_of
 from robustlens.plots.spec import GREY, PALETTE
 from robustlens.results.run import Run
 
-INCHES, DPI = (2.4, 1.16), 200  # twice the size on a large card
+INCHES = (2.4, 1.16)
+DPI = 200  # twice the size on a large card
 VERDICTS = np.array([*PALETTE[:4], GREY])
-REGULAR, ODD = PALETTE[0], PALETTE[3]
+REGULAR = PALETTE[0]
+ODD = PALETTE[3]
 CUTOFF: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "dashes": (4, 3)}
 
 
@@ -63,7 +65,8 @@ def images(axes: Axes, run: Run) -> None:
 def control_chart(axes: Axes, run: Run) -> None:
     """The coolant's flow, about its median before the fault."""
     table = run.dataset.table
-    flow, fault = table.numbers[:, table.numeric.index("coolant flow (L/min)")], 160
+    flow = table.numbers[:, table.numeric.index("coolant flow (L/min)")]
+    fault = 160
     axes.plot(flow[: fault + 1], color=REGULAR, linewidth=0.8)
     axes.plot(np.arange(fault, len(flow)), flow[fault:], color=ODD, linewidth=0.8)
     axes.axhline(np.median(flow[:fault]), **CUTOFF)

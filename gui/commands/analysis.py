@@ -20,8 +20,10 @@ from robustlens.results.run import Run
 
 class AnalysisCommands:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._document = workspace, workspace.document
-        add, ready = workspace.actions.add, workspace.has_data
+        self._workspace = workspace
+        self._document = workspace.document
+        add = workspace.actions.add
+        ready = workspace.has_data
         add(
             "run",
             "&Run",
@@ -85,7 +87,8 @@ class AnalysisCommands:
         refit(self._workspace, "run")
 
     def check_stability(self) -> None:
-        run, document = self._document.run, self._document
+        run = self._document.run
+        document = self._document
         assert run
 
         def keep(checked: Run) -> None:
@@ -97,7 +100,8 @@ class AnalysisCommands:
         self._workspace.start("Refitting", partial(with_stability, run), keep)
 
     def add_counterpart(self) -> None:
-        run, document = self._document.run, self._document
+        run = self._document.run
+        document = self._document
         assert run
         task = partial(
             fitted, replace(document.current, dataset=run.dataset, recipe=classical_counterpart(run))

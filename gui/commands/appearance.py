@@ -15,8 +15,10 @@ THEMES = {"system": "As the &System", "light": "&Light", "dark": "&Dark"}
 class AppearanceCommands(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._settings, self._workspace = workspace.settings, workspace
-        chosen, group = self._settings.value("theme", "system"), QActionGroup(workspace.window)
+        self._settings = workspace.settings
+        self._workspace = workspace
+        chosen = self._settings.value("theme", "system")
+        group = QActionGroup(workspace.window)
         for name, text in THEMES.items():
             action = workspace.actions.add(
                 f"theme {name}", text, "The colours of the window", partial(self._choose, name)

@@ -15,8 +15,11 @@ from robustlens.wording import counted, shortened
 
 class EditCommands:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._document = workspace, workspace.document
-        add, document, standard = workspace.actions.add, workspace.document, QKeySequence.StandardKey
+        self._workspace = workspace
+        self._document = workspace.document
+        add = workspace.actions.add
+        document = workspace.document
+        standard = QKeySequence.StandardKey
         add(
             "undo",
             "&Undo",
@@ -70,7 +73,8 @@ class EditCommands:
         document.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        actions, document = self._workspace.actions, self._document
+        actions = self._workspace.actions
+        document = self._document
         actions["show excluded"].setChecked(not (document.session and document.session.hide_excluded))
         for key, word, steps in (("undo", "Undo", document.past), ("redo", "Redo", document.future)):
             actions[key].setText(f"&{word} {steps[-1][0]}" if steps else f"&{word}")
@@ -82,14 +86,16 @@ class EditCommands:
 
     def _chosen(self, excluded: bool) -> Array:
         """The selected training samples that are, or are not, excluded."""
-        run, rows = self._document.run, self._workspace.selection.rows
+        run = self._document.run
+        rows = self._workspace.selection.rows
         if not run or not self._workspace.has_fit():
             return rows[:0]
         rows = rows[: rows.searchsorted(len(run))]
         return rows[run.excluded[rows] == excluded]
 
     def exclude(self) -> None:
-        run, rows = self._document.run, self._chosen(False)
+        run = self._document.run
+        rows = self._chosen(False)
         assert run
         who = shortened(run.dataset.name_of(rows[0]), 40) if len(rows) == 1 else counted(len(rows), "sample")
         peeling = (
@@ -105,7 +111,8 @@ class EditCommands:
         ask_for_text(self._workspace.window, "Exclude", question, leave_out)
 
     def include(self) -> None:
-        run, rows = self._document.run, set(self._chosen(True).tolist())
+        run = self._document.run
+        rows = set(self._chosen(True).tolist())
         assert run
         self._refit("inclusion", {row: why for row, why in run.recipe.excluded.items() if row not in rows}, 0)
 

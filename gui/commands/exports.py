@@ -46,7 +46,8 @@ ENTRIES = {
 
 class ExportCommands:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._document = workspace, workspace.document
+        self._workspace = workspace
+        self._document = workspace.document
         add = partial(workspace.actions.add, when=workspace.has_result)
         choose = partial(ask_for_folder, workspace, "Folder for the results", self.export_results)
         add(
@@ -121,7 +122,8 @@ class ExportCommands:
         self._export("report", EXPORTS["report"])
 
     def _export_model(self) -> None:
-        export, workspace = partial(self._export, "model", EXPORTS["model"]), self._workspace
+        export = partial(self._export, "model", EXPORTS["model"])
+        workspace = self._workspace
         if self._run.recipe.known_good or not self._run.is_fit:
             export()
             return

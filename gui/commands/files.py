@@ -26,8 +26,11 @@ from robustlens.results.session import Session
 
 class FileCommands:
     def __init__(self, workspace: Workspace, projects: ProjectCommands, models: ModelCommands) -> None:
-        self._workspace, self._projects, self._models = workspace, projects, models
-        add, standard = workspace.actions.add, QKeySequence.StandardKey
+        self._workspace = workspace
+        self._projects = projects
+        self._models = models
+        add = workspace.actions.add
+        standard = QKeySequence.StandardKey
         browse = partial(ask_for_files, workspace, "Open", DATA_OR_WORK, self.open_path)
         add(
             "open",

@@ -26,7 +26,9 @@ from robustlens.storage import load
 
 class ModelCommands:
     def __init__(self, workspace: Workspace, projects: ProjectCommands) -> None:
-        self._workspace, self._document, self._projects = workspace, workspace.document, projects
+        self._workspace = workspace
+        self._document = workspace.document
+        self._projects = projects
         add = workspace.actions.add
         tip = "Judge other samples by this model, without refitting"
         add(
@@ -56,7 +58,8 @@ class ModelCommands:
     def apply(self) -> None:
         """New data are taken to come as the training data did: as files, or as a folder."""
         session = self._document.current
-        model, title = session.saved_model, "New samples to check"
+        model = session.saved_model
+        title = "New samples to check"
         if model.saved_training().from_folder if model else session.dataset.table.origin.is_folder:
             ask_for_folder(self._workspace, title, lambda folder: self.check([folder]))
         else:

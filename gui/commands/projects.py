@@ -32,7 +32,8 @@ def _version(path: Path) -> Version:
 
 class ProjectCommands:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._document = workspace, workspace.document
+        self._workspace = workspace
+        self._document = workspace.document
         self._version: Version = None  # of the file at the document's path, as this window knows it
         add = partial(workspace.actions.add, when=workspace.is_open)
         tip = "Keep the data, the runs and the selection in one file"
@@ -48,7 +49,8 @@ class ProjectCommands:
 
     def unless_unsaved(self, then: Then) -> None:
         """Ask first, if going on would lose work."""
-        front, again = self._workspace.front(), partial(self.unless_unsaved, then)
+        front = self._workspace.front()
+        again = partial(self.unless_unsaved, then)
 
         def stop() -> None:
             self._workspace.worker.cancel()

@@ -29,7 +29,8 @@ GESTURES = [
 
 
 def show_about(parent: QWidget) -> None:
-    logo, details = QLabel(), label(versions(), size=0.9)
+    logo = QLabel()
+    details = label(versions(), size=0.9)
     logo.setPixmap(theme.logo().pixmap(80))
     logo.setFixedWidth(80)
     logo.setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -25,7 +25,8 @@ class ColumnsModel(GridModel):
         super().__init__(len(self.names), ["Column", "Role", "First values"])
 
     def text(self, row: int, column: int) -> str:
-        name, table = self.names[row], self.dataset.table
+        name = self.names[row]
+        table = self.dataset.table
         if column == 2:
             return ",  ".join(table.cell(index, name) for index in range(min(len(table), 4)))
         return self.dataset.role(name).value if column else table.heading(name)
@@ -55,7 +56,8 @@ class RoleEditor(QWidget):
         self.edit(dataset)
 
     def edit(self, dataset: Dataset) -> None:
-        self.dataset, self._model = dataset, ColumnsModel(dataset, self._filter.text())
+        self.dataset = dataset
+        self._model = ColumnsModel(dataset, self._filter.text())
         self.grid.show_model(self._model)
         self.grid.setColumnWidth(0, 170)
         self.grid.selectionModel().selectionChanged.connect(self._update_buttons)

@@ -34,7 +34,8 @@ PRESETS = {
 }
 CUSTOM = "Custom"
 FORMATS = {"PNG": ".png", "TIFF": ".tiff", "PDF": ".pdf", "SVG": ".svg"}
-PAUSE_MS, PREVIEW_PIXELS = 200, 1400
+PAUSE_MS = 200
+PREVIEW_PIXELS = 1400
 
 
 class Preview(QWidget):
@@ -66,11 +67,16 @@ class FigureDialog(QDialog):
     def __init__(self, workspace: Workspace, plot: Plot, then: Callable[[Plot, Page, str], None]) -> None:
         super().__init__(workspace.front())
         self.setWindowTitle("Save Figure")
-        self._workspace, self._plot, self._then = workspace, plot, then
-        self._worker, self._pause = Worker(self), QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._workspace = workspace
+        self._plot = plot
+        self._then = then
+        self._worker = Worker(self)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._worker.failed.connect(self._refuse)
         self._pause.timeout.connect(self._draw)
-        self.preview, self._facts, self._form = Preview(), label(), QFormLayout()
+        self.preview = Preview()
+        self._facts = label()
+        self._form = QFormLayout()
         self._facts.setObjectName("figureFacts")
         buttons = QDialogButtonBox(Standard.Save | Standard.Cancel)
         buttons.accepted.connect(self.accept)
@@ -87,7 +93,8 @@ class FigureDialog(QDialog):
         self._changed()
 
     def _add_fields(self) -> None:
-        plot, (width, height) = self._plot, Page().millimetres(self._plot)
+        plot = self._plot
+        (width, height) = Page().millimetres(self._plot)
         self._preset = choice(
             "Size", "Widths that journals ask for.", self._take_preset, [*PRESETS, CUSTOM], 20
         )

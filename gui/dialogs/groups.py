@@ -14,7 +14,8 @@ from gui.workspace import Workspace
 from robustlens.explain.advice import GROUPS
 from robustlens.results.groups import excluding_groups, group_rates, grouping_columns
 
-TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+TICKED = Qt.CheckState.Checked
+UNTICKED = Qt.CheckState.Unchecked
 
 
 class GroupsDialog(QDialog):
@@ -22,7 +23,8 @@ class GroupsDialog(QDialog):
         super().__init__(workspace.window)
         self.setWindowTitle("Groups")
         assert workspace.document.run
-        self._workspace, self._run = workspace, workspace.document.run
+        self._workspace = workspace
+        self._run = workspace.document.run
         self._column = choice(
             "Column",
             "The metadata that form the groups.",

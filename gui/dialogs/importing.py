@@ -71,7 +71,8 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(workspace.window)
         self.setWindowTitle(f"Import {'the pasted table' if isinstance(source, Pasted) else source.name}")
-        self._workspace, self._source = workspace, source
+        self._workspace = workspace
+        self._source = source
         self._options = options
         self._shown: Loaded | None = None
         self.worker = Worker(self)
@@ -80,11 +81,13 @@ class ImportDialog(QDialog):
         self._sheet = Chooser("sheet", "Sheet", "The sheet or matrix that holds the data.", self._change)
         tip = "The column of each file that holds the spectrum."
         self._values = Chooser("value_column", "Values", tip, self._change)
-        self._facts, self._remarks = label(bold=True), column(spacing=3)
+        self._facts = label(bold=True)
+        self._remarks = column(spacing=3)
         self._bar = QProgressBar(textVisible=False)
         self.marker = Marker()
         self.marker.marked.connect(self._read)
-        self.grid, self.editor = DataGrid(), RoleEditor(Dataset(table_of(np.zeros((0, 0))), ()))
+        self.grid = DataGrid()
+        self.editor = RoleEditor(Dataset(table_of(np.zeros((0, 0))), ()))
         self.editor.changed.connect(self._show_dataset)
         tabs = QTabWidget()
         tabs.addTab(self.grid, "Preview")

@@ -30,7 +30,8 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("RobustLens manual")
-        self.text, self.pages = Page(), QListWidget()
+        self.text = Page()
+        self.pages = QListWidget()
         self.pages.addItems(list(PAGES.values()))
         self.pages.setAccessibleName("Pages")
         self.pages.currentRowChanged.connect(lambda place: self.turn_to(list(PAGES)[place]))
@@ -92,7 +93,8 @@ class Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
-        image, ratio = QImage(resources.MANUAL / QUrl(name).path()), self.devicePixelRatio()
+        image = QImage(resources.MANUAL / QUrl(name).path())
+        ratio = self.devicePixelRatio()
         width = round(ratio * min(image.width(), PICTURE_WIDTH))
         image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)

@@ -22,7 +22,9 @@ class MappingDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Match the columns")
-        self._spare, self.boxes, lines = lack.spare[: 5 * MOST_MATCHED], {}, QFormLayout()
+        self._spare = lack.spare[: 5 * MOST_MATCHED]
+        self.boxes = {}
+        lines = QFormLayout()
         offered = [
             "Choose a column",
             *(f"{name}  ({shortened(table.cell(0, name), 12)}, …)" for name in self._spare),

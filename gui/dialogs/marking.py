@@ -22,7 +22,9 @@ class RawModel(GridModel):
     def __init__(self, records: list[Record], extent: Extent, dropped: set[int]) -> None:
         width = max((len(record.cells) for record in records), default=0)
         super().__init__(len(records), [str(place + 1) for place in range(width)])
-        self._records, self._extent, self._dropped = records, extent, dropped
+        self._records = records
+        self._extent = extent
+        self._dropped = dropped
         self._struck = QFont()
         self._struck.setStrikeOut(True)
 
@@ -31,7 +33,8 @@ class RawModel(GridModel):
         return cells[column] if column < len(cells) else ""
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        line, extent = self._records[row].line, self._extent
+        line = self._records[row].line
+        extent = self._extent
         inside = extent.first <= line <= (extent.last or line)
         if role == FOREGROUND and (column in self._dropped or not inside):
             return theme.ink(0.4)
@@ -54,7 +57,8 @@ class Marker(QWidget):
         super().__init__()
         self._records: list[Record] = []
         self._names: list[str] = []
-        self._options, self._extent = ReadOptions(), Extent(0, 1, 0)
+        self._options = ReadOptions()
+        self._extent = Extent(0, 1, 0)
         self.grid = Grid("The file as it is")
         self.grid.setObjectName("rawGrid")
         self.grid.setShowGrid(True)
@@ -75,7 +79,8 @@ class Marker(QWidget):
 
     def show_file(self, records: list[Record], options: ReadOptions, extent: Extent | None) -> None:
         """With no extent, the table could not be read."""
-        self._records, self._options = records, options
+        self._records = records
+        self._options = options
         self._extent = extent or Extent(options.header or 0, *(options.lines or (1, 0)))
         bars = self.grid.horizontalScrollBar(), self.grid.verticalScrollBar()
         scrolled = [bar.value() for bar in bars]
@@ -103,24 +108,30 @@ class Marker(QWidget):
         self.marked.emit(replace(self._options, **changes))
 
     def _mark_header(self) -> None:
-        line, (_, last) = self._line(), self._options.lines or (0, 0)
+        line = self._line()
+        (_, last) = self._options.lines or (0, 0)
         self._mark(header=line, lines=(line, last if last > line else 0))
 
     def _mark_first(self) -> None:
-        line, (_, last), header = self._line(), self._options.lines or (0, 0), self._options.header
+        line = self._line()
+        (_, last) = self._options.lines or (0, 0)
+        header = self._options.header
         self._mark(
             lines=(line, last if last > line else 0), header=None if header and header < line else header
         )
 
     def _mark_last(self) -> None:
-        line, (first, _), header = self._line(), self._options.lines or (1, 0), self._options.header
+        line = self._line()
+        (first, _) = self._options.lines or (1, 0)
+        header = self._options.header
         self._mark(
             lines=(first if first < line else 1, line), header=None if header and header > line else header
         )
 
     def _drop(self) -> None:
         places = sorted({index.column() for index in self.grid.selectedIndexes()})
-        names, dropped = [self._names[j] for j in places], self._options.drop
+        names = [self._names[j] for j in places]
+        dropped = self._options.drop
         if set(names) <= set(dropped):
             self._mark(drop=tuple(name for name in dropped if name not in names))
         else:

@@ -14,7 +14,9 @@ class ReportDialog(QDialog):
     def __init__(self, workspace: Workspace, heading: Heading, then: Callable[[Heading], None]) -> None:
         super().__init__(workspace.front())
         self.setWindowTitle("Report")
-        self._settings, self._then, self._form = workspace.settings, then, QFormLayout(self)
+        self._settings = workspace.settings
+        self._then = then
+        self._form = QFormLayout(self)
         analyst = heading.analyst or str(self._settings.value("analyst", ""))
         self._title = self._field("Title", heading.title, "Outlier report, and the name of the data")
         self._analyst = self._field("Analyst", analyst, "Your name, which is remembered")

@@ -34,15 +34,18 @@ class StudyDialog(QDialog):
     def __init__(self, workspace: Workspace, kind: Any, plots: int, *extras: QWidget) -> None:
         super().__init__(workspace.window)
         self.setWindowTitle(kind.title)
-        self._workspace, self.worker = workspace, Worker(self)
+        self._workspace = workspace
+        self.worker = Worker(self)
         self.findings: Findings | None = None
         self.form = Form(declared(kind), lambda *_: self.settings_changed())
         self.form.show_values(vars(kind()))
         self._start = button("Run", "Run the study with these settings.", self._run)
         self._cancel = button("Cancel", "Stop the study.", self.worker.cancel)
         self._export = button("Export…", "Write the table and the plots to a folder.", self._choose_folder)
-        self._bar, self._words = QProgressBar(textVisible=False), label("Press Run to fill in the findings.")
-        self.grid, self._cards = Grid("Findings"), [PlotCard(workspace) for _ in range(plots)]
+        self._bar = QProgressBar(textVisible=False)
+        self._words = label("Press Run to fill in the findings.")
+        self.grid = Grid("Findings")
+        self._cards = [PlotCard(workspace) for _ in range(plots)]
         results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         results.addWidget(self.grid)
         results.addWidget(holding(row(*self._cards)))
@@ -113,7 +116,8 @@ class StudyDialog(QDialog):
 class StandardizationDialog(StudyDialog):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, Standardization, 2)
-        self._selection, self._drawer = Selection(self), Worker(self)
+        self._selection = Selection(self)
+        self._drawer = Worker(self)
         self._design = choice("Design", "The kind of data set to simulate.", self._draw, letters=26)
         which = Param("Data set", 1, "Which of the repeats to show.", low=1, high=10_000)
         self._which = Form({"repeat": which}, lambda *_: self._draw())
@@ -138,7 +142,8 @@ class StandardizationDialog(StudyDialog):
         self._draw()
 
     def _draw(self) -> None:
-        study, repeat = self.study(), self._which.values()["repeat"] - 1
+        study = self.study()
+        repeat = self._which.values()["repeat"] - 1
         design = study.designs()[self._design.currentIndex()]
         self._drawer.start("Simulating", lambda _: study.analyse(design, repeat), self._show_maps)
 

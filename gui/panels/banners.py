@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from gui.widgets import button, label, row
 from gui.workspace import Workspace
 
-NOTE, PROBLEM, OFFER = "note", "problem", "offer"  # the style sheet gives each its colour
+# The style sheet gives each its colour.
+NOTE = "note"
+PROBLEM = "problem"
+OFFER = "offer"
 
 
 class Banner(QFrame):

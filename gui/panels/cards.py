@@ -9,14 +9,18 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from gui import theme
 
-RADIUS, PADDING, GAP = 6, 12, 12
-LOWEST_PICTURE, TALLEST_PICTURE = 44, 116
+RADIUS = 6
+PADDING = 12
+GAP = 12
+LOWEST_PICTURE = 44
+TALLEST_PICTURE = 116
 
 
 class PictureCard(QAbstractButton):
     def __init__(self, picture: Path, title: str, caption: str) -> None:
         super().__init__()
-        self._picture, self._caption = QPixmap(picture), caption
+        self._picture = QPixmap(picture)
+        self._caption = caption
         self.setText(title)
         self.setAccessibleDescription(caption)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -30,7 +34,8 @@ class PictureCard(QAbstractButton):
         return font
 
     def minimumSizeHint(self) -> QSize:
-        plain, bold = self.fontMetrics(), QFontMetrics(self._bold())
+        plain = self.fontMetrics()
+        bold = QFontMetrics(self._bold())
         width = max(plain.horizontalAdvance(self._caption), bold.horizontalAdvance(self.text()))
         return QSize(width + 2 * PADDING, LOWEST_PICTURE + 2 * plain.height() + 2 * PADDING)
 
@@ -47,7 +52,8 @@ class PictureCard(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_frame(painter)
-            inside, height = self.rect().adjusted(PADDING, 8, -PADDING, -8), self.fontMetrics().height()
+            inside = self.rect().adjusted(PADDING, 8, -PADDING, -8)
+            height = self.fontMetrics().height()
             caption = QRect(inside.left(), inside.bottom() + 1 - height, inside.width(), height)
             self._paint_picture(painter, inside.adjusted(0, 0, 0, -2 * height - 8))
             painter.setPen(theme.ink(0.7))
@@ -57,7 +63,8 @@ class PictureCard(QAbstractButton):
             painter.drawText(caption.translated(0, -height), Qt.TextFlag.TextSingleLine, self.text())
 
     def _paint_frame(self, painter: QPainter) -> None:
-        colors, width = self.palette(), 2 if self.hasFocus() else 1
+        colors = self.palette()
+        width = 2 if self.hasFocus() else 1
         accent = colors.highlight().color()
         frame = QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2)
         painter.setPen(QPen(accent if self.hasFocus() or self.underMouse() else colors.mid().color(), width))
@@ -83,7 +90,8 @@ class PictureCard(QAbstractButton):
 class CardGrid(QWidget):
     def __init__(self, cards: Sequence[QWidget]) -> None:
         super().__init__()
-        self._cards, self._grid = cards, QGridLayout(self)
+        self._cards = cards
+        self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(GAP)
         self.reflow(0)

@@ -23,7 +23,9 @@ Chosen = tuple[int, str, float | None]  # a row, a variable, and the value that 
 class CellEditor(QWidget):
     def __init__(self, workspace: Workspace, chosen: Callable[[], list[Chosen]]) -> None:
         super().__init__()
-        self._workspace, self._document, self._chosen = workspace, workspace.document, chosen
+        self._workspace = workspace
+        self._document = workspace.document
+        self._chosen = chosen
         self._set = button("Set value…", "Type a value for the chosen cells.", self._ask)
         self._blank = button("Mark missing", "Treat the chosen cells as not measured.", self.mark_missing)
         self._accept = button("Accept expected", "Take the values that the model expects.", self._take)
@@ -116,7 +118,9 @@ class ValueDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Set Value")
-        self._keep, self._value, self._refusal = keep, QLineEdit(), label()
+        self._keep = keep
+        self._value = QLineEdit()
+        self._refusal = label()
         self._value.setObjectName("cellValue")
         describe(self._value, "Value", "A number, in the units of the file. Empty is missing.")
         why = QLineEdit(reason.text(), placeholderText=reason.placeholderText())

@@ -26,7 +26,8 @@ class CheckPage(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self.setObjectName("checkPage")
-        self._title, self._facts = label(bold=True, size=1.6), Tables("The model's settings")
+        self._title = label(bold=True, size=1.6)
+        self._facts = Tables("The model's settings")
         action = workspace.actions["apply"]
         area = drop_area(
             "Drop the new samples here", button("Choose Files…", action.toolTip(), action.trigger)
@@ -46,7 +47,8 @@ class LockedPanel(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self.setObjectName("locked")
-        self._facts, action = Tables("The model's settings"), workspace.actions["analyse new"]
+        self._facts = Tables("The model's settings")
+        action = workspace.actions["analyse new"]
         anew = button("New analysis of these…", action.toolTip(), action.trigger)
         self.setLayout(column(section("Model (locked)"), self._facts, anew, spacing=4))
 
@@ -59,7 +61,8 @@ class BatchesPanel(View):
     def __init__(self, workspace: Workspace, models: ModelCommands) -> None:
         super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
         self.setObjectName("batches")
-        self._models, self._lines = models, column(spacing=2)
+        self._models = models
+        self._lines = column(spacing=2)
         self.setLayout(column(section("New samples"), self._lines, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         workspace.document.changed.connect(self._appear)
@@ -72,10 +75,12 @@ class BatchesPanel(View):
         self.setEnabled(self.workspace.idle())
         if not (lineup := self.document.lineup):
             return
-        tables, judged = self.document.current.new_tables, lineup.parts[-1]
+        tables = self.document.current.new_tables
+        judged = lineup.parts[-1]
         ends = np.cumsum([0, *map(len, tables)])
         for place, table in list(enumerate(tables))[-MOST_LISTED:]:
-            rows, words = slice(ends[place], ends[place + 1]), "not judged"
+            rows = slice(ends[place], ends[place + 1])
+            words = "not judged"
             if not judged.is_fit:
                 size = np.count_nonzero(judged.verdicts[rows] != NOT_ANALYSED)
                 words = f"{judged.flagged[rows].sum():,} of {size:,} failed"

@@ -55,8 +55,10 @@ class SampleDetails(View):
         self.setObjectName("sampleDetails")
         self.setMinimumWidth(290)
         self._name = Paragraph("sampleName", bold=True, size=1.3)
-        self._verdict, self._reason = Paragraph("verdict", rich=True), Paragraph("reason", bold=True)
-        self._words, self._tables = Paragraph("meaning"), Tables("Values")
+        self._verdict = Paragraph("verdict", rich=True)
+        self._reason = Paragraph("reason", bold=True)
+        self._words = Paragraph("meaning")
+        self._tables = Tables("Values")
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
         for each in buttons[2:]:
@@ -66,14 +68,16 @@ class SampleDetails(View):
         )
         back = button("‹ Findings", "Clear the selection, and list the findings (Esc)", self.selection.clear)
         back.setObjectName("backToFindings")
-        top, bottom = row(back, STRETCH, *buttons[:2]), row(*buttons[2:], STRETCH)
+        top = row(back, STRETCH, *buttons[:2])
+        bottom = row(*buttons[2:], STRETCH)
         self._evidence = Insulated(column(top, self._name, scrolling(holding(body)), bottom, margin=8))
         self._evidence.hide()
         self._findings = FindingList(workspace)
         self.setLayout(column(self._findings, self._evidence))
 
     def refresh(self) -> None:
-        lineup, rows = self.document.lineup, self.selection.rows
+        lineup = self.document.lineup
+        rows = self.selection.rows
         details = of_selection(lineup, rows) if lineup and len(rows) else Details("")
         chosen = bool(lineup and len(rows))
         self._findings.setVisible(not chosen)

@@ -25,7 +25,8 @@ class FindingList(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
         self.setObjectName("findings")
-        self._entries, self._closing = column(spacing=0), remark()
+        self._entries = column(spacing=0)
+        self._closing = remark()
         run = workspace.actions["run"]
         self._run = button("Run the Analysis", run.toolTip(), run.trigger)
         run.enabledChanged.connect(self._run.setEnabled)

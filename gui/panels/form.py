@@ -17,7 +17,8 @@ class Form(QWidget):
 
     def __init__(self, params: Mapping[str, Param], changed: Callable[[str, Any], object]) -> None:
         super().__init__()
-        self._params, self._changed = params, changed
+        self._params = params
+        self._changed = changed
         self.fields = {name: self._field(name, param) for name, param in params.items()}
         self._lines = QFormLayout(self)
         self._lines.setContentsMargins(0, 0, 0, 0)
@@ -99,7 +100,8 @@ class _Whole(QSpinBox):
 class _Real(QDoubleSpinBox):
     def __init__(self, param: Param) -> None:
         super().__init__(decimals=8)
-        low, high = param.low or 0, param.high or 1e6
+        low = param.low or 0
+        high = param.high or 1e6
         self.setRange(low, high)
         self.setSingleStep(0.005 if high - low < 0.25 else 0.05 if high - low <= 1 else 0.5)
 

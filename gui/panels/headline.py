@@ -18,7 +18,8 @@ NOTICEABLE_MS = 250  # a shorter job would only make the line flicker
 class Headline(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
-        self._first, self._second = Line(bold=True, size=theme.TITLE), Line(muted=True)
+        self._first = Line(bold=True, size=theme.TITLE)
+        self._second = Line(muted=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.hide()
@@ -40,7 +41,8 @@ class Headline(View):
         workspace.worker.progressed.connect(self._follow)
 
     def refresh(self) -> None:
-        session, run = self.document.session, self.document.run
+        session = self.document.session
+        run = self.document.run
         report = None if self.workspace.idle() or self._patience.isActive() else self._report
         self._bar.setVisible(report is not None)
         self._stale.setVisible(bool(session and session.is_out_of_date and not report))

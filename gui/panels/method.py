@@ -54,7 +54,8 @@ class MethodPanel(View):
         self._more.setArrowType(Qt.ArrowType.DownArrow if self._more.isChecked() else Qt.ArrowType.RightArrow)
 
     def _build(self, key: str) -> None:
-        self._built_for, params = key, declared(METHODS[key])
+        self._built_for = key
+        params = declared(METHODS[key])
         self._method.setCurrentIndex(list(METHODS).index(key))
         self._summary.setText(METHODS[key].summary)
         self._forms = [
@@ -72,5 +73,6 @@ class MethodPanel(View):
         )
 
     def _choose(self) -> None:
-        session, key = self.document.current, list(METHODS)[self._method.currentIndex()]
+        session = self.document.current
+        key = list(METHODS)[self._method.currentIndex()]
         self.document.edit("method", replace(session, recipe=session.recipe.with_method(key)))

@@ -44,18 +44,21 @@ class Notes(View):
         self._toggle.setText(counted(len(notes), "note"))
         self._toggle.setIcon(theme.icon("chevron-up" if listed else "chevron-down"))
         emptied(self._lines)
-        lines, buttons = [], []
+        lines = []
+        buttons = []
         for note in notes if listed else notes[:1]:
             buttons += (remedies := remedies_for(self.workspace, note))
             lines.append(self._line(note, remedies, listed))
             self._lines.addWidget(lines[-1])
         in_tab_order(self._toggle, *buttons)
-        width, least = self.width() - self._toggle.sizeHint().width() - 36, self._toggle.sizeHint().height()
+        width = self.width() - self._toggle.sizeHint().width() - 36
+        least = self._toggle.sizeHint().height()
         needed = sum(max(line.heightForWidth(width), line.minimumHeight()) + 4 for line in lines) - 4
         self._area.setFixedHeight(max(least, min(needed, int(MOST_OF_WINDOW * self.window().height()))))
 
     def _line(self, note: Note, remedies: list[QWidget], whole: bool) -> QWidget:
-        mark, words = QLabel(), label(note.text) if whole else Line()
+        mark = QLabel()
+        words = label(note.text) if whole else Line()
         icon = theme.icon("alert", ORANGE) if remedies else theme.icon("information-outline")
         mark.setPixmap(icon.pixmap(16))
         if isinstance(words, Line):
@@ -69,7 +72,9 @@ class Notes(View):
 
 def notes_on(session: Session) -> list[Note]:
     """Those that ask for a decision come first."""
-    dataset, recipe, run = session.dataset, session.recipe, session.run
+    dataset = session.dataset
+    recipe = session.recipe
+    run = session.run
     notes = list(run.notes) if run else before_a_run(dataset, recipe)
     if run and run.is_fit and session.is_out_of_date:
         # Codes can stop the next run, so their notes follow its settings.

@@ -36,7 +36,8 @@ class PreparePanel(View):
         self._codes.setObjectName("missingCodes")
         describe(self._codes, "Missing codes", "Values that stand for no measurement, in any variable.")
         self._codes.textEdited.connect(self._set_codes)
-        self._refusal, self._shown_codes = label(size=0.9), Recipe().missing
+        self._refusal = label(size=0.9)
+        self._shown_codes = Recipe().missing
         self._refusal.setObjectName("codesRefusal")
         self._refusal.hide()
         steps = StepList(workspace)

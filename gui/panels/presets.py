@@ -33,7 +33,8 @@ class PresetsPanel(View):
         about = declared(Recipe)["known_good"]
         self._known = checkbox(about.label, about.help, lambda: vouch(workspace, self._known.isChecked()))
         self._known.setObjectName("known_good")
-        self._why, self.counter = remark(), Worker(self)
+        self._why = remark()
+        self.counter = Worker(self)
         self._why.setObjectName("why")
         self._counts: WeakKeyDictionary[Model, int] = WeakKeyDictionary()
         self._by = choice(
@@ -48,11 +49,10 @@ class PresetsPanel(View):
         self.counter.cancel()
         if not (session := self.document.session):
             return
-        suggestion, run = session.suggestion, session.run
-        is_suggested, is_textbook = (
-            bool(suggestion and session.follows(suggestion)),
-            session.follows(TEXTBOOK),
-        )
+        suggestion = session.suggestion
+        run = session.run
+        is_suggested = bool(suggestion and session.follows(suggestion))
+        is_textbook = session.follows(TEXTBOOK)
         for control, checked in (
             (self._suggested, is_suggested),
             (self._textbook, is_textbook and not is_suggested),

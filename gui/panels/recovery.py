@@ -17,7 +17,8 @@ class RecoveryBanner(Banner):
         )
         super().__init__(OFFER, self._words, restore, button("Discard", "Delete it for good.", self._discard))
         self.setObjectName("recovery")
-        self._recovery, self._projects = recovery, projects
+        self._recovery = recovery
+        self._projects = projects
         self._offer_next()
 
     def release(self) -> None:

@@ -26,14 +26,18 @@ from gui.widgets import (
 from gui.workspace import Workspace
 from robustlens.examples import EXAMPLES, picture_of
 
-WIDEST, MARGIN, LOGO = 1120, 12, 48
-RECENT_WIDTH, MOST_RECENT = 264, 4  # the File menu lists more
+WIDEST = 1120
+MARGIN = 12
+LOGO = 48
+RECENT_WIDTH = 264
+MOST_RECENT = 4  # the File menu lists more
 
 
 class StartPage(QWidget):
     def __init__(self, workspace: Workspace, files: FileCommands) -> None:
         super().__init__()
-        self._files, self._workspace = files, workspace
+        self._files = files
+        self._workspace = workspace
         self._openers = [self._button(key) for key in ("open", "open folder", "paste")]
         self._openers[0].setProperty("primary", True)
         self._recent = column(spacing=0)
@@ -117,7 +121,8 @@ class _Panel(QFrame):
 
 
 def drop_area(invitation: str, *buttons: QWidget) -> QFrame:
-    area, words = _Panel(inviting=True), label(invitation, size=1.3, wrap=False)
+    area = _Panel(inviting=True)
+    words = label(invitation, size=1.3, wrap=False)
     area.setObjectName("dropArea")
     words.setAlignment(Qt.AlignmentFlag.AlignCenter)
     choices = row(STRETCH, *buttons, STRETCH, spacing=8)

@@ -18,10 +18,12 @@ class StepList(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self.setObjectName("steps")
-        self._cut_lines, self._lines = column(spacing=0), column(spacing=2)
+        self._cut_lines = column(spacing=0)
+        self._lines = column(spacing=2)
         self._forms: list[Form] = []
         self._built_for: object = None
-        self._add, menu = QPushButton("Add step"), QMenu(self, toolTipsVisible=True)
+        self._add = QPushButton("Add step")
+        menu = QMenu(self, toolTipsVisible=True)
         describe(self._add, "Add step", "Change the values before the fit. Steps apply from top to bottom.")
         for step in STEPS.values():
             menu.addAction(step.title, partial(self._append, step())).setToolTip(step.summary)
@@ -50,7 +52,8 @@ class StepList(View):
     def _build(self, cuts: tuple[tuple[str, ...], ...]) -> None:
         emptied(self._cut_lines)
         emptied(self._lines)
-        self._forms, stops = [], []
+        self._forms = []
+        stops = []
         for ends in cuts:
             band = " to ".join(ends)
             restore = tool("close", f"Restore {band}", partial(self._restore, ends))

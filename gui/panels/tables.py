@@ -17,7 +17,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 Lines = Sequence[Sequence[str]]
-GAP, BETWEEN_LINES, BETWEEN_TABLES = 8, 2, 10
+GAP = 8
+BETWEEN_LINES = 2
+BETWEEN_TABLES = 10
 AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
@@ -49,7 +51,8 @@ class Tables(QTextEdit):
 
     def _write(self) -> None:
         """Lines with tab stops take a third of the time of a table, which only cells that wrap need."""
-        cursor, bold = QTextCursor(self.document()), QTextCharFormat()
+        cursor = QTextCursor(self.document())
+        bold = QTextCharFormat()
         bold.setFontWeight(QFont.Weight.Bold)
         stops = [self._stops(lines) for lines in self._tables]
         if not all(stops):
@@ -75,7 +78,8 @@ class Tables(QTextEdit):
         """Where each column after the first ends, or nothing if they do not fit side by side."""
         font = self.font()
         font.setBold(True)
-        plain, bold = self.fontMetrics().horizontalAdvance, QFontMetrics(font).horizontalAdvance
+        plain = self.fontMetrics().horizontalAdvance
+        bold = QFontMetrics(font).horizontalAdvance
         # Digits are about equally wide, so a few shapes stand for a whole column of numbers.
         widths = [
             GAP + max([bold(top), *map(plain, {cell.translate(AS_ZEROS) for cell in rest})])

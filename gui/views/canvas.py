@@ -74,7 +74,8 @@ class Canvas(pg.PlotWidget):
         self.setMinimumSize(120, 70)
 
     def show_plot(self, plot: Plot | None) -> None:
-        was_bare, self.plot_shown = not self.getAxis("left").isVisible(), plot
+        was_bare = not self.getAxis("left").isVisible()
+        self.plot_shown = plot
         self.setBackground(theme.paper())
         while self._items:
             self.box.removeItem(self._items.pop())
@@ -153,7 +154,8 @@ class Canvas(pg.PlotWidget):
             ("bottom", plot.x_title, () if plot.upright else plot.x_ticks, plot.x_ruler, height, not turned),
             ("left", plot.y_title, plot.y_ticks, plot.y_ruler, width, True),
         ):
-            axis, levels = self.getAxis(side), None if ticks is None else [list(ticks)]
+            axis = self.getAxis(side)
+            levels = None if ticks is None else [list(ticks)]
             if self._is_new(f"{side} title", title, theme.ink().rgba(), self.devicePixelRatio()):
                 axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
                 axis.setTextPen(theme.ink(0.85))
@@ -169,7 +171,8 @@ class Canvas(pg.PlotWidget):
 
     def _is_new(self, part: str, *settings: object) -> bool:
         """Setting an axis makes it lay out its words again, even if nothing has changed."""
-        before, self._settings[part] = self._settings.get(part), settings
+        before = self._settings.get(part)
+        self._settings[part] = settings
         return before != settings
 
     def drawForeground(self, painter: QPainter, rect: Any) -> None:
@@ -213,7 +216,8 @@ class Canvas(pg.PlotWidget):
 
     def _write_above(self, painter: QPainter, text: str, x: float, y: float) -> None:
         """Moved in from the edge, if its point is in view."""
-        area, half = self.area(), painter.fontMetrics().horizontalAdvance(text) / 2
+        area = self.area()
+        half = painter.fontMetrics().horizontalAdvance(text) / 2
         if area.left() <= x <= area.right():
             x = max(area.left() + half, min(x, area.right() - half))
         painter.drawText(QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text)
@@ -224,7 +228,9 @@ class Canvas(pg.PlotWidget):
         font.setBold(bool(caption.color))
         painter.setFont(font)
         painter.setPen(pg.mkPen(caption.color or theme.ink(0.75)))
-        (left, right, *_), area, metrics = self.edges(), self.area(), painter.fontMetrics()
+        (left, right, *_) = self.edges()
+        area = self.area()
+        metrics = painter.fontMetrics()
         per_pixel = (right - left) / area.width()
         start, text = caption.placed((left, right), lambda t: (metrics.horizontalAdvance(t) + 10) * per_pixel)
         corner = area.topLeft() + QPointF((start - left) / per_pixel + 5, 2 + caption.line * metrics.height())
@@ -236,7 +242,8 @@ class Canvas(pg.PlotWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
-            before, now = self.to_data(self._last), self.to_data(event.position())
+            before = self.to_data(self._last)
+            now = self.to_data(event.position())
             self.box.translateBy(x=before[0] - now[0], y=before[1] - now[1])
             self.zoomed |= not self.is_click(event)
         self._last = event.position()
@@ -301,7 +308,8 @@ def _items(layer: Layer, ratio: float) -> Iterator[Any]:
 
 def _bars(bars: Bars) -> QGraphicsPathItem:
     """Much lighter than pyqtgraph's own bars, and every click draws new ones."""
-    path, known = QPainterPath(), np.isfinite(bars.heights)
+    path = QPainterPath()
+    known = np.isfinite(bars.heights)
     for side, height in zip(bars.x[known] - bars.width / 2, bars.heights[known], strict=True):
         path.addRect(*((0, side, height, bars.width) if bars.horizontal else (side, 0, bars.width, height)))
     item = QGraphicsPathItem(path)

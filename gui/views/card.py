@@ -32,11 +32,14 @@ class PlotCard(QWidget):
         below: Sequence[QWidget] = (),
     ) -> None:
         super().__init__()
-        self.canvas, self._workspace = canvas or Canvas(), workspace
+        self.canvas = canvas or Canvas()
+        self._workspace = workspace
         self.canvas.menu_wanted.connect(self._show_menu)
         self.canvas.enlarge_wanted.connect(self.toggle_size)
-        self._title, self._legend = Line(bold=True), Legend()
-        self._height, self._explained = height, set[Style]()
+        self._title = Line(bold=True)
+        self._legend = Legend()
+        self._height = height
+        self._explained = set[Style]()
         self._enlarged: Enlargement | None = None
         self._back = button(
             "Back", "Return this plot to its place. A double click does too.", self.toggle_size

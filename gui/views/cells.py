@@ -27,14 +27,16 @@ class Cells(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
         self.setObjectName("cells")
-        self.card, self._pages = PlotCard(workspace), QScrollBar(Qt.Orientation.Vertical)
+        self.card = PlotCard(workspace)
+        self._pages = QScrollBar(Qt.Orientation.Vertical)
         describe(self._pages, "Page", "The worst samples come first. Scroll on for the others.")
         self._pages.setPageStep(1)
         self._pages.valueChanged.connect(self.invalidate)
         self.rows = np.zeros(0, dtype=np.intp)
         self._grid: CellGrid | None = None
         self._plot: Plot | None = None
-        self._size, self._columns = 5, MOST_COLUMNS
+        self._size = 5
+        self._columns = MOST_COLUMNS
         self._list = SuspectList(workspace)
         self._list.chose.connect(self._turn_to)
         self.card.canvas.clicked.connect(self._pick)
@@ -55,12 +57,15 @@ class Cells(View):
             # A column narrower than a pixel might not be drawn at all.
             columns = int(np.clip((self.card.width() - MARGINS) // 50 * 50, 100, MOST_COLUMNS))
             if (size, columns) != (self._size, self._columns):
-                self._size, self._columns = size, columns
+                self._size = size
+                self._columns = columns
                 self.invalidate()
         return False
 
     def refresh(self) -> None:
-        lineup, self._grid, self._plot = self.document.lineup, None, None
+        lineup = self.document.lineup
+        self._grid = None
+        self._plot = None
         if lineup:
             judged = np.count_nonzero(~np.isnan(lineup.shown(lineup.severity)))
             self._pages.setMaximum(int(judged - 1) // self._size)
@@ -69,10 +74,12 @@ class Cells(View):
             self._plot = self._grid.plot()
 
     def show_selection(self) -> None:
-        plot, grid = self._plot, self._grid
+        plot = self._plot
+        grid = self._grid
         if plot and grid:
             self._list.show_selection()
-            width, chosen = len(grid.starts), self._list.chosen()
+            width = len(grid.starts)
+            chosen = self._list.chosen()
             y = len(self.rows) - np.flatnonzero(self.selection.mask[self.rows]) - 0.5
             samples = _frames(np.zeros(len(y)), np.full(len(y), width), y, 1)
             reach = CLOSEST_FRAMES * width / self._columns
@@ -92,7 +99,9 @@ class Cells(View):
     def _name(self, x: float, y: float) -> str:
         if not (self._grid and (cell := self._cell_at(x, y))):
             return ""
-        sample, variable, z = int(self.rows[cell[0]]), self._grid.variables[cell], self._grid.z[cell]
+        sample = int(self.rows[cell[0]])
+        variable = self._grid.variables[cell]
+        z = self._grid.z[cell]
         run, index = self._grid.lineup.locate(sample)
         value = run.values(np.array([index]))[0, variable]
         said = "missing" if np.isnan(value) else f"{number(value, 6)}, z = {number(z, 3)}"
@@ -100,7 +109,8 @@ class Cells(View):
 
     def _pick(self, x: float, y: float) -> None:
         if self._grid and 0 < y < len(self.rows):
-            sample, mode = int(self.rows[int(len(self.rows) - y)]), Mode.of(QApplication.keyboardModifiers())
+            sample = int(self.rows[int(len(self.rows) - y)])
+            mode = Mode.of(QApplication.keyboardModifiers())
             self.selection.select([sample], mode)
             if mode is Mode.REPLACE and (cell := self._cell_at(x, y)):
                 self._list.prefer(sample, int(self._grid.variables[cell]))
@@ -109,7 +119,8 @@ class Cells(View):
 def _runs(x: Array, y: Array, reach: float) -> tuple[Array, Array, Array]:
     """The left, right and level of each stretch of cells whose centres lie within reach of the next."""
     order = np.lexsort((x, y))
-    x, y = x[order], y[order]
+    x = x[order]
+    y = y[order]
     first = (np.diff(x, prepend=-np.inf) > reach) | (np.diff(y, prepend=np.inf) != 0)
     return x[first] - 0.5, x[np.roll(first, -1)] + 0.5, y[first]
 

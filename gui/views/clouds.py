@@ -44,7 +44,8 @@ class CloudView(View):
         self.card.show_plot(self.plot(lineup) if lineup else None)
 
     def show_selection(self) -> None:
-        lineup, single = self.document.lineup, self.selection.single
+        lineup = self.document.lineup
+        single = self.selection.single
         self.scatter.show_selection(lineup.neighbours(single) if lineup and single is not None else None)
 
     def _describe(self, row: int) -> str:
@@ -134,7 +135,8 @@ class Scores(CloudView):
 
     def show_selection(self) -> None:
         """A sample of another group brings that group on show."""
-        lineup, single = self.document.lineup, self.selection.single
+        lineup = self.document.lineup
+        single = self.selection.single
         if lineup and lineup.run.members and single is not None and single != self._followed:
             self._group.setCurrentText(lineup.locate(single)[0].model.group)
             self.refresh()

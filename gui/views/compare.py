@@ -34,7 +34,8 @@ class Compare(View):
         self._add = button("Add classical counterpart", action.toolTip(), action.trigger)
         self._scatters = [Scatter(self.selection) for _ in range(2)]
         self.cards = [PlotCard(workspace, canvas=scatter) for scatter in self._scatters]
-        self._words, self.grid = label(), SampleGrid(self.selection)
+        self._words = label()
+        self.grid = SampleGrid(self.selection)
         self.grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         top = row(label("Compare with", wrap=False), self._rival, self._add, STRETCH, self._kind)
         top.setStretch(1, 9)

@@ -38,7 +38,8 @@ class Components(View):
         self._which.setObjectName("component")
         self._against.setObjectName("against")
         self._group = group_choice(self.invalidate)
-        self.scree, self.errors = PlotCard(workspace, self._group), PlotCard(workspace)
+        self.scree = PlotCard(workspace, self._group)
+        self.errors = PlotCard(workspace)
         self.flags = PlotCard(workspace, height=110)
         self.loadings = PlotCard(workspace, self._which, self._against)
         self.loadings.setObjectName("loadings")
@@ -46,7 +47,8 @@ class Components(View):
             card.setObjectName(name)
             card.canvas.clicked.connect(self._set_k)
         self.errors.canvas.setToolTip(tooltip(ERRORS))
-        self._hint, self.counter = label(size=0.9), Worker(self)
+        self._hint = label(size=0.9)
+        self.counter = Worker(self)
         self.counter.failed.connect(workspace.report)
         self._counts: WeakKeyDictionary[Model, dict[int, int]] = WeakKeyDictionary()
         self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
@@ -65,7 +67,8 @@ class Components(View):
                 card.show_plot(None)
             self._hint.clear()
             return
-        run, shown = lineup.run, chosen_group(self._group, lineup).run
+        run = lineup.run
+        shown = chosen_group(self._group, lineup).run
         self.scree.show_plot(scree_plot(shown.model), x_title="", y_title="Variance (%)")
         self._show_by_k(run, shown)
         self._show_loadings(shown.model)
@@ -75,7 +78,8 @@ class Components(View):
         model = shown.model
         validates = run.is_fit and model.judge.own_subspace is not None  # the other family's flags ignore k
         counts = validates and not run.members
-        errors, flagged = self._errors.get(model), self._counts.get(model)
+        errors = self._errors.get(model)
+        flagged = self._counts.get(model)
         self.errors.setVisible(validates)
         self.flags.setVisible(counts)
         self.errors.show_plot(
@@ -128,6 +132,7 @@ class Components(View):
         self.invalidate()
 
     def _set_k(self, x: float, y: float) -> None:
-        run, k = self.document.run, round(x)
+        run = self.document.run
+        k = round(x)
         if run and 1 <= k <= len(run.model.spectrum) and (run.members or k != run.model.k):
             refit_with(self.workspace, "components", n_components=k)

@@ -16,7 +16,10 @@ class Crowd:
     def __init__(
         self, box: pg.ViewBox, cloud: Cloud, most_markers: int, mask: Array | None = None, level: int = 0
     ) -> None:
-        self._box, self._cloud, self._most, self._level = box, cloud, most_markers, level
+        self._box = box
+        self._cloud = cloud
+        self._most = most_markers
+        self._level = level
         self._worst_first = cloud.worst_first if mask is None else cloud.worst_first[mask[cloud.worst_first]]
         self.marked = np.zeros(0, dtype=np.intp)
         self._markers: list[pg.ScatterPlotItem] = []
@@ -43,14 +46,16 @@ class Crowd:
         item.setZValue(self._level + height)
 
     def _mark(self) -> None:
-        cloud, rows = self._cloud, self._worst_first[: self._most]
+        cloud = self._cloud
+        rows = self._worst_first[: self._most]
         if not self._in_view(cloud.x[rows], cloud.y[rows]).all():
             rows = self._worst_first[self._in_view(cloud.x, cloud.y)[self._worst_first]][: self._most]
         if np.array_equal(rows, self.marked):
             return
         while self._markers:
             self._box.removeItem(self._markers.pop())
-        self.marked, small = rows, len(cloud.x) > MOST_LARGE
+        self.marked = rows
+        small = len(cloud.x) > MOST_LARGE
         for group in np.unique(cloud.groups[rows]):
             members = rows[cloud.groups[rows] == group]
             item = markers(cloud.x[members], cloud.y[members], cloud.styles[group], small)
@@ -80,7 +85,8 @@ class Finder:
     def within(self, one: Sequence[float], other: Sequence[float]) -> Array:
         """The rectangle is given by opposite corners."""
         sides = np.sort([one, other], axis=0).T
-        (left, right), (bottom, top) = self._strip(sides[0], 0), self._strip(sides[1], 1)
+        (left, right) = self._strip(sides[0], 0)
+        (bottom, top) = self._strip(sides[1], 1)
         strips = np.arange(left, right + 1) * self.SIDE
         stretches = map(slice, self._starts[strips + bottom], self._starts[strips + top + 1])
         rows = np.concatenate([self._rows[stretch] for stretch in stretches])

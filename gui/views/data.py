@@ -27,9 +27,13 @@ from robustlens.wording import counted, number
 
 __all__ = ["DataGrid", "DataView", "DatasetModel"]
 
-SETTLE_MS, TYPING_MS = 20, 250
+SETTLE_MS = 20
+TYPING_MS = 250
 MOST_CHOSEN = 50_000
-ALL, EDITED, INCOMPLETE, FLAGGED = "All rows", "Edited", "With missing cells", "Flagged"
+ALL = "All rows"
+EDITED = "Edited"
+INCOMPLETE = "With missing cells"
+FLAGGED = "Flagged"
 
 
 class DataGrid(Grid):
@@ -60,7 +64,9 @@ class PreparedModel(GridModel):
 class DataView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
-        self._grid, self._caption, self._worker = DataGrid(), label(size=0.9), Worker(self)
+        self._grid = DataGrid()
+        self._caption = label(size=0.9)
+        self._worker = Worker(self)
         self._sheet: SheetModel | None = None
         self._grid.setObjectName("dataGrid")
         self._grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
@@ -96,7 +102,8 @@ class DataView(View):
         self.setLayout(column(top, self._tools, self.card, self._grid, margin=4))
 
     def refresh(self) -> None:
-        session, prepared = self.document.session, self._prepared.isChecked()
+        session = self.document.session
+        prepared = self._prepared.isChecked()
         self._worker.cancel()
         previewing = prepared or bool(session and session.recipe.steps)
         self.card.setVisible(previewing)
@@ -142,7 +149,9 @@ class DataView(View):
         self._editor.update_buttons()
 
     def _listed(self, sheet: EditedTable) -> Array:
-        wanted, only, run = sheet.matching(self._query.text()), self._only.currentText(), self.document.run
+        wanted = sheet.matching(self._query.text())
+        only = self._only.currentText()
+        run = self.document.run
         if only == FLAGGED:
             if not run:
                 raise InputError("No row is flagged before a run.")

@@ -21,7 +21,9 @@ class Enlargement(QWidget):
         self.setObjectName("enlarged")
         self.setAutoFillBackground(True)
         self.setBackgroundRole(theme.Role.Base)
-        self._widget, self._ended, self._stand_in = widget, ended, QWidget()
+        self._widget = widget
+        self._ended = ended
+        self._stand_in = QWidget()
         self._stand_in.setFixedSize(widget.minimumSizeHint())
         _swap(widget, self._stand_in)
         self.setLayout(column(widget, margin=8))

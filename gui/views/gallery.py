@@ -22,14 +22,16 @@ MOST_PICTURES = 2000
 class GalleryModel(QAbstractListModel):
     def __init__(self, lineup: Lineup, selection: Selection) -> None:
         super().__init__()
-        self._lineup, self._selection = lineup, selection
+        self._lineup = lineup
+        self._selection = selection
         self.rows = lineup.flagged_rows[:MOST_PICTURES].tolist()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        lineup, row = self._lineup, self.rows[index.row()]
+        lineup = self._lineup
+        row = self.rows[index.row()]
         if role == DISPLAY:
             return f"{shortened(lineup.label(row), 14)}\n{number(lineup.severity[row], 3)} × the limit"
         if role == TOOLTIP:
@@ -42,7 +44,8 @@ class GalleryModel(QAbstractListModel):
 class Gallery(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
-        self._caption, self.list = label(), QListView()
+        self._caption = label()
+        self.list = QListView()
         self.list.setObjectName("gallery")
         self.list.setAccessibleName("Flagged images")
         self.list.setViewMode(QListView.ViewMode.IconMode)

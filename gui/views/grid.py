@@ -11,9 +11,12 @@ from gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 # Qt asks for seven roles of every cell that it paints, and looking up an enum each time is slow.
-DISPLAY, TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
-ALIGNMENT, BACKGROUND = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.BackgroundRole.value
-FOREGROUND, DECORATION = Qt.ItemDataRole.ForegroundRole.value, Qt.ItemDataRole.DecorationRole.value
+DISPLAY = Qt.ItemDataRole.DisplayRole.value
+TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
+FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
+DECORATION = Qt.ItemDataRole.DecorationRole.value
 FONT = Qt.ItemDataRole.FontRole.value
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -22,7 +25,8 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class GridModel(QAbstractTableModel):
     def __init__(self, rows: int, headings: Sequence[str]) -> None:
         super().__init__()
-        self._rows, self.headings = rows, headings
+        self._rows = rows
+        self.headings = headings
         self.bold = QFont()
         self.bold.setBold(True)
 

@@ -16,7 +16,8 @@ from robustlens.analysis.fitting import MOST_RECORDED_ITERATIONS
 from robustlens.plots.fitting import objective_plot
 from robustlens.plots.spec import Curve, Plot, padded
 
-STRIP_CURVE, LOWEST_WITH_AXES = 44, 160
+STRIP_CURVE = 44
+LOWEST_WITH_AXES = 160
 
 
 class Iterations(View):
@@ -24,7 +25,8 @@ class Iterations(View):
         self._replay = replay = workspace.replay
         super().__init__(workspace, replay.changed, workspace.worker.busy_changed)
         self.setObjectName("iterations")
-        self._play, self._slider = QToolButton(autoRaise=True), QSlider(Qt.Orientation.Horizontal)
+        self._play = QToolButton(autoRaise=True)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setPageStep(1)
         self._slider.setObjectName("replaySlider")
         describe(self._play, "Replay", "Replay the fit, step by step.")
@@ -43,7 +45,9 @@ class Iterations(View):
         workspace.worker.busy_changed.connect(self._live.clear)
 
     def refresh(self) -> None:
-        session, run, replay = self.document.session, self.document.run, self._replay
+        session = self.document.session
+        run = self.document.run
+        replay = self._replay
         at = replay.count - 1 if replay.step is None else replay.step
         self._play.setIcon(theme.icon("pause" if replay.playing else "play"))
         for control in (self._play, self._slider):

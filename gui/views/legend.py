@@ -16,7 +16,8 @@ from robustlens.wording import shortened
 
 LINES = {"line": "━", "dashes": "╍", "dots": "┈"}
 HOLLOW = {"circle": "○", "diamond": "◇", "square": "□", "triangle": "△", "star": "☆"}
-MARK_SIZE, SHARPNESS = 14, 4
+MARK_SIZE = 14
+SHARPNESS = 4
 
 
 class Legend(QLabel):

@@ -14,8 +14,10 @@ SMALLEST_TYPE = 9  # in pixels
 
 def name_columns(painter: QPainter, area: QRectF, ticks: Ticks, reach: Range) -> None:
     """Upright and under a tick, since a slanted name lies under its neighbours too."""
-    pitch, usual = area.width() / (reach[1] - reach[0]), painter.fontInfo().pixelSize()
-    font, all_fit = painter.font(), pitch >= SMALLEST_TYPE
+    pitch = area.width() / (reach[1] - reach[0])
+    usual = painter.fontInfo().pixelSize()
+    font = painter.font()
+    all_fit = pitch >= SMALLEST_TYPE
     font.setPixelSize(min(int(pitch), usual) if all_fit else usual)
     room = pitch / 2 if all_fit else 1.4 * usual
     for at, name in with_room(ticks, reach, max(area.width(), 1) / room):

@@ -26,12 +26,15 @@ BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
     symbol, size = SYMBOLS[style.symbol]
-    pen, fill = pg.mkPen(None), pg.mkBrush(theme.faded(style.color, 0.85))
+    pen = pg.mkPen(None)
+    fill = pg.mkBrush(theme.faded(style.color, 0.85))
     new = style.symbol == "star"
     if style.hollow:
-        pen, fill = pg.mkPen(style.color, width=1.5), pg.mkBrush(None)
+        pen = pg.mkPen(style.color, width=1.5)
+        fill = pg.mkBrush(None)
     elif new:  # these lie over the training samples and share their colours, which must show through
-        pen, fill = pg.mkPen(QColor(style.color).darker(135)), pg.mkBrush(theme.faded(style.color, 0.2))
+        pen = pg.mkPen(QColor(style.color).darker(135))
+        fill = pg.mkBrush(theme.faded(style.color, 0.2))
     scale = 0.65 if crowded or len(x) > MOST_LARGE else 1
     item = pg.ScatterPlotItem(x=x, y=y, symbol=symbol, size=size * scale, pen=pen, brush=fill)
     item.setZValue(new)
@@ -43,9 +46,13 @@ class Density(pg.ImageItem):
 
     def __init__(self, x: Array, y: Array, groups: Array, colors: list[str]) -> None:
         super().__init__(axisOrder="row-major")
-        self._x, self._y, self._groups = x, y, groups
+        self._x = x
+        self._y = y
+        self._groups = groups
         self._colors = np.array([QColor(color).getRgb() for color in colors], dtype=np.uint8)
-        self._view, self._covered, self._room = QRectF(), QRectF(), QRectF()
+        self._view = QRectF()
+        self._covered = QRectF()
+        self._room = QRectF()
 
     def follow(self, box: pg.ViewBox) -> None:
         """The image moves with the view, and is drawn again only if it would leave a gap or look coarse."""
@@ -63,27 +70,33 @@ class Density(pg.ImageItem):
             self.draw(box, MARGIN)
 
     def draw(self, box: pg.ViewBox, margin: float = 0) -> None:
-        view, room = box.viewRect(), box.rect()
-        beside, above = margin * view.width(), margin * view.height()
+        view = box.viewRect()
+        room = box.rect()
+        beside = margin * view.width()
+        above = margin * view.height()
         covered = view.adjusted(-beside, -above, beside, above)
         if room.isEmpty() or (covered.getRect(), room) == (self._covered.getRect(), self._room):
             return
-        self._view, self._room, self._covered = view, room, covered
-        left, bottom, right, top = covered.left(), covered.top(), covered.right(), covered.bottom()
+        self._view = view
+        self._room = room
+        self._covered = covered
+        left = covered.left()
+        bottom = covered.top()
+        right = covered.right()
+        top = covered.bottom()
         width, height = (int((1 + 2 * margin) * side / CELL_PIXELS) + 1 for side in room.size().toTuple())
         # A border of one cell catches everything further out.
         cells = np.empty(len(self._x), dtype=np.intp)
         for start in range(0, len(cells), BLOCK):
             block = slice(start, start + BLOCK)
-            up, across = (
-                cells_of(self._y[block], bottom, top, height),
-                cells_of(self._x[block], left, right, width),
-            )
+            up = cells_of(self._y[block], bottom, top, height)
+            across = cells_of(self._x[block], left, right, width)
             cells[block] = up * (width + 2) + across
         counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
         owners = np.zeros(len(counts), dtype=self._groups.dtype)
         owners[cells] = self._groups
-        image, filled = np.zeros((len(counts), 4), dtype=np.uint8), np.flatnonzero(counts)
+        image = np.zeros((len(counts), 4), dtype=np.uint8)
+        filled = np.flatnonzero(counts)
         image[filled] = self._colors.take(owners[filled], axis=0)
         image[filled, 3] = np.minimum(130 + 22 * np.log(counts[filled]), 255)
         self.setImage(image.reshape(height + 2, width + 2, 4)[1:-1, 1:-1], levels=None, autoLevels=False)

@@ -27,7 +27,8 @@ class Order(CloudView):
         self._across = choice("Against", "What puts the samples in order.", self._choose_time, letters=10)
         self._up.setObjectName("quantity")
         self._across.setObjectName("time")
-        self._question, self._news = label(), label()
+        self._question = label()
+        self._news = label()
         self._news.setObjectName("shift")
         self._answers = [
             button("Day First", "05/03 is the 5th of March.", lambda: self._read_times(day_first=True)),
@@ -92,7 +93,8 @@ class Order(CloudView):
         self.invalidate()
 
     def _choose_time(self) -> None:
-        lineup, name = self.document.lineup, self._across.currentText()
+        lineup = self.document.lineup
+        name = self._across.currentText()
         self._timed = self._across.currentIndex() > 0
         if (
             lineup
@@ -103,7 +105,8 @@ class Order(CloudView):
         self.invalidate()
 
     def _read_times(self, **settings: Any) -> None:
-        run, session = self.document.run, self.document.current
+        run = self.document.run
+        session = self.document.current
         if not run or not self.workspace.idle():
             return
         recipe = replace(run.recipe, **settings)

@@ -20,7 +20,9 @@ class Overview(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._map, scores, self._iterations = OutlierMap(workspace), Scores(workspace), Iterations(workspace)
+        self._map = OutlierMap(workspace)
+        scores = Scores(workspace)
+        self._iterations = Iterations(workspace)
         self.table = SamplesView(workspace)
         self._fit = column(scores, self._iterations, spacing=0)
         self._fit.setStretch(0, 1)

@@ -34,7 +34,9 @@ PADDING = 4
 class SamplesModel(GridModel):
     def __init__(self, listing: SampleTable, order: Array, selection: Selection) -> None:
         super().__init__(len(order), [each.heading for each in listing.columns])
-        self.listing, self.order, self._selection = listing, order, selection
+        self.listing = listing
+        self.order = order
+        self._selection = selection
         self._marks: dict[Style, QIcon] = {}
 
     def text(self, row: int, column: int) -> str:
@@ -46,7 +48,8 @@ class SamplesModel(GridModel):
         return super().headerData(section, orientation, role)
 
     def is_selected(self, row: int) -> bool:
-        sample, mask = self.order[row], self._selection.mask
+        sample = self.order[row]
+        mask = self._selection.mask
         return bool(sample < len(mask) and mask[sample])
 
     def extra(self, row: int, column: int, role: int) -> Any:
@@ -80,11 +83,9 @@ class SampleGrid(Grid):
         palette = QApplication.palette()
         with QPainter(self.viewport()) as painter:
             for row in rows:
-                top, height, selected = (
-                    self.rowViewportPosition(row),
-                    self.rowHeight(row),
-                    model.is_selected(row),
-                )
+                top = self.rowViewportPosition(row)
+                height = self.rowHeight(row)
+                selected = model.is_selected(row)
                 paper = (
                     palette.highlight()
                     if selected
@@ -128,7 +129,8 @@ class SampleGrid(Grid):
             first, last = sorted((self._anchor, index.row()))
             self._selection.select(self.order[first : last + 1], Mode.ADD)
             return
-        self._anchor, sample = index.row(), self.order[index.row()]
+        self._anchor = index.row()
+        sample = self.order[index.row()]
         toggle = Mode.SUBTRACT if self._selection.mask[sample] else Mode.ADD
         self._selection.select(
             [sample], toggle if keys & Qt.KeyboardModifier.ControlModifier else Mode.REPLACE

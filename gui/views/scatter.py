@@ -20,8 +20,10 @@ from robustlens.wording import shortened
 
 MOST_MARKERS = 5000
 MOST_RINGS = 5  # more would blot out their points, so the other samples fade instead
-VEIL_LEVEL, CHOSEN_LEVEL = 2, 4
-RING, REACH = 8, 10
+VEIL_LEVEL = 2
+CHOSEN_LEVEL = 4
+RING = 8
+REACH = 10
 SETTLING_MS = 120
 
 
@@ -55,7 +57,9 @@ class Scatter(Canvas):
         cloud = plot.cloud if plot else None
         if cloud:  # a pass over one column of a matrix would read the others too
             cloud = replace(cloud, x=np.ascontiguousarray(cloud.x), y=np.ascontiguousarray(cloud.y))
-        self._cloud, self._finder, self._still = cloud, None, None
+        self._cloud = cloud
+        self._finder = None
+        self._still = None
         self._selected = self._related = np.zeros(0, dtype=np.intp)
         self._keep_crowds(0)
         super().show_plot(plot)
@@ -65,12 +69,14 @@ class Scatter(Canvas):
 
     def show_selection(self, related: Array | None = None) -> None:
         """`related` rows, such as a sample's neighbours, are tied to it by lines."""
-        cloud, rows = self._cloud, self._selection.rows
+        cloud = self._cloud
+        rows = self._selection.rows
         if not cloud:
             return
         rows = rows[: np.searchsorted(rows, len(cloud.x))]
         many = len(rows) > MOST_RINGS
-        self._selected, self._related = rows[:0] if many else rows, rows[:0] if related is None else related
+        self._selected = rows[:0] if many else rows
+        self._related = rows[:0] if related is None else related
         self._keep_crowds(1)
         if many:
             mask = np.zeros(len(cloud.x), dtype=bool)
@@ -88,7 +94,8 @@ class Scatter(Canvas):
 
     def _around(self, points: list[QPointF]) -> QRegion:
         """The stripes that hold these points' rings and labels."""
-        reach, region = self.fontMetrics().height() + 2 * REACH, QRegion()
+        reach = self.fontMetrics().height() + 2 * REACH
+        region = QRegion()
         for point in points:
             region |= QRect(0, round(point.y()) - reach, self.viewport().width(), 2 * reach)
         return region
@@ -96,7 +103,8 @@ class Scatter(Canvas):
     def sample_at(self, pixel: QPointF) -> int | None:
         if not self._cloud or not self.area().contains(pixel):
             return None
-        x, y = self._cloud.x, self._cloud.y
+        x = self._cloud.x
+        y = self._cloud.y
         self._finder = self._finder or Finder(x, y)
         for reach in (1, REACH):  # in a crowd, the nearest point is within a pixel
             corners = (self.to_data(pixel + QPointF(side, side)) for side in (-reach, reach))
@@ -155,7 +163,8 @@ class Scatter(Canvas):
             self._names = self._write_labels(painter, self._cloud, list(self._cloud.named), {})
 
     def _draw_overlay(self, painter: QPainter, cloud: Cloud) -> None:
-        selected, related = self._points(self._selected), self._points(self._related)
+        selected = self._points(self._selected)
+        related = self._points(self._related)
         self._overlaid = QRegion(self.viewport().rect()) if related else self._around(selected)
         painter.setPen(QPen(theme.faded(PURPLE, 0.9), 1.5))
         for point in related:
@@ -185,12 +194,15 @@ class Scatter(Canvas):
     ) -> dict[int, Array]:
         """Returns the centre and the size of each that found room, by row."""
         texts = [shortened(cloud.label(row), 18) for row in rows]
-        metrics, area = self.fontMetrics(), self.area()
+        metrics = self.fontMetrics()
+        area = self.area()
         if self.plot_shown and self.plot_shown.corners:
             area.adjust(0, metrics.height(), 0, -metrics.height())
         sizes = np.array([[metrics.horizontalAdvance(text) + 2, metrics.height()] for text in texts])
-        corner, room = np.array([area.left(), area.top()]), (area.width(), area.height())
-        points, boxes = self._pixels(rows) - corner, np.reshape([*taken.values()], (-1, 4))
+        corner = np.array([area.left(), area.top()])
+        room = (area.width(), area.height())
+        points = self._pixels(rows) - corner
+        boxes = np.reshape([*taken.values()], (-1, 4))
         centers = place_labels(points, sizes, room, self._obstacles - corner, RING + 2, boxes)
         painter.setPen(theme.ink())
         for index, center in centers.items():
@@ -202,7 +214,8 @@ class Scatter(Canvas):
         if event.buttons() & Qt.MouseButton.LeftButton and (self._lasso or not self.is_click(event)):
             self._lasso += [event.position()] if self._lasso else [self._pressed, event.position()]
             if self.selects_spans:
-                sides, area = (self._pressed.x(), event.position().x()), self.area()
+                sides = (self._pressed.x(), event.position().x())
+                area = self.area()
                 corners = (0, area.top()), (1, area.top()), (1, area.bottom()), (0, area.bottom())
                 self._lasso = [QPointF(sides[side], y) for side, y in corners]
             self._take_still()
@@ -219,7 +232,8 @@ class Scatter(Canvas):
         if event.button() != Qt.MouseButton.LeftButton:
             super().mouseReleaseEvent(event)
             return
-        lasso, self._lasso = self._lasso, []
+        lasso = self._lasso
+        self._lasso = []
         if self._cloud:
             row = None if lasso else self.sample_at(event.position())
             rows = (

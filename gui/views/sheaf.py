@@ -19,8 +19,11 @@ from robustlens.plots.spectra import CUT
 from robustlens.wording import listed, shortened
 
 PENS = {"line": Qt.PenStyle.SolidLine, "dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
-MOST_SELECTED, MOST_BOLD = 100, 5
-REACH, SETTLING_MS, BUTTON = 5, 120, 18
+MOST_SELECTED = 100
+MOST_BOLD = 5
+REACH = 5
+SETTLING_MS = 120
+BUTTON = 18
 MARGIN = 0.3  # of the view, drawn beyond each edge so that a pan has something to show
 LEFT = Qt.MouseButton.LeftButton
 
@@ -52,7 +55,8 @@ class SheafCanvas(Canvas):
         self.box.sigResized.connect(lambda *_: self._settled.start())
 
     def show_plot(self, plot: Plot | None) -> None:
-        self._sheaf, self._selected = plot.sheaf if plot else None, self._selected[:0]
+        self._sheaf = plot.sheaf if plot else None
+        self._selected = self._selected[:0]
         super().show_plot(plot)
         self.redraw()
 
@@ -63,7 +67,8 @@ class SheafCanvas(Canvas):
 
     def show_selection(self, rows: Array) -> None:
         if self._sheaf:
-            self._selected, self._chosen = np.flatnonzero(np.isin(self._sheaf.rows, rows)), None
+            self._selected = np.flatnonzero(np.isin(self._sheaf.rows, rows))
+            self._chosen = None
             self.viewport().update()
 
     def sample_at(self, pixel: QPointF) -> int | None:
@@ -82,7 +87,8 @@ class SheafCanvas(Canvas):
 
     def close_buttons(self) -> dict[Span, QRectF]:
         """Each cut band in view has one at its top."""
-        buttons, area = {}, self.area()
+        buttons = {}
+        area = self.area()
         for layer in self.plot_shown.layers if self.plot_shown else ():
             if isinstance(layer, Span) and layer.name == CUT:
                 ends = self.to_pixels(np.array([layer.low, layer.high]), np.zeros(2))[0]
@@ -98,8 +104,10 @@ class SheafCanvas(Canvas):
         return self._selected[evenly_spaced(len(self._selected), MOST_SELECTED)]
 
     def _draw(self, sheaf: Sheaf, curves: Array, opacity: float, bold: bool = False) -> Drawing:
-        area, ratio = self.area(), self.devicePixelRatio()
-        across, down = round(MARGIN * area.width()), round(MARGIN * area.height())
+        area = self.area()
+        ratio = self.devicePixelRatio()
+        across = round(MARGIN * area.width())
+        down = round(MARGIN * area.height())
         frame = QRectF(area.toRect().adjusted(-across, -down, across, down))
         image = QImage((frame.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
@@ -117,7 +125,8 @@ class SheafCanvas(Canvas):
                     x, y = self.to_pixels(
                         *outline(sheaf.x[stretch], sheaf.values[curve, stretch], 2 * image.width())
                     )
-                    x, y = ratio * (x - frame.left()), (ratio * (y - frame.top())).clip(-1e6, 1e6)
+                    x = ratio * (x - frame.left())
+                    y = (ratio * (y - frame.top())).clip(-1e6, 1e6)
                     path = pg.arrayToQPath(x, y, connect="finite")
                     for shift in shifts:
                         painter.drawPath(path.translated(*shift))
@@ -130,7 +139,8 @@ class SheafCanvas(Canvas):
     def annotate(self, painter: QPainter, plot: Plot) -> None:
         if not (sheaf := self._sheaf):
             return
-        area, chosen = self.area(), self._highlighted()
+        area = self.area()
+        chosen = self._highlighted()
         self._all = self._all or self._draw(sheaf, sheaf.drawn, sheaf.opacity)
         painter.setOpacity(0.3 if len(chosen) else 1)
         self._place(painter, self._all)
@@ -188,7 +198,8 @@ class SheafCanvas(Canvas):
 
 def _distances(x: Array, y: Array) -> Array:
     """From the origin to each line through the points (x, y[i])."""
-    run, rise = np.diff(x), np.diff(y)
+    run = np.diff(x)
+    rise = np.diff(y)
     with np.errstate(all="ignore"):
         share = (-(x[:-1] * run + y[:, :-1] * rise) / (run**2 + rise**2)).clip(0, 1)
         return np.fmin.reduce(

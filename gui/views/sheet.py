@@ -15,12 +15,14 @@ from robustlens.inspection.rows import EditedTable, story
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000
 EDIT = Qt.ItemDataRole.EditRole.value
-EDITED, CODE = "#E69F00", "#56B4E9"
+EDITED = "#E69F00"
+CODE = "#56B4E9"
 
 
 class DatasetModel(GridModel):
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset, self.names = dataset, dataset.table.columns[:MOST_COLUMNS]
+        self.dataset = dataset
+        self.names = dataset.table.columns[:MOST_COLUMNS]
         super().__init__(len(dataset), [dataset.table.heading(name) for name in self.names])
 
     def text(self, row: int, column: int) -> str:
@@ -42,7 +44,9 @@ class SheetModel(DatasetModel):
 
     def __init__(self, sheet: EditedTable) -> None:
         super().__init__(sheet.dataset)
-        self.sheet, self.order, self.editable = sheet, np.arange(len(sheet.table)), False
+        self.sheet = sheet
+        self.order = np.arange(len(sheet.table))
+        self.editable = False
 
     def show_rows(self, sheet: EditedTable, order: Array) -> None:
         """While the rows stay as they are, so do the selection and a cell that is being typed in."""
@@ -50,7 +54,9 @@ class SheetModel(DatasetModel):
             self.sheet = sheet
             return
         self.beginResetModel()
-        self.sheet, self.order, self._rows = sheet, order, len(order)
+        self.sheet = sheet
+        self.order = order
+        self._rows = len(order)
         self.endResetModel()
 
     def cell(self, row: int, column: int) -> tuple[int, str]:

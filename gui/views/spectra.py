@@ -31,7 +31,8 @@ from robustlens.plots.spectra import (
 )
 from robustlens.steps import Step
 
-READ, PREPARED = "As read", "As prepared"
+READ = "As read"
+PREPARED = "As prepared"
 GESTURES = "Click a curve to select it. Drag across a band to cut it out."
 
 
@@ -39,7 +40,8 @@ class SpectraView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
         self.setObjectName("spectra")
-        self.worker, self.canvas = Worker(self), SheafCanvas()
+        self.worker = Worker(self)
+        self.canvas = SheafCanvas()
         self._own_selection = Selection(self)  # the shared one has no rows before a fit
         self._known: tuple[Dataset, Layout | None] | None = None
         self._spectra: Spectra | None = None
@@ -110,7 +112,8 @@ class SpectraView(View):
 
     def _coloring(self, dataset: Dataset) -> ColorBy | None:
         """Offer those that there are now. The user's column stays chosen when a result comes or goes."""
-        run, columns = self.document.run, (*dataset.metadata, *dataset.variables)[:MOST_OFFERED]
+        run = self.document.run
+        columns = (*dataset.metadata, *dataset.variables)[:MOST_OFFERED]
         offered: list[ColorBy | None] = (
             [*color_choices(run)] if run else [None, *(ColorBy(name, True) for name in columns)]
         )
@@ -126,28 +129,27 @@ class SpectraView(View):
     def refresh(self) -> None:
         if not (whole := self.whole_layout()):
             return
-        dataset, recipe, lineup = (
-            self.document.current.dataset,
-            self.document.current.recipe,
-            self.document.lineup,
-        )
-        prepared, by = self._state.currentText() == PREPARED, self._coloring(dataset)
+        dataset = self.document.current.dataset
+        recipe = self.document.current.recipe
+        lineup = self.document.lineup
+        prepared = self._state.currentText() == PREPARED
+        by = self._coloring(dataset)
         source = dataset, preparing(recipe), lineup, prepared
         if (source, by) == self._request:
             return
-        self._request, known = (source, by), self._spectra if source == self._source else None
+        self._request = (source, by)
+        known = self._spectra if source == self._source else None
         selected = self._selection().rows
         selected = selected[evenly_spaced(len(selected), MOST_SELECTED)]
 
         def work(report: Callback) -> tuple[Spectra, Plot, dict[Span, tuple[str, ...]]]:
             if prepared:
-                spectra, cuts, spans = (
-                    known or as_prepared(dataset, recipe, lineup, selected, Reporter(report)),
-                    {},
-                    [],
-                )
+                spectra = known or as_prepared(dataset, recipe, lineup, selected, Reporter(report))
+                cuts = {}
+                spans = []
             else:
-                spectra, cuts = known or as_read(dataset, recipe, lineup, whole), cut_spans(whole, recipe)
+                spectra = known or as_read(dataset, recipe, lineup, whole)
+                cuts = cut_spans(whole, recipe)
                 spans = [*range_spans(dataset, whole, recipe), *cuts]
             title = f"Spectra as {'prepared' if prepared else 'read'}"
             return spectra, spectra_plot(title, spectra, dataset, lineup, by, spans), cuts
@@ -156,16 +158,20 @@ class SpectraView(View):
         self.worker.start("Drawing the spectra", work, lambda result: self._show(source, *result))
 
     def _show(self, source: object, spectra: Spectra, plot: Plot, cuts: dict[Span, tuple[str, ...]]) -> None:
-        before, (across, up) = self.canvas.plot_shown, self.canvas.box.viewRange()
+        before = self.canvas.plot_shown
+        (across, up) = self.canvas.box.viewRange()
         zoomed = self.canvas.zoomed
-        self._source, self._spectra, self._cuts = source, spectra, cuts
+        self._source = source
+        self._spectra = spectra
+        self._cuts = cuts
         self.card.show_plot(plot)
         if zoomed and before and before.x_title == plot.x_title:
             same_values = before.y_range == plot.y_range
             self.canvas.box.setRange(xRange=across, yRange=up if same_values else plot.y_range, padding=0)
             self.canvas.zoomed = True
         assert plot.sheaf
-        count, words = len(self.document.lineup or self.document.current.dataset), [GESTURES]
+        count = len(self.document.lineup or self.document.current.dataset)
+        words = [GESTURES]
         if len(spectra.rows) < count:
             words.append(f"This preview holds {len(spectra.rows):,} of the {count:,} spectra.")
         if len(plot.sheaf.drawn) < len(plot.sheaf.rows):
@@ -193,7 +199,8 @@ class SpectraView(View):
     def _cut(self, one: float, other: float) -> None:
         if not self._spectra or not (ends := band_between(self._spectra.layout, one, other)):
             return
-        names, cuts = self._spectra.layout.names, self.document.current.recipe.cuts
+        names = self._spectra.layout.names
+        cuts = self.document.current.recipe.cuts
         if ends == (names[0], names[-1]):
             self.workspace.announced.emit("That would cut out the whole spectrum.")
         elif ends not in cuts:

@@ -31,14 +31,17 @@ class SuspectModel(GridModel):
         after = f" after {steps}" if (steps := lasting_steps(lineup.run)) else ""
         headings = ["Row", "Sample", "Variable", f"Value{after}", f"Expected{after}", "z", "Remark"]
         super().__init__(len(found), headings)
-        self._lineup, self._found = lineup, found
+        self._lineup = lineup
+        self._found = found
         self._edited = set(zip(*edited_cells(lineup), strict=True))
 
     def _is_edited(self, line: int) -> bool:
         return (self._found.rows[line], self._found.columns[line]) in self._edited
 
     def text(self, row: int, column: int) -> str:
-        found, lineup, sample = self._found, self._lineup, int(self._found.rows[row])
+        found = self._found
+        lineup = self._lineup
+        sample = int(self._found.rows[row])
         remarks = [
             "edited" if self._is_edited(row) else "",
             "odd as a whole" if found.odd[row] else "",
@@ -65,11 +68,13 @@ class SuspectList(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed)
-        self._found, self._following = NONE, False
+        self._found = NONE
+        self._following = False
         self._answered = self.selection.rows  # the selection that the chosen lines stand for
         self._finder = Worker(self)
         self._finder.failed.connect(workspace.report)
-        self._title, self._grid = label(bold=True), Grid("Suspect cells")
+        self._title = label(bold=True)
+        self._grid = Grid("Suspect cells")
         self._title.setObjectName("suspectCount")
         self._grid.setObjectName("suspects")
         self._grid.horizontalHeader().setStretchLastSection(True)
@@ -144,7 +149,9 @@ class SuspectList(View):
         """New samples cannot be edited, and an expectation is of use only in the input's units."""
         if not (run := self.document.run):
             return []
-        cells, names, steps = self.chosen(), run.model.layout.names, lasting_steps(run)
+        cells = self.chosen()
+        names = run.model.layout.names
+        steps = lasting_steps(run)
         return [
             (sample, names[variable], None if steps else expected)
             for sample, variable, expected in zip(

@@ -30,12 +30,15 @@ class Tabs(QTabWidget):
         self.setMinimumSize(400, 240)
         self._document = workspace.document
         self.findChildren(QStackedWidget)[0].setObjectName(PAGES)
-        self._overview, self._data = Overview(workspace), DataView(workspace)
+        self._overview = Overview(workspace)
+        self._data = DataView(workspace)
         Fold(workspace, "show table", self._overview.table_holder, lambda size: size.height() < 620)
         parts = {Directions(workspace): 2, Iterations(workspace): 1}
         self._directions = holding(column(remembered_splitter(workspace, "directions", parts), margin=4))
-        self._spectra, self._order = SpectraView(workspace), Order(workspace)
-        self._gallery, self._compare = Gallery(workspace), _roomy(Compare(workspace))
+        self._spectra = SpectraView(workspace)
+        self._order = Order(workspace)
+        self._gallery = Gallery(workspace)
+        self._compare = _roomy(Compare(workspace))
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
         for key, text, keys, step in (
@@ -104,7 +107,9 @@ class Tabs(QTabWidget):
         has_result = run is not None
         self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
-        early, current = (self._spectra, self._data), self.currentWidget()  # these need no result
+        # These need no result.
+        early = (self._spectra, self._data)
+        current = self.currentWidget()
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
         if run is not None and not self._had_result:

@@ -12,7 +12,9 @@ class View(QWidget):
 
     def __init__(self, workspace: Workspace, *causes: SignalInstance) -> None:
         super().__init__()
-        self.workspace, self.document, self.selection = workspace, workspace.document, workspace.selection
+        self.workspace = workspace
+        self.document = workspace.document
+        self.selection = workspace.selection
         self._out_of_date = True
         for signal in (*causes, workspace.theme_changed):
             signal.connect(self.invalidate)

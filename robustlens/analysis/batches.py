@@ -44,10 +44,8 @@ def score_batches(
         return score(model, tables[0], progress, label)
     check_size(sum(table.numbers.size for table in tables))
     tables = [_among_others(table, model) for table in tables]
-    name, notes = (
-        listed((table.name for table in tables), 3),
-        tuple(n for table in tables for n in table.notes),
-    )
+    name = listed((table.name for table in tables), 3)
+    notes = tuple(n for table in tables for n in table.notes)
     run = score(model, replace(concatenated(tables), name=name, notes=notes), progress, label)
     # One input in other units would be lost among the rest.
     names = model.layout.names
@@ -96,7 +94,8 @@ def streamed(
                 yield table
             earlier = table.notes
 
-    sample, last = _Thinned(), None
+    sample = _Thinned()
+    last = None
     for run in score_pieces(model, pieces(), label=label):
         if last:
             yield last
@@ -117,7 +116,8 @@ def streamed(
 def _among_others(table: Table, model: Model) -> Table:
     """With the model's names and units, and with notes that say which input they are about."""
     check_unnamed(table, model)
-    table, units = with_variables(table, model.layout.names), model.saved_training().units
+    table = with_variables(table, model.layout.names)
+    units = model.saved_training().units
     notes = tuple(f"{table.name}: {note}" for note in (*table.notes, *unit_notes(table, units)))
     return replace(table, notes=notes, units=table.units | units)
 
@@ -132,4 +132,5 @@ class _Thinned:
     def add(self, table: Table) -> None:
         self.tables.append(table.take(slice(None, None, self._step)))
         if sum(each.numbers.size for each in self.tables) > KEPT_CELLS:
-            self.tables, self._step = [concatenated(self.tables).take(slice(None, None, 2))], 2 * self._step
+            self.tables = [concatenated(self.tables).take(slice(None, None, 2))]
+            self._step = 2 * self._step

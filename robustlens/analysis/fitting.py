@@ -62,9 +62,11 @@ def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, 
 
 def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
     """Each group's fit leaves out all other rows, and so also tells how well they would suit it."""
-    reporter, groups = Reporter(progress), groups_of(dataset, recipe.by)
+    reporter = Reporter(progress)
+    groups = groups_of(dataset, recipe.by)
     _, X, usable = prepare(dataset, recipe, reporter)  # a fault of the whole is refused as such
-    stated, included = np.full(len(X), UNSTATED), usable & ~recipe.excludes(len(X))
+    stated = np.full(len(X), UNSTATED)
+    included = usable & ~recipe.excludes(len(X))
     runs: list[Run] = []
     failures: dict[str, list[str]] = {}
     for done, (level, rows) in enumerate(groups.items()):
@@ -110,10 +112,13 @@ def _missing_notes(run: Run, X: Array, usable: Array) -> list[str]:
 def _fitted(
     dataset: Dataset, recipe: Recipe, progress: Callback | None, record: bool, tally: bool = True
 ) -> Run:
-    estimator, reporter, recorder = recipe.estimator(), Reporter(progress), Recorder(progress)
+    estimator = recipe.estimator()
+    reporter = Reporter(progress)
+    recorder = Recorder(progress)
     preparation, X, usable = prepare(dataset, recipe, reporter)
     excluded = recipe.excludes(len(X))
-    fitted, others = np.flatnonzero(usable & ~excluded), np.flatnonzero(usable & excluded)
+    fitted = np.flatnonzero(usable & ~excluded)
+    others = np.flatnonzero(usable & excluded)
 
     level = estimator.get_params().get("level", USUAL_LEVEL)
     if recipe.known_good:
@@ -163,7 +168,8 @@ def _vouched(
     if times is None or rises(times) or not fit.judge.own_subspace:
         return vouched(fit, X, level, seed, times is not None, progress)
     order = np.argsort(times, kind="stable")
-    fit, back = vouched(fit, X[order], level, seed, True, progress), np.argsort(order)
+    fit = vouched(fit, X[order], level, seed, True, progress)
+    back = np.argsort(order)
     return replace(fit, scores=fit.scores[back], distances=fit.distances[back])
 
 

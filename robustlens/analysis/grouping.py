@@ -13,7 +13,8 @@ from robustlens.results.run import Model, Note, Placement, Run
 from robustlens.wording import counted, listed
 
 FEWEST_IN_GROUP = 10
-UNSTATED, UNFITTED = -1, -2
+UNSTATED = -1
+UNFITTED = -2
 
 
 def groups_of(dataset: Dataset, column: str) -> dict[str, Array]:
@@ -68,7 +69,8 @@ def misplaced_notes(run: Run) -> list[Note]:
     rows = run.worst_first[(run.clear & (run.closest != run.membership))[run.worst_first]]
     if not len(rows):
         return []
-    own, other = run.group_names(run.membership[rows]), run.group_names(run.closest[rows])
+    own = run.group_names(run.membership[rows])
+    other = run.group_names(run.closest[rows])
     cases = [
         f"{run.dataset.name_of(row)} ({a}, but closer to {b})"
         for row, a, b in zip(rows, own, other, strict=True)

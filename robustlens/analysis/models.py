@@ -18,7 +18,9 @@ from robustlens.results.training import Training
 
 MOST_REMEMBERED = 2000
 # More rows would hardly move a limit. Those of many variables cost far more, so fewer must do.
-MOST_CALIBRATING, FEWEST_CALIBRATING, CALIBRATING_PRODUCTS = 20_000, 800, 2_000_000_000
+MOST_CALIBRATING = 20_000
+FEWEST_CALIBRATING = 800
+CALIBRATING_PRODUCTS = 2_000_000_000
 
 
 def frozen(run: Run, progress: Callback | None = None) -> Model:
@@ -27,7 +29,8 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         return run.model
     if run.members:
         return _of_groups([frozen(member, progress) for member in run.members])
-    table, notes = run.dataset.table, [note.text for note in known_good_terms(run.model)]
+    table = run.dataset.table
+    notes = [note.text for note in known_good_terms(run.model)]
     seed = run.recipe.estimator().random_state
     rows = _calibrating_rows(run, seed)
     fitted = FittedRows(
@@ -39,7 +42,8 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     try:
         judge, distances = run.model.judge.for_new_samples(fitted, Reporter(progress))
     except InputError:
-        judge, distances = run.model.judge, fitted.distances
+        judge = run.model.judge
+        distances = fitted.distances
         notes.append(
             "There are too few distinct regular samples to calibrate. "
             "The model keeps its textbook cutoffs, which flag new samples too readily."
@@ -69,13 +73,15 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
 
 
 def _of_groups(groups: list[Model]) -> Model:
-    whole, trainings = combined(groups), [model.saved_training() for model in groups]
+    whole = combined(groups)
+    trainings = [model.saved_training() for model in groups]
     notes = dict.fromkeys(note for training in trainings for note in training.notes)
     size = sum(training.size for training in trainings)
     return replace(whole, training=replace(whole.saved_training(), size=size, notes=tuple(notes)))
 
 
 def _calibrating_rows(run: Run, seed: int | None) -> Array:
-    rows, p = run.fitted_rows, len(run.model.layout.names)
+    rows = run.fitted_rows
+    p = len(run.model.layout.names)
     most = int(np.clip(CALIBRATING_PRODUCTS // p**2, FEWEST_CALIBRATING, MOST_CALIBRATING))
     return rows[subsample(len(rows), most, np.random.default_rng(seed))]

@@ -78,7 +78,8 @@ class FitOptions:
         of_rows: dict[str, Any] = {"excluded": self._excluded(dataset)}
         if self.edits:
             of_rows["edits"] = read_edits(Path(self.edits), dataset)
-        recipe, notes = replace(self.recipe(), **of_rows), []
+        recipe = replace(self.recipe(), **of_rows)
+        notes = []
         if self.suggested:
             suggestion = suggest(dataset, recipe, progress)
             dataset = suggestion.dataset(dataset).with_role(self.variable, Role.VARIABLE)
@@ -143,7 +144,8 @@ OPTIONS = (*OWN, *READING, *SETTINGS)
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
     options = {name: given[name] for name in READING if given.get(name) is not None}
-    drop, lines = options.pop("drop", ()), options.pop("lines", None)
+    drop = options.pop("drop", ())
+    lines = options.pop("lines", None)
     if lines is not None:
         match lines:
             case (Integral() as first, Integral() as last) if 1 <= int(first) <= int(last or first):

@@ -32,10 +32,12 @@ MOST_REPEATS = 3  # of one kind of note, over the pieces of a table
 
 def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions:
     """A small batch says little of its own form, so the model tells the reader what to expect."""
-    options, training = options or ReadOptions(), model.saved_training()
+    options = options or ReadOptions()
+    training = model.saved_training()
     # A new file has a length of its own, so only the first line carries over.
     lines = (training.reading.lines[0], 0) if training.reading.lines else None
-    earlier, unset = replace(training.reading, transpose=training.transposed, lines=lines), ReadOptions()
+    earlier = replace(training.reading, transpose=training.transposed, lines=lines)
+    unset = ReadOptions()
     habits = {
         name: getattr(earlier, name)
         for name in HABITS
@@ -55,7 +57,8 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
 class MissingColumns(InputError):
     def __init__(self, words: str, missing: list[str], spare: list[str]) -> None:
         super().__init__(words)
-        self.missing, self.spare = missing, spare
+        self.missing = missing
+        self.spare = spare
 
 
 def score(model: Model, table: Table, progress: Callback | None = None, label: str | None = None) -> Run:
@@ -68,7 +71,9 @@ def score_pieces(
 ) -> Iterator[Run]:
     """One run for each piece of a table. Its notes cover the pieces so far."""
     training = model.saved_training()
-    reporter, gaps, first = Reporter(progress), MissingTally(model.layout.names), None
+    reporter = Reporter(progress)
+    gaps = MissingTally(model.layout.names)
+    first = None
     featureless: list[Note] = []
     strangers: set[str] = set()
     factors: dict[str, float] = {}
@@ -90,7 +95,8 @@ def score_pieces(
             placements.append(Placement.joined(len(X), [(rows, placed)]))
         if model.groups:
             stated, unknown = stated_groups(dataset, model)
-            run, strangers = merged(dataset, model, placements, stated, rows[:0]), strangers | unknown
+            run = merged(dataset, model, placements, stated, rows[:0])
+            strangers = strangers | unknown
         else:
             run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
         gaps.add(dataset, X, run.placement.filled_rows, usable)

@@ -17,12 +17,17 @@ from robustlens.results.run import NOT_ANALYSED, Run
 SEEDS = 3
 MOST_SCREE_FITS = 10
 # Cross-validation samples the data, so that the shorter side of the matrix stays within SHORT_SIDE.
-SHORT_SIDE, LONG_SIDE, MOST_CELLS, FEWEST_SAMPLED = 400, 4000, 8_000_000, 50
+SHORT_SIDE = 400
+LONG_SIDE = 4000
+MOST_CELLS = 8_000_000
+FEWEST_SAMPLED = 50
 
 
 def neighbouring_recipes(run: Run) -> list[Recipe]:
     """Three seeds, by k and its two neighbours, by the coverage or the neighbours and two more of those."""
-    now, known, k = run.recipe.estimator().get_params(), declared(run.model.method), run.model.k
+    now = run.recipe.estimator().get_params()
+    known = declared(run.model.method)
+    k = run.model.k
     choices: dict[str, list[float]] = {
         "random_state": [(now["random_state"] + step) % 2**31 for step in range(SEEDS)],
         "n_components": [each for each in (k - 1, k, k + 1) if each <= len(run.model.layout.names)],
@@ -53,10 +58,12 @@ def _flags(run: Run, recipes: list[Recipe], stage: str, progress: Callback | Non
 
 def with_stability(run: Run, progress: Callback | None = None) -> Run:
     """The run, with the share of neighbouring fits that flag each sample."""
-    counts, fits = np.zeros(len(run)), 0
+    counts = np.zeros(len(run))
+    fits = 0
     for flags in _flags(run, neighbouring_recipes(run), "Refitting with nearby settings", progress):
         if flags is not None:
-            counts, fits = counts + flags, fits + 1
+            counts = counts + flags
+            fits = fits + 1
     return run.amended(stability=np.where(run.verdicts == NOT_ANALYSED, np.nan, counts / fits))
 
 
@@ -73,18 +80,23 @@ def flagged_by_k(run: Run, progress: Callback | None = None) -> dict[int, int]:
 
 def errors_by_k(run: Run, progress: Callback | None = None) -> Array:
     """The cross-validated error of the regular samples' cells, for k = 1, 2, … Give one group at a time."""
-    model, reporter, p = run.model, Reporter(progress), len(run.model.layout.names)
+    model = run.model
+    reporter = Reporter(progress)
+    p = len(run.model.layout.names)
     reporter.stage("Cross-validating")
     rng = np.random.default_rng(run.recipe.estimator().random_state)
     regular = run.fitted_rows[~run.flagged[run.fitted_rows]]
     most = LONG_SIDE if p <= SHORT_SIDE else min(SHORT_SIDE, max(MOST_CELLS // p, FEWEST_SAMPLED))
-    rows, columns = regular[subsample(len(regular), most, rng)], subsample(p, LONG_SIDE, rng)
+    rows = regular[subsample(len(regular), most, rng)]
+    columns = subsample(p, LONG_SIDE, rng)
     if not len(rows):
         return np.zeros(0)
     # A cell that the model filled in would flatter the present k, and so is not scored.
-    X, known = run.prepared(rows), ~np.isnan(model.preparation.apply(run.values(rows)))
+    X = run.prepared(rows)
+    known = ~np.isnan(model.preparation.apply(run.values(rows)))
     if cells := model.judge.cells(X):
-        X, known = np.where(cells.flagged, cells.expected, X), known & ~cells.flagged
+        X = np.where(cells.flagged, cells.expected, X)
+        known = known & ~cells.flagged
     X = model.projection.centred(X)
     return cell_errors(X[:, columns], known[:, columns], len(model.spectrum), rng, reporter)
 

@@ -23,10 +23,14 @@ from robustlens.results.suggestion import Suggestion
 from robustlens.wording import listed
 
 TOLERATED_SHARE = 0.08
-ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
-FEWEST_VARIABLES, FEWEST_FOR_NEIGHBOURS = 3, 100
+ROWS_PER_COMPONENT = 20
+ROWS_PER_VARIABLE = 2
+FEWEST_VARIABLES = 3
+FEWEST_FOR_NEIGHBOURS = 100
 # The size of the trial, which bounds its time.
-TRIAL_ROWS, TRIAL_CELLS, TRIAL_COLUMNS = 3000, 200_000, 100
+TRIAL_ROWS = 3000
+TRIAL_CELLS = 200_000
+TRIAL_COLUMNS = 100
 # The full fit may trust fewer rows than the trial does.
 SAFE_SHARE = 0.75
 
@@ -45,17 +49,21 @@ def suggest(dataset: Dataset, recipe: Recipe, progress: Callback | None = None) 
 def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggestion:
     if not dataset.variables:
         return Suggestion(reason="There are no variables to choose settings for.")
-    rows, kind = np.flatnonzero(~recipe.excludes(len(dataset))), Layout.of(dataset).kind
+    rows = np.flatnonzero(~recipe.excludes(len(dataset)))
+    kind = Layout.of(dataset).kind
     if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
         groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
         rows = groups[len(groups) // 2]
     if recipe.known_good:
         return _for_known_good(len(rows), kind)
     X, share = _trial_rows(dataset, recipe, rows, kind)
-    n, p, asked = share * len(rows), len(dataset.variables), recipe.parameters.get("n_components")
+    n = share * len(rows)
+    p = len(dataset.variables)
+    asked = recipe.parameters.get("n_components")
     progress.step(1, 2)
     trial = ROBPCA(n_components=asked and min(asked, MOST_AUTOMATIC_COMPONENTS)).fit(X)
-    flagged, k = float(trial.outliers_.mean()), min(asked or trial.n_components_, p)
+    flagged = float(trial.outliers_.mean())
+    k = min(asked or trial.n_components_, p)
     has_cutoffs = "cutoffs" in declared(METHODS[recipe.method]) and not recipe.parameters.get("skew")
 
     if kind != Kind.TABLE or n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p:
@@ -115,9 +123,11 @@ def _two_valued(dataset: Dataset, rows: Array) -> tuple[str, ...]:
     for cells in (TRIAL_CELLS, 50 * TRIAL_CELLS):
         some = rows[evenly_spaced(len(rows), max(cells // max(len(names), 1), 50))]
         X = _cells(dataset, some, names)
-        low, high = np.fmin.reduce(X), np.fmax.reduce(X)
+        low = np.fmin.reduce(X)
+        high = np.fmax.reduce(X)
         at_most_two = ~((low < X) & (high > X)).any(axis=0)
-        names, varying = tuple(compress(names, at_most_two)), (low < high)[at_most_two]
+        names = tuple(compress(names, at_most_two))
+        varying = (low < high)[at_most_two]
     return tuple(compress(names, varying))
 
 

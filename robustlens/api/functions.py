@@ -47,8 +47,11 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     >>> result.loadings.shape
     (13, 3)
     """
-    out, exports, typed = keywords.pop("out", None), keywords.pop("export", ()), keywords.pop("set", ())
-    heading, page = heading_from(keywords), page_from(keywords)
+    out = keywords.pop("out", None)
+    exports = keywords.pop("export", ())
+    typed = keywords.pop("set", ())
+    heading = heading_from(keywords)
+    page = page_from(keywords)
     given = {name: _as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}
     parameters = {SYNONYMS.get(name, name): value for name, value in keywords.items() if name not in OPTIONS}
     options = FitOptions.of(given, parameters).with_typed(_several(typed))

@@ -40,7 +40,8 @@ class SavedModel:
         self, data: Data, *, label: str | None = None, progress: Callback | None = None, **options: Any
     ) -> "Result":
         """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
-        heading, page = heading_from(options), page_from(options)
+        heading = heading_from(options)
+        page = page_from(options)
         reading = options_for(self.model, only_read_options(options))
         if paths := paths_in(data):
             tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
@@ -50,7 +51,8 @@ class SavedModel:
         return Result(run.amended(heading=heading), page)
 
     def __repr__(self) -> str:
-        model, training = self.model, self.model.saved_training()
+        model = self.model
+        training = self.model.saved_training()
         return (
             f"{model.method.title} model of {training.name}: {counted(model.k, 'component')}, "
             f"{counted(training.size, 'sample')}, {counted(len(model.layout.names), 'variable')}."
@@ -61,7 +63,8 @@ class Result:
     """A fit, or a model's verdicts on new samples. It prints as its summary."""
 
     def __init__(self, run: Run, page: Page = USUAL_PAGE) -> None:
-        self.run, self._page = run, page
+        self.run = run
+        self._page = page
 
     @cached_property
     def samples(self) -> pd.DataFrame:

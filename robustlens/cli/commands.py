@@ -65,12 +65,14 @@ def score(arguments: Namespace, progress: Callback) -> str:
     page = Page().given(vars(arguments))
     model = load(Model, arguments.model, progress)
     options = options_for(model, read_options(vars(arguments)))
-    inputs, exports = inputs_among(arguments.paths, options), {}
+    inputs = inputs_among(arguments.paths, options)
+    exports = {}
     if arguments.export:  # a report or a figure needs all the samples at once
         run = score_batches(
             model, [read_table(each, options, progress) for each in inputs], progress, arguments.label
         )
-        results, exports = Results([run]), _exports(run, arguments, page)
+        results = Results([run])
+        exports = _exports(run, arguments, page)
     else:
         runs = streamed(model, inputs, options, progress, arguments.label)
         results = Results(chain([next(runs)], runs))  # the first shows most faults before anything is written
@@ -100,7 +102,8 @@ def _outcome(words: str, run: Run, arguments: Namespace) -> str:
 
 
 def study(arguments: Namespace, progress: Callback) -> str:
-    kind, typed = STUDIES[arguments.study], {"seed": arguments.seed, "repeats": arguments.repeats}
+    kind = STUDIES[arguments.study]
+    typed = {"seed": arguments.seed, "repeats": arguments.repeats}
     settings = parsed_settings(arguments.study, kind, arguments.set, **typed)
     if kind is not Occlusion and (arguments.data or arguments.classes or arguments.method):
         raise InputError("--data, --classes and --method belong to the occlusion study.")

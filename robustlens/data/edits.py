@@ -22,7 +22,8 @@ class Overlay:
     def __init__(self, names: Sequence[str], codes: Sequence[float], edits: Sequence[Edit]) -> None:
         places = {name: place for place, name in enumerate(names)} if edits else {}
         latest = {(e.row, places[e.variable]): e.value for e in edits if e.variable in places}
-        self._codes, self._values = codes, np.array(list(latest.values()), dtype=float)
+        self._codes = codes
+        self._values = np.array(list(latest.values()), dtype=float)
         self._rows, self._columns = np.array(list(latest), dtype=np.intp).reshape(-1, 2).T
 
     def over(self, values: Array, rows: Array | None = None) -> Array:

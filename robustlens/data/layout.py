@@ -13,9 +13,10 @@ from algorithms.numerics.univariate import mad
 from algorithms.robust.scaling import fit_scaler
 from robustlens.data.dataset import Dataset, axis_of, position_on_axis, unit_on_axis
 
-FEWEST_CHANNELS, NEIGHBOUR_CORRELATION = 50, 0.7
-# Ratios between the spreads of neighbours that a spectrum does not reach: as a rule, and in a single step.
-USUAL_RATIO, STEP_RATIO = 1.5, 8
+FEWEST_CHANNELS = 50
+NEIGHBOUR_CORRELATION = 0.7
+USUAL_RATIO = 1.5  # between the spreads of neighbours, which a spectrum does not reach as a rule
+STEP_RATIO = 8  # nor does it reach this in a single step
 STEP_WIDTH = 5  # columns on either side of a step
 LEAP = 3.5  # times the steps of the axis beside it
 WAVENUMBER = "cm⁻¹"
@@ -41,7 +42,8 @@ class Layout:
 
     @staticmethod
     def of(dataset: Dataset) -> "Layout":
-        names, shape = dataset.variables, dataset.table.image_shape
+        names = dataset.variables
+        shape = dataset.table.image_shape
         if shape and np.prod(shape) == len(names):
             return Layout(names, Kind.IMAGES, image_shape=shape)
         axis = axis_of(names)
@@ -61,7 +63,8 @@ class Layout:
 
     def keeping(self, kept: Array) -> "Layout":
         """With only the marked variables."""
-        names, places = tuple(compress(self.names, kept)), np.flatnonzero(kept)
+        names = tuple(compress(self.names, kept))
+        places = np.flatnonzero(kept)
         if self.kind != Kind.SPECTRA:
             return Layout(names, Kind.TABLE)
         apart = (np.diff(places) > 1) | np.isin(places[1:], self.breaks)
@@ -83,7 +86,8 @@ class Layout:
 
 def _of_spectra(dataset: Dataset, axis: Array | None) -> Layout:
     """A gap is where columns of the spectrum were set aside, or where the file's own axis leaps."""
-    table, names = dataset.table, dataset.variables
+    table = dataset.table
+    names = dataset.variables
     places = np.array([table.positions[name] for name in names])
     apart = np.diff(places) > 1
     if axis is None:

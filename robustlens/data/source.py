@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from algorithms.params import param, plain
 
-PROJECT, MODEL = ".rlproject", ".rlmodel"
+PROJECT = ".rlproject"
+MODEL = ".rlmodel"
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",

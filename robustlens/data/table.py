@@ -133,7 +133,8 @@ def pixel_names(shape: tuple[int, ...]) -> list[str]:
 
 def with_finite_numbers(table: Table, counts: Counter[str] | None = None) -> Table:
     """Infinities become missing cells. `counts` keeps their tally over the pieces of a table."""
-    infinite, counts = np.isinf(table.numbers), Counter() if counts is None else counts
+    infinite = np.isinf(table.numbers)
+    counts = Counter() if counts is None else counts
     if infinite.any():
         counts += Counter(dict(zip(table.numeric, infinite.sum(axis=0).tolist(), strict=True)))
         table = replace(table, numbers=np.where(infinite, np.nan, table.numbers))
@@ -147,7 +148,8 @@ def with_finite_numbers(table: Table, counts: Counter[str] | None = None) -> Tab
 
 def concatenated(tables: Sequence[Table]) -> Table:
     """One below the other, with columns matched by name. A column that a table lacks is empty there."""
-    first, columns = tables[0], tuple(dict.fromkeys(name for table in tables for name in table.columns))
+    first = tables[0]
+    columns = tuple(dict.fromkeys(name for table in tables for name in table.columns))
     numeric = tuple(name for name in first.numeric if all(name in table.positions for table in tables))
     worded = set(columns).difference(numeric).union(*(table.text for table in tables))
     return replace(

@@ -9,7 +9,8 @@ from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.table import text_array
 
 DAY = 86_400
-MOST_PROBED, READABLE = 200, 0.9  # a column of times may have a few other entries, such as "unknown"
+MOST_PROBED = 200
+READABLE = 0.9  # a column of times may have a few other entries, such as "unknown"
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?"
 _ZONE = r" ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)"
@@ -115,7 +116,8 @@ def _likelier(readings: dict[bool, Array], day_first: bool | None) -> Times:
 
 def _past_midnight(seconds: Array) -> Array:
     """A clock that falls back by over half a day, and otherwise rises, has run into the next day."""
-    known, running = ~np.isnan(seconds), seconds.copy()
+    known = ~np.isnan(seconds)
+    running = seconds.copy()
     running[known] += DAY * np.cumsum(np.diff(seconds[known], prepend=0) < -DAY / 2)
     return running if rises(running) else seconds
 

@@ -21,12 +21,22 @@ from robustlens.results.groups import group_rates, grouping_columns
 from robustlens.results.run import Model, Note, Run
 from robustlens.wording import counted, flag, listed
 
-CALIBRATE, GROUPS, METADATA, LABEL, SUGGEST = "calibrate", "groups", "metadata", "label", "suggest"
-MISSING, ZEROS, OFFSET = "missing", "zeros", "offset"
-CELLWISE, ERRORS, NEGATIVE = "cellwise", "errors", "negative"
-ROWS_PER_COMPONENT, ROWS_PER_VARIABLE = 20, 2
-# A level is flagged as a whole from this rate on, and such levels matter from this share of all flags on.
-WHOLE_LEVEL, MANY_FLAGS, FEWEST_IN_LEVEL = 0.6, 1 / 3, 4
+CALIBRATE = "calibrate"
+GROUPS = "groups"
+METADATA = "metadata"
+LABEL = "label"
+SUGGEST = "suggest"
+MISSING = "missing"
+ZEROS = "zeros"
+OFFSET = "offset"
+CELLWISE = "cellwise"
+ERRORS = "errors"
+NEGATIVE = "negative"
+ROWS_PER_COMPONENT = 20
+ROWS_PER_VARIABLE = 2
+WHOLE_LEVEL = 0.6  # a level counts as flagged from this rate on
+MANY_FLAGS = 1 / 3  # such levels matter from this share of all flags on
+FEWEST_IN_LEVEL = 4
 BY_CHANCE = 0.02  # how seldom flags that fall at random may look like that
 
 
@@ -83,7 +93,8 @@ def with_offset(dataset: Dataset, recipe: Recipe) -> Recipe:
 
 
 def doubtful_roles(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) -> list[Note]:
-    notes, hint = [], "Reference values belong in the metadata."
+    notes = []
+    hint = "Reference values belong in the metadata."
     if strays := [name for name in dataset.strays if name in analysed]:
         on_axis = position_on_axis(next(name for name in dataset.variables if name not in dataset.strays))
         how = ", though named unlike all the others" if on_axis is None else " as if part of the spectrum"
@@ -145,7 +156,9 @@ def known_good_terms(model: Model) -> list[Note]:
 
 
 def _small_sample(run: Run) -> list[Note]:
-    n, k, p = len(run.fitted_rows), run.model.k, len(run.model.layout.names)
+    n = len(run.fitted_rows)
+    k = run.model.k
+    p = len(run.model.layout.names)
     small = n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p
     if not (
         small
@@ -164,7 +177,8 @@ def _flagged_groups(run: Run) -> list[Note]:
         groups = group_rates(run, column, run.fitted_rows)
         whole = (groups.rates >= WHOLE_LEVEL) & (groups.sizes >= FEWEST_IN_LEVEL)
         whole &= binomial_tail(groups.flagged, groups.sizes, run.flagged[run.fitted_rows].mean()) < BY_CHANCE
-        inside, total = int(groups.flagged[whole].sum()), int(groups.flagged.sum())
+        inside = int(groups.flagged[whole].sum())
+        total = int(groups.flagged.sum())
         elsewhere = groups.sizes[~whole].sum()
         if inside and inside >= MANY_FLAGS * total and elsewhere and total - inside <= elsewhere / 3:
             levels = listed(

@@ -17,7 +17,9 @@ SENTINELS = (-99999.0, -9999.0, -999.0)
 Tally = Counter[tuple[str, float]]  # cells, by column and code
 _tallies: WeakKeyDictionary[Table, dict[tuple[float, ...], Tally]] = WeakKeyDictionary()
 _negatives: WeakKeyDictionary[Table, dict[str, Array]] = WeakKeyDictionary()
-MOST_LIMITS, FEWEST_LEVELS, APART = 3, 5, 3  # APART is in the usual steps between a column's values
+MOST_LIMITS = 3
+FEWEST_LEVELS = 5
+APART = 3  # in the usual steps between a column's values
 
 
 def undeclared(
@@ -48,7 +50,8 @@ def negative_cells(table: Table, names: Sequence[str], recipe: Recipe) -> dict[s
     """The rows where positive variables repeat a negative value, as some labs write a non-detect."""
     if table not in _negatives:
         _negatives[table] = _repeated_negatives(table)
-    edited, found = by_cell(recipe.edits), {}
+    edited = by_cell(recipe.edits)
+    found = {}
     for name in filter(set(names).__contains__, _negatives[table]):
         rows = _negatives[table][name]
         rows = rows[~np.isin(table.numbers[rows, table.positions[name]], recipe.missing)]
@@ -74,7 +77,8 @@ def with_negatives_replaced(table: Table, names: Sequence[str], recipe: Recipe, 
 
 def _repeated_negatives(table: Table) -> dict[str, Array]:
     some = table.numbers[evenly_spaced(len(table), 100)]
-    lowest, found = table.lowest, {}
+    lowest = table.lowest
+    found = {}
     likely = (lowest < 0) & ~np.isin(lowest, SENTINELS) & (np.sum(some > 0, axis=0) >= FEWEST_LEVELS)
     ordered = np.sort(some[:, likely], axis=0)
     likely[likely] = np.sum((ordered[1:] < 0) & (ordered[1:] != ordered[:-1]), axis=0) < MOST_LIMITS

@@ -33,7 +33,8 @@ def evidence(run: Run, rows: Array) -> Evidence:
             **{n: np.vstack([vars(found)[n] for found, _ in pieces])[order] for n in vars(pieces[0][0])}
         )
     values = run.values(rows)
-    X, filled = run.prepared(rows), np.isnan(values)
+    X = run.prepared(rows)
+    filled = np.isnan(values)
     seen = np.where(filled, np.nan, X) if run.model.method.judges_cells else X
     attribution = run.model.judge.attribute(seen, run.verdicts[rows])
     # A filled cell is the model's own guess, and no evidence.
@@ -76,7 +77,8 @@ def _extremes(run: Run) -> Array:
     def ends(values: Array) -> Array:
         return np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
 
-    rows, p = run.fitted_rows, len(run.model.layout.names)
+    rows = run.fitted_rows
+    p = len(run.model.layout.names)
     return ends(np.vstack(blockwise(lambda block: ends(run.values(rows[block])), len(rows), p)))
 
 
@@ -96,7 +98,8 @@ def baseline(run: Run) -> Baseline:
     if run.model not in _baselines:
         regular = run.fitted_rows[~run.flagged[run.fitted_rows]]
         rows = some_of(regular if len(regular) else run.fitted_rows, run, 4_000_000)
-        X, readable = run.prepared(rows), run.model.preparation.readable
+        X = run.prepared(rows)
+        readable = run.model.preparation.readable
         ordered = np.sort(X.T, axis=1)
         low, middle, high = (
             readable(ordered[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975)
@@ -121,7 +124,8 @@ def baseline(run: Run) -> Baseline:
 
 
 def _residuals(run: Run, X: Array, rows: Array) -> Array:
-    judge, verdicts = run.model.judge, run.verdicts[rows]
+    judge = run.model.judge
+    verdicts = run.verdicts[rows]
     return X - np.vstack(blockwise(lambda some: judge.attribute(X[some], verdicts[some]).fitted, *X.shape))
 
 

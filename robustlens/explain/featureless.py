@@ -17,8 +17,10 @@ FEWEST_DIMENSIONS = 20
 DEPTHS = 2.5, 4, 8
 LARGEST_SHARE = 2 / 3  # of the typical distance
 # The chance of a small distance is known only roughly, so it gets a margin.
-MARGIN, BY_CHANCE = 1.5, 0.02
-MOST_COMPARED, MOST_NAMED = 20_000, 10
+MARGIN = 1.5
+BY_CHANCE = 0.02
+MOST_COMPARED = 20_000
+MOST_NAMED = 10
 
 
 def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
@@ -39,7 +41,9 @@ def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
 
 def featureless_rows(run: Run) -> Array:
     """The rows with an orthogonal distance that is too small for chance, smallest first."""
-    model, distances, none = run.model, run.distances[:, 1], np.zeros(0, dtype=np.intp)
+    model = run.model
+    distances = run.distances[:, 1]
+    none = np.zeros(0, dtype=np.intp)
     usual = model.training.distances[:, 1] if model.training else distances[run.fitted_rows]
     dimensions = min(len(model.layout.names), len(usual)) - model.k
     if not model.judge.own_subspace or dimensions < FEWEST_DIMENSIONS:
@@ -51,8 +55,10 @@ def featureless_rows(run: Run) -> Array:
     middle, spread = median_mad(np.log(usual))
     for depth in DEPTHS:
         limit = float(np.exp(middle + min(-depth * spread, np.log(LARGEST_SHARE))))
-        rows, chance = np.flatnonzero(distances < limit), _chance_below(limit, usual, model.layout.kind)
-        trials, rate = np.sum(~np.isnan(distances)), MARGIN * chance
+        rows = np.flatnonzero(distances < limit)
+        chance = _chance_below(limit, usual, model.layout.kind)
+        trials = np.sum(~np.isnan(distances))
+        rate = MARGIN * chance
         if len(rows) > trials * rate and binomial_tail(np.array(len(rows)), trials, rate) < BY_CHANCE:
             return rows[np.argsort(distances[rows], kind="stable")]
     return none

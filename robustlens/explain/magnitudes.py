@@ -8,9 +8,12 @@ from robustlens.results.run import Model, Note
 from robustlens.wording import listed
 
 UNITS = "units"
-# Of fewer rows, a wild column is just a few outliers. A spread needs more of them than a level.
-FEWEST_ROWS, FEWEST_FOR_SPREAD, MOST_ROWS = 3, 20, 200
-OTHER_LEVEL, OTHER_SPREAD, NEARLY_ALL = 2, 7, 0.9
+FEWEST_ROWS = 3  # of fewer rows, a wild column is just a few outliers
+FEWEST_FOR_SPREAD = 20  # a spread needs more rows than a level
+MOST_ROWS = 200
+OTHER_LEVEL = 2
+OTHER_SPREAD = 7
+NEARLY_ALL = 0.9
 
 
 def unit_factors(model: Model, values: Array) -> dict[str, float]:
@@ -33,15 +36,18 @@ def unit_doubts(factors: dict[str, float], source: str = "") -> list[Note]:
 
 def _factors(model: Model, values: Array) -> Array:
     """NaN where a variable is not far off. One that lies around zero has only its spread to go by."""
-    usual, ordered = model.saved_training().baseline, np.sort(values, axis=0)
-    counts, each = np.count_nonzero(~np.isnan(values), axis=0), np.arange(values.shape[1])
+    usual = model.saved_training().baseline
+    ordered = np.sort(values, axis=0)
+    counts = np.count_nonzero(~np.isnan(values), axis=0)
+    each = np.arange(values.shape[1])
     low, middle, high = (
         ordered[np.round(share * np.maximum(counts - 1, 0)).astype(int), each] for share in (0.1, 0.5, 0.9)
     )
     outside = np.count_nonzero((values < usual.low) | (values > usual.high), axis=0)
     with np.errstate(all="ignore"):
         # Of a bell curve, the middle 80% are 0.65 times as wide as the middle 95%.
-        level, spread = middle / usual.middle, (high - low) / (0.65 * (usual.high - usual.low))
+        level = middle / usual.middle
+        spread = (high - low) / (0.65 * (usual.high - usual.low))
         signed = (usual.low < 0) & (usual.high > 0)
         moved = (np.abs(np.log(level)) >= np.log(OTHER_LEVEL)) & (outside >= NEARLY_ALL * counts)
         stretched = (np.abs(np.log(spread)) >= np.log(OTHER_SPREAD)) & (counts >= FEWEST_FOR_SPREAD)

@@ -15,8 +15,10 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import counted
 
 CUT = 0.3  # on the cosine distance
-FEWEST_ROWS, MOST_PATTERNS = 4, 20
-MOST_CLUSTERED, MOST_CELLS = 2000, 8_000_000
+FEWEST_ROWS = 4
+MOST_PATTERNS = 20
+MOST_CLUSTERED = 2000
+MOST_CELLS = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +40,11 @@ _known: WeakKeyDictionary[Placement, dict[tuple[Model, Dataset], Patterns]] = We
 
 
 def patterns(run: Run) -> Patterns:
-    known, key = _known.setdefault(run.placement, {}), (run.model, run.dataset)
+    known = _known.setdefault(run.placement, {})
+    key = (run.model, run.dataset)
     if key not in known:
-        numbers, found = np.zeros(len(run), np.int8), []
+        numbers = np.zeros(len(run), np.int8)
+        found = []
         groups = (rows for part in run.members or [run] for rows in _groups(part))
         for number, rows in enumerate(
             sorted(groups, key=lambda rows: (-len(rows), rows[0]))[:MOST_PATTERNS], 1
@@ -109,10 +113,12 @@ def _sample(run: Run, rows: Array, most: int) -> Array:
 
 def _directions(run: Run, rows: Array) -> Array:
     """A unit vector for each row: the way in which it departs from the model."""
-    X, model = run.prepared(rows), run.model
+    X = run.prepared(rows)
+    model = run.model
     if len(model.judge.training_rows()):  # it compares with neighbours, which may share the fault
         return _scaled(X - baseline(run).center)
-    scores, ratios = run.scores[rows], _scaled(run.distances[rows] / run.limits.cutoffs)
+    scores = run.scores[rows]
+    ratios = _scaled(run.distances[rows] / run.limits.cutoffs)
     residuals = model.projection.centred(X)
     residuals -= scores @ model.projection.components
     return np.hstack(

@@ -9,7 +9,9 @@ import numpy as np
 from algorithms.numerics.arrays import bounded, evenly_spaced
 from robustlens.data.dataset import Dataset, given_name
 
-FEWEST_VARIABLES, NEARLY_ALL, MOST_CELLS = 10, 0.9, 500_000
+FEWEST_VARIABLES = 10
+NEARLY_ALL = 0.9
+MOST_CELLS = 500_000
 # The first mean an error wherever they stand. The others may be anything, such as selenium.
 _ERROR = r"err(?:or)?s?|unc(?:ert(?:ainty)?)?|±|\+/?-"
 _SPREAD = r"[rm]?sd|std(?:ev)?|dev|sem?|sigma|σ"
@@ -25,7 +27,8 @@ def dominant(dataset: Dataset, analysed: Sequence[str]) -> tuple[str, float] | N
         return None
     rows = evenly_spaced(len(table), min(1000, max(20, MOST_CELLS // len(analysed))))
     ordered = np.sort(bounded(table.numbers[rows][:, table.places(analysed)]), axis=0)
-    last, each = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0), np.arange(len(analysed))
+    last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
+    each = np.arange(len(analysed))
     variances = np.nan_to_num(ordered[last - last // 5, each] - ordered[last // 5, each]) ** 2
     top = int(variances.argmax())
     if np.count_nonzero(variances) < FEWEST_VARIABLES or variances[top] < NEARLY_ALL * variances.sum():

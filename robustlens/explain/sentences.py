@@ -21,7 +21,8 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
     variables, sentences = (np.full(len(rows), "", dtype=object) for _ in range(2))
     for place in np.flatnonzero(run.verdicts[rows] == NOT_ANALYSED):
         sentences[place] = _why_not_analysed(run, rows[place])
-    flagged, names = np.flatnonzero(run.flagged[rows]), run.model.layout.names
+    flagged = np.flatnonzero(run.flagged[rows])
+    names = run.model.layout.names
     step = max(16, 60_000 // len(names))
     for start in range(0, len(flagged), step):
         places = flagged[start : start + step]
@@ -49,12 +50,17 @@ def _why_not_analysed(run: Run, row: int) -> str:
 
 
 def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
-    names, each, top = run.model.layout.names, np.arange(len(far)), found.shares.argmax(axis=1)
-    units, after = run.dataset.table.units, ""
+    names = run.model.layout.names
+    each = np.arange(len(far))
+    top = found.shares.argmax(axis=1)
+    units = run.dataset.table.units
+    after = ""
     if not run.model.preparation.keeps_units:
-        units, after = {}, f" after {listed(step.name for step in run.model.preparation.lasting_steps)}"
+        units = {}
+        after = f" after {listed(step.name for step in run.model.preparation.lasting_steps)}"
     sentences = []
-    values, expectations = found.observed[each, top], found.expected[each, top]
+    values = found.observed[each, top]
+    expectations = found.expected[each, top]
     # Enough digits to show the difference, and no more.
     gaps = np.where(values == expectations, 1, np.abs(values - expectations))
     precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
@@ -64,7 +70,8 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
         unit = f" {units[names[j]]}" if names[j] in units else ""
         basis = "typical" if is_far else expectation
         rounded = expected if beyond else float(f"{expected:.{digits}g}")
-        amount, end = f"about {number(rounded, digits + 1)}", ""
+        amount = f"about {number(rounded, digits + 1)}"
+        end = ""
         if beyond:
             side = "more" if beyond > 0 else "less"
             amount = f"even {side}" if expected == observed else amount
@@ -77,15 +84,18 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
 
 def _of_spectra(run: Run, found: Evidence, far: Array) -> list[str]:
     """The stretch around the top variable, in which the sample is off to the same side. A gap ends it."""
-    names, top = run.model.layout.names, found.shares.argmax(axis=1)[:, None]
-    difference, steps = found.observed - found.expected, np.arange(len(names))
+    names = run.model.layout.names
+    top = found.shares.argmax(axis=1)[:, None]
+    difference = found.observed - found.expected
+    steps = np.arange(len(names))
     peak = np.take_along_axis(difference, top, axis=1)
     outside = (difference * np.sign(peak) < 0.5 * np.abs(peak)) & ~found.filled
     firsts = np.where(outside & (steps < top), steps, -1).max(axis=1) + 1
     lasts = np.where(outside & (steps > top), steps, len(names)).min(axis=1) - 1
     edges = np.array([0, *run.model.layout.breaks, len(names)])
     piece = np.searchsorted(edges, top[:, 0], side="right") - 1
-    firsts, lasts = np.maximum(firsts, edges[piece]), np.minimum(lasts, edges[piece + 1] - 1)
+    firsts = np.maximum(firsts, edges[piece])
+    lasts = np.minimum(lasts, edges[piece + 1] - 1)
     return [
         f"{'Higher' if up > 0 else 'Lower'} than {'is typical' if is_far else 'expected'} at "
         + (f"{names[first]} to {names[last]}." if last > first else f"{names[first]}.")

@@ -12,8 +12,11 @@ from robustlens.wording import flag, listed, number
 
 FEWEST_ROWS = 30  # below this, noise alone passes for a step
 LARGE_STEP = 2.5  # in pooled standard deviations
-LEAST_SIDE, DRAWN_IN = 0.1, 0.02  # shares of the rows: on each side of a split, and clipped at each extreme
-MOST_ROWS, MOST_CELLS, MOST_NAMED = 4000, 500_000, 5
+LEAST_SIDE = 0.1  # the share of the rows on each side of a split
+DRAWN_IN = 0.02  # the share that is clipped at each extreme
+MOST_ROWS = 4000
+MOST_CELLS = 500_000
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,8 @@ def shift_notes(run: Run) -> list[Note]:
 
 def _earliest(run: Run, line: Timeline) -> Shift | None:
     timed = line.order[((run.verdicts != NOT_ANALYSED) & ~np.isnan(line.values))[line.order]]
-    rows, names = timed[~run.excluded[timed]], run.model.layout.names
+    rows = timed[~run.excluded[timed]]
+    names = run.model.layout.names
     if len(rows) < FEWEST_ROWS:
         return None
     some = evenly_spaced(len(rows), min(MOST_ROWS, max(100, MOST_CELLS // len(names))))
@@ -69,19 +73,23 @@ def _earliest(run: Run, line: Timeline) -> Shift | None:
         return None
 
     # A step near either end is found by a split further in, so its time is sought without that bound.
-    columns, steps = columns[large], steps[large]
+    columns = columns[large]
+    steps = steps[large]
     splits, _ = _best_splits(_drawn_in(X[:, columns]))
     together = splits <= splits.min() + max(2, len(some) // 50)
     ranked = np.flatnonzero(together)[np.argsort(-steps[together], kind="stable")]
-    leader, split = columns[ranked[0]], splits[ranked[0]]
+    leader = columns[ranked[0]]
+    split = splits[ranked[0]]
     start = some[split + 1]
     if len(some) < len(rows):  # the very row lies among those that were skipped
-        first, last = some[max(split - 10, 0)], some[min(split + 11, len(some) - 1)]
+        first = some[max(split - 10, 0)]
+        last = some[min(split + 11, len(some) - 1)]
         near = first + evenly_spaced(last + 1 - first, max(100, 4 * MOST_CELLS // len(names)))
         if not np.isnan(values := run.values(rows[near])[:, [leader]]).all():
             start = near[_best_splits(_drawn_in(values))[0][0] + 1]
 
-    row, variables = int(rows[start]), tuple(names[column] for column in columns[ranked])
+    row = int(rows[start])
+    variables = tuple(names[column] for column in columns[ranked])
     before, after = (number(float(np.nanmedian(side))) for side in np.split(X[:, leader], [split + 1]))
     when = line.spell(row) if line.is_dates else f"{line.column} {line.spell(row)}"
     among = f" in {run.model.group}" if run.model.group else ""
@@ -93,8 +101,10 @@ def _earliest(run: Run, line: Timeline) -> Shift | None:
 
 def _drawn_in(X: Array) -> Array:
     """Centred, and with the extremes clipped, so that a wild value neither makes a step nor hides one."""
-    ordered, counts = np.sort(X, axis=0), np.count_nonzero(~np.isnan(X), axis=0)
-    cut, each = np.minimum(np.ceil(DRAWN_IN * counts).astype(int), (counts - 1) // 2), np.arange(X.shape[1])
+    ordered = np.sort(X, axis=0)
+    counts = np.count_nonzero(~np.isnan(X), axis=0)
+    cut = np.minimum(np.ceil(DRAWN_IN * counts).astype(int), (counts - 1) // 2)
+    each = np.arange(X.shape[1])
     low, middle, high = (bounded(ordered[place, each]) for place in (cut, counts // 2, counts - 1 - cut))
     return np.clip(X, low, high) - middle
 
@@ -104,9 +114,12 @@ def _best_splits(X: Array, least: float = 0) -> tuple[Array, Array]:
 
     With it comes their gap in pooled standard deviations.
     """
-    known, X = ~np.isnan(X), np.nan_to_num(X)
-    n, total = known.sum(axis=0), X.sum(axis=0)
-    before, sums = np.cumsum(known, axis=0)[:-1], np.cumsum(X, axis=0)[:-1]
+    known = ~np.isnan(X)
+    X = np.nan_to_num(X)
+    n = known.sum(axis=0)
+    total = X.sum(axis=0)
+    before = np.cumsum(known, axis=0)[:-1]
+    sums = np.cumsum(X, axis=0)[:-1]
     after = n - before
     gaps = np.abs(sums / np.maximum(before, 1) - (total - sums) / np.maximum(after, 1))
     allowed = known[1:] & (np.minimum(before, after) >= least * n)

@@ -17,7 +17,8 @@ SUSPECT_Z = 3
 BLOCK_CELLS = 200_000
 # A flagged row that is still flagged with so many cells replaced is odd as a whole.
 MOST_BLAMED = 3
-FEWEST_FOR_NOTE, MOST_FOR_NOTE = 5, 200
+FEWEST_FOR_NOTE = 5
+MOST_FOR_NOTE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,8 @@ def cellwise_notes(run: Run) -> list[Note]:
 
 def in_blocks(run: Run, rows: Array, progress: Reporter | None = None) -> Iterator[tuple[Run, Array]]:
     """Few enough rows to hold in memory, with the run as their model sees them."""
-    size, done = max(1, BLOCK_CELLS // len(run.model.layout.names)), 0
+    size = max(1, BLOCK_CELLS // len(run.model.layout.names))
+    done = 0
     for part, places in run.by_model(rows):
         for start in range(0, len(places), size):
             if progress:
@@ -127,7 +129,8 @@ def _judged(run: Run, rows: Array) -> Cells | None:
 
 
 def _of_rows(run: Run, rows: Array) -> Suspects:
-    judged, preparation = _judged(run, rows), run.model.preparation
+    judged = _judged(run, rows)
+    preparation = run.model.preparation
     cells, odd = (judged, run.flagged[rows]) if judged else _blamed(run, rows)
     values = run.values(rows) if preparation.keeps_units else preparation.readable(run.prepared(rows))
     expected = in_range(run, preparation.readable(cells.expected), values)
@@ -141,21 +144,29 @@ def _blamed(run: Run, rows: Array) -> tuple[Cells, Array]:
 
     One wrong cell spreads into the residuals of the others, so cells are blamed one at a time.
     """
-    judge, X, verdicts = run.model.judge, run.prepared(rows).copy(), run.verdicts[rows]
-    z, first = standard_residuals(run, rows, baseline(run)), judge.attribute(X, verdicts)
-    large, blamed = np.abs(z) > SUSPECT_Z, np.zeros(X.shape, dtype=bool)
-    left, attribution = np.arange(len(rows)), first
+    judge = run.model.judge
+    X = run.prepared(rows).copy()
+    verdicts = run.verdicts[rows]
+    z = standard_residuals(run, rows, baseline(run))
+    first = judge.attribute(X, verdicts)
+    large = np.abs(z) > SUSPECT_Z
+    blamed = np.zeros(X.shape, dtype=bool)
+    left = np.arange(len(rows))
+    attribution = first
     for _ in range(int(np.clip(X.shape[1] // 4, 1, MOST_BLAMED))):
         worst = np.where(large[left] & ~blamed[left], attribution.contributions, -np.inf).argmax(axis=1)
         at = np.flatnonzero(large[left, worst] & ~blamed[left, worst])
-        X[left[at], worst[at]], blamed[left[at], worst[at]] = attribution.expected[at, worst[at]], True
+        X[left[at], worst[at]] = attribution.expected[at, worst[at]]
+        blamed[left[at], worst[at]] = True
         verdicts = judge.limits.verdicts(judge.distances(X[left]))
-        left, verdicts = left[verdicts > 0], verdicts[verdicts > 0]
+        left = left[verdicts > 0]
+        verdicts = verdicts[verdicts > 0]
         if not len(left):
             break
         attribution = judge.attribute(X[left], verdicts)
     # Wide limits may pass a mended row that is still off in many cells, as one of another population is.
-    spread, residuals = baseline(run).residual_spread, X - judge.attribute(X, run.verdicts[rows]).fitted
+    spread = baseline(run).residual_spread
+    residuals = X - judge.attribute(X, run.verdicts[rows]).fitted
     off = large & (spread > 0) & (np.abs(residuals) > SUSPECT_Z * spread)
     odd = (off | blamed).sum(axis=1) > max(MOST_BLAMED, X.shape[1] / 10)
     odd[left] = True

@@ -14,18 +14,21 @@ from robustlens.wording import listed, number
 
 MOST_NAMED = 3
 PLAIN_SHIFT = 2  # in spreads of the regular samples
-MOST_OF_THEM, BY_CHANCE = 0.8, 0.01
+MOST_OF_THEM = 0.8
+BY_CHANCE = 0.01
 
 
 def what_sets_apart(run: Run, rows: Array) -> str:
-    usual, rows = baseline(run), some_of(rows, run, 200_000)
+    usual = baseline(run)
+    rows = some_of(rows, run, 200_000)
     group = contrast([(run, rows)], usual)
     assert group
     sizes = np.abs(group.shifts)
     if run.model.layout.kind != Kind.TABLE:
         # The band or the region of their median, as if it were one sample.
         parts = (group.middle - usual.middle) ** 2 * np.where(sizes >= min(1, sizes.max()), 1, 0)
-        typical, shares = usual.middle[None], parts[None] / (parts.sum() or 1)
+        typical = usual.middle[None]
+        shares = parts[None] / (parts.sum() or 1)
         nowhere = np.zeros(shares.shape, bool)
         median = Evidence(group.middle[None], typical, typical, nowhere, shares, nowhere)
         return sentences_of(run, rows[:1], median)[0]
@@ -33,17 +36,20 @@ def what_sets_apart(run: Run, rows: Array) -> str:
         return _of_variables(run, sizes, group.middle, usual.middle, "typical")
     # Each value is ordinary, and only their combination is not.
     found = evidence(run, rows[:200])
-    observed, expected = np.median(found.observed, axis=0), np.median(found.expected, axis=0)
+    observed = np.median(found.observed, axis=0)
+    expected = np.median(found.expected, axis=0)
     return _of_variables(run, found.shares.mean(axis=0), observed, expected, "expected")
 
 
 def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str) -> str:
-    names, preparation = run.model.layout.names, run.model.preparation
+    names = run.model.layout.names
+    preparation = run.model.preparation
     units = run.dataset.table.units if preparation.keeps_units else {}
     leading = np.argsort(-weights)[: np.count_nonzero(weights >= weights.max() / 2)]
     clauses = []
     for j in leading[:MOST_NAMED].tolist():
-        value, reference = values[j], references[j]
+        value = values[j]
+        reference = references[j]
         # Enough digits to show the difference, and no more.
         digits = int(np.clip(2 + np.log10(abs(value) / (abs(value - reference) or 1) + 1), 3, 10))
         amount = f"{number(value, digits)} {units.get(names[j], '')}".strip()
@@ -64,8 +70,10 @@ def matches(dataset: Dataset, rows: Array) -> list[str]:
 
 def _run_of_rows(rows: Array, n: int) -> list[str]:
     stretch = max(np.split(rows, np.flatnonzero(np.diff(rows) > 2 * len(rows)) + 1), key=len)
-    first, last = stretch[0] + 1, stretch[-1] + 1
-    span, where = last - first + 1, f"rows {first:,} to {last:,}"
+    first = stretch[0] + 1
+    last = stretch[-1] + 1
+    span = last - first + 1
+    where = f"rows {first:,} to {last:,}"
     if span == len(rows) == len(stretch):
         return [f"They are {where}."]
     if len(stretch) >= MOST_OF_THEM * len(rows) and span <= min(3 * len(stretch), n / 3):
@@ -81,7 +89,8 @@ def _levels(dataset: Dataset, rows: Array) -> list[str]:
         names, codes = levels
         counts = np.bincount(codes[rows])
         top = counts.argmax()
-        count, overall = counts[top], float(np.mean(codes == top))
+        count = counts[top]
+        overall = float(np.mean(codes == top))
         surprising = binomial_tail(count, np.array(len(rows)), overall) < BY_CHANCE
         if surprising and count / len(rows) >= max(MOST_OF_THEM, 1.5 * overall):
             words = f"{_how_many(count, len(rows))} have {name} = {names[top] or '(empty)'}."

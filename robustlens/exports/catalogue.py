@@ -37,7 +37,8 @@ from robustlens.writers.sheets import (
 )
 from robustlens.writers.workbook import write_workbook
 
-TABLES, REPORTS = (".csv", ".tsv", ".xlsx"), (".html", ".pdf")
+TABLES = (".csv", ".tsv", ".xlsx")
+REPORTS = (".html", ".pdf")
 FIGURES = (".png", ".svg", ".pdf", ".tiff", ".tif")
 PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "map": outlier_map,
@@ -68,7 +69,8 @@ def export_target(text: str) -> tuple[str, Path]:
     """What [WHAT=]FILE asks for, and where."""
     what, equals, name = text.partition("=")
     named = bool(equals) and what in EXPORTS
-    path, kinds = Path(name if named else text), {what: EXPORTS[what]} if named else EXPORTS
+    path = Path(name if named else text)
+    kinds = {what: EXPORTS[what]} if named else EXPORTS
     for what, suffixes in kinds.items():
         if path.suffix.lower() in suffixes:
             return what, path

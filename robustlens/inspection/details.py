@@ -37,8 +37,11 @@ class Details:
 
 def of_sample(lineup: Lineup, row: int) -> Details:
     run, index = lineup.locate(row)
-    verdict, rows, dataset = run.verdicts[index], np.array([index]), run.dataset
-    style, name = verdict_styles(run)[verdict], dataset.name_of(index)
+    verdict = run.verdicts[index]
+    rows = np.array([index])
+    dataset = run.dataset
+    style = verdict_styles(run)[verdict]
+    name = dataset.name_of(index)
     metadata = [
         [dataset.table.heading(each), dataset.table.cell(index, each)]
         for each in dataset.metadata[:MOST_LINES]
@@ -49,7 +52,9 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     if verdict == NOT_ANALYSED:
         return Details(name, [(style, "")], reasons(run, rows)[1][0], changes, tables=about)
 
-    found, neighbours, layout = evidence(run, rows), lineup.neighbours(row), run.model.layout
+    found = evidence(run, rows)
+    neighbours = lineup.neighbours(row)
+    layout = run.model.layout
     words = [run.vocabulary.meanings[verdict], *_caveats(lineup, row, found), *changes]
     if len(neighbours):
         words.append(
@@ -64,9 +69,11 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     ]
     if layout.kind == Kind.TABLE:
         tables.insert(0, _values(run, found, edits))
-    shown, basis = found, "neighbours" if len(neighbours) else "fitted"
+    shown = found
+    basis = "neighbours" if len(neighbours) else "fitted"
     if verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
-        shown, basis = replace(found, fitted=found.expected), "typical"
+        shown = replace(found, fitted=found.expected)
+        basis = "typical"
     severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
     return Details(
         name,
@@ -89,7 +96,8 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
     whole = lineup.parts[row >= len(lineup.run)]
     if whole.closest is not None:
-        own, best = run.model.group, whole.group_names(whole.closest[index : index + 1])[0]
+        own = run.model.group
+        best = whole.group_names(whole.closest[index : index + 1])[0]
         words.append(f"Judged in the group {own}" + ("." if best == own else f", but it fits {best} best."))
     if lineup.status[row] == NEW:
         cutoffs = (
@@ -118,7 +126,9 @@ def _values(run: Run, found: Evidence, edits: dict[str, Edit]) -> Lines:
 
 
 def of_group(lineup: Lineup, rows: Array) -> Details:
-    run, layout, words = lineup.run, lineup.run.model.layout, _shared(lineup, rows)
+    run = lineup.run
+    layout = lineup.run.model.layout
+    words = _shared(lineup, rows)
     counts = np.bincount(lineup.verdicts[rows], minlength=NOT_ANALYSED + 1)
     badges = [
         (style, f": {count:,}") for style, count in zip(verdict_styles(run), counts, strict=True) if count
@@ -135,7 +145,8 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     if layout.kind != Kind.TABLE:  # their plots show plain differences, and the words must agree
         sizes = np.abs(group.middle - usual.middle) * (sizes >= 1)
     order = np.argsort(-sizes)[:MOST_LINES]
-    top, reason = order[0], "As a group, they are much like the regular samples."
+    top = order[0]
+    reason = "As a group, they are much like the regular samples."
     if abs(group.shifts[top]) >= 1:
         reason = (
             f"They differ most {'in' if layout.kind == Kind.TABLE else 'at'} {layout.names[top]}: "
@@ -157,7 +168,9 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
 
 def _shared(lineup: Lineup, rows: Array) -> list[str]:
     """The levels that most of the samples share, though few others do."""
-    words, dataset, rows = [], lineup.run.dataset, lineup.split(rows)[0][1]
+    words = []
+    dataset = lineup.run.dataset
+    rows = lineup.split(rows)[0][1]
     for name in dataset.metadata[:MOST_LINES] if 1 < len(rows) < len(dataset) / 2 else ():
         if levels := dataset.table.levels(name):
             counts = np.bincount(levels[1][rows])

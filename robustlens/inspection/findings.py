@@ -83,12 +83,14 @@ def _of_shifts(lineup: Lineup) -> list[Finding]:
 def _of_cells(lineup: Lineup) -> list[Finding]:
     if not judges_cells(lineup.run) or not len(found := suspects_on_show(lineup)):
         return []
-    rows, name = np.unique(found.rows), lineup.run.model.layout.names[found.columns[0]]
+    rows = np.unique(found.rows)
+    name = lineup.run.model.layout.names[found.columns[0]]
     sentence = (
         f"The worst is {shortened(name, 40)} of {shortened(lineup.label(int(found.rows[0])), 40)}. "
         "The Cells tab lists them all, with their expected values."
     )
-    mark, remark = Style("", VERMILION, "square"), f"in {counted(len(rows), 'sample')}"
+    mark = Style("", VERMILION, "square")
+    remark = f"in {counted(len(rows), 'sample')}"
     return [Finding(mark, counted(len(found), "suspect cell"), remark, sentence, rows)]
 
 
@@ -107,7 +109,8 @@ def _of_patterns(lineup: Lineup) -> list[Finding]:
 
 
 def _of_singles(lineup: Lineup, rows: Array) -> list[Finding]:
-    styles, found = verdict_styles(lineup.run), []
+    styles = verdict_styles(lineup.run)
+    found = []
     sentences = [sentence for part in lineup.split(np.sort(rows)) for sentence in _reasons(*part)]
     why = dict(zip(np.sort(rows).tolist(), sentences, strict=True))
     for row in rows.tolist():

@@ -41,7 +41,8 @@ def story(table: Table, edit: Edit) -> str:
 
 def expected_values(run: Run, cells: list[tuple[int, str]]) -> dict[tuple[int, str], float]:
     """For those of the cells that the model can speak of in the units of the file."""
-    names, rows = run.model.layout.names, np.unique([row for row, _ in cells]).astype(np.intp)
+    names = run.model.layout.names
+    rows = np.unique([row for row, _ in cells]).astype(np.intp)
     rows = rows[run.verdicts[rows] != NOT_ANALYSED]
     if not (run.model.preparation.keeps_units and 0 < len(rows) * len(names) <= MOST_EXPECTED):
         return {}
@@ -55,7 +56,9 @@ def expected_values(run: Run, cells: list[tuple[int, str]]) -> dict[tuple[int, s
 
 class EditedTable:
     def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
-        self.dataset, self.table, self._recipe = dataset, dataset.table, recipe
+        self.dataset = dataset
+        self.table = dataset.table
+        self._recipe = recipe
         self.edits = by_cell(recipe.edits)
 
     def is_code(self, row: int, name: str) -> bool:
@@ -96,7 +99,8 @@ class EditedTable:
 
     def matching(self, query: str) -> Array:
         """A comparison such as `Zn > 100`, or else text to find in the label and the metadata."""
-        query, found = query.strip(), np.zeros(len(self.table), dtype=bool)
+        query = query.strip()
+        found = np.zeros(len(self.table), dtype=bool)
         if not query:
             return ~found
         match = COMPARISON.fullmatch(query)
@@ -124,7 +128,8 @@ class EditedTable:
 
     def _compared(self, name: str, sign: str, typed: str) -> Array:
         if name not in self.table.positions:
-            wanted, texts = typed.casefold(), self.table.text[name].tolist()
+            wanted = typed.casefold()
+            texts = self.table.text[name].tolist()
             return np.fromiter((SIGNS[sign](text.casefold(), wanted) for text in texts), bool)
         if (value := typed_value(typed)) is None:
             raise InputError(f"Give a number after {sign}.")

@@ -16,9 +16,12 @@ from robustlens.plots.spec import Style
 from robustlens.results.samples import NEW, STATUS_NAMES, Lineup
 from robustlens.wording import natural_key, number
 
-VERDICT, SEVERITY = 1, 2
-MOST_METADATA, MOST_WORDED_CELLS = 30, 1_000_000
-MOST_SORTED_NATURALLY, MOST_PACKED_LETTERS = 20_000, 40
+VERDICT = 1
+SEVERITY = 2
+MOST_METADATA = 30
+MOST_WORDED_CELLS = 1_000_000
+MOST_SORTED_NATURALLY = 20_000
+MOST_PACKED_LETTERS = 40
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ class SampleTable:
 
     @staticmethod
     def of(lineup: Lineup) -> "SampleTable":
-        run, table = lineup.run, lineup.run.dataset.table
+        run = lineup.run
+        table = lineup.run.dataset.table
         columns = [
             *_judgement(lineup),
             Column("Reason", partial(reason_of, lineup), partial(_reason_keys, lineup), letters=74),
@@ -93,11 +97,13 @@ class SampleTable:
 
 
 def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
-    names, styles = lineup.run.verdict_names, verdict_styles(lineup.run)
+    names = lineup.run.verdict_names
+    styles = verdict_styles(lineup.run)
 
     def style(row: int) -> Style:
         """As in the plots: excluded samples are hollow, and new ones are stars."""
-        own, status = styles[lineup.verdicts[row]], lineup.status[row]
+        own = styles[lineup.verdicts[row]]
+        status = lineup.status[row]
         return replace(own, symbol="star") if status == NEW else replace(own, hollow=bool(status))
 
     return [
@@ -129,7 +135,8 @@ def _tier(lineup: Lineup, row: int) -> str:
 
 
 def _patterns(lineup: Lineup) -> Column:
-    numbers, old = np.concatenate([patterns(run).numbers for run in lineup.parts]), len(lineup.run)
+    numbers = np.concatenate([patterns(run).numbers for run in lineup.parts])
+    old = len(lineup.run)
 
     def text(row: int) -> str:
         return f"{'new ' if row >= old else ''}{numbers[row]}" if numbers[row] else ""
@@ -156,7 +163,8 @@ def _text_order(texts: Array) -> Array:
 def _as_numbers(texts: Array) -> Array:
     """Numbers in the order of the texts, which sort many times faster. Each letter is a digit."""
     letters = texts.view(np.uint32).reshape(len(texts), -1)
-    base, numbers = int(letters.max()) + 1, np.zeros(len(texts), dtype=np.int64)
+    base = int(letters.max()) + 1
+    numbers = np.zeros(len(texts), dtype=np.int64)
     for digits in letters.T:
         if int(numbers.max() + 1) * base >= 2**63:
             numbers = np.unique(numbers, return_inverse=True)[1]

@@ -12,7 +12,8 @@ from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import shortened
 
-MOST_COLUMNS, MOST_RULED = 600, 80
+MOST_COLUMNS = 600
+MOST_RULED = 80
 REACH = 6
 
 
@@ -28,7 +29,8 @@ class CellGrid:
 
     @staticmethod
     def of(lineup: Lineup, rows: Array, most_columns: int = MOST_COLUMNS) -> "CellGrid":
-        p, order = len(lineup.run.model.layout.names), np.argsort(rows)
+        p = len(lineup.run.model.layout.names)
+        order = np.argsort(rows)
         z = np.empty((len(rows), p))
         z[order] = np.vstack([cell_scores(run, some) for run, some in lineup.split(rows[order])])
         starts = evenly_spaced(p, most_columns)
@@ -38,15 +40,18 @@ class CellGrid:
 
     def centers(self, rows: Array, variables: Array) -> tuple[Array, Array]:
         """Where those of these cells lie that are in the map."""
-        shown, order = np.isin(rows, self.rows), np.argsort(self.rows)
+        shown = np.isin(rows, self.rows)
+        order = np.argsort(self.rows)
         lines = order[np.searchsorted(self.rows[order], rows[shown])]
         return np.searchsorted(self.starts, variables[shown], "right") - 0.5, len(self.rows) - lines - 0.5
 
     def plot(self) -> Plot:
-        run, (height, width) = self.lineup.run, self.z.shape
+        run = self.lineup.run
+        (height, width) = self.z.shape
         layers: list[Layer] = [_picture(self.z)]
         if width <= MOST_RULED:
-            x, y = np.repeat(np.arange(1.0, width), 3), np.tile([0, height, np.nan], width - 1)
+            x = np.repeat(np.arange(1.0, width), 3)
+            y = np.tile([0, height, np.nan], width - 1)
             layers.append(Curve(x, y, GREY, width=1, opacity=0.3))
         if np.isnan(self.z).any():
             layers.append(Dots(np.zeros(0), np.zeros(0), MISSING))
@@ -72,7 +77,8 @@ class CellGrid:
     def _column_names(self) -> list[tuple[float, str]]:
         """The strongest columns first, so that they are named even where not all can be."""
         sizes = np.nan_to_num(np.abs(self.z))
-        peaks, variables = sizes.max(axis=0, initial=0), self.starts
+        peaks = sizes.max(axis=0, initial=0)
+        variables = self.starts
         if len(sizes):
             variables = self.variables[sizes.argmax(axis=0), np.arange(len(peaks))]
         names = self.lineup.run.model.layout.names

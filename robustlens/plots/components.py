@@ -34,7 +34,9 @@ MOST_LOADINGS = 6
 
 def scree_plot(model: Model) -> Plot:
     shares = 100 * model.spectrum
-    x, k, total = np.arange(1.0, len(shares) + 1), model.k, np.cumsum(shares)
+    x = np.arange(1.0, len(shares) + 1)
+    k = model.k
+    total = np.cumsum(shares)
     layers: list[Layer] = [Bars(x[:k], shares[:k], BLUE, "in the model")]
     if len(shares) > k:
         layers.append(Bars(x[k:], shares[k:], GREY, "left out"))
@@ -55,7 +57,9 @@ def scree_plot(model: Model) -> Plot:
 
 def errors_plot(model: Model, errors: Array) -> Plot:
     """`errors` are cross-validated, for k = 1, 2, …"""
-    x, y, best = np.arange(1.0, len(errors) + 1), 100 * errors, best_k(errors)
+    x = np.arange(1.0, len(errors) + 1)
+    y = 100 * errors
+    best = best_k(errors)
     lowest = Style(f"{'lowest' if best < len(x) else 'still falling'} at k = {best}", VERMILION, "diamond")
     # With nearly as many components as variables, the error soars, and would flatten the rest.
     in_view = np.minimum(y, 1.5 * y[:best].max())
@@ -101,8 +105,10 @@ def _k_ticks(most: int) -> Ticks:
 
 def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
     """Bars, curves or pictures, to suit the data."""
-    layout, chosen = model.layout, chosen or list(range(min(model.k, MOST_LOADINGS)))
-    loadings, names = model.projection.components[chosen], [model.component_names[index] for index in chosen]
+    layout = model.layout
+    chosen = chosen or list(range(min(model.k, MOST_LOADINGS)))
+    loadings = model.projection.components[chosen]
+    names = [model.component_names[index] for index in chosen]
     if layout.image_shape:
         return picture_row(model.titled("Loadings"), [signed_picture(row, layout) for row in loadings], names)
     colors = [PALETTE[(index + 4) % len(PALETTE)] for index in chosen]
@@ -112,7 +118,8 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
             for row, color, name in zip(loadings, colors, names, strict=True)
         ]
         return spectral_plot(model.titled("Loadings"), layout, "Loading", [Guide(0), *curves])
-    width, places = 0.8 / len(chosen), -np.arange(len(layout.names))
+    width = 0.8 / len(chosen)
+    places = -np.arange(len(layout.names))
     bars = [
         Bars(places + 0.4 - (order + 0.5) * width, row, color, name, width, horizontal=True)
         for order, (row, color, name) in enumerate(zip(loadings, colors, names, strict=True))

@@ -62,7 +62,8 @@ def course(lineup: Lineup, timed: bool = True) -> Course:
 
 
 def _by_row(lineup: Lineup, reason: str = "") -> Course:
-    x, title = np.arange(1.0, len(lineup) + 1), f"Row order ({reason})" if reason else "Row order"
+    x = np.arange(1.0, len(lineup) + 1)
+    title = f"Row order ({reason})" if reason else "Row order"
     return Course(x, title, partial(number_ticks, least_step=1), _widened(_stretches(lineup, x), x))
 
 

@@ -8,12 +8,14 @@ from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.layout import Layout
 from robustlens.plots.spec import Band, Layer, Plot, outline
 
-MOST_POINTS, MOST_BAND_POINTS = 1500, 500
+MOST_POINTS = 1500
+MOST_BAND_POINTS = 500
 
 
 def along(layout: Layout, values: Array) -> tuple[Array, Array]:
     """The points of one curve, which is broken at each gap."""
-    x, gap = layout.positions, np.full((2, 1), np.nan)
+    x = layout.positions
+    gap = np.full((2, 1), np.nan)
     share = MOST_POINTS / len(x)
     pieces = [np.array(outline(x[p], values[p], max(20, round(share * len(x[p]))))) for p in layout.pieces]
     across, up = np.hstack([part for piece in pieces for part in (gap, piece)][1:])
@@ -24,7 +26,8 @@ def bands(
     layout: Layout, low: Array, high: Array, color: str, name: str, opacity: float = 0.35
 ) -> list[Band]:
     """One for each piece."""
-    x, found = layout.positions, []
+    x = layout.positions
+    found = []
     for piece in layout.pieces:
         count = len(x[piece])
         starts = evenly_spaced(count, max(20, MOST_BAND_POINTS * count // len(x)))

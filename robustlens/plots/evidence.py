@@ -31,7 +31,9 @@ SHARE_SCALES = 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50
 
 def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
     """For the first sample of `found`."""
-    observed, fitted, filled = found.observed[0], found.fitted[0], found.filled[0]
+    observed = found.observed[0]
+    fitted = found.fitted[0]
+    filled = found.filled[0]
     title = f"Observed and {fitted_name}"
     if layout.kind == Kind.TABLE:
         # A few fixed scales let the eye compare one sample with the next.

@@ -34,7 +34,9 @@ GROUP_COLORS = (
     "#8B5A2B",
 )
 RAMP = ("#E5CF1E", "#7AD151", "#22A884", "#2A788E", "#5560B0", "#8B2F9E")
-MOST_NAMED, MOST_IN_LEGEND, MOST_OFFERED = 12, 15, 300
+MOST_NAMED = 12
+MOST_IN_LEGEND = 15
+MOST_OFFERED = 300
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None, shaped:
 
     Samples that will be drawn as lines are not `shaped`, and their legend leaves the verdicts' shapes out.
     """
-    verdicts, x, y = verdict_styles(lineup.run), lineup.shown(x), lineup.shown(y)
+    verdicts = verdict_styles(lineup.run)
+    x = lineup.shown(x)
+    y = lineup.shown(y)
     plain = by in (None, ColorBy())
     key, codes = (verdicts, lineup.verdicts) if by is None or plain else _colors(lineup, by)
     styles = [

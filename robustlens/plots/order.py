@@ -31,7 +31,9 @@ from robustlens.results.run import Run
 from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import shortened
 
-MOST_JOINED, MOST_NAMED, MOST_REMEMBERED = 1000, 6, 200
+MOST_JOINED = 1000
+MOST_NAMED = 6
+MOST_REMEMBERED = 200
 FLATTENING = 12  # a point this many times higher than the limit leaves the others no room
 REMEMBERED_SHARE = 0.25  # of the new samples' width
 REGULAR_RANGE = "95% of the regular samples"
@@ -76,7 +78,8 @@ def order_plot(
     lineup: Lineup, quantity: Quantity = SEVERITY, timed: bool = True, log: bool | None = None
 ) -> Plot:
     """Without `log`, the scale is logarithmic where far outliers would flatten the rest."""
-    along, series = course(lineup, timed), _series(lineup, quantity)
+    along = course(lineup, timed)
+    series = _series(lineup, quantity)
     lowest = min((limit for limits in series.limits for limit in limits), default=0)
     sized = quantity.kind in ("severity", "distance")
     if log is None:
@@ -87,7 +90,8 @@ def order_plot(
         """A distance of zero has no logarithm, and is drawn at a hundredth of its limit."""
         return np.log10(np.maximum(values, lowest / 100)) if log else values
 
-    samples, limits = _samples(lineup, along.x, placed(series.y)), [placed(each) for each in series.limits]
+    samples = _samples(lineup, along.x, placed(series.y))
+    limits = [placed(each) for each in series.limits]
     earlier = placed(series.remembered)
     earlier = earlier[evenly_spaced(len(earlier), MOST_REMEMBERED)] if len(earlier) else earlier
     start, end = along.reach
@@ -123,7 +127,9 @@ def _from(start: float, along: Course, reach: Range, most: float) -> Ticks:
 
 
 def _series(lineup: Lineup, quantity: Quantity) -> _Series:
-    run, index, nothing = lineup.run, quantity.index, np.zeros(0)
+    run = lineup.run
+    index = quantity.index
+    nothing = np.zeros(0)
     models = run.model.groups or (run.model,)
     relative = [m.training.distances / m.judge.limits.cutoffs for m in models if m.training]
     earlier = np.vstack(relative) if relative else np.zeros((0, 2))
@@ -131,14 +137,16 @@ def _series(lineup: Lineup, quantity: Quantity) -> _Series:
         case "severity":
             return _Series(quantity.name, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
         case "distance" if run.model.groups:  # only their own cutoffs put them on one footing
-            title, y = f"{quantity.name} / its group's cutoff", lineup.relative_distances[:, index]
+            title = f"{quantity.name} / its group's cutoff"
+            y = lineup.relative_distances[:, index]
             return _Series(title, y, [np.ones(1)], "cutoff", earlier[:, index])
         case "distance":
             cutoffs = [part.limits.cutoffs[[index]] for part in lineup.parts]
             y = lineup.distances[:, index]
             return _Series(quantity.name, y, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
         case "score":
-            y, training = lineup.within().scores[:, index], run.model.training
+            y = lineup.within().scores[:, index]
+            training = run.model.training
             remembered = training.scores[:, index] if training else nothing
             usual = _usual(remembered if training else _regular(run, y))
             return _Series(quantity.name, y, [usual], REGULAR_RANGE, remembered)

@@ -11,8 +11,12 @@ from algorithms import InputError
 from robustlens.plots.spec import Plot
 
 MM_PER_INCH = 25.4
-WIDTH, HEIGHT, INCHES_PER_NAME = 6.5, 4.4, 0.17
-SIDES, RESOLUTIONS, FONT_SIZES = (40, 1000), (50, 2400), (5, 36)
+WIDTH = 6.5
+HEIGHT = 4.4
+INCHES_PER_NAME = 0.17
+SIDES = (40, 1000)
+RESOLUTIONS = (50, 2400)
+FONT_SIZES = (5, 36)
 MOST_PIXELS = 150_000_000
 NARROW = 120  # millimetres; below this, type is as small as journals set it in one column
 PAGE_OPTIONS = ("figure_size", "dpi")

@@ -10,13 +10,16 @@ from robustlens.plots.curves import along, spectral_plot
 from robustlens.plots.spec import BLUE, Curve, Dots, Picture, Plot, Style
 from robustlens.wording import shortened
 
-MOST_CURVES, MOST_POINTS, MOST_STRIPS = 100, 60_000, 40
+MOST_CURVES = 100
+MOST_POINTS = 60_000
+MOST_STRIPS = 40
 
 
 def prepared_plot(X: Array, layout: Layout) -> Plot:
     if layout.image_shape:
         rows = X[evenly_spaced(len(X), 8)]
-        low, high = np.fmin.reduce(rows, axis=None), np.fmax.reduce(rows, axis=None)
+        low = np.fmin.reduce(rows, axis=None)
+        high = np.fmax.reduce(rows, axis=None)
         return picture_row(
             "Some prepared images", [Picture(row.reshape(layout.image_shape), low, high) for row in rows], []
         )

@@ -22,7 +22,8 @@ def preview_at(run: Run, step: int | None) -> Preview | None:
 
 def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plot:
     """Samples keep their final look, and the axes stay still, so that motion can be seen."""
-    run, rows = lineup.run, lineup.run.previewed
+    run = lineup.run
+    rows = lineup.run.previewed
     frames = [
         _aligned(report.preview.scores, run.scores[rows]) for report in run.iterations if report.preview
     ]
@@ -52,7 +53,8 @@ def _aligned(scores: Array, final: Array) -> Array:
 
 def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
     """The neighbour graph beneath the points, each edge faded by its weight at that step."""
-    preview, points = preview_at(run, step), plot.cloud
+    preview = preview_at(run, step)
+    points = plot.cloud
     if run.edges is None or not points or not preview or preview.edge_weights is None:
         return plot
     shades = np.round(SHADES * preview.edge_weights)
@@ -76,13 +78,18 @@ def can_show_directions(run: Run) -> bool:
 
 def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Plot:
     """The points with the directions of the fit and of classical PCA. `degrees` turns a 3-D view."""
-    run, model, names = lineup.run, lineup.run.model, lineup.run.model.layout.names
+    run = lineup.run
+    model = lineup.run.model
+    names = lineup.run.model.layout.names
     X = lineup.prepared()
     fitted = X[run.fitted_rows[evenly_spaced(len(run.fitted_rows), 100_000)]]
-    classical, preview = classical_subspace(fitted, min(model.k, len(names) - 1)), preview_at(run, step)
-    center, directions = model.projection.center, model.projection.components
+    classical = classical_subspace(fitted, min(model.k, len(names) - 1))
+    preview = preview_at(run, step)
+    center = model.projection.center
+    directions = model.projection.components
     if step is not None and preview and preview.center is not None and preview.directions is not None:
-        center, directions = preview.center, preview.directions
+        center = preview.center
+        directions = preview.directions
     elif model.projection.spread is not None:
         directions = unit_rows(directions * model.projection.spread)
     turn = np.radians(degrees)

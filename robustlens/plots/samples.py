@@ -12,11 +12,15 @@ TRAINING = Style("training samples", "#B4B4B4")
 
 
 def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
-    run, training, titles = lineup.run, lineup.run.model.training, lineup.run.vocabulary.distances
-    distances, limits = lineup.distances, np.array([part.limits.cutoffs for part in lineup.parts])
+    run = lineup.run
+    training = lineup.run.model.training
+    titles = lineup.run.vocabulary.distances
+    distances = lineup.distances
+    limits = np.array([part.limits.cutoffs for part in lineup.parts])
     earlier = training.distances if training else None
     if groups := run.model.groups:  # only their own cutoffs put them on one footing
-        distances, limits = lineup.relative_distances, np.ones((1, 2))
+        distances = lineup.relative_distances
+        limits = np.ones((1, 2))
         titles = f"{titles[0]} / its group's cutoff", f"{titles[1]} / its group's cutoff"
         if training:
             earlier = np.vstack([g.saved_training().distances / g.judge.limits.cutoffs for g in groups])
@@ -26,7 +30,8 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
         return np.log10(np.maximum(distances, limits[0] / 100)).T if log else distances.T
 
     x, y = placed(distances)
-    samples, cutoffs = cloud(lineup, x, y), placed(limits)
+    samples = cloud(lineup, x, y)
+    cutoffs = placed(limits)
     layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
     if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
         layers += _cutoff_lines(cutoffs[:, -1], "cutoff for new samples", PURPLE)
@@ -57,7 +62,8 @@ def _cutoff_lines(cutoffs: Array, name: str, color: str = "") -> list[Layer]:
 def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None = None) -> Plot:
     """Two components; with only one, the second distance goes up."""
     lineup = lineup.within()
-    run, model = lineup.run, lineup.run.model
+    run = lineup.run
+    model = lineup.run.model
     titles = [
         f"{name} ({share:.0%})" for name, share in zip(model.component_names, model.spectrum, strict=False)
     ]

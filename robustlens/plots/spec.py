@@ -136,7 +136,8 @@ class Caption:
             left = self.x if fits else max(self.x - width(self.text), reach[0])
             return left, self.text if reach[0] <= self.x <= reach[1] else ""
         left = max(self.x, reach[0])
-        room, most = min(self.until, reach[1]) - left, min(len(self.text), 60)
+        room = min(self.until, reach[1]) - left
+        most = min(len(self.text), 60)
         texts = (shortened(self.text, letters) for letters in range(most, min(most, 5) - 1, -1))
         return left, next((text for text in texts if width(text) <= room), "")
 
@@ -229,7 +230,8 @@ def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06
     values = np.asarray(values, dtype=float)
     ends = [np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf), *also]
     finite = [float(end) for end in ends if np.isfinite(end)] or [0.0]
-    low, high = min(finite), max(finite)
+    low = min(finite)
+    high = max(finite)
     # Values that differ only by rounding are one value.
     length = high - low if high - low > 1e-10 * abs(high) else abs(high) or 1
     return low - below * length, high + above * length
@@ -237,7 +239,8 @@ def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06
 
 def with_room(ticks: Ticks, reach: Range, most: float) -> Ticks:
     """Those in reach that keep clear of the earlier ones, where `most` names would fill the axis."""
-    gap, chosen = (reach[1] - reach[0]) / most, list[tuple[float, str]]()
+    gap = (reach[1] - reach[0]) / most
+    chosen = list[tuple[float, str]]()
     for at, name in ticks:
         if reach[0] <= at <= reach[1] and all(abs(at - other) >= gap for other, _ in chosen):
             chosen.append((at, name))

@@ -17,9 +17,12 @@ from robustlens.preprocessing.preparation import Preparation, prepare
 from robustlens.recipe import Recipe
 from robustlens.results.samples import NEW, Lineup
 
-# Up to the first number, every spectrum gets a line. Beyond it, so many of each sort do.
-MOST_LINES, MOST_FLAGGED, MOST_NEW, MOST_OTHERS = 400, 150, 50, 60
-MOST_PREPARED, MOST_PREPARED_CELLS = 1000, 2_000_000
+MOST_LINES = 400  # up to here, every spectrum gets a line; beyond, so many of each sort do:
+MOST_FLAGGED = 150
+MOST_NEW = 50
+MOST_OTHERS = 60
+MOST_PREPARED = 1000
+MOST_PREPARED_CELLS = 2_000_000
 CUT = "cut out"
 
 
@@ -43,16 +46,19 @@ def as_prepared(
     sample = evenly_spaced(len(dataset), int(most))
     if lineup and not lineup.run.is_fit and preparing(recipe) == preparing(lineup.run.recipe):
         preparation = lineup.run.model.preparation
-        rows, values = sample[:0], np.empty((0, len(preparation.layout.names)))
+        rows = sample[:0]
+        values = np.empty((0, len(preparation.layout.names)))
     else:
-        rows, (preparation, values) = sample, _prepare_rows(dataset, recipe, sample, progress)
+        rows = sample
+        (preparation, values) = _prepare_rows(dataset, recipe, sample, progress)
     wanted = [sample, selected]
     if lineup:
         new = np.arange(len(dataset), len(lineup))
         wanted += [lineup.flagged_rows[:MOST_FLAGGED], new[evenly_spaced(len(new), int(most))]]
     if len(others := np.setdiff1d(np.concatenate(wanted), rows)):
         more = preparation.apply(_values(dataset, recipe, lineup, preparation.layout, others))
-        rows, values = np.r_[rows, others], np.vstack([values, more])
+        rows = np.r_[rows, others]
+        values = np.vstack([values, more])
     return Spectra(preparation.layout, rows, values)
 
 
@@ -65,7 +71,8 @@ def _prepare_rows(
     dataset: Dataset, recipe: Recipe, rows: Array, progress: Reporter
 ) -> tuple[Preparation, Array]:
     if len(rows) < len(dataset):
-        table, places = dataset.table, {row: place for place, row in enumerate(rows.tolist())}
+        table = dataset.table
+        places = {row: place for place, row in enumerate(rows.tolist())}
         text = {name: column[rows] for name, column in table.text.items()}
         dataset = replace(dataset, table=replace(table, numbers=table.numbers[rows], text=text))
         recipe = replace(
@@ -137,12 +144,15 @@ def spectra_plot(
     by: ColorBy | None,
     spans: list[Span],
 ) -> Plot:
-    layout, rows, values = spectra.layout, spectra.rows, spectra.values
+    layout = spectra.layout
+    rows = spectra.rows
+    values = spectra.values
     if lineup and lineup.hidden[rows].any():
         rows, values = rows[~lineup.hidden[rows]], values[~lineup.hidden[rows]]
     flagged = lineup.flagged[rows] if lineup else np.zeros(len(rows), dtype=bool)
     groups, styles, key = _looks(dataset, lineup, by)
-    drawn, label = _drawn(rows, flagged, lineup), lineup.label if lineup else dataset.name_of
+    drawn = _drawn(rows, flagged, lineup)
+    label = lineup.label if lineup else dataset.name_of
     sheaf = Sheaf(layout.positions, values, layout.pieces, rows, drawn, groups[rows], styles, key, label)
     bulk = (
         _bulk(layout, values, ~flagged, "the unflagged" if lineup else "all")
@@ -164,7 +174,8 @@ def _drawn(rows: Array, flagged: Array, lineup: Lineup | None) -> Array:
     if len(rows) <= MOST_LINES:
         return order
     new = lineup.status[rows] == NEW if lineup else np.zeros_like(flagged)
-    others, fresh = np.flatnonzero(~flagged & ~new), np.flatnonzero(~flagged & new)
+    others = np.flatnonzero(~flagged & ~new)
+    fresh = np.flatnonzero(~flagged & new)
     return np.r_[
         others[evenly_spaced(len(others), MOST_OTHERS if lineup else MOST_OTHERS + MOST_FLAGGED)],
         fresh[evenly_spaced(len(fresh), MOST_NEW)],

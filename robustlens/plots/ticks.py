@@ -4,7 +4,10 @@ import numpy as np
 
 from robustlens.plots.spec import Range, Ticks
 
-MINUTE, HOUR, DAY, MONTH = 60, 3600, 86_400, 2_629_746
+MINUTE = 60
+HOUR = 3600
+DAY = 86_400
+MONTH = 2_629_746
 CLOCK_STEPS = (
     *(unit * count for unit in (1, MINUTE) for count in (1, 2, 5, 10, 15, 30)),
     *(HOUR * count for count in (1, 2, 3, 6, 12)),
@@ -15,7 +18,8 @@ CALENDAR = (-6e10, 2.5e11)  # in seconds, the years that have four digits
 
 
 def _multiples(reach: Range, step: float, origin: float = 0) -> list[float]:
-    first, last = np.ceil((reach[0] - origin) / step), np.floor((reach[1] - origin) / step)
+    first = np.ceil((reach[0] - origin) / step)
+    last = np.floor((reach[1] - origin) / step)
     return [origin + step * count for count in range(int(first), int(last) + 1)]
 
 
@@ -47,7 +51,8 @@ def time_ticks(reach: Range, most: float, has_days: bool = True) -> Ticks:
     if least > CLOCK_STEPS[-1]:
         return _month_ticks((low, high), least / MONTH)
     step = _round_step(max(least, 0.001)) if least < 0.5 else next(s for s in CLOCK_STEPS if s >= least)
-    ticks, last_day = [], ""
+    ticks = []
+    last_day = ""
     for at in _multiples((low, high), step, MONDAY):
         day, clock = str(np.datetime64(round(1000 * at), "ms")).split("T")
         clock = clock[: len("08:00" if step >= MINUTE else "08:00:00" if step >= 1 else clock)]

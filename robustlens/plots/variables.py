@@ -23,21 +23,24 @@ from robustlens.plots.spec import (
 from robustlens.results.run import Model
 from robustlens.wording import shortened
 
-MOST_ARROWS, MOST_NAMES, MOST_NAMES_IN_CROWD, MOST_DOTS = 12, 40, 12, 5000
-# In pixels: a letter, a line of text, and the area in which such text looks as it does in an exported figure.
-LETTER, LINE, PRINTED = 7.2, 16, (560.0, 330.0)
+MOST_ARROWS = 12
+MOST_NAMES = 40
+MOST_NAMES_IN_CROWD = 12
+MOST_DOTS = 5000
+LETTER = 7.2  # in pixels
+LINE = 16  # of text, in pixels
+PRINTED = (560.0, 330.0)  # the area in which such text looks as it does in an exported figure
 # Where a name may go: at these gaps from its point, and at these angles from straight outwards.
-GAPS, TURNS = (
-    (5, 12, 22, 34, 48, 64, 84),
-    np.radians([0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180]),
-)
+GAPS = (5, 12, 22, 34, 48, 64, 84)
+TURNS = np.radians([0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180])
 
 Area = tuple[float, float]
 
 
 def loadings_map(model: Model, across: int = 0, up: int = 1, area: Area = PRINTED) -> Plot:
     """Each variable at its loadings on two components. Those far from the origin are named first."""
-    layout, points = model.layout, model.projection.components[[across, up]].T
+    layout = model.layout
+    points = model.projection.components[[across, up]].T
     longest = np.argsort(-norms(points), kind="stable")
     shown = np.union1d(longest[: MOST_DOTS // 2], evenly_spaced(len(points), MOST_DOTS // 2))
     layers: list[Layer] = [Guide(0), Guide(0, vertical=True)]
@@ -110,8 +113,11 @@ def _names(
 ) -> list[Layer]:
     """Each name that finds room, tied to its point by a thread. Earlier ones choose first."""
     low, high = np.transpose(ranges) * scale
-    centers, halves = avoid * scale, np.full(avoid.shape, 3.0)
-    texts, places, letters = [], [], int(np.clip((high - low)[0] / 3.5 / LETTER, 10, 24))
+    centers = avoid * scale
+    halves = np.full(avoid.shape, 3.0)
+    texts = []
+    places = []
+    letters = int(np.clip((high - low)[0] / 3.5 / LETTER, 10, 24))
     for point, name in zip(points * scale, names, strict=True):
         text = shortened(name, letters)
         half = np.array([LETTER * len(text) + 4, LINE]) / 2
@@ -123,7 +129,8 @@ def _names(
         free &= np.any(np.abs(spots[:, None] - centers) >= half + halves, axis=2).all(axis=1)
         if free.any():
             best = free.argmax()
-            centers, halves = np.vstack([centers, spots[best]]), np.vstack([halves, half])
+            centers = np.vstack([centers, spots[best]])
+            halves = np.vstack([halves, half])
             texts.append(text)
             places.append([point, ends[best], spots[best] - [0, LINE / 2 + 2]])  # text is written above a dot
     starts, ends, feet = np.reshape(places, (-1, 3, 2)).swapaxes(0, 1) / scale

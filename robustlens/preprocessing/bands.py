@@ -32,7 +32,8 @@ def analysed(dataset: Dataset, recipe: Recipe) -> tuple[Dataset, Layout]:
 
 def in_band(names: tuple[str, ...], ends: tuple[str, ...]) -> Array:
     """Marks the variables from one end to the other, both included."""
-    points, wanted = _points(names), [position_on_axis(end.strip()) for end in ends]
+    points = _points(names)
+    wanted = [position_on_axis(end.strip()) for end in ends]
     if np.isnan(points).all() or None in wanted:
         first, last = sorted(_place(names, points, end.strip()) for end in ends)
         return (np.arange(len(names)) >= first) & (np.arange(len(names)) <= last)

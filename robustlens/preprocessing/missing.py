@@ -12,7 +12,8 @@ from algorithms.robust.scaling import fit_scaler
 from robustlens.data.dataset import Dataset
 from robustlens.wording import counted, listed
 
-MOST_FITS, MOST_NAMED = 6, 10
+MOST_FITS = 6
+MOST_NAMED = 10
 # The filled cells have settled when they move by less than this share of a typical variable's spread.
 SETTLED = 0.01
 
@@ -35,8 +36,10 @@ def fit_with_missing(
     if takes_gaps:
         fit = fit_to(X)
         return fit, rows, fit.judge.fill(gappy, progress)
-    scaler, gaps = fit_scaler(X, robust=True, progress=progress), np.isnan(gappy)
-    X, filled = X.copy(), np.where(gaps, scaler.center, gappy)
+    scaler = fit_scaler(X, robust=True, progress=progress)
+    gaps = np.isnan(gappy)
+    X = X.copy()
+    filled = np.where(gaps, scaler.center, gappy)
     for remaining in reversed(range(MOST_FITS)):
         X[rows] = filled
         fit = fit_to(X)
@@ -69,8 +72,11 @@ class MissingTally:
     """The cells that were filled and the rows that were lost, over the pieces of a table."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        self._names, self._cells = names, np.zeros(len(names), dtype=int)
-        self._filled, self._lost, self._seen = NamedCount(), NamedCount(), 0
+        self._names = names
+        self._cells = np.zeros(len(names), dtype=int)
+        self._filled = NamedCount()
+        self._lost = NamedCount()
+        self._seen = 0
 
     def add(self, dataset: Dataset, X: Array, filled_rows: Array, usable: Array) -> None:
         self._cells += np.isnan(X[filled_rows]).sum(axis=0)
@@ -79,7 +85,9 @@ class MissingTally:
         self._seen += len(usable)
 
     def notes(self) -> list[str]:
-        notes, names, cells = [], self._names, self._cells
+        notes = []
+        names = self._names
+        cells = self._cells
         if self._filled.count:
             most = 40 if len(names) <= 60 else 10
             columns = listed((f"{names[j]} ({cells[j]:,})" for j in np.flatnonzero(cells)), most)

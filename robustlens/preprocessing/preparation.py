@@ -60,7 +60,8 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         raise InputError(f"{dataset.table.name} has no numeric column to analyse.")
     dataset, layout = analysed(dataset, recipe)
     values = recipe.overlay(dataset.variables).over(dataset.values)
-    included, learned = ~recipe.excludes(len(values)), {}
+    included = ~recipe.excludes(len(values))
+    learned = {}
     _require_enough(included, layout)  # already, since steps learn from these rows
     for place, step in enumerate(recipe.steps):
         validate(step)

@@ -103,7 +103,8 @@ def _readings(
     validate(options)
     if isinstance(source, Path) and _is_one_new_spectrum(source, options):
         source = Files([source])
-    path, reporter = source if isinstance(source, Path) else None, Reporter(progress)
+    path = source if isinstance(source, Path) else None
+    reporter = Reporter(progress)
     name = source.name if isinstance(source, Files) else path.absolute().name if path else "Pasted table"
     reporter.stage(f"Reading {name}")
     if path and path.suffix.lower() in PICTURES:

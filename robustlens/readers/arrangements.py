@@ -56,7 +56,8 @@ def _value_column(table: Table, options: ReadOptions) -> str:
 
 
 def _one_spectrum(flat: Reading, options: ReadOptions) -> Spectrum:
-    value, numbers = _value_column(flat.table, options), columns_of(flat, 2)
+    value = _value_column(flat.table, options)
+    numbers = columns_of(flat, 2)
     if numbers.shape[1] < 2:
         raise InputError("One spectrum needs a column of positions and a column of values.")
     spectrum = _spectrum(numbers[:, 0], flat.table.numbers[:, flat.table.positions[value]], "The spectrum")
@@ -85,7 +86,8 @@ def _pairs(flat: Reading, read: Reader, options: ReadOptions) -> tuple[Table, Re
             if _labels(above.table.numeric) and above.table.numbers.shape == flat.table.numbers.shape:
                 flat = above
     labels = _labels(flat.table.numeric) or [str(number + 1) for number in range(len(names) // 2)]
-    x, y = flat.table.numbers.T[::2], flat.table.numbers.T[1::2]
+    x = flat.table.numbers.T[::2]
+    y = flat.table.numbers.T[1::2]
     spectra = {label: [_spectrum(x[j], y[j], f"Pair {label}")] for j, label in enumerate(labels)}
     return spectra_table(spectra, options).table.renamed({"file": "sample"}), flat
 

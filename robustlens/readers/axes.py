@@ -5,10 +5,14 @@ import numpy as np
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced, unit_rows
 from robustlens.data.dataset import FEWEST_AXIS_POINTS
 
-MOST_POINTS, MOST_CURVES = 5000, 30  # that are looked at
+MOST_POINTS = 5000  # that are looked at
+MOST_CURVES = 30  # likewise
 UNEVEN_STEPS = 3.5  # rounding makes steps differ, but those of sorted measurements differ far more
-FEWEST_CURVES, MANY_CURVES = 3, 5
-SMOOTH, SAME_SHAPE, SAME_SIZE = 0.8, 0.9, 4  # two correlations and a ratio
+FEWEST_CURVES = 3
+MANY_CURVES = 5
+SMOOTH = 0.8  # a correlation
+SAME_SHAPE = 0.9  # a correlation
+SAME_SIZE = 4  # a ratio
 
 
 def is_steady(points: Array) -> bool:

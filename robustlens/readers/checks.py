@@ -25,7 +25,9 @@ from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.spectra import model_axis
 from robustlens.wording import flag
 
-MOST_BEFORE_AXIS, FEWEST_IN_SPECTRUM, GLANCE_CELLS = 4, 20, 200_000
+MOST_BEFORE_AXIS = 4
+FEWEST_IN_SPECTRUM = 20
+GLANCE_CELLS = 200_000
 Pieces = Callable[[ReadOptions, int], Iterator[Reading]]  # by options, and cells at a time or 0 for all
 Doubt = tuple[str, Remedy]
 
@@ -156,7 +158,8 @@ def _doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
 
 def _are_pairs(numbers: Array) -> bool:
     """Every other column is an axis, over much the same range."""
-    x, y = numbers[:MOST_POINTS].T[::2], numbers[:MOST_POINTS].T[1::2]
+    x = numbers[:MOST_POINTS].T[::2]
+    y = numbers[:MOST_POINTS].T[1::2]
     if len(x) < 2 or len(x) != len(y) or not all(map(is_steady, x[:20])) or all(map(is_steady, y[:20])):
         return False
     return bool(np.nanmin(x[:20], axis=1).max() < np.nanmax(x[:20], axis=1).min())
@@ -170,7 +173,9 @@ def _axis_doubt(table: Table, options: ReadOptions) -> Doubt | None:
     ]
     if not steady or len(steady) == len(first):
         return None
-    name, points, others = first[steady[-1]], table.numbers[:, steady[-1]], table.numbers[:, steady[-1] + 1 :]
+    name = first[steady[-1]]
+    points = table.numbers[:, steady[-1]]
+    others = table.numbers[:, steady[-1] + 1 :]
     if (wanted := model_axis(options)) is None or np.isin(wanted, points).mean() < 0.5:
         if axis_of(table.numeric[steady[-1] + 1 :]) is not None or not are_like_curves(others):
             return None

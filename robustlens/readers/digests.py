@@ -19,7 +19,9 @@ class Digests:
     """Hashes in a thread from its creation on, while the same files are parsed."""
 
     def __init__(self, origin: Origin, progress: Reporter) -> None:
-        self._origin, self._progress, self._stop = origin, progress, Event()
+        self._origin = origin
+        self._progress = progress
+        self._stop = Event()
         self._is_several = origin.is_folder or bool(origin.files)
         self._folder = absolute(Path(origin.path))
         files = files_in(map(Path, origin.paths), progress)

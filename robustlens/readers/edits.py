@@ -19,7 +19,8 @@ from robustlens.wording import listed, shortened
 
 def typed_value(text: str) -> float | None:
     """None is missing. A point is the decimal mark, as in every number that the program shows."""
-    cell, quoted = read_cell(text.strip()), repr(shortened(text.strip(), 40))
+    cell = read_cell(text.strip())
+    quoted = repr(shortened(text.strip(), 40))
     if cell.kind is Kind.EMPTY or text.strip() in USUAL_MARKERS:
         return None
     if cell.kind not in (Kind.NUMBER, Kind.PERCENT):

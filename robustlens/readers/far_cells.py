@@ -14,10 +14,13 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.readers.reading import check_size
 
-MOST_UNPACKED_BYTES, MOST_REWRITTEN_BYTES = 3_000_000_000, 300_000_000
+MOST_UNPACKED_BYTES = 3_000_000_000
+MOST_REWRITTEN_BYTES = 300_000_000
 # Of the empty cells in a rectangle that is nearly all empty.
-HARMLESS_CELLS, MOST_EMPTY_CELLS = 200_000, 20_000_000
-FAR_ROWS, FAR_COLUMNS = 1000, 100
+HARMLESS_CELLS = 200_000
+MOST_EMPTY_CELLS = 20_000_000
+FAR_ROWS = 1000
+FAR_COLUMNS = 100
 REMEDY = "Delete the cells that lie far outside the table."
 _ADDRESS = re.compile(rb'<(?:\w+:)?c (?:[^>]*? )??r="([A-Z]{1,3})(\d+)"[^>/]*>')
 _CELL = re.compile(_ADDRESS.pattern + rb".*?</(?:\w+:)?c>", re.DOTALL)
@@ -32,7 +35,8 @@ def without_far_cells(path: Path, progress: Reporter) -> tuple[IO[bytes], dict[s
             raise InputError(
                 f"It unpacks to {size / 1e9:.1f} GB, and the limit is {MOST_UNPACKED_BYTES / 1e9:.0f} GB."
             )
-        trimmed, far = {}, {}
+        trimmed = {}
+        far = {}
         for member in archive.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
                 continue
@@ -61,7 +65,8 @@ def _extent(sheet: IO[bytes], progress: Reporter) -> tuple[int, int]:
         progress.step(0, 0)
         text, _, rest = (rest[-1000:] + chunk).rpartition(b">")
         if addresses := _ADDRESS.findall(text + b">"):
-            filled, rows = filled + len(addresses), max(rows, int(addresses[-1][1]))
+            filled = filled + len(addresses)
+            rows = max(rows, int(addresses[-1][1]))
             columns = max(columns, *map(_column_number, {letters for letters, _ in addresses}))
     return filled, rows * columns
 

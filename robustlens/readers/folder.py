@@ -64,7 +64,8 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
         path.stat()  # one that is not there is an error, and no stray
         if path.suffix.lower() in (PROJECT, MODEL):
             raise InputError(f"{path.name} is saved work, not data. Open it alone.")
-    paths, files = list(map(absolute, chosen)), files_in(chosen, progress)
+    paths = list(map(absolute, chosen))
+    files = files_in(chosen, progress)
     if any(path.is_dir() or is_sample(path, options) for path in paths):
         return _samples(files, chosen.folder, options, progress)
     refuse_options(options, "A set of tables", "value_column")
@@ -147,9 +148,11 @@ def _samples(files: list[Path], folder: Path, options: ReadOptions, progress: Re
             raise InputError(" ".join(_causes(refused, folder)) or NO_SAMPLES)
         if not any(spectra[0].offered for spectra in found.values()):
             refuse_options(options, "An instrument's file", "lines", "drop", "value_column")
-        used, names = [path for path, each in found.items() for _ in each], _names(list(found), folder)
+        used = [path for path, each in found.items() for _ in each]
+        names = _names(list(found), folder)
         reading = spectra_table({names[path]: each for path, each in found.items()}, options)
-    table, notes = reading.table, _causes(refused, folder)
+    table = reading.table
+    notes = _causes(refused, folder)
     if any(path.parent != folder for path in used):
         places = [
             "" if path.parent == folder else path.parent.relative_to(folder).as_posix() for path in used

@@ -38,7 +38,8 @@ def table_from(data: object, options: ReadOptions | None = None) -> Table:
 
 def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
     """With the index as the label, and the roles that `frame_of` recorded for the columns still there."""
-    dataset, recorded = Dataset.of(table_from(data, options)), _recorded(data)
+    dataset = Dataset.of(table_from(data, options))
+    recorded = _recorded(data)
     table = dataset.table
     dataset = dataset.with_role(filter(table.has, recorded.get("metadata", ())), Role.METADATA)
     dataset = dataset.with_role(table.positions.keys() & recorded.get("variables", ()), Role.VARIABLE)
@@ -51,7 +52,8 @@ def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
 
 def transposed_dataset_from(data: Any, options: ReadOptions) -> Dataset:
     """Columns are dropped first, as those of a file are."""
-    frame, is_frame = pd.DataFrame(data), isinstance(data, pd.DataFrame)
+    frame = pd.DataFrame(data)
+    is_frame = isinstance(data, pd.DataFrame)
     names = _names(frame)[0] if is_frame else [f"V{j + 1}" for j in range(frame.shape[1])]
     dropped = dropped_among(names, options)
     turned = frame.loc[:, [name not in dropped for name in names]].T
@@ -132,12 +134,15 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
     if frame.empty:
         raise InputError("The DataFrame has no data.")
     check_size(frame.size)
-    (names, notes), recorded = _names(frame), _recorded(frame)
+    (names, notes) = _names(frame)
+    recorded = _recorded(frame)
     index = _index_columns(frame.index, names)
     dropped = dropped_among([*names, *index], options)
     index = {name: cells for name, cells in index.items() if name not in dropped}
     notes += dropped_notes(dropped)
-    numbers, text, wanted = {}, {}, set(options.variables)
+    numbers = {}
+    text = {}
+    wanted = set(options.variables)
     # Without attrs, which pandas would copy for every column.
     for name, (_, column) in zip(names, pd.DataFrame(frame).items(), strict=True):
         if name in dropped:
@@ -180,7 +185,8 @@ def _read_spelt_numbers(
     names = [name for name in names if name in options.variables or _spells_numbers(name, text[name])]
     if not names:
         return []
-    cells, columns = np.column_stack([text[name] for name in names]), np.arange(len(names))
+    cells = np.column_stack([text[name] for name in names])
+    columns = np.arange(len(names))
     reader = NumberReader(cells[:HEAD_RECORDS], names, options, "")
     values = reader.read(cells, columns)
     if reader.question:

@@ -23,7 +23,9 @@ WHITES = {"float": (1, 255, 2**16 - 1, 2**32 - 1), "32-bit": (2**16 - 1, 2**32 -
 
 def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> tuple[Table, list[Path]]:
     """The table, and the files that are in it."""
-    sizes, stacks, colored = {}, [], False
+    sizes = {}
+    stacks = []
+    colored = False
     for index, path in enumerate(paths):
         progress.step(index, 5 * len(paths))
         with _skipping_unreadable(), opened(path) as image:

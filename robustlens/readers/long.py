@@ -11,7 +11,8 @@ from robustlens.readers.names import unique_names
 from robustlens.readers.reading import check_size
 from robustlens.wording import flag
 
-MOST_COLUMNS, HEAD_ROWS = 8, 50_000  # of a table that is searched for the format unasked
+MOST_COLUMNS = 8  # of a table that is searched for the format unasked
+HEAD_ROWS = 50_000
 FULL = 0.7  # the share of its cells that the wide table must have, to be offered
 
 
@@ -94,6 +95,7 @@ def _places(table: Table, position: str, value: str) -> tuple[Array, Array, list
     for name in (name for name in table.columns if name not in (position, value)):
         own = codes(table.column(name))
         if not own.any() or np.any(own != own[heads][columns]):  # else it is such as the variable's unit
-            rows, keys = codes(rows * len(table) + own), [*keys, name]
+            rows = codes(rows * len(table) + own)
+            keys = [*keys, name]
     distinct = codes(rows * len(heads) + columns).max() + 1 == len(table)
     return (rows, columns, keys) if distinct and len(table) > 1.5 * (rows.max() + 1) else None

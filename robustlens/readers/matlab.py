@@ -13,7 +13,9 @@ from algorithms.numerics.arrays import Array
 from robustlens.readers.reading import check_size
 
 Variables = dict[str, Array | None]  # None for one of a kind that cannot be read
-HEADER_BYTES, COMPRESSED, OPAQUE = 128, 15, 17
+HEADER_BYTES = 128
+COMPRESSED = 15
+OPAQUE = 17
 
 
 def load(path: Path) -> Variables:

@@ -63,7 +63,8 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
 
         X, resizing = stack_for_model(X, options.image_shape)
         remarks += resizing
-    shape, n = X.shape[1:] if X.ndim > 2 else None, len(X)
+    shape = X.shape[1:] if X.ndim > 2 else None
+    n = len(X)
     headers = [
         name
         for name, v in vectors.items()

@@ -21,7 +21,9 @@ def unguarded(text: str) -> str:
 
 def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
     """A distinct name for every column, and a note if some had to change."""
-    taken, result, changed = set(names), [], []
+    taken = set(names)
+    result = []
+    changed = []
     seen: dict[str, int] = {}
     for index, given in enumerate(names):
         name = stem = given or f"V{index + 1}"

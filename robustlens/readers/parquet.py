@@ -31,7 +31,8 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
     with _opened(path, options) as file:
         if not file.metadata.num_rows:
             raise InputError("It has no data.")
-        size, done = max(1, cells // max(file.metadata.num_columns, 1)), 0
+        size = max(1, cells // max(file.metadata.num_columns, 1))
+        done = 0
         infinities: Counter[str] = Counter()
         index = _index(file)
         # One group at a time: over a whole file the library keeps all that it has read.
@@ -81,8 +82,11 @@ def _reading(
     ranges = {name: counts[before : before + len(columns)] for name, counts in index.items() if counts}
     names, notes = unique_names([*map(clean_name, columns.column_names), *ranges])
     counted = names[columns.num_columns :]
-    levels, dropped = {*index.keys() - ranges.keys(), *counted}, dropped_among(names, options)
-    numbers, text, wanted = {}, {}, set(options.variables)
+    levels = {*index.keys() - ranges.keys(), *counted}
+    dropped = dropped_among(names, options)
+    numbers = {}
+    text = {}
+    wanted = set(options.variables)
     for name, column in zip(names, [*columns.columns, *map(array, ranges.values())], strict=True):
         if name in dropped:
             continue
@@ -92,7 +96,8 @@ def _reading(
             del numbers[name]
         elif name not in numbers or holds_codes(name, wanted) or (name in levels and name not in wanted):
             text[name] = text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
-    names, notes = [*counted, *names[: columns.num_columns]], [*notes, *dropped_notes(dropped)]
+    names = [*counted, *names[: columns.num_columns]]
+    notes = [*notes, *dropped_notes(dropped)]
     return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities))
 
 

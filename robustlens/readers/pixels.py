@@ -16,7 +16,12 @@ from algorithms.numerics.arrays import Array
 from robustlens.readers.own import SOFTWARE
 from robustlens.readers.reading import MOST_PIXELS, check_size
 
-ORIENTATION, BITS, PLANES, MAKER, SAMPLE_FORMAT = 0x0112, 258, 284, 305, 339  # tags
+# TIFF and EXIF tags.
+ORIENTATION = 0x0112
+BITS = 258
+PLANES = 284
+MAKER = 305
+SAMPLE_FORMAT = 339
 QUARTER_TURNS = (5, 6, 7, 8)
 LUMA = (0.299, 0.587, 0.114)
 _DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
@@ -65,7 +70,8 @@ def upright_size(image: Image.Image) -> tuple[int, int]:
 def picture(path: Path, shape: tuple[int, ...]) -> Picture:
     with opened(path) as image:
         tags = dict(getattr(image, "tag_v2", {}))
-        layout, bits = _layout(image), _bits(image, tags)
+        layout = _layout(image)
+        bits = _bits(image, tags)
         upright = ImageOps.exif_transpose(image)
     if upright.mode == "F":
         return Picture(resized(np.asarray(upright), shape), "float")

@@ -29,7 +29,9 @@ def read_spectra(
     progress: Reporter,
 ) -> tuple[dict[Path, list[Spectrum]], dict[Path, str]]:
     """The spectra in each file, and why others were refused. Each comes with the function that reads it."""
-    found, refused, cells = {}, {}, 0
+    found = {}
+    refused = {}
+    cells = 0
     for index, (path, spectra_in) in enumerate(files.items()):
         progress.step(index, len(files))
         try:
@@ -108,7 +110,8 @@ def _with_value_columns(reading: Reading, spectra: list[Spectrum], options: Read
     several = [each for each in spectra if len(each.offered) > 1]
     if not several:
         return reading
-    offered, taken = several[0].offered, list(dict.fromkeys(each.column for each in several))
+    offered = several[0].offered
+    taken = list(dict.fromkeys(each.column for each in several))
     words = f"The values are those of column {listed(taken)}"
     if options.value_column and len(taken) == 1:
         table = replace(reading.table, notes=(f"{words}.", *reading.table.notes))
@@ -130,7 +133,8 @@ def _common_axis(spectra: list[Spectrum], options: ReadOptions) -> Array:
 
 def _resampled(spectrum: Spectrum, axis: Array) -> Array:
     """More than half a step beyond its ends, a spectrum is missing."""
-    x, y = spectrum.positions, spectrum.values
+    x = spectrum.positions
+    y = spectrum.values
     slack = np.median(np.diff(x)) / 2
     return np.where((axis >= x[0] - slack) & (axis <= x[-1] + slack), np.interp(axis, x, y), np.nan)
 

@@ -22,7 +22,8 @@ from robustlens.readers.text.structure import Record
 from robustlens.wording import listed
 
 GRID_ROWS = 5000
-ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+COMPOUND = b"\xd0\xcf\x11\xe0"
 
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and the last row and column, from 0
 
@@ -100,7 +101,8 @@ def _chosen_sheet(path: Path, options: ReadOptions, progress: Reporter) -> _Shee
             raise InputError("It has no visible sheet.")
         tables = _holding_tables(sheets)
         chosen = (tables or list(sheets))[0]
-        rows, merged = sheets[chosen].to_python(skip_empty_area=False), sheets[chosen].merged_cell_ranges
+        rows = sheets[chosen].to_python(skip_empty_area=False)
+        merged = sheets[chosen].merged_cell_ranges
     doubts = [f"Sheet {chosen} was read. {listed(tables[1:])} also holds numbers."] if len(tables) > 1 else []
     if far.get(chosen):
         doubts.append(f"Left out, as far outside the table: cell {listed(far[chosen])}.")
@@ -128,7 +130,8 @@ def _fill_merged(records: list[Record], spans: list[Span]) -> list[str]:
     """A row that holds nothing else is a title or a gap, and stays so. Returns the doubts."""
     from xlsxwriter.utility import xl_range
 
-    repeated, spread = [], []
+    repeated = []
+    spread = []
     for (top, left), (bottom, right) in spans:
         if top >= len(records) or not (value := "".join(records[top].cells[left : left + 1])).strip():
             continue

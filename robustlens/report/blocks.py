@@ -7,8 +7,10 @@ from robustlens.plots.page import MM_PER_INCH, Page
 from robustlens.plots.spec import Plot
 from robustlens.writers.figure import rendered
 
-MOST_LISTED, MOST_DRAWN = 2000, 6
-PAGE_INCHES, DOTS_PER_INCH = 6.7, 200
+MOST_LISTED = 2000
+MOST_DRAWN = 6
+PAGE_INCHES = 6.7
+DOTS_PER_INCH = 200
 
 
 @dataclass(frozen=True)

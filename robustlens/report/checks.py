@@ -48,7 +48,8 @@ def checks(lineup: Lineup) -> Iterator[Block]:
 
 
 def _by_batch(new: Run) -> Iterator[Block]:
-    lines, start = [["Batch", "Samples", "Passed", "Failed", "Not judged"]], 0
+    lines = [["Batch", "Samples", "Passed", "Failed", "Not judged"]]
+    start = 0
     for batch in batches_of(new):
         counts = batch.size, *_tally(new, slice(start, start + batch.size))
         lines.append([shortened(batch.name, 80), *(f"{count:,}" for count in counts)])
@@ -61,7 +62,8 @@ def _failures(new: Run) -> Iterator[Block]:
     rows = np.r_[Lineup(new).flagged_rows, np.flatnonzero(new.verdicts == NOT_ANALYSED)]
     if not len(rows):
         return
-    batches, shown = batches_of(new), rows[:MOST_LISTED]
+    batches = batches_of(new)
+    shown = rows[:MOST_LISTED]
     places = np.searchsorted(np.cumsum([batch.size for batch in batches]), shown, side="right")
     lines = [
         [

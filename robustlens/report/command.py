@@ -13,7 +13,9 @@ from robustlens.recipe import Recipe
 from robustlens.report.shells import SHELL
 from robustlens.results.run import Run
 
-PASTED_FILE, EDITS_FILE, MODEL_FILE = "pasted.tsv", "edits.csv", "model.rlmodel"
+PASTED_FILE = "pasted.tsv"
+EDITS_FILE = "edits.csv"
+MODEL_FILE = "model.rlmodel"
 EXCLUSIONS_FILE = "exclusions.csv"
 MOST_EXCLUDED_BY_LABEL = 20
 MOST_SPANS = 200  # a command's length is limited, on Windows to as few as 8,191 characters
@@ -130,7 +132,8 @@ def needs_exclusions_file(run: Run) -> bool:
 
 
 def _exclusions(run: Run) -> list[str]:
-    rows, dataset = sorted(run.recipe.excluded), run.dataset
+    rows = sorted(run.recipe.excluded)
+    dataset = run.dataset
     if 0 < len(rows) <= MOST_EXCLUDED_BY_LABEL:
         uses = Counter(dataset.labels.tolist())
         # PowerShell 5 drops the double quotes within a word.

@@ -41,7 +41,8 @@ def report_of(run: Run, progress: Reporter) -> list[Block]:
 def _blocks(run: Run) -> Iterator[Block]:
     # After a fit within one group, all the other groups would bury it.
     lineup = Lineup(run, run.batch, hide_excluded=len(run.recipe.excluded) > len(run) / 2)
-    leading, heading = lineup.parts[-1], run.heading
+    leading = lineup.parts[-1]
+    heading = run.heading
     yield Text("title", heading.title or f"Outlier report: {leading.dataset.table.name}")
     yield Text("paragraph", byline(run))
     yield Text("lead", headline(run) if leading.is_fit else outcome(leading))
@@ -102,7 +103,8 @@ def _model_plots(lineup: Lineup) -> Iterator[Block]:
 
 
 def _data(lineup: Lineup) -> Iterator[Block]:
-    run, dataset = lineup.run, lineup.run.dataset
+    run = lineup.run
+    dataset = lineup.run.dataset
     tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
     words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
     words += f", labelled by {dataset.label or 'row number'}."

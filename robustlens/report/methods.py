@@ -19,7 +19,9 @@ SCALES = {
 
 
 def methods_paragraph(run: Run) -> str:
-    model, recipe, limits = run.model, run.recipe, run.limits
+    model = run.model
+    recipe = run.recipe
+    limits = run.limits
     size = model.training.size if model.training else len(run.fitted_rows)
     method = _cited(model.method.title, model.method.citation)
     steps = [_cited(step.description, step.citation) for step in recipe.steps]

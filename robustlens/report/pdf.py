@@ -27,14 +27,18 @@ from robustlens.report.lettering import Lettering
 from robustlens.results.run import Run
 from robustlens.writers.fonts import bundled
 
-PLAIN, BOLD, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
-WIDTH, SHADE = PAGE_INCHES * inch, "#f0f0f0"
+PLAIN = "DejaVuSans"
+BOLD = "DejaVuSans-Bold"
+MONO = "DejaVuSansMono"
+WIDTH = PAGE_INCHES * inch
+SHADE = "#f0f0f0"
 FRAME_PADDING = 6
 SECTION_ROOM = 130  # for a heading, its sentence and the first rows of its table
 
 
 def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
-    blocks, margin = report_of(run, progress), (A4[0] - WIDTH) / 2 - FRAME_PADDING
+    blocks = report_of(run, progress)
+    margin = (A4[0] - WIDTH) / 2 - FRAME_PADDING
 
     def number_page(canvas: Any, document: Any) -> None:
         progress.step(0, 0)

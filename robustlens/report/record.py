@@ -54,7 +54,8 @@ def sources(run: Run) -> Iterator[Block]:
 
 
 def _input(role: str, batch: Batch) -> Iterator[Block]:
-    origin, words = batch.origin, f"{role}: {batch.name}, {counted(batch.size, 'sample')}"
+    origin = batch.origin
+    words = f"{role}: {batch.name}, {counted(batch.size, 'sample')}"
     if origin.options.sheet:
         words += f", sheet {origin.options.sheet}"
     if origin.example:
@@ -142,7 +143,9 @@ def edits_of(run: Run) -> Iterator[Block]:
 
 
 def settings_of(run: Run) -> Grid:
-    model, names, known = run.model, run.model.layout.names, declared(run.model.method)
+    model = run.model
+    names = run.model.layout.names
+    known = declared(run.model.method)
     values = run.recipe.estimator().get_params()
     words = {name: param.worded(values[name]) for name, param in known.items()}
     words["cutoffs"] = run.limits.kind  # which another setting may have decided

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from unicodedata import east_asian_width
 
-COLUMNS, LONGEST_PIECE = 92, 80
+COLUMNS = 92
+LONGEST_PIECE = 80
 
 
 class Shell:
@@ -64,7 +65,8 @@ class Shell:
 
 
 class Bash(Shell):
-    name, continuation = "bash or zsh", "\\"
+    name = "bash or zsh"
+    continuation = "\\"
 
     def quoted(self, text: str) -> str:
         return f"''{shlex.quote(text)}" if text.startswith("=") else shlex.quote(text)  # zsh expands =name
@@ -77,7 +79,8 @@ class Bash(Shell):
 
 
 class PowerShell(Shell):
-    name, continuation = "PowerShell", "`"
+    name = "PowerShell"
+    continuation = "`"
     # It splits -0.5ppm at the point, and takes 3,7 for a list.
     _BARE = re.compile(r"--?[a-z][a-z-]*|\d+|[A-Za-z][\w.:=\\/-]*", re.ASCII)
 

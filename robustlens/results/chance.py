@@ -7,8 +7,8 @@ from algorithms.numerics.quantiles import binomial_tail
 from algorithms.registry import CUTOFFS
 from robustlens.results.run import NOT_ANALYSED, Run
 
-# Flags bear out a rate if they are within this factor of it, or could be by luck at these odds.
-TOLERANCE, BY_LUCK = 1.5, 0.01
+TOLERANCE = 1.5  # flags bear out a rate if they are within this factor of it
+BY_LUCK = 0.01  # or if they could be by luck at these odds
 MANY_FLAGS = 0.25
 
 

@@ -19,14 +19,16 @@ def angle_between(first: Model, second: Model) -> float | None:
         return None
     if (first.layout.names, first.recipe.steps) != (second.layout.names, second.recipe.steps):
         return None
-    ours, theirs = _spreads(first), _spreads(second)
+    ours = _spreads(first)
+    theirs = _spreads(second)
     carried = second.projection.components * np.divide(theirs, ours, out=np.zeros_like(ours), where=ours > 0)
     a, b = (np.linalg.qr(components.T)[0] for components in (first.projection.components, carried))
     return float(np.degrees(np.arccos(min(np.linalg.svd(a.T @ b, compute_uv=False).min(), 1))))
 
 
 def _spreads(model: Model) -> Array:
-    scaler, spread = model.preparation.scaler, model.projection.spread
+    scaler = model.preparation.scaler
+    spread = model.projection.spread
     return (scaler.spread if scaler else np.ones(len(model.layout.names))) * (1 if spread is None else spread)
 
 

@@ -41,11 +41,13 @@ def group_rates(run: Run, column: str, rows: Array | slice = slice(None)) -> Gro
 
 def excluding_groups(run: Run, column: str, kept: set[str]) -> Recipe:
     """The run's recipe, with the exclusions that this column caused replaced."""
-    groups, recipe = group_rates(run, column), run.recipe
+    groups = group_rates(run, column)
+    recipe = run.recipe
     causes = {row: cause for row, cause in recipe.excluded_groups.items() if cause != column}
     excluded = {row: why for row, why in recipe.excluded.items() if recipe.excluded_groups.get(row) != column}
     for code, level in enumerate(groups.levels):
         for row in np.flatnonzero(groups.codes == code).tolist() if level not in kept else ():
             if row not in excluded:
-                excluded[row], causes[row] = f"{column} is {level}", column
+                excluded[row] = f"{column} is {level}"
+                causes[row] = column
     return replace(recipe, excluded=excluded, excluded_groups=causes)

@@ -98,9 +98,11 @@ class Placement:
         k = max(part.scores.shape[1] for _, part in parts)
         if len(rows) == n and first.scores.shape[1] == k:
             return first
-        scores, distances = np.full((n, k), np.nan), np.full((n, 2), np.nan, order="F")
+        scores = np.full((n, k), np.nan)
+        distances = np.full((n, 2), np.nan, order="F")
         for rows, part in parts:
-            scores[rows, : part.scores.shape[1]], distances[rows] = part.scores, part.distances
+            scores[rows, : part.scores.shape[1]] = part.scores
+            distances[rows] = part.distances
         filled_rows = np.concatenate([rows[part.filled_rows] for rows, part in parts])
         order = np.argsort(filled_rows)
         return Placement(
@@ -306,7 +308,8 @@ class Run:
             for member, places in self.by_model(rows):
                 X[places] = member.prepared(rows[places])
             return X
-        X, known = self.model.preparation.apply(self.values(rows)), self.placement.filled_rows
+        X = self.model.preparation.apply(self.values(rows))
+        known = self.placement.filled_rows
         if len(known):
             places = np.searchsorted(known, rows).clip(max=len(known) - 1)
             completed = known[places] == rows

@@ -156,7 +156,8 @@ class Lineup:
 
     def search(self, text: str) -> Array:
         """The samples whose label or metadata equal the text or, failing that, hold it."""
-        wanted, found = text.strip().casefold(), []
+        wanted = text.strip().casefold()
+        found = []
         for run in self.parts:
             dataset = run.dataset
             marks = [_matches(dataset.labels, wanted if dataset.label else wanted.removeprefix("row "))]

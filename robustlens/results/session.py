@@ -120,7 +120,8 @@ class Session:
             stem += f", by {run.recipe.by}"
         if run.recipe.excluded:
             stem += f", {len(run.recipe.excluded):,} out"
-        taken, number = {old.name for old in self.runs}, len(self.runs) + 1
+        taken = {old.name for old in self.runs}
+        number = len(self.runs) + 1
         while f"{number}. {stem}" in taken:
             number += 1
         run = run.amended(name=f"{number}. {stem}")

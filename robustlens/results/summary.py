@@ -36,7 +36,8 @@ def with_notes(words: str, run: Run) -> str:
 def passes_in_words(run: Run) -> str:
     """For new samples."""
     tally = counts(run)
-    failed, unjudged = tally["flagged"], tally["samples"] - tally["analysed"]
+    failed = tally["flagged"]
+    unjudged = tally["samples"] - tally["analysed"]
     words = f"{failed:,} failed, {tally['analysed'] - failed:,} passed"
     return f"{words}, {unjudged:,} not analysed" if unjudged else words
 
@@ -57,9 +58,11 @@ def flags_in_words(run: Run) -> str:
 
 def flag_words(run: Run) -> FlagWords:
     judged = run.verdicts != NOT_ANALYSED
-    inside, outside = judged & ~run.excluded, judged & run.excluded
+    inside = judged & ~run.excluded
+    outside = judged & run.excluded
     n, flagged, clear = (int(np.count_nonzero(inside & each)) for each in (judged, run.flagged, run.clear))
-    rate, chance = chance_rate(run), ""
+    rate = chance_rate(run)
+    chance = ""
     if rate is not None and run.is_fit and run.p_values is not None:
         chance = f"all are taken as good, and the limits flag about {100 * rate:g}% of such samples"
     elif rate is not None and n * rate > 0.5:
@@ -73,7 +76,8 @@ def flag_words(run: Run) -> FlagWords:
 
 
 def settings_in_words(run: Run) -> str:
-    recipe, known = run.recipe, declared(run.model.method)
+    recipe = run.recipe
+    known = declared(run.model.method)
     parts = [known[name].phrase(value) for name, value in recipe.parameters.items()]
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
@@ -90,7 +94,8 @@ def settings_in_words(run: Run) -> str:
 
 def model_facts(model: Model) -> list[list[str]]:
     """The settings of a saved model, each as a name and a value."""
-    training, recipe = model.saved_training(), model.recipe
+    training = model.saved_training()
+    recipe = model.recipe
     facts = {
         "Built on": training.name,
         "Samples": f"{training.size:,}",

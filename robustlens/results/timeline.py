@@ -51,7 +51,8 @@ def timeline(run: Run) -> Timeline | None:
     """New samples are read by the column, and the order of day and month, of their model's samples."""
     if not (training := run.model.training):
         return timeline_of(run.dataset, run.recipe)
-    table, column = run.dataset.table, run.recipe.time or training.time
+    table = run.dataset.table
+    column = run.recipe.time or training.time
     day_first = training.day_first if run.recipe.day_first is None else run.recipe.day_first
     return (table.has(column) and _read(table, column, day_first)) or _rising(table, day_first)
 
@@ -96,7 +97,8 @@ _known: WeakKeyDictionary[Table, dict[tuple[str, bool | None], Timeline | None]]
 
 
 def _read(table: Table, column: str, day_first: bool | None) -> Timeline | None:
-    known, key = _known.setdefault(table, {}), (column, day_first)
+    known = _known.setdefault(table, {})
+    key = (column, day_first)
     if key not in known:
         if column in table.positions:
             values = table.numbers[:, table.positions[column]].copy()

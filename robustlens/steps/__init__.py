@@ -28,7 +28,8 @@ def parse_step(text: str) -> Step:
     key, _, settings = (part.strip() for part in text.partition(":"))
     if key not in STEPS:
         raise InputError(f"There is no transform {key!r}. Choose from {', '.join(STEPS)}.")
-    known, values = declared(STEPS[key]), {}
+    known = declared(STEPS[key])
+    values = {}
     for setting in filter(str.strip, settings.split(",")):
         name, _, value = (part.strip() for part in setting.partition("="))
         if name not in known:

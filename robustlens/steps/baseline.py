@@ -12,7 +12,8 @@ from algorithms.params import param
 from robustlens.data.layout import Layout
 from robustlens.steps.step import Step, bridged
 
-FEWEST_POINTS, USUAL_POINTS = 5, 1000
+FEWEST_POINTS = 5
+USUAL_POINTS = 1000
 LARGEST_PENALTY = 1e12  # beyond it, the banded solver loses the data to rounding
 MOST_REMEMBERED_CELLS = 40_000_000
 
@@ -49,7 +50,8 @@ class BaselineCorrection(Step):
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
         # The penalty is on second differences, so this keeps its effect at any resolution.
         penalty = min(10**self.stiffness * (X.shape[1] / USUAL_POINTS) ** 4, LARGEST_PENALTY)
-        side, baselines = -1 if self.dips else 1, np.empty(X.shape)
+        side = -1 if self.dips else 1
+        baselines = np.empty(X.shape)
         for piece in layout.pieces:
             for row, curve in enumerate(bridged(X[:, piece])):
                 baselines[row, piece] = side * _baseline(side * curve, penalty)
@@ -67,7 +69,8 @@ class BaselineCorrection(Step):
 def _baseline(curve: Array, penalty: float) -> Array:
     from pybaselines import Baseline
 
-    low, size = curve.min(), np.ptp(curve)
+    low = curve.min()
+    size = np.ptp(curve)
     if len(curve) < FEWEST_POINTS or not 0 < size < np.inf:
         return np.full(len(curve), low)
     key = penalty, blake2b(curve.tobytes(), digest_size=16).digest()

@@ -65,7 +65,8 @@ class CentredLogRatio(Step):
         return fit_scaler(_logarithms(X), robust=True).center
 
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
-        logs, typical = _logarithms(X), np.asarray(learned)
+        logs = _logarithms(X)
+        typical = np.asarray(learned)
         # By way of the typical sample, or a missing part would shift all the others.
         return logs - row_means(logs - typical) - typical.mean()
 

@@ -90,7 +90,8 @@ class MSC(Normalisation):
         X = bounded(X)
         reference = np.where(np.isnan(X), np.nan, typical)
         level = row_means(reference)
-        x, r = X - row_means(X), reference - level
+        x = X - row_means(X)
+        r = reference - level
         gain = _ratio(row_means(x * r), row_means(r * r))
         # A flat spectrum has no gain to undo. Left flat, it stands out.
         return level + x / np.where(np.abs(gain) > 1e-12, gain, 1)

@@ -39,7 +39,9 @@ class SavitzkyGolay(Step):
     )
 
     def fit(self, X: Array, layout: Layout) -> None:
-        window, order, derivative = self.window, self.order, self.derivative
+        window = self.window
+        order = self.order
+        derivative = self.derivative
         longest = max(piece.stop - piece.start for piece in layout.pieces)
         if window % 2 == 0 or not derivative <= order < window <= longest:
             raise InputError(
@@ -57,7 +59,9 @@ class SavitzkyGolay(Step):
         from scipy.ndimage import correlate1d
 
         window = min(self.window, X.shape[1])
-        order, half, points = min(self.order, window - 1), window // 2, np.linspace(-1, 1, window)
+        order = min(self.order, window - 1)
+        half = window // 2
+        points = np.linspace(-1, 1, window)
         # Legendre polynomials on [-1, 1], since plain powers of a long window cannot be told apart.
         fit = np.linalg.pinv(legendre.legvander(points, order))
         slopes = legendre.legder(np.eye(order + 1), self.derivative, scl=2 / max(window - 1, 1))

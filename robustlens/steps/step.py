@@ -66,7 +66,9 @@ class Step(ABC):
 
 def bridged(X: Array) -> Array:
     """A copy with straight lines across the missing cells, for steps that work along a curve."""
-    missing, whole, places = np.isnan(X), X.copy(), np.arange(X.shape[1])
+    missing = np.isnan(X)
+    whole = X.copy()
+    places = np.arange(X.shape[1])
     for row in np.flatnonzero(missing.any(axis=1)):
         known = ~missing[row]
         whole[row] = np.interp(places, places[known], X[row, known]) if known.any() else 0

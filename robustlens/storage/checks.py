@@ -100,7 +100,9 @@ def _model(model: Model) -> None:
 
 
 def _run(run: Run) -> None:
-    n, names, placement = len(run), run.model.layout.names, run.placement
+    n = len(run)
+    names = run.model.layout.names
+    placement = run.placement
     require(set(names) <= set(run.dataset.variables), "a variable's name")
     _edits(run.recipe, run.dataset)
     require(run.is_fit == bool(len(run.fitted_rows)), "the list of fitted rows")

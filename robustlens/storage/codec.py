@@ -59,7 +59,8 @@ def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -
     objects: list[Any] = []
 
     def decode(value: Any, hint: Any) -> Any:
-        origin, arguments = get_origin(hint), get_args(hint)
+        origin = get_origin(hint)
+        arguments = get_args(hint)
         if hint == Array:
             return load_array(value)
         if hint is Step:

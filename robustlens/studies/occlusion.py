@@ -51,7 +51,9 @@ class Occlusion:
     def run(self, progress: Callback | None = None) -> Findings:
         validate(self)
         dataset = self.dataset or load_example("digits")
-        X, shape, classes = dataset.values, Layout.of(dataset).image_shape, self._classes(dataset)
+        X = dataset.values
+        shape = Layout.of(dataset).image_shape
+        classes = self._classes(dataset)
         if not self.methods:
             raise InputError("Choose at least one method.")
         if np.isnan(X).any():
@@ -108,7 +110,8 @@ class Occlusion:
         return X
 
     def _findings(self, means: Array, deviations: Array) -> Findings:
-        rows, x = [], 100 * np.array(SHARES)
+        rows = []
+        x = 100 * np.array(SHARES)
         layers: list[Layer] = []
         for method, mean, sd, color in zip(self.methods, means, deviations, cycle((*PALETTE, GREY))):
             rows += [

@@ -92,7 +92,9 @@ class Standardization:
 
     def run(self, progress: Callback | None = None) -> Findings:
         validate(self)
-        reporter, designs, rows = Reporter(progress), self.designs(), []
+        reporter = Reporter(progress)
+        designs = self.designs()
+        rows = []
         reporter.stage("Simulating")
         for index, design in enumerate(designs):
             figures = []

@@ -46,7 +46,8 @@ def write_files(writers: Mapping[Path, Writer], progress: Callback | None = None
 def _put_in_place(written: Mapping[Path, Path]) -> None:
     """Old files are copied first, so as to be put back. The largest goes last, and so needs no copy."""
     sizes = {path: path.stat().st_size for path in written if path.is_file()}
-    order, placed = sorted(written, key=lambda path: sizes.get(path, -1)), []
+    order = sorted(written, key=lambda path: sizes.get(path, -1))
+    placed = []
     with _temporaries(sizes.keys() & order[:-1]) as copies:
         try:
             for path in order:

@@ -83,7 +83,8 @@ def _codes(run: Run) -> Iterator[Batch]:
 
 
 def _edited(run: Run, edits: list[Edit]) -> Batch:
-    rows, new = np.array([e.row for e in edits], np.intp), np.array([e.value for e in edits], float)
+    rows = np.array([e.row for e in edits], np.intp)
+    new = np.array([e.value for e in edits], float)
     return rows, _places(run, [edit.variable for edit in edits]), new, Why.EDITED, False
 
 
@@ -93,7 +94,8 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
             f"The model expects values as they are after {steps}, which cannot be undone, so they cannot "
             "go into the input's table. Fit without that, or export the suspects."
         )
-    found, places = suspects(run, progress), _places(run, run.model.layout.names)
+    found = suspects(run, progress)
+    places = _places(run, run.model.layout.names)
     yield found.rows, places[found.columns], found.expected, Why.SUSPECT, found.odd
     odd = run.flagged.copy()
     odd[found.rows[~found.odd]] = False
@@ -108,13 +110,15 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
 def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
     """`rows` rise, and hold every change."""
     table = run.dataset.table
-    plain, lines = input_sheet(table, rows), np.searchsorted(rows, changed.rows)
+    plain = input_sheet(table, rows)
+    lines = np.searchsorted(rows, changed.rows)
     order = {name: place for place, name in enumerate(table.columns)}
     columns = np.array([order[name] for name in table.numeric])[changed.columns]
 
     def cells(piece: slice) -> list[Array]:
         start, stop, _ = piece.indices(len(rows))
-        some, values = slice(*np.searchsorted(lines, [start, stop])), plain.cells(piece)
+        some = slice(*np.searchsorted(lines, [start, stop]))
+        values = plain.cells(piece)
         values[lines[some] - start, columns[some]] = as_typed(changed.new[some])
         return [values]
 
@@ -126,7 +130,8 @@ def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
 
 
 def changes_sheet(run: Run, changed: Changes) -> Sheet:
-    table, edits = run.dataset.table, by_cell(run.recipe.edits)
+    table = run.dataset.table
+    edits = by_cell(run.recipe.edits)
 
     def explained(row: int, name: str, why: int, odd: bool) -> str:
         words = [WORDS[why]]
@@ -138,10 +143,12 @@ def changes_sheet(run: Run, changed: Changes) -> Sheet:
         return "; ".join(words)
 
     def cells(piece: slice) -> list[Array]:
-        rows, columns = changed.rows[piece], changed.columns[piece]
+        rows = changed.rows[piece]
+        columns = changed.columns[piece]
         names = text_array(table.numeric)[columns]
         whys = text_array(list(map(explained, rows.tolist(), names, changed.why[piece], changed.odd[piece])))
-        old, new = as_typed(table.numbers[rows, columns]), as_typed(changed.new[piece])
+        old = as_typed(table.numbers[rows, columns])
+        new = as_typed(changed.new[piece])
         return [rows + 1, run.dataset.labels_of(rows), names, old, new, whys]
 
     return Sheet(["row", "label", "variable", "old value", "new value", "why"], len(changed.rows), cells)
@@ -149,7 +156,8 @@ def changes_sheet(run: Run, changed: Changes) -> Sheet:
 
 def suspects_sheet(run: Run, progress: Reporter) -> Sheet:
     """Where a step cannot be undone, `expected` is empty, and two more columns hold what the model saw."""
-    found, steps = suspects(run, progress), lasting_steps(run)
+    found = suspects(run, progress)
+    steps = lasting_steps(run)
     headings = ["row", "label", "variable", "value", "expected", "z", "odd_row"]
     headings += [f"value after {steps}", f"expected after {steps}"] if steps else []
 

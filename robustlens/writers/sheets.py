@@ -58,7 +58,8 @@ def _unless(unknown: Array, integers: Array) -> Array:
 
 
 def _filled_cells(run: Run, rows: Array) -> Array:
-    counts, known = np.zeros(len(rows), dtype=int), run.placement.filled_rows
+    counts = np.zeros(len(rows), dtype=int)
+    known = run.placement.filled_rows
     if len(known):
         completed = known[np.searchsorted(known, rows).clip(max=len(known) - 1)] == rows
         counts[completed] = np.isnan(run.values(rows[completed])).sum(axis=1)
@@ -102,13 +103,16 @@ LATER_COLUMNS = (
 
 def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None) -> Sheet:
     """With an `offset`, it is one piece of the file of samples, and so many rows came before it."""
-    later, partial = _later_columns([run]), offset is not None and not run.is_fit
+    later = _later_columns([run])
+    partial = offset is not None and not run.is_fit
     makers = [_empty if partial and column.needs_all_rows else column.cells for column in later]
-    chosen, metadata = np.arange(len(run)) if rows is None else rows, run.dataset.metadata
+    chosen = np.arange(len(run)) if rows is None else rows
+    metadata = run.dataset.metadata
 
     def cells(piece: slice) -> list[Array]:
         some = chosen[piece]
-        own, inputs = _judgements(run, some, offset), _inputs(run.dataset.table, metadata, some)
+        own = _judgements(run, some, offset)
+        inputs = _inputs(run.dataset.table, metadata, some)
         return [*own, inputs, *(make(run, some) for make in makers)]
 
     return Sheet(_headings(run, metadata, later), len(chosen), cells)
@@ -116,7 +120,8 @@ def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None
 
 def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     """Training and new samples alike, under the columns of the training data."""
-    run, dataset = lineup.run, lineup.run.dataset
+    run = lineup.run
+    dataset = lineup.run.dataset
     names = (*dataset.metadata, *(dataset.variables if with_variables else ()))
     later = _later_columns(lineup.parts)
     headings = _headings(run, names, later)
@@ -152,11 +157,14 @@ def prepared_sheet(run: Run) -> Sheet:
 
 def loadings_sheet(run: Run) -> Sheet:
     """With a model for each group, they follow each other, and a last column names the group."""
-    names, k, models = text_array(run.model.layout.names), run.model.k, run.model.groups or [run.model]
+    names = text_array(run.model.layout.names)
+    k = run.model.k
+    models = run.model.groups or [run.model]
     loadings = np.full((len(models), len(names), k), np.nan)
     for table, model in zip(loadings, models, strict=True):
         table[:, : model.k] = model.projection.components.T
-    headings, variables = ["variable", *run.model.component_names], np.tile(names, len(models))
+    headings = ["variable", *run.model.component_names]
+    variables = np.tile(names, len(models))
     groups = [np.repeat(text_array([model.group for model in models]), len(names))] if run.members else []
 
     def cells(piece: slice) -> list[Array]:
@@ -204,7 +212,8 @@ def _headings(run: Run, inputs: Sequence[str], later: Sequence[LaterColumn]) -> 
 
 
 def _judgements(run: Run, rows: Array, offset: int | None) -> list[Array]:
-    verdicts, numbers = run.verdicts[rows], rows + (offset or 0) + 1
+    verdicts = run.verdicts[rows]
+    numbers = rows + (offset or 0) + 1
     # In a file of text, a number looks the same as a label that spells it, and is far quicker to write.
     by_number = offset is not None and run.dataset.label is None
     columns: list[Array] = [
@@ -235,7 +244,8 @@ def _inputs(table: Table, names: Sequence[str], rows: Array) -> Array:
 
 def as_typed(values: Array) -> Array:
     """Missing is None, and 3 is 3 rather than 3.0."""
-    boxed, whole = _boxed(values), (values == np.trunc(values)) & (np.abs(values) < 1e15)
+    boxed = _boxed(values)
+    whole = (values == np.trunc(values)) & (np.abs(values) < 1e15)
     boxed[whole] = values[whole].astype(np.int64)
     return boxed
 

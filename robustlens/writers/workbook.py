@@ -11,7 +11,8 @@ from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.writers.sheets import Sheet
 
-MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,7 +52,8 @@ def _fill(book: Any, page: Any, sheet: Sheet, progress: Reporter) -> None:
         page.set_column(column, column, min(max(longest + 2, 11), 80))
         looks.append(left if isinstance(cells[-1], str | bool) else right)
     lines = (line for piece in chain([sheet.head], sheet.pieces(progress)) for line in piece.tolist())
-    painted, head = cache(lambda color: book.add_format({"bg_color": color})), len(sheet.head)
+    painted = cache(lambda color: book.add_format({"bg_color": color}))
+    head = len(sheet.head)
     for row, line in enumerate(lines):
         colors = sheet.colors(row - head) if isinstance(sheet, ColoredSheet) and row >= head else {}
         for column, cell in enumerate(line):

@@ -43,7 +43,8 @@ ARROWS = [Qt.Key.Key_Up, Qt.Key.Key_Down]
 def write_inputs(folder):
     samples.spectra().to_csv(folder / "spectra.csv", index=False)
     gappy = samples.assay()
-    gappy.iloc[3, 2:], gappy.iloc[7, 4] = np.nan, np.nan
+    gappy.iloc[3, 2:] = np.nan
+    gappy.iloc[7, 4] = np.nan
     gappy.to_csv(folder / "gappy.csv", index=False)
     coded = samples.assay().assign(day=np.datetime64("2024-01-01") + np.arange(50))
     coded.iloc[[5, 9, 20], 3], coded.iloc[30:, 5] = -999, coded.iloc[30:, 5] + 9
@@ -54,9 +55,15 @@ def write_inputs(folder):
 
 class Monkey:
     def __init__(self, user, folder, seed):
-        self.user, self.folder, self.random = user, folder, random.Random(seed)
-        self.qtbot, self.window, self.during_jobs, self.results = user.qtbot, user.window, 0, set()
-        self.count, self.done = 0, Counter()
+        self.user = user
+        self.folder = folder
+        self.random = random.Random(seed)
+        self.qtbot = user.qtbot
+        self.window = user.window
+        self.during_jobs = 0
+        self.results = set()
+        self.count = 0
+        self.done = Counter()
         write_inputs(folder)
         self.inputs = {path: path.read_bytes() for path in folder.glob("*.csv")}
         self.acts = {
@@ -173,7 +180,8 @@ class Monkey:
 
     def point(self):
         if canvas := self.one(Canvas):
-            view, keys = canvas.viewport(), self.random.choice([PLAIN, SHIFT, CONTROL])
+            view = canvas.viewport()
+            keys = self.random.choice([PLAIN, SHIFT, CONTROL])
             path = [self.spot(view) for _ in range(self.random.choice([1, 4]))]
             self.qtbot.mousePress(view, LEFT, keys, path[0])
             for point in path[1:]:
@@ -203,7 +211,9 @@ class Monkey:
     def check(self):
         """Whatever is on show is what the open data give, and the inputs are as they were."""
         self.user.settle()
-        user, session, lineup = self.user, self.user.document.session, self.user.document.lineup
+        user = self.user
+        session = self.user.document.session
+        lineup = self.user.document.lineup
         assert all(path.read_bytes() == content for path, content in self.inputs.items())
         assert len(user.workspace.selection.mask) == len(lineup or ())
         assert all(run.dataset.table is session.dataset.table for run in (session.runs if session else ()))
@@ -214,7 +224,8 @@ class Monkey:
         assert user.find("outOfDate").isVisible() == session.is_out_of_date
         if (canvas := user.find("outlierMap").scatter).isVisible():  # enlarged, it is not the view's child
             meant = lineup.relative_distances if run.model.groups else lineup.distances
-            drawn, distances = canvas.plot_shown.cloud.x, lineup.shown(meant[:, 0])
+            drawn = canvas.plot_shown.cloud.x
+            distances = lineup.shown(meant[:, 0])
             assert canvas.plot_shown.log or np.array_equal(drawn, distances, equal_nan=True)
         if run.is_fit and not session.is_out_of_date and run.model not in self.results:
             self.results.add(run.model)

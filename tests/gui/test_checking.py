@@ -12,7 +12,8 @@ from tests.samples import assay
 @pytest.fixture
 def days(tmp_path):
     """The second sample of the second day has too much Ca."""
-    first, second = assay()[:3].assign(sample=["A1", "A2", "A3"]), assay()[3:5].assign(sample=["B1", "B2"])
+    first = assay()[:3].assign(sample=["A1", "A2", "A3"])
+    second = assay()[3:5].assign(sample=["B1", "B2"])
     second.loc[4, "Ca"] += 40
     for name, table in (("mon", first), ("tue", second), ("wed", second.rename(columns={"Mg": "Mg (ppm)"}))):
         table.to_csv(tmp_path / f"{name}.csv", index=False)

@@ -6,7 +6,8 @@ from tests.algorithms.diagnosis.test_cross_validation import of_rank
 
 
 def test_cross_validation_sees_the_rank_through_outliers_and_gaps_and_a_click_sets_it(user, tmp_path):
-    X, rng = of_rank(120, 15, 4), np.random.default_rng(2)
+    X = of_rank(120, 15, 4)
+    rng = np.random.default_rng(2)
     X[:10] += 20 * rng.normal(size=15)
     X[rng.random(X.shape) < 0.01] = np.nan
     pd.DataFrame(X).add_prefix("x").to_csv(tmp_path / "a.csv", index=False)

@@ -22,7 +22,8 @@ def crowded(user, tmp_path):
 
 
 def shows_the_worst_in_view(user):
-    canvas, run = user.canvas("outlierMap"), user.document.run
+    canvas = user.canvas("outlierMap")
+    run = user.document.run
     low, high = np.array(canvas.box.viewRange()).T
     inside = np.flatnonzero(np.all((run.distances >= low) & (run.distances <= high), axis=1))
     worst = inside[np.argsort(-run.severity[inside])[:MOST_MARKERS]]
@@ -44,7 +45,8 @@ def test_markers_and_image_follow_the_view(crowded):
 
 
 def test_a_point_without_a_marker_can_be_clicked(crowded):
-    run, canvas = crowded.document.run, crowded.canvas("outlierMap")
+    run = crowded.document.run
+    canvas = crowded.canvas("outlierMap")
     x, y = run.distances[mildest := np.argmin(run.severity)]
     canvas.box.setRange(xRange=(0.99 * x, 1.01 * x), yRange=(0.99 * y, 1.01 * y))
     crowded.click_at("outlierMap", x, y)
@@ -62,14 +64,16 @@ def test_the_finder_agrees_with_a_look_at_every_point():
 
 
 def test_a_click_leaves_nothing_of_the_last_one_on_the_screen(crowded):
-    window, view = crowded.window, crowded.canvas("outlierMap").viewport()
+    window = crowded.window
+    view = crowded.canvas("outlierMap").viewport()
     place = QRect(view.mapTo(window, QPoint()), view.size())
 
     def on_screen():
         return window.screen().grabWindow(window.winId(), *place.getRect()).toImage()
 
     crowded.canvas("outlierMap").rest()  # now, or its timer may do so between two pictures
-    distances, seen = crowded.document.run.distances, []
+    distances = crowded.document.run.distances
+    seen = []
     for row in (*distances.argmax(axis=0), *distances.argmin(axis=0)):
         crowded.click_at("outlierMap", *distances[row])
         seen.append(on_screen())

@@ -146,7 +146,8 @@ def test_the_log_holds_the_versions_and_the_traceback(tmp_path):
 
 
 def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
-    tabs, seen = analysed.window.findChild(QTabWidget), []
+    tabs = analysed.window.findChild(QTabWidget)
+    seen = []
     analysed.find("method").setFocus()
     for _ in range(6):
         analysed.key(Qt.Key.Key_Tab, CONTROL)

@@ -21,7 +21,8 @@ def type_into(user, grid, row, column, text):
 
 
 def test_cells_are_typed_refitted_marked_and_undone(analysed):
-    user, document = analysed, analysed.document
+    user = analysed
+    document = analysed.document
     user.tab("Data")
     grid = user.find("dataGrid")
     place = grid.model().headings.index("K")
@@ -51,10 +52,12 @@ def test_cells_are_typed_refitted_marked_and_undone(analysed):
 
 
 def test_sorted_and_filtered_rows_keep_their_numbers(analysed):
-    user, values = analysed, samples.assay().K.to_numpy()
+    user = analysed
+    values = samples.assay().K.to_numpy()
     user.tab("Data")
     grid = user.find("dataGrid")
-    header, place = grid.horizontalHeader(), grid.model().headings.index("K")
+    header = grid.horizontalHeader()
+    place = grid.model().headings.index("K")
     for _ in range(2):
         user.qtbot.mouseClick(
             header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(place) + 20, 8)
@@ -72,7 +75,8 @@ def test_sorted_and_filtered_rows_keep_their_numbers(analysed):
 
 def test_codes_are_declared_from_their_notes_and_removed_by_typing(user, tmp_path):
     table = samples.assay()
-    table.loc[3, "K"], table.loc[5, "Na"] = -999, 0
+    table.loc[3, "K"] = -999
+    table.loc[5, "Na"] = 0
     table.to_csv(tmp_path / "coded.csv", index=False)
     user.open(tmp_path / "coded.csv")
     user.add_step("Log")

@@ -31,7 +31,8 @@ def test_shift_adds_control_removes_and_escape_clears(analysed):
 
 def test_a_lasso_selects_what_it_encloses(analysed):
     distances = analysed.document.run.distances
-    low, (right, top) = distances[11, 1] / 2, distances.max(axis=0) * 1.04
+    low = distances[11, 1] / 2
+    (right, top) = distances.max(axis=0) * 1.04
     analysed.drag("outlierMap", [(0, low), (right, low), (right, top), (0, top)])
     assert analysed.selected() == {"R12"}
 

@@ -24,7 +24,8 @@ def search(user, text):
 
 
 def hover(user, x, y):
-    viewport, point = user.canvas("outlierMap").viewport(), user.pixel("outlierMap", x, y)
+    viewport = user.canvas("outlierMap").viewport()
+    point = user.pixel("outlierMap", x, y)
 
     def shows_a_tip():
         """A hand keeps moving, too: Qt hides a tip whenever any window gains or loses the focus."""
@@ -40,7 +41,8 @@ def hover(user, x, y):
 
 
 def test_everything_belongs_to_the_point_under_the_cursor(user, tmp_path):
-    table, markup = assay(), "<b>R&D</b> <img src=x>"
+    table = assay()
+    markup = "<b>R&D</b> <img src=x>"
     table.loc[[1, 5], ["Na", "Mg", "K", "Ca"]] = np.nan
     table.loc[11, "sample"] = markup
     table.to_csv(tmp_path / "a.csv", index=False)
@@ -120,7 +122,8 @@ def test_the_counterpart_is_compared_with_one_selection(user):
     user.press("The four verdicts")
     user.tab("Compare")
     user.press("Add classical counterpart")
-    session, view = user.document.session, user.find("compare")
+    session = user.document.session
+    view = user.find("compare")
     assert set(view.grid.order) == set(np.flatnonzero(session.run.flagged != session.rival.flagged))
     user.click_cell(view.grid, 0)
     assert all(list(card.canvas._selected) == [view.grid.order[0]] for card in view.cards)
@@ -176,7 +179,8 @@ def test_stability_appears_in_the_details(analysed):
 
 @pytest.mark.parametrize("method", ["ROBPCA", "LPP-MCC"])
 def test_a_covered_image_leads_the_gallery(user, tmp_path, method):
-    rng, folder = np.random.default_rng(0), tmp_path / "images"
+    rng = np.random.default_rng(0)
+    folder = tmp_path / "images"
     folder.mkdir()
     for index in range(40):
         pixels = rng.normal(rng.uniform(90, 130), 3, (12, 12))

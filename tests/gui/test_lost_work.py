@@ -26,7 +26,8 @@ def held(monkeypatch):
 
         return slow
 
-    hold.release, hold.patch = go.set, monkeypatch.setattr
+    hold.release = go.set
+    hold.patch = monkeypatch.setattr
     yield hold
     go.set()
 

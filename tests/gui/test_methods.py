@@ -21,7 +21,8 @@ def test_every_method_runs_and_has_a_clickable_map(analysed):
 def test_a_clicked_samples_neighbours_are_highlighted(user):
     user.press("Hidden clusters")
     run = user.document.run
-    worst, X = run.severity.argmax(), run.dataset.values
+    worst = run.severity.argmax()
+    X = run.dataset.values
     user.click_at("outlierMap", *run.distances[worst])
     assert list(user.canvas("scores")._related) == list(cdist(X[[worst]], X)[0].argsort()[1:11])
     assert "neighbour" in user.text("legend")

@@ -41,7 +41,8 @@ def failing(code):
 def test_a_disk_that_fills_up(analysed, tmp_path, action, name):
     """A limit on the size of files stops a real write part of the way, as a full disk does."""
     resource = pytest.importorskip("resource")
-    session, folder = analysed.document.session, Path(tempfile.mkdtemp(dir=tmp_path))
+    session = analysed.document.session
+    folder = Path(tempfile.mkdtemp(dir=tmp_path))
     (folder / name).write_text("earlier")
     analysed.menu(action)
     if action == "export model":

@@ -15,7 +15,8 @@ def screened(user, tmp_path):
 
 
 def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp_path):
-    user, first = screened, screened.document.run
+    user = screened
+    first = screened.document.run
     suggested, textbook = (robustlens.fit(tmp_path / "a.csv", suggested=each).run for each in (True, False))
     assert (
         first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "Soft"

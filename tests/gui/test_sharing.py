@@ -20,7 +20,8 @@ def new_batch(tmp_path):
 
 
 def test_a_project_reopens_without_its_source_and_with_its_selection(analysed, assay_file, tmp_path):
-    user, before = analysed, analysed.document.run.severity
+    user = analysed
+    before = analysed.document.run.severity
     click_sample(user, 11)
     assert user.window.isWindowModified()
     user.key(Qt.Key.Key_S, CONTROL)

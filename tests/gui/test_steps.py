@@ -16,7 +16,8 @@ def test_steps_are_added_set_reordered_and_removed(user, tmp_path):
 
 def test_zeros_under_a_log_are_offered_an_offset(user, tmp_path):
     table = assay()
-    table.loc[3, "K"], table.loc[4, "K"] = 0, 0.4
+    table.loc[3, "K"] = 0
+    table.loc[4, "K"] = 0.4
     table.to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
     user.add_step("Log")

@@ -12,7 +12,8 @@ from tests import samples
 from tests.gui.monkey import Monkey
 from tests.gui.user import RIGHT
 
-ACTIONS, SEEDS = int(os.environ.get("RANDOM_ACTIONS", "120")), int(os.environ.get("RANDOM_SEEDS", "1"))
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "120"))
+SEEDS = int(os.environ.get("RANDOM_SEEDS", "1"))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -51,9 +52,13 @@ def test_other_data_that_open_during_a_fit_do_not_get_its_result(analysed, tmp_p
 
 
 def test_panning_for_two_thousand_frames(analysed):
-    canvas, qtbot = analysed.canvas("outlierMap"), analysed.qtbot
-    view, before, items = canvas.viewport(), np.array(canvas.box.viewRange()), len(canvas.scene().items())
-    middle, lefts = view.rect().center(), set()
+    canvas = analysed.canvas("outlierMap")
+    qtbot = analysed.qtbot
+    view = canvas.viewport()
+    before = np.array(canvas.box.viewRange())
+    items = len(canvas.scene().items())
+    middle = view.rect().center()
+    lefts = set()
     qtbot.mousePress(view, RIGHT, pos=middle)
     for turn in np.linspace(0, 20 * np.pi, 2000):
         qtbot.mouseMove(view, middle + QPoint(round(60 * np.sin(turn)), round(60 - 60 * np.cos(turn))))

@@ -7,7 +7,8 @@ def test_a_panic_in_a_job_is_reported_as_a_failure(qtbot):
     def panic(report):
         raise BaseException("out of range")
 
-    parent, results = QObject(), []
+    parent = QObject()
+    results = []
     worker = Worker(parent)
     with qtbot.waitSignal(worker.failed) as failure:
         worker.start("Reading", panic, results.append)

@@ -17,13 +17,18 @@ from PySide6.QtWidgets import (
 
 from gui.views.canvas import Canvas
 
-LEFT, RIGHT, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
-SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 class User:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.qtbot = qtbot
+        self.window = window
+        self.workspace = window.workspace
         self.document = window.workspace.document
 
     def find(self, name, kind=QWidget):
@@ -112,7 +117,8 @@ class User:
         self.settle()
 
     def drag(self, name, corners, button=LEFT):
-        viewport, points = self.canvas(name).viewport(), [self.pixel(name, *corner) for corner in corners]
+        viewport = self.canvas(name).viewport()
+        points = [self.pixel(name, *corner) for corner in corners]
         self.qtbot.mousePress(viewport, button, pos=points[0])
         for point in points[1:]:
             self.qtbot.mouseMove(viewport, point)

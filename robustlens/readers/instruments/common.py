@@ -61,7 +61,8 @@ def spectrum(
     x: ArrayLike, y: ArrayLike, *, unit: str, quantity: str, facts: dict[str, str | float]
 ) -> Spectrum:
     """`x` has as many points as the header promises."""
-    positions, values = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    positions = np.asarray(x, dtype=float)
+    values = np.asarray(y, dtype=float)
     if positions.shape != values.shape:
         raise misread(f"{len(positions):,} points", f"{values.size:,}")
     order = np.argsort(positions)

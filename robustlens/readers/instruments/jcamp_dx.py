@@ -44,7 +44,8 @@ def _block(text: str, data: str) -> Spectrum:
     _check(block)
     if "Y-Check failed" in complaints.getvalue():
         raise InputError(f"Its lines of values fail the file's own check. {REMEDY}")
-    unit, title = str(block.get("xunits", "")).lower(), text.partition("\n")[0].partition("=")[2].strip()
+    unit = str(block.get("xunits", "")).lower()
+    title = text.partition("\n")[0].partition("=")[2].strip()
     time = block.get("longdate") or f"{block.get('date', '')} {block.get('time', '')}".strip()
     return spectrum(
         block["x"],

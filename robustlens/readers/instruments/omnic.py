@@ -9,8 +9,10 @@ from robustlens.readers.reading import Spectrum
 
 SIGNATURE = b"Spectral Data File"
 UNITS = {"cm^-1": "cm⁻¹", "nm": "nm", "um": "µm"}
-FIRST_KEY, KEY_BYTES = 304, 16
-HEADER_KEY, LAST_KEYS = 2, (0, 1)
+FIRST_KEY = 304
+KEY_BYTES = 16
+HEADER_KEY = 2
+LAST_KEYS = (0, 1)
 
 
 def _check_points(data: bytes) -> None:

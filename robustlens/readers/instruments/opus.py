@@ -28,7 +28,8 @@ def parse(path: Path) -> list[Spectrum]:
         return []
     block = getattr(file, key)
     if key in file.data_keys:
-        promised, found = block.params.mxy * block.params.csf, block.y.max()
+        promised = block.params.mxy * block.params.csf
+        found = block.y.max()
         if not np.isclose([promised, block.params.mxy], found, rtol=1e-3).any():
             raise misread(f"a largest value of {promised:g}", f"{found:g}")
     facts: dict[str, str | float] = {"sample name": file.snm or "", "time": time_text(block.datetime)}

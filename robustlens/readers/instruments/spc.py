@@ -9,7 +9,8 @@ from algorithms import InputError
 from robustlens.readers.instruments.common import REMEDY, instrument, misread, spectrum
 from robustlens.readers.reading import Spectrum, check_size
 
-NEW_FORMAT, OTHER_FORMATS = b"K", {b"L": "big-endian", b"M": "old"}
+NEW_FORMAT = b"K"
+OTHER_FORMATS = {b"L": "big-endian", b"M": "old"}
 FLOATS = -128  # in place of the exponent that scales whole numbers
 LOG_OFFSET = slice(248, 252)
 UNITS = {
@@ -38,11 +39,13 @@ def parse(path: Path) -> list[Spectrum]:
         data[LOG_OFFSET] = bytes(4)
         del data[log:]
     file = SpcRaw.from_bytes_io(BytesIO(data))
-    header, flags = file.main_header, file.main_header.ftflgs
+    header = file.main_header
+    flags = file.main_header.ftflgs
     check_size(0 if flags.TXYXYS else header.fnpts * header.fnsub)
     if len(file.subs) > 1 and not flags.TMULTI:
         raise misread("one spectrum", f"{len(file.subs):,}")
-    date, z_unit = header.fdate, UNITS.get(str(header.fztype))
+    date = header.fdate
+    z_unit = UNITS.get(str(header.fztype))
     time = (
         f"{date.year}-{date.month:02}-{date.day:02} {date.hour:02}:{date.min:02}" if date.year > 1900 else ""
     )

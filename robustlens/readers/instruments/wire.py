@@ -31,13 +31,15 @@ def parse(path: Path) -> list[Spectrum]:
     with path.open("rb") as stream:
         (file := Wdf()).open_fd(stream)
         header = file.hdr
-        count, cells = header.ncollected, header.ncollected * header.npoints
+        count = header.ncollected
+        cells = header.ncollected * header.npoints
         if header.flags & WdfFlags.Multitrack:
             raise InputError(f"It has several tracks, which cannot be read. {REMEDY}")
         if cells > (stored := sizes.get(b"DATA", 0) // 4):
             raise misread(f"{cells:,} values", f"{stored:,}")
         check_size(cells)
-        x, columns = file.xlist(), _origins(file, count) if b"ORGN" in sizes else {}
+        x = file.xlist()
+        columns = _origins(file, count) if b"ORGN" in sizes else {}
         spectra = [
             spectrum(
                 x,
@@ -54,14 +56,17 @@ def parse(path: Path) -> list[Spectrum]:
 
 def _block_sizes(path: Path) -> dict[bytes, int]:
     """The library would search for ever in a file with a block of no length."""
-    sizes, place, end = {}, 0, path.stat().st_size
+    sizes = {}
+    place = 0
+    end = path.stat().st_size
     with path.open("rb") as file:
         while place + BLOCK.size <= end:
             file.seek(place)
             name, _, size = BLOCK.unpack(file.read(BLOCK.size))
             if not BLOCK.size <= size <= end - place:
                 raise InputError(f"It is cut short, or is not in the Renishaw WDF format. {REMEDY}")
-            sizes[name], place = size - BLOCK.size, place + size
+            sizes[name] = size - BLOCK.size
+            place = place + size
     return sizes
 
 
@@ -72,7 +77,8 @@ def _origins(file: Any, count: int) -> dict[str, list[Any]]:
         if origin.dataunit.name == "FileTime":
             columns["time"] = [time_text(time) for time in origin[:count]]
         elif origin.datatype.name not in ("Flags", "Checksum"):
-            name, unit = origin.label or origin.datatype.name, UNITS.get(origin.dataunit.name)
+            name = origin.label or origin.datatype.name
+            unit = UNITS.get(origin.dataunit.name)
             columns[f"{name} ({unit})" if unit else name] = list(origin[:count])
     return columns
 

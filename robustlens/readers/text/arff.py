@@ -65,7 +65,8 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
 def _cells(line: str, number: int, zeros: list[str]) -> list[str]:
     values = [value for value in _VALUE.findall(line) if not value.startswith("%")]
     if values[:1] == ["{"] and values[-1] == "}":
-        places, cells = values[1:-1:2], list(zeros)
+        places = values[1:-1:2]
+        cells = list(zeros)
         if len(values) % 2 or not all(each.isdecimal() and float(each) < len(zeros) for each in places):
             raise InputError(f"Line {number} is no sparse row of {len(zeros)} attributes.")
         for place, value in zip(places, values[2:-1:2], strict=True):

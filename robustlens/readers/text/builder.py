@@ -35,7 +35,8 @@ class TableBuilder:
     def __init__(
         self, head: list[Record], options: ReadOptions, separator: str, labels: Collection[int] = ()
     ) -> None:
-        self._options, self._separator = options, separator
+        self._options = options
+        self._separator = separator
         self._structure = structure = find_structure(head, options, spaced=separator == " ")
         # An older model can know a name with its apostrophe.
         names = [name if name in options.variables else unguarded(name) for name in structure.names]
@@ -66,7 +67,8 @@ class TableBuilder:
             wanted = set(map(spelling, self._options.variables))
             numeric = np.array([spelling(name) in wanted for name in self.names])
             return np.flatnonzero(numeric & kept), np.flatnonzero(~numeric & kept)
-        numeric, textual = np.ones(self.width, bool), np.zeros(self.width, bool)
+        numeric = np.ones(self.width, bool)
+        textual = np.zeros(self.width, bool)
         for column, cells in enumerate(sample.T.tolist()):
             joined = "\0".join(cells)
             if not _PLAIN_CELLS.fullmatch(joined) or not joined.strip("\0"):
@@ -103,7 +105,8 @@ class TableBuilder:
     def _grid(self, records: list[Record]) -> Array:
         rows = []
         for record in self.sieve.samples(records):
-            cells, used = record.cells, record.used
+            cells = record.cells
+            used = record.used
             if used > self.width or (self._separator == " " and len(cells) < self.width):
                 raise InputError(
                     f"Line {record.line} has {used} cells, where the others have {self.width}. "
@@ -128,17 +131,21 @@ class TableBuilder:
 
     def take(self, last: bool = True) -> Reading:
         """The rows added since the last call, as a table."""
-        numbers, texts = self._numbers.take(), np.concatenate(self._texts)
+        numbers = self._numbers.take()
+        texts = np.concatenate(self._texts)
         self._texts = [texts[:0].copy()]
         self._taken += len(numbers)
         text = {j: _tidied(texts[:, place]) for place, j in enumerate(self.textual.tolist())}
-        notes, doubts = list(self._structure.notes), list(self._structure.doubts)
+        notes = list(self._structure.notes)
+        doubts = list(self._structure.doubts)
         notes += dropped_notes([self.names[column] for column in self._dropped])
-        count, ending = 0, self.sieve.ending()
+        count = 0
+        ending = self.sieve.ending()
         if last and text:
             count = summary_rows(next(iter(text.values())), notes, doubts)
             rows = slice(len(numbers) - count)
-            numbers, text = numbers[rows], {j: cells[rows] for j, cells in text.items()}
+            numbers = numbers[rows]
+            text = {j: cells[rows] for j, cells in text.items()}
         numeric = self._settle_columns(numbers, text, notes)
         places = np.searchsorted(self.numeric, numeric)
         numbers = numbers if len(places) == numbers.shape[1] else numbers.take(places, axis=1)
@@ -147,7 +154,8 @@ class TableBuilder:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
         if self.sieve.skipped:
             notes.append(f"Skipped as no sample: line {listed(self.sieve.skipped, 4)}.")
-        kept, units = sorted({*numeric, *text}), map(clean_name, self._structure.units)
+        kept = sorted({*numeric, *text})
+        units = map(clean_name, self._structure.units)
         table = Table(
             name="",
             columns=tuple(self.names[j] for j in kept),
@@ -179,9 +187,13 @@ class TableBuilder:
         """Decide the columns that were read both ways. Returns the numeric ones, and prunes `text`."""
         if self._options.variables:
             return self.numeric.tolist()
-        numeric, empty, codes, worded = dict.fromkeys(self.numeric.tolist()), [], [], []
+        numeric = dict.fromkeys(self.numeric.tolist())
+        empty = []
+        codes = []
+        worded = []
         for column in sorted({0, *text}.difference(self._dropped)):
-            name, cells = self.names[column], text.get(column)
+            name = self.names[column]
+            cells = text.get(column)
             values = numbers[:, np.searchsorted(self.numeric, column)] if column in numeric else np.zeros(0)
             present = np.count_nonzero(~np.isnan(values))
             if column == 0 and is_counter(self._structure.names[0], values, any(self._structure.names)):

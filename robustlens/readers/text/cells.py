@@ -76,7 +76,8 @@ def _read_spelled(text: str) -> Cell:
             return None
         return float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + f"e{power}")
 
-    point, comma = value(_WITH_POINT, "."), value(_WITH_COMMA, ",")
+    point = value(_WITH_POINT, ".")
+    comma = value(_WITH_COMMA, ",")
     if point is None and comma is None:
         return Cell(Kind.WORD)
     if not isfinite(point or comma or 0):

@@ -26,7 +26,9 @@ from robustlens.readers.text.structure import Record
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _OPENING_QUOTE = re.compile(r'(?:^|[,;|\s])"')
-HEAD_LETTERS, GRID_LETTERS, GRID_LINES = 1 << 20, 1 << 22, 5000
+HEAD_LETTERS = 1 << 20
+GRID_LETTERS = 1 << 22
+GRID_LINES = 5000
 ROOM_TO_SPARE = 1.5  # later lines may be shorter than the first
 
 
@@ -147,7 +149,8 @@ def split_lines(
         numbered = enumerate(lines, before + 1)
         records = [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
         return records, before + len(lines)
-    reader, records = _split(chain(lines, rest), separator, strict=True), []
+    reader = _split(chain(lines, rest), separator, strict=True)
+    records = []
     while reader.line_num < len(lines):
         line = before + reader.line_num + 1
         try:

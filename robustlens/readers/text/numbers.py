@@ -22,7 +22,9 @@ class NumberReader:
     """The decimal mark is settled from a sample: by each column's own cells, else by the whole file's."""
 
     def __init__(self, sample: Array, names: Sequence[str], options: ReadOptions, separator: str) -> None:
-        self._names, self._options, self._typed = names, options, bool(separator)
+        self._names = names
+        self._options = options
+        self._typed = bool(separator)
         self.comma = np.full(len(names), options.decimal == "comma")
         self.counts: dict[Kind, Counter[int]] = defaultdict(Counter)
         self.question = ""
@@ -40,7 +42,9 @@ class NumberReader:
         if not commas and separator != ";":
             return
         sample = sample[: max(3, MOST_EXAMINED // max(sample.shape[1], 1))]
-        points, others, unsure = np.zeros(len(self._names)), np.zeros(len(self._names)), {}
+        points = np.zeros(len(self._names))
+        others = np.zeros(len(self._names))
+        unsure = {}
         for (_, column), text in np.ndenumerate(sample):
             cell = read_cell(text)
             points[column] += cell.point is not None and cell.comma is None
@@ -67,7 +71,8 @@ class NumberReader:
         """`cells` holds strings, in the given columns."""
         import pandas as pd
 
-        plain, comma = cells, self.comma[columns]
+        plain = cells
+        comma = self.comma[columns]
         if comma.any():
             plain = cells.copy()
             swapped = "\0".join(cells[:, comma].ravel().tolist()).translate(_SWAP_MARKS).split("\0")
@@ -113,7 +118,9 @@ class NumberReader:
         self, numbers: Array, columns: list[int], also_text: Iterable[int]
     ) -> tuple[list[str], list[str]]:
         """Notes and doubts on the columns that turned out numeric. One that is also text has lost nothing."""
-        kept, notes, doubts = set(columns).difference(also_text), [], list(self.doubts)
+        kept = set(columns).difference(also_text)
+        notes = []
+        doubts = list(self.doubts)
 
         if self._late:
             doubts.append(

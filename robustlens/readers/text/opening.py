@@ -11,7 +11,8 @@ from algorithms import InputError
 from robustlens.data.source import ENCODINGS, ReadOptions
 from robustlens.readers.reading import refusing_damage
 
-ENCODING_BYTES, MOST_UNPACKED_BYTES = 1 << 23, 3_000_000_000
+ENCODING_BYTES = 1 << 23
+MOST_UNPACKED_BYTES = 3_000_000_000
 BINARY = "It is not a text file: it is binary, of an unknown kind, or damaged. Export it again, as CSV."
 # UTF-16 has two byte orders, so even when it is chosen there is something to detect.
 _CANDIDATES = {
@@ -32,7 +33,8 @@ def opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, i
         yield StringIO(source, newline=None), len(source), []
         return
     packed = is_gzip(source)
-    size, encoding = _unpacked_size(source) if packed else source.stat().st_size, options.encoding
+    size = _unpacked_size(source) if packed else source.stat().st_size
+    encoding = options.encoding
     with gzip.open(source) if packed else source.open("rb") as raw:
         if encoding in _CANDIDATES:
             encoding = _detected(raw.read(ENCODING_BYTES), _CANDIDATES[encoding])

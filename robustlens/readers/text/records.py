@@ -62,7 +62,8 @@ def _built(
 ) -> Reading:
     check_size(sum(len(record.cells) for record in records))
     width = max((len(record.cells) for record in records), default=1) or 1
-    head, step = min(HEAD_RECORDS, max(12, 4 * BLOCK_CELLS // width)), max(1, BLOCK_CELLS // width)
+    head = min(HEAD_RECORDS, max(12, 4 * BLOCK_CELLS // width))
+    step = max(1, BLOCK_CELLS // width)
     head += sum(record.line < options.header for record in records) if options.header else 0
     builder = TableBuilder(records[:head], options, separator, labels)
     for start in range(head, len(records), step):

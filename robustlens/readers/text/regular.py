@@ -145,7 +145,8 @@ def _census(data: bytes | mmap, start: int, separator: str) -> Census:
     """All in one pass through memory, and many times as fast as bytes.count."""
 
     def count(piece: slice) -> list[int]:
-        begin, end = start + piece.start, start + piece.stop
+        begin = start + piece.start
+        end = start + piece.stop
         codes = np.frombuffer(data, np.uint8, end - begin, begin)
 
         def places(letter: str) -> Array:

@@ -8,7 +8,8 @@ from algorithms.numerics.blocks import blockwise
 
 class Rows:
     def __init__(self, width: int) -> None:
-        self._room, self._count = np.empty((0, width)), 0
+        self._room = np.empty((0, width))
+        self._count = 0
 
     def __len__(self) -> int:
         return self._count
@@ -30,7 +31,9 @@ class Rows:
 
     def take(self) -> Array:
         self._resize(self._count)
-        taken, self._room, self._count = self._room, np.empty((0, self._room.shape[1])), 0
+        taken = self._room
+        self._room = np.empty((0, self._room.shape[1]))
+        self._count = 0
         return taken
 
     def _resize(self, rows: int) -> None:

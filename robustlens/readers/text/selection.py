@@ -34,7 +34,9 @@ class Shortened(TextIOBase):
     """A text that ends after so many more lines."""
 
     def __init__(self, file: TextIO, lines: int) -> None:
-        self._file, self._left, self._excess = file, lines, ""
+        self._file = file
+        self._left = lines
+        self._excess = ""
 
     def read(self, size: int | None = -1) -> str:
         return self._within(self._file.read(size or -1)) if self._left else ""
@@ -47,7 +49,8 @@ class Shortened(TextIOBase):
 
     def _within(self, text: str) -> str:
         if (count := text.count("\n")) >= self._left:
-            self._excess, count = text.split("\n", self._left)[-1], self._left
+            self._excess = text.split("\n", self._left)[-1]
+            count = self._left
             text = text[: len(text) - len(self._excess)]
         self._left -= count
         return text

@@ -19,7 +19,9 @@ class Sieve:
     """Each line that it is shown is a sample, blank or skipped, until the table ends."""
 
     def __init__(self, structure: Structure, may_stop: bool, words_are_data: bool = False) -> None:
-        self._structure, self._may_stop, self._words_are_data = structure, may_stop, words_are_data
+        self._structure = structure
+        self._may_stop = may_stop
+        self._words_are_data = words_are_data
         self.width = len(structure.names)
         self.named = Record(0, structure.names).used or self.width
         self._usual = median_low(_filled(record) for record in structure.body[:9])
@@ -66,12 +68,14 @@ class Sieve:
         return {doubt: Remedy(f"Read from line {self.rest.line}", changes)}
 
     def _stop(self, record: Record) -> None:
-        self.stopped_at, self.rest = record.line, record
+        self.stopped_at = record.line
+        self.rest = record
         while self.skipped and self.skipped[-1].line > self.latest[-1]:
             self.rest = self.skipped.pop()
 
     def _begins_other(self, records: list[Record], index: int, apart: bool) -> bool:
-        record, apart = records[index], apart and not self._spaced_out
+        record = records[index]
+        apart = apart and not self._spaced_out
         if not apart and is_number(record.cells[record.used - 1]):
             return False
         later = (records[at] for at in range(index + 1, len(records)) if records[at].used)
@@ -101,7 +105,9 @@ class Sieve:
         )
 
     def _repeats_header(self, record: Record) -> bool:
-        cells, names, used = record.cells, self._structure.names, record.used
+        cells = record.cells
+        names = self._structure.names
+        used = record.used
         if cells == self._structure.units:
             return True
         return (

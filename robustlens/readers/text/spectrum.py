@@ -51,8 +51,10 @@ def spectra(path: Path, options: ReadOptions, could_be_table: bool = False) -> l
         return []
     if reading.question:
         raise Question(f"In {path.name}, {reading.question} Choose the decimal mark.")
-    chosen, rows = _value_column(names, offered, options), rows[np.argsort(positions)]
-    values, notes = columns[chosen][rows], _remarks(reading)
+    chosen = _value_column(names, offered, options)
+    rows = rows[np.argsort(positions)]
+    values = columns[chosen][rows]
+    notes = _remarks(reading)
     return [Spectrum(columns[axis][rows], values, notes, offered=tuple(offered), column=chosen)]
 
 

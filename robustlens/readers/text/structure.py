@@ -21,7 +21,8 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[/%°‰].*|-+|units?|pp[mbt]|[mµμnkc]?(?:g|m|l|s|mol)|mV|kV|mL|wt|a\.?u\.?|cps|counts|abs|cm-1|Hz|[kM]?Pa"
 )
 # The second and third lines of Orange's header: each column's type or levels, and its role.
-_ORANGE_NUMBER, _ORANGE_LABEL = ("c", "continuous"), ("d", "discrete", "s", "string", "text", "t", "time")
+_ORANGE_NUMBER = ("c", "continuous")
+_ORANGE_LABEL = ("d", "discrete", "s", "string", "text", "t", "time")
 _ORANGE_ROLES = {"class", "meta", "ignore", "weight", "c", "m", "i", "w"}
 
 
@@ -80,14 +81,16 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
     structure = Structure([], records[start:])
     skipped = records[: start if at is None else at]
     if at is not None:
-        structure.header, structure.above = records[at].line, [records[at]]
+        structure.header = records[at].line
+        structure.above = [records[at]]
         while start < glance.first and (glance.wordy[start] or _holds_only_units(records[start])):
             if structure.units:
                 skipped.append(structure.body[0])
             else:
                 structure.above.append(structure.body[0])
             structure.units = structure.units or structure.body[0].cells
-            structure.body, start = structure.body[1:], start + 1
+            structure.body = structure.body[1:]
+            start = start + 1
         structure.names = [clean_name(cell) for cell in _uncommented(records[at].cells, spaced)]
         _fit_names(structure, glance.width, records[at].line)
     else:
@@ -151,7 +154,8 @@ class _Glance:
             [[read_cell(r.cells[j]).kind if j < len(r.cells) else 0 for j in columns] for r in records]
         )
         kinds[:top] = Kind.EMPTY
-        numbers, words = kinds >= Kind.NUMBER, kinds == Kind.WORD
+        numbers = kinds >= Kind.NUMBER
+        words = kinds == Kind.WORD
         counts = numbers.sum(axis=1)
         # The second largest count, so that one overlong row does not make all others look sparse.
         self.dense = counts > (np.sort(counts)[-2] if np.count_nonzero(counts) > 3 else counts.max()) / 2
@@ -180,7 +184,8 @@ class _Glance:
         return int(np.flatnonzero(self.dense)[np.argmax(sizes[runs] >= min(3, sizes.max()))])
 
     def header(self, spaced: bool) -> int | None:
-        first, records = self.first, self._records
+        first = self.first
+        records = self._records
         if not self.dense.any() or (is_axis(self._numbers(first)) and not is_axis(self._numbers(first + 1))):
             return first
         candidates = [
@@ -202,7 +207,8 @@ class _Glance:
 
     def _names_by_numbers(self, index: int) -> bool:
         """A few wavelengths or years, or pandas' 0, 1, 2."""
-        numbers, corner = self._numbers(index), self._records[index].cells[0].strip()
+        numbers = self._numbers(index)
+        corner = self._records[index].cells[0].strip()
         steps = np.diff(numbers)
         even = (
             len(steps) > 1

@@ -5,7 +5,8 @@ import re
 from algorithms.numerics.arrays import Array
 from robustlens.wording import listed
 
-LONGEST_FOOTER, MOST_SEARCHED = 12, 20_000
+LONGEST_FOOTER = 12
+MOST_SEARCHED = 20_000
 
 _SUMMARY = re.compile(
     r"(?i)(?:% ?)?(?:grand |sub)?(?:mean|average|avg|median|sum|totals?|count|min|max|minimum|maximum|lod|loq"

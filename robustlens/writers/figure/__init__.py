@@ -51,7 +51,8 @@ def rendered(plot: Plot, kind: str = "png", page: Page = USUAL_PAGE) -> bytes:
     with _one_at_a_time, matplotlib.rc_context(_settings(plot, page)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("ignore", "constrained_layout not applied")
-        figure, buffer = _drawn(plot, page), BytesIO()
+        figure = _drawn(plot, page)
+        buffer = BytesIO()
         if kind in PICTURES:
             # A hair more, since matplotlib rounds the pixels down.
             figure.set(dpi=page.dpi, size_inches=(np.array(page.pixels(plot)) + 1e-3) / page.dpi)
@@ -79,7 +80,8 @@ def _drawn(plot: Plot, page: Page) -> Figure:
     width, height = page.millimetres(plot)
     figure = Figure((width / MM_PER_INCH, height / MM_PER_INCH), dpi=72, layout="constrained")
     FigureCanvasAgg(figure)
-    axes, inks = figure.add_subplot(), Inks(plot, page.grey)
+    axes = figure.add_subplot()
+    inks = Inks(plot, page.grey)
     for layer in plot.layers:
         draw_layer(axes, layer, plot, inks)
     draw_frame(axes, plot)

@@ -72,7 +72,8 @@ def fit_names(axes: Axes, plot: Plot) -> None:
 
 
 def write_titles(axes: Axes, plot: Plot) -> None:
-    (width, height), box = axes.figure.bbox.size, axes.bbox
+    (width, height) = axes.figure.bbox.size
+    box = axes.bbox
     across, up = (
         2 * min(mid, end - mid)
         for mid, end in ((box.x0 + box.width / 2, width), (box.y0 + box.height / 2, height))

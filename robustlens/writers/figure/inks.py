@@ -13,7 +13,9 @@ from robustlens.plots.looks import RAMP
 from robustlens.plots.spec import GREY, Picture, Plot, colored
 
 # Few, since the eye matches few; none is near the grey that plots use for what is missing or left out.
-PALE, DARK, BLACK = "0.8", "0.33", "0"
+PALE = "0.8"
+DARK = "0.33"
+BLACK = "0"
 TONES = (PALE, BLACK, DARK, BLACK, PALE, DARK)
 FILLS = ("full", "left", "bottom", "right", "top")
 HATCHES = ("", "//////", "......", "xxxxxx", "||||||")
@@ -44,7 +46,8 @@ class Inks:
         self.grey = grey
         self._greys = dict(zip(RAMP, (Ink(str(t)) for t in np.linspace(0.95, 0, len(RAMP))), strict=True))
         self._greys[GREY] = Ink("0.58")
-        tones, used = cycle(TONES), Counter[tuple[str, str]]()
+        tones = cycle(TONES)
+        used = Counter[tuple[str, str]]()
         for entry in plot.legend():
             if entry.color not in self._greys and len(set(to_rgb(entry.color))) > 1:
                 look = next(tones), entry.symbol

@@ -32,8 +32,8 @@ from robustlens.writers.figure.words import placed, printable
 MARKERS = {"circle": "o", "diamond": "D", "square": "s", "triangle": "^", "star": "*", "cross": "X"}
 GAP: dict[str, Any] = {"linestyle": "none", "marker": "x", "markersize": 3, "color": "black", "mew": 0.6}
 LINES = {"dashes": "--", "dots": ":"}
-# Beyond this, points go into vector files as one image; and beyond the second, the regular ones are thinned.
-MOST_VECTOR_POINTS, MOST_POINTS = 5000, 100_000
+MOST_VECTOR_POINTS = 5000  # beyond this, points go into vector files as one image
+MOST_POINTS = 100_000  # beyond this, the regular ones are thinned
 
 
 def draw_layer(axes: Axes, layer: Layer, plot: Plot, inks: Inks) -> None:
@@ -58,10 +58,8 @@ def draw_layer(axes: Axes, layer: Layer, plot: Plot, inks: Inks) -> None:
             bars = axes.barh if layer.horizontal else axes.bar
             bars(layer.x, layer.heights, layer.width, **_area(inks[layer.color]))
         case Guide():
-            line, color = (
-                axes.axvline if layer.vertical else axes.axhline,
-                inks[layer.color or "0.4"].line_color,
-            )
+            line = axes.axvline if layer.vertical else axes.axhline
+            color = inks[layer.color or "0.4"].line_color
             line(placed(layer.value, plot), color=color, linestyle="--", linewidth=0.8, zorder=1.5)
         case Picture():
             height, width = layer.pixels.shape[:2]
@@ -89,7 +87,8 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
     groups, sizes = np.unique(cloud.groups[rows], return_counts=True)
     for group in groups[np.argsort(-sizes, kind="stable")]:  # the few lie on top of the many
         members = rows[cloud.groups[rows] == group]
-        x, y = placed(cloud.x[members], plot), placed(cloud.y[members], plot)
+        x = placed(cloud.x[members], plot)
+        y = placed(cloud.y[members], plot)
         _dots(axes, x, y, cloud.styles[group], len(rows), inks)
 
 
@@ -115,7 +114,8 @@ def _dots(axes: Axes, x: Array, y: Array, style: Style, crowd: int, inks: Inks) 
 
 
 def _marker(style: Style, size: float, inks: Inks) -> dict[str, Any]:
-    ink, size = inks[style.color], size * rcParams["font.size"] / 9
+    ink = inks[style.color]
+    size = size * rcParams["font.size"] / 9
     rim = size / 14 if inks.grey else 0
     return {
         "linestyle": "none",

@@ -20,7 +20,9 @@ def test_the_lowest_error_is_at_the_true_rank(case):
 
 
 def test_it_equals_leaving_out_each_cell_in_turn():
-    X, press, plain = of_rank(21, 5, 2), 0, 0
+    X = of_rank(21, 5, 2)
+    press = 0
+    plain = 0
     for fold in np.array_split(np.random.default_rng(1).permutation(21), FOLDS):
         Z = X - np.delete(X, fold, axis=0).mean(axis=0)
         P = np.linalg.svd(np.delete(Z, fold, axis=0))[2][:2].T

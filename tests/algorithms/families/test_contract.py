@@ -27,7 +27,8 @@ def test_scikit_learns_checks(method):
 
 def test_the_same_seed_gives_the_same_result_whether_watched_or_not(method):
     X = near_plane(outliers=10)
-    first, second = method().fit(X), method().fit(X, progress=lambda report: None)
+    first = method().fit(X)
+    second = method().fit(X, progress=lambda report: None)
     assert np.array_equal(first.components_, second.components_)
     assert np.array_equal(first.severity_, second.severity_)
 
@@ -40,7 +41,8 @@ def test_training_rows_are_judged_as_they_would_be_later(method):
 
 
 def test_iterations_are_previewed_and_every_report_can_cancel(method):
-    X, reports = near_plane(), []
+    X = near_plane()
+    reports = []
     method(n_components=2).fit(X, progress=reports.append)
     assert [report.preview.scores.shape for report in reports if report.preview][-1] == (200, 2)
     for last in (0, len(reports) // 2, len(reports) - 1):

@@ -85,7 +85,8 @@ def test_a_cloned_pipeline_gives_a_labelled_table(table):
 
 def test_scores_map_back_to_the_variables():
     X = near_plane() * [1, 10, 100, 1, 1, 1] + 50
-    ours, theirs = PCA(n_components=2).fit(X), decomposition.PCA(2).fit(X)
+    ours = PCA(n_components=2).fit(X)
+    theirs = decomposition.PCA(2).fit(X)
     assert np.allclose(
         ours.inverse_transform(ours.transform(X)), theirs.inverse_transform(theirs.transform(X))
     )

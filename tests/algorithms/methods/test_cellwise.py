@@ -19,15 +19,18 @@ def low_rank(n=150, p=30, k=2, noise=0.2, seed=0):
 def test_a_cell_is_predicted_by_its_conditional_distribution():
     rng = np.random.default_rng(0)
     factors = Factors(rng.normal(size=7), rng.normal(size=(7, 3)), rng.uniform(0.1, 1, 7))
-    y, kept = rng.normal(size=(1, 7)), np.array([[1, 1, 0, 1, 1, 0, 1]], dtype=bool)
-    found, d = factors.predict(y, kept), y[0] - factors.mean
+    y = rng.normal(size=(1, 7))
+    kept = np.array([[1, 1, 0, 1, 1, 0, 1]], dtype=bool)
+    found = factors.predict(y, kept)
+    d = y[0] - factors.mean
     covariance = factors.B @ factors.B.T + np.diag(factors.v)
     for j in range(7):
         others = kept[0] & (np.arange(7) != j)
         slopes = np.linalg.solve(covariance[others][:, others], covariance[others, j])
         assert found.E[0, j] == pytest.approx(d[j] - slopes @ d[others])
         assert found.S[0, j] == pytest.approx(covariance[j, j] - slopes @ covariance[others, j])
-    part, d = covariance[kept[0]][:, kept[0]], d[kept[0]]
+    part = covariance[kept[0]][:, kept[0]]
+    d = d[kept[0]]
     wanted = d @ np.linalg.solve(part, d) + np.linalg.slogdet(part)[1]
     assert factors.deviance(found, kept) == pytest.approx([wanted])
 
@@ -79,7 +82,8 @@ def test_one_step_above_a_detection_limit_is_no_error():
 def test_an_empty_row_or_column_flags_nothing():
     X, loadings, _ = low_rank()
     new = X[:20] + 1000 * (np.arange(30) == 0)
-    X[3], X[:, 0] = np.nan, np.nan
+    X[3] = np.nan
+    X[:, 0] = np.nan
     model = CellwisePCA(n_components=2).fit(X)
     assert np.isfinite(model.expected_).all() and not model.outliers_[3]
     assert angle(model.components_[:, 1:], loadings[:, 1:]) < 2

@@ -46,7 +46,8 @@ def test_lpp_l1_reports_the_dense_objective():
 
 def test_literal_lpp_mcc_is_stationary_for_the_dense_correntropy():
     X = near_plane(p=3)
-    S, model = dense_graph(X), LPPMCC(n_components=1, form="literal").fit(X)
+    S = dense_graph(X)
+    model = LPPMCC(n_components=1, form="literal").fit(X)
 
     def lowest(weights):
         return np.linalg.eigh(X.T @ (np.diag(weights.sum(axis=1)) - weights) @ X)[1][:, :1]
@@ -70,7 +71,8 @@ def test_lpp_mcc_uncovers_hidden_clusters_and_ignores_a_disconnected_clump():
 @pytest.mark.parametrize("method", [LPP, LPPL1, LPPMCC])
 def test_repeated_wide_rows_change_nothing(method):
     X = near_plane(30, 80)
-    once, twice = method().fit(X), method().fit(np.repeat(X, 2, axis=0), progress=lambda _: None)
+    once = method().fit(X)
+    twice = method().fit(np.repeat(X, 2, axis=0), progress=lambda _: None)
     assert twice.components_ == pytest.approx(once.components_)
     assert twice.severity_[1::2] == pytest.approx(once.severity_)
 

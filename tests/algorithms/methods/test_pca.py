@@ -10,7 +10,8 @@ from tests.samples import angle, near_plane
 @pytest.mark.parametrize("shape", [(100, 6), (20, 300)])
 def test_pca_equals_scikit_learns(shape):
     X = near_plane(*shape)
-    ours, theirs = PCA(n_components=3).fit(X), decomposition.PCA(3, svd_solver="full").fit(X)
+    ours = PCA(n_components=3).fit(X)
+    theirs = decomposition.PCA(3, svd_solver="full").fit(X)
     assert ours.components_ == pytest.approx(theirs.components_, abs=1e-8)
     assert ours.explained_variance_ == pytest.approx(theirs.explained_variance_)
     assert ours.explained_variance_ratio_ == pytest.approx(theirs.explained_variance_ratio_)
@@ -29,7 +30,8 @@ def test_severity_follows_the_textbook_cutoffs():
 @pytest.mark.parametrize("shape", [(200, 6), (40, 150), (25_000, 5)])
 def test_robpca_finds_the_plane_that_outliers_turn_pca_from(shape):
     moved = shape[0] // 5
-    X, plane = near_plane(*shape, outliers=moved), np.eye(shape[1])[:2]
+    X = near_plane(*shape, outliers=moved)
+    plane = np.eye(shape[1])[:2]
     robust = ROBPCA(n_components=2).fit(X)
     assert angle(robust.components_, plane) < 20 < angle(PCA(n_components=2).fit(X).components_, plane)
     assert robust.outliers_[:moved].all() and robust.outliers_[moved:].mean() < 0.15

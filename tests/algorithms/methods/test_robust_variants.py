@@ -29,13 +29,15 @@ def test_projection_pursuit_reaches_the_spread_of_a_dense_search(name, spread):
 
 def test_pca_l1_reaches_the_maximum_of_a_dense_search():
     X = near_plane(80)[:, :2]
-    Z, model = X - X.mean(axis=0), PCAL1(n_components=1).fit(X)
+    Z = X - X.mean(axis=0)
+    model = PCAL1(n_components=1).fit(X)
     assert model.objective_[-1] == pytest.approx(np.abs(Z @ CIRCLE.T).sum(axis=0).max(), rel=1e-3)
 
 
 def test_pca_mcc_is_the_weighted_pca_of_its_own_weights():
     X = near_plane() + np.random.default_rng(1).normal(size=(200, 6)) * 6 * (np.arange(200) < 30)[:, None]
-    model, start = PCAMCC(n_components=2).fit(X), PCA(n_components=2).fit(X)
+    model = PCAMCC(n_components=2).fit(X)
+    start = PCA(n_components=2).fit(X)
     weights = np.exp(-(model.fit_.distances[:, 1] ** 2) / (2 * np.median(start.fit_.distances[:, 1] ** 2)))
     assert angle(model.components_, np.linalg.eigh(np.cov(X.T, aweights=weights))[1].T[-2:]) < 0.1
     assert np.all(np.diff(model.objective_) >= 0)

@@ -18,7 +18,8 @@ def test_median_and_mad_equal_numpys_and_scipys(values):
 
 @pytest.mark.parametrize("wild", [20, 1e12])
 def test_univariate_mcd_equals_a_search_of_all_windows(wild):
-    values, h = np.r_[np.random.default_rng(0).normal(size=40), -wild, wild, wild], 32
+    values = np.r_[np.random.default_rng(0).normal(size=40), -wild, wild, wild]
+    h = 32
     window = min(np.lib.stride_tricks.sliding_window_view(np.sort(values), h), key=np.var)
     share = h / len(values)
     scale = window.std(ddof=1) * np.sqrt(share / stats.chi2.cdf(stats.chi2.ppf(share, 1), 3))

@@ -10,7 +10,8 @@ from algorithms.robust.mcd import reweighted_mcd, subset_size
 @pytest.mark.parametrize("seed", range(3))
 def test_the_determinant_is_that_of_an_exhaustive_search(seed):
     rng = np.random.default_rng(seed)
-    X, found = rng.standard_t(2, size=(13, 2)), []
+    X = rng.standard_t(2, size=(13, 2))
+    found = []
     lowest = min(np.linalg.det(np.cov(X[list(rows)].T, bias=True)) for rows in combinations(range(13), 8))
     reweighted_mcd(X, 8, 100, rng, Reporter(), lambda mean, covariance, objective: found.append(objective))
     assert found[-1] == pytest.approx(np.log(lowest))

@@ -37,7 +37,9 @@ def test_qn_is_unbiased_for_a_gaussian_of_any_size(n):
 @given(series)
 def test_medcouple_equals_its_definition(x):
     z = np.sort(x) - np.median(x)
-    upper, lower, ties = z[z >= 0][:, None], z[z <= 0], np.count_nonzero(z == 0)
+    upper = z[z >= 0][:, None]
+    lower = z[z <= 0]
+    ties = np.count_nonzero(z == 0)
     kernel = (upper + lower) / np.where(upper == lower, 1, upper - lower)
     kernel[:ties, len(lower) - ties :] = np.sign(np.add.outer(np.arange(ties), np.arange(ties)) - ties + 1)
     assert medcouple(x) == pytest.approx(np.median(kernel), abs=1e-9)

@@ -112,7 +112,8 @@ def test_awkward_data(method, parameters, form, shape, power, scale, k, seed):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("power", [-150, 150])
 def test_the_unit_of_measurement_changes_no_verdict(method, power):
-    X, recipe = near_plane(60, outliers=4), Recipe(method=method, parameters={"n_components": 2})
+    X = near_plane(60, outliers=4)
+    recipe = Recipe(method=method, parameters={"n_components": 2})
     usual, extreme = (execute(dataset_of(X * unit), recipe) for unit in (1, 10.0**power))
     assert np.array_equal(usual.verdicts, extreme.verdicts)
 

@@ -10,7 +10,8 @@ SETTINGS = {"by": "kind", "n_components": 2, "scale": "none"}
 
 def woods():
     """Three kinds with planes of their own. The first oak is really an ash, and the yews are too few."""
-    rng, sizes = np.random.default_rng(0), {"oak": 120, "ash": 60, "elm": 40, "yew": 4}
+    rng = np.random.default_rng(0)
+    sizes = {"oak": 120, "ash": 60, "elm": 40, "yew": 4}
     parts = [
         rng.normal(size=(n, 2)) @ rng.normal(size=(2, 8))
         + 0.2 * rng.normal(size=(n, 8))

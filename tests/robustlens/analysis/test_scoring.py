@@ -67,7 +67,8 @@ def test_the_rule_for_detection_limits_is_part_of_the_model(judge, assay_file):
 
 def test_wavelengths_match_however_they_are_spelt(judge, tmp_path):
     spectra().to_csv(tmp_path / "in.csv", index=False)
-    scored, new = judge(tmp_path / "in.csv"), spectra(5, seed=1)
+    scored = judge(tmp_path / "in.csv")
+    new = spectra(5, seed=1)
     for spell in ("{}.0", "X{}"):
         other = new.rename(columns={name: spell.format(name) for name in new.columns[1:]})
         assert scored(other).severity.tolist() == scored(new).severity.tolist()
@@ -87,11 +88,15 @@ def test_new_images_take_the_size_and_colours_of_the_model(judge, tmp_path):
 def test_a_file_read_in_pieces_gives_the_result_of_a_whole_one(
     suffix, judge, assay_file, tmp_path, monkeypatch
 ):
-    scored, new = judge(assay_file), pd.concat([assay().drop(columns="sample")] * 30, ignore_index=True)
-    new.loc[[5, 1400], "K"], new.loc[[7, 1300], "Na"], new.loc[1450, "Na":] = np.nan, np.inf, np.nan
+    scored = judge(assay_file)
+    new = pd.concat([assay().drop(columns="sample")] * 30, ignore_index=True)
+    new.loc[[5, 1400], "K"] = np.nan
+    new.loc[[7, 1300], "Na"] = np.inf
+    new.loc[1450, "Na":] = np.nan
     path = tmp_path / f"long{suffix}"
     getattr(new, f"to_{suffix[1:]}")(path, index=False)
-    whole, facts = scored(path), json.loads((tmp_path / "out" / "summary.json").read_text())
+    whole = scored(path)
+    facts = json.loads((tmp_path / "out" / "summary.json").read_text())
     monkeypatch.setattr("robustlens.readers.PIECE_CELLS", 600)
     monkeypatch.setattr("robustlens.readers.text.regular.BLOCK_LETTERS", 3000)
     pd.testing.assert_frame_equal(scored(path), whole)

@@ -120,7 +120,8 @@ def test_a_wrong_cell_is_found_with_one_dimension_left_for_the_residual(column):
 
 def test_typing_errors_are_named_with_their_samples(command, tmp_path):
     table = assay().astype(str)
-    table.loc[4, "Na"], table.loc[8, "Ca"] = "4O.5", "61 mg/L"
+    table.loc[4, "Na"] = "4O.5"
+    table.loc[8, "Ca"] = "61 mg/L"
     table.to_csv(tmp_path / "a.csv", index=False)
     printed = command("fit", tmp_path / "a.csv", "--out", tmp_path)[1]
     assert "4O.5; 61 mg/L" in printed and "2 samples (R05 and R09)" in printed
@@ -151,7 +152,8 @@ def test_runs_of_different_derivatives_have_no_angle_and_say_how_they_differ():
 
 
 def test_a_choice_of_groups_keeps_an_exclusion_whose_reason_reads_like_its_own():
-    dataset, own = dataset_of(assay()), {0: "kiln is cracked", 1: "kiln is Århus"}
+    dataset = dataset_of(assay())
+    own = {0: "kiln is cracked", 1: "kiln is Århus"}
     within = excluding_groups(execute(dataset, Recipe(excluded=own)), "kiln", {"Århus"})
     assert len(within.excluded) == 26
     assert excluding_groups(execute(dataset, within), "kiln", {"Århus", "Mérida"}).excluded == own

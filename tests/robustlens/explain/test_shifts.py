@@ -75,9 +75,11 @@ def test_dates_are_the_label_only_if_nothing_else_serves():
 
 @pytest.mark.parametrize(("n", "start"), [(300, 160), (300, 280), (9000, 5003)])
 def test_a_shift_is_dated_in_shuffled_rows_with_gaps_and_a_wild_value(n, start):
-    X, order = noise(n), np.random.default_rng(1).permutation(n)
+    X = noise(n)
+    order = np.random.default_rng(1).permutation(n)
     X[start:, 2] += 12
-    X[5, 2], X[10:20, 2] = 1e6, np.nan
+    X[5, 2] = 1e6
+    X[10:20, 2] = np.nan
     found = shift(fitted(X[order], np.array(stamps(n))[order].tolist(), time="time"))
     assert (order[found.row], found.when, found.variables) == (start, stamps(n)[start], ("V3",))
     assert sorted(order[found.rows]) == list(range(start, n))
@@ -90,7 +92,8 @@ def test_a_wild_value_in_a_steady_process_is_no_shift():
 
 
 def test_known_good_folds_follow_the_times_and_not_the_rows():
-    X, order = noise(100).cumsum(axis=0), np.random.default_rng(1).permutation(100)
+    X = noise(100).cumsum(axis=0)
+    order = np.random.default_rng(1).permutation(100)
     run = fitted(X, stamps(100), known_good=True)
     mixed = fitted(X[order], np.array(stamps(100))[order].tolist(), known_good=True, time="time")
     np.testing.assert_allclose(mixed.distances, run.distances[order])

@@ -54,7 +54,8 @@ def test_one_wrong_cell_is_told_from_an_odd_row():
 
 
 def test_the_cellwise_method_is_offered_for_scattered_cells_only():
-    cells, rows = TRUE.copy(), TRUE.copy()
+    cells = TRUE.copy()
+    rows = TRUE.copy()
     cells[np.arange(12), np.arange(12)] += 8
     rows[:12] += 4 * (-1) ** np.arange(12)
     assert [note.remedy for note in cellwise_notes(fitted(cells))] == ["cellwise"]
@@ -67,7 +68,8 @@ def test_a_workbook_colours_and_lists_exactly_what_changed(tmp_path):
     run = fitted(X, missing=(-999,), edits=(Edit(4, "V1", 70, "measured again"),))
     path = exported(run, "corrected", tmp_path / "c.xlsx")
     table, listed = pd.read_excel(path, ["samples", "changes"], engine="calamine").values()
-    table, listed = table.to_numpy(), listed.set_index("row")
+    table = table.to_numpy()
+    listed = listed.set_index("row")
     assert table[4, 0] == 70 and table[[6, 2], [3, 1]] == pytest.approx(TRUE[[6, 2], [3, 1]], abs=1)
     assert list(listed.why[[3, 5, 7]]) == ["missing filled", "edited: measured again", "suspect replaced"]
     page = ElementTree.fromstring(ZipFile(path).read("xl/worksheets/sheet1.xml"))

@@ -30,7 +30,8 @@ def table_file(path, n, odd=()):
 
 
 def test_several_files_have_a_digest_each_and_one_over_all(tmp_path):
-    b, a = table_file(tmp_path / "b.csv", 9), table_file(tmp_path / "a.csv", 8)
+    b = table_file(tmp_path / "b.csv", 9)
+    a = table_file(tmp_path / "a.csv", 8)
     origin = read_table(Files([b, a])).origin
     assert origin.digests == {"a.csv": sha256(a), "b.csv": sha256(b)}
     assert origin.sha256 == hashlib.sha256(f"{sha256(a)}  a.csv\n{sha256(b)}  b.csv\n".encode()).hexdigest()
@@ -43,14 +44,16 @@ def test_a_file_that_changes_while_it_is_read_gets_no_digest(tmp_path):
 
 
 def test_a_report_on_new_samples_leads_with_them_and_names_the_bytes_that_were_read(command, tmp_path):
-    saved, day = tmp_path / "kiln.rlmodel", table_file(tmp_path / "day.csv", 3, odd=[1])
+    saved = tmp_path / "kiln.rlmodel"
+    day = table_file(tmp_path / "day.csv", 3, odd=[1])
     assert (
         command("fit", table_file(tmp_path / "good.csv", 80), "-k", 2, "--out", tmp_path, "--export", saved)[
             0
         ]
         == 0
     )
-    model, digest = load(Model, saved), sha256(day)
+    model = load(Model, saved)
+    digest = sha256(day)
     run = score(model, read_table(day))
     day.write_text("changed since")
     blocks = report_of(run, Reporter())
@@ -68,7 +71,8 @@ def test_a_report_on_new_samples_leads_with_them_and_names_the_bytes_that_were_r
     [(["--known-good"], "known-good"), (["--set", "skew=true"], "adjusted boxplot"), ([], "calibrated")],
 )
 def test_the_report_names_the_cutoffs_that_were_used(command, tmp_path, flags, kind):
-    source, saved = table_file(tmp_path / "good.csv", 80), tmp_path / "kiln.rlmodel"
+    source = table_file(tmp_path / "good.csv", 80)
+    saved = tmp_path / "kiln.rlmodel"
     assert command("fit", source, "-k", 2, *flags, "--out", tmp_path, "--export", saved)[0] == 0
     run = score(load(Model, saved), read_table(table_file(tmp_path / "day.csv", 3)))
     grids = [block for block in report_of(run, Reporter()) if isinstance(block, Grid)]

@@ -72,7 +72,8 @@ def test_an_input_is_known_under_another_name(assay_file, tmp_path, command):
 @pytest.mark.parametrize("locked", ["small", "large", "new"])
 def test_one_locked_file_leaves_all_as_they_were(tmp_path, monkeypatch, locked):
     write_files({tmp_path / "small": writing(b"old"), tmp_path / "large": writing(b"old and long")})
-    before, replace = contents(tmp_path), Path.replace
+    before = contents(tmp_path)
+    replace = Path.replace
 
     def unless_locked(source, target):
         if target.name == locked:
@@ -89,7 +90,8 @@ def test_what_a_killed_write_left_goes_with_the_next(tmp_path):
     left = []
     for name in ("work", "other"):
         write_files({tmp_path / name: lambda file, _: left.append(Path(file.name))})
-    abandoned, download = tmp_path / ".0123456789ab.part", tmp_path / "film.part"
+    abandoned = tmp_path / ".0123456789ab.part"
+    download = tmp_path / "film.part"
     for path in (*left, abandoned, download):
         path.touch()
     for path in (abandoned, download):
@@ -100,7 +102,8 @@ def test_what_a_killed_write_left_goes_with_the_next(tmp_path):
 
 @given(st.lists(st.tuples(st.floats(), st.floats(), st.text('ab,"\n µ[]null', min_size=1)), min_size=1))
 def test_numbers_and_text_are_written_exactly(lines):
-    numbers, words = np.array([line[:2] for line in lines]), [f"x{line[2]}" for line in lines]
+    numbers = np.array([line[:2] for line in lines])
+    words = [f"x{line[2]}" for line in lines]
     sheet = Sheet(["a", "b", "word"], len(lines), lambda piece: [numbers[piece], text_array(words)[piece]])
     write_delimited(sheet, file := BytesIO(), Reporter(None))
     read = pd.read_csv(BytesIO(file.getvalue()), dtype=str)

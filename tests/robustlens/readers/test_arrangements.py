@@ -41,7 +41,8 @@ def assert_right(dataset, labels=LABELS):
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 @pytest.mark.parametrize("kind", FILES)
 def test_the_remedy_of_a_doubt_reads_the_file_right(kind, suffix, variables, tmp_path):
-    (frame, words), path = FILES[kind], tmp_path / f"in.{suffix}"
+    (frame, words) = FILES[kind]
+    path = tmp_path / f"in.{suffix}"
     (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False)
     assert_right(remedied(path, ReadOptions(variables=variables), words))
 

@@ -189,20 +189,20 @@ def test_any_table_reads_back_equal(
     minus,
 ):
     if encoding == "cp1252":
-        script, minus = "Prøve", "-"
+        script = "Prøve"
+        minus = "-"
     if end in ("\n\r", "\r\r\n"):  # these are two line ends, also within a cell
         awkward = awkward.replace("\n", " ")
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, columns)) * 10.0 ** rng.integers(-8, 9, columns)
     X[rng.integers(2, rows), 0] = np.nan
-    labels, names = (
-        [f"{script} {i} {awkward * (i % 7 == 1)}".strip() for i in range(rows)],
-        [f"µ{j}" for j in range(columns)],
-    )
+    labels = [f"{script} {i} {awkward * (i % 7 == 1)}".strip() for i in range(rows)]
+    names = [f"µ{j}" for j in range(columns)]
     cells = [[repr(x).replace("nan", "").replace(".", marks[1]) for x in row] for row in X.tolist()]
     cells = [[cell.replace("-", minus) for cell in row] for row in cells]
     if minus != "-":
-        cells[-1][1], X[-1, 1] = "≤3", 1.5
+        cells[-1][1] = "≤3"
+        X[-1, 1] = 1.5
     grid = [["id", *names], *([label, *row] for label, row in zip(labels, cells, strict=True))]
     text = io.StringIO()
     csv.writer(text, delimiter=marks[0], quoting=quoting, lineterminator="\n").writerows(

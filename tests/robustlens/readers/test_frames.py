@@ -25,7 +25,8 @@ def mixed():
 
 def test_a_frame_reads_as_its_csv_does(tmp_path):
     mixed().rename(columns={1102.0: "1102"}).to_csv(tmp_path / "a.csv", index=False)
-    ours, theirs = dataset_from(mixed()), Dataset.of(read_table(tmp_path / "a.csv"))
+    ours = dataset_from(mixed())
+    theirs = Dataset.of(read_table(tmp_path / "a.csv"))
     assert ours.variables == theirs.variables == ("1102", "count", "boxed", "Pb")
     assert (ours.label, ours.metadata) == (theirs.label, theirs.metadata)
     np.testing.assert_array_equal(ours.values, theirs.values)

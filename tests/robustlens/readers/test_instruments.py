@@ -177,7 +177,8 @@ def test_numbered_channels_keep_their_numbers_and_zeros_are_missing(write, start
 
 
 def test_several_tables_are_stacked_by_the_names_of_their_columns(write):
-    a, b = write("a.csv", b"id,x,y\np,1,2\nq,3,7\nr,4,1\n"), write("b.csv", b"id,y,x\ns,6,5\nt,9,2\n")
+    a = write("a.csv", b"id,x,y\np,1,2\nq,3,7\nr,4,1\n")
+    b = write("b.csv", b"id,y,x\ns,6,5\nt,9,2\n")
     frame = robustlens.read([a, str(b)])
     assert frame.loc["s"].tolist() == [5, 6, "b.csv"] and len(frame) == 5
     assert f"fit {a} {b} " in command_for(robustlens.fit([a, b], n_components=1).run)

@@ -102,7 +102,8 @@ def test_ordinary_tables_do_not_become_spectra(tmp_path, first):
     ("name", "how"), [("a.png", {}), ("a.tif", {}), ("a.tif", {"compression": "tiff_lzw"})]
 )
 def test_a_picture_on_its_side_is_turned(tmp_path, name, how):
-    pixels, exif = np.arange(24, dtype=np.uint8).reshape(4, 6), Image.Exif()
+    pixels = np.arange(24, dtype=np.uint8).reshape(4, 6)
+    exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(np.rot90(pixels)).save(tmp_path / name, exif=exif, **how)
     table = read_table(tmp_path)
@@ -159,7 +160,9 @@ def test_a_sparse_matrix_in_a_struct_of_version_7_3(tmp_path):
     with h5py.File(tmp_path / "a.mat", "w") as file:
         group = file.create_group("data/S")
         group.attrs["MATLAB_sparse"] = 12
-        group["data"], group["ir"], group["jc"] = sparse.data, sparse.indices.astype("u8"), sparse.indptr
+        group["data"] = sparse.data
+        group["ir"] = sparse.indices.astype("u8")
+        group["jc"] = sparse.indptr
         file["title"] = np.ones((3, 1), "u2")
         file["title"].attrs["MATLAB_class"] = np.bytes_("char")
     table = read_table(tmp_path / "a.mat")

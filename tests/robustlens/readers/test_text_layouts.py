@@ -38,7 +38,8 @@ def saved(tmp_path):
 def test_chosen_lines_and_columns(saved, monkeypatch, way, lines, header, rows):
     monkeypatch.setattr("robustlens.readers.text.regular.BLOCK_LETTERS", 2000)
     monkeypatch.setattr("robustlens.readers.PIECE_CELLS", 600)
-    path, options = saved(f"9,8,7\n6,5,4\n{LONG}"), ReadOptions(lines=lines, header=header, drop=("y",))
+    path = saved(f"9,8,7\n6,5,4\n{LONG}")
+    options = ReadOptions(lines=lines, header=header, drop=("y",))
     if way == "streamed":
         tables = list(read_pieces(path, options))
     else:
@@ -197,7 +198,8 @@ def test_the_apostrophe_of_an_export_is_taken_off():
 
 
 def test_a_percentage_is_a_fraction_except_for_an_older_model():
-    text, options = "id,x,y\nA,12%,1\nB,7.3%,2\nC,<5%,4\n", ReadOptions()
+    text = "id,x,y\nA,12%,1\nB,7.3%,2\nC,<5%,4\n"
+    options = ReadOptions()
     assert read_table(text, options).numbers[:, 0].tolist() == [0.12, 0.073, 0.025]
     older = read_table(text, replace(options, whole_percent=True))
     assert older.numbers[:, 0].tolist() == [12, 7.3, 2.5] and "older model" in " ".join(older.notes)

@@ -60,7 +60,8 @@ def test_each_piece_can_be_normalised_alone():
 
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_baseline_with_a_jump_at_a_cut_is_removed(side):
-    rng, x = np.random.default_rng(0), np.arange(400.0, 1400, 2)
+    rng = np.random.default_rng(0)
+    x = np.arange(400.0, 1400, 2)
     peaks = side * rng.uniform(0.8, 1.2, (5, 2)) @ np.exp(-(((x - [[600], [1200]]) / 10) ** 2))
     table = pd.DataFrame(
         peaks + (x / 700) ** 2 + 5 * (x > 900) + rng.normal(0, 0.005, peaks.shape), columns=x.astype(str)
@@ -83,8 +84,10 @@ def test_the_steps_for_tables_and_pareto_scaling():
 @pytest.mark.parametrize("key", STEPS)
 def test_a_missing_cell_stays_missing_and_hardly_moves_the_others(key):
     gappy = SPECTRA.copy()
-    gappy.iloc[5, 15], gappy.iloc[6] = np.nan, np.nan
-    found, whole = prepared(gappy, key), prepared(SPECTRA, key)
+    gappy.iloc[5, 15] = np.nan
+    gappy.iloc[6] = np.nan
+    found = prepared(gappy, key)
+    whole = prepared(SPECTRA, key)
     assert np.array_equal(np.isnan(found), np.isnan(gappy.to_numpy()))
     assert np.nanmax(np.abs(found[5] - whole[5])) < 0.05 * np.ptp(whole[5])
 

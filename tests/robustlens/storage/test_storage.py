@@ -83,7 +83,8 @@ def test_a_project_with_every_method_reopens_whole(tmp_path):
 
 @pytest.mark.parametrize("recipe", VARIANTS, ids=lambda recipe: recipe.method)
 def test_a_model_judges_alike_after_saving_and_in_any_batch(recipe, tmp_path):
-    model, new = frozen(execute(dataset_of(assay()), recipe)), assay()[8:14].copy()
+    model = frozen(execute(dataset_of(assay()), recipe))
+    new = assay()[8:14].copy()
     new.loc[9, "Ca"] = np.nan
     expected = score(model, dataset_of(new).table)
     back = load(Model, saved(model, tmp_path / "a.rlmodel"))
@@ -105,10 +106,8 @@ def test_the_files_of_format_1_open(tmp_path, command):
 
 
 def test_the_files_of_format_2_open():
-    session, expected = (
-        load(Project, RELEASED / "format-2.rlproject").session,
-        pd.read_csv(RELEASED / "format-2.csv"),
-    )
+    session = load(Project, RELEASED / "format-2.rlproject").session
+    expected = pd.read_csv(RELEASED / "format-2.csv")
     cellwise, grouped, prepared, _, known_good = session.runs
     assert cellwise.recipe.edits[0] == Edit(2, "Na", 41.5, "measured again") and grouped.recipe.by == "kiln"
     assert list(map(str, prepared.recipe.steps)) == ["log:offset=1.0", "msc"] and known_good.recipe.known_good
