@@ -1,8 +1,8 @@
 """The earlier name of `robustlens`. Programs that import from it keep working."""
 
-from algorithms.moved import Forwarder
+from algorithms.forwarding import Forwarder
 
-# A module that is not listed has the same path in `robustlens`.
+# A module that is not listed has the same path in `robustlens`. Single names are in `robustlens.moved`.
 MOVED = {
     "advice": "explain.advice",
     "compare": "results.compare",
@@ -33,7 +33,7 @@ MOVED = {
     "summary": "results.summary",
     "table": "data.table",
     "training": "results.training",
-    "transforms": "steps",
+    "transforms": "retired.transforms",
     "variations": "analysis.stability",
     "writers.exports": "exports.catalogue",
     "writers.results": "exports.results",

@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from algorithms.errors import InputError
+from algorithms.forwarding import keep_earlier_paths
 from algorithms.methods.cellwise import CellwisePCA
 from algorithms.methods.lpp import LPP
 from algorithms.methods.lpp_l1 import LPPL1
@@ -14,7 +15,7 @@ from algorithms.methods.pca_l1 import PCAL1
 from algorithms.methods.pca_mcc import PCAMCC
 from algorithms.methods.projection_pursuit import ProjectionPursuitPCA
 from algorithms.methods.robpca import ROBPCA
-from algorithms.moved import MOVED, Forwarder
+from algorithms.moved import MOVED, NAMES
 from algorithms.registry import METHODS
 
 __all__ = [
@@ -32,11 +33,12 @@ __all__ = [
     "ProjectionPursuitPCA",
 ]
 
-Forwarder(__name__, __name__, MOVED).install()
-
 
 def __getattr__(name: str) -> ModuleType:
     """`algorithms.scaling`, and the like, were there after a plain `import algorithms`."""
     if name not in MOVED:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")
+
+
+keep_earlier_paths(__name__, MOVED, NAMES)

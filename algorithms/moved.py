@@ -1,11 +1,4 @@
-"""Import paths of earlier releases. Each gives the very module that took its place."""
-
-import sys
-from collections.abc import Mapping
-from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
-from types import ModuleType
+"""Where the modules and names of earlier releases are now. `forwarding` explains the tables."""
 
 MOVED = {
     "arrays": "numerics.arrays",
@@ -34,27 +27,9 @@ MOVED = {
     "univariate": "numerics.univariate",
 }
 
-
-class Forwarder(MetaPathFinder, Loader):
-    """Answers an import from the package `old` with a module of the package `new`."""
-
-    def __init__(self, old: str, new: str, moved: Mapping[str, str]) -> None:
-        self._old = old
-        self._new = new
-        self._moved = moved
-
-    def install(self) -> None:
-        sys.meta_path.insert(0, self)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        package, _, rest = name.partition(".")
-        # `from old.folder import module` asks under the folder's own name, which is the new one.
-        moved = package in (self._old, self._new) and "." in rest and rest in self._moved
-        renamed = package == self._old and (rest in self._moved or self._old != self._new)
-        if not (moved or renamed):
-            return None
-        return ModuleSpec(name, self, loader_state=f"{self._new}.{self._moved.get(rest, rest)}")
-
-    def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__
-        sys.modules[module.__name__] = import_module(module.__spec__.loader_state)
+NAMES = {
+    "diagnosis.subspace_judge.LocationScale": "diagnosis.textbook.LocationScale",
+    "diagnosis.subspace_judge.orthogonal_cutoffs": "diagnosis.textbook.orthogonal_cutoffs",
+    "diagnosis.subspace_judge.textbook_limits": "diagnosis.textbook.textbook_limits",
+    "moved.Forwarder": "forwarding.Forwarder",
+}

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import algorithms
 from algorithms import *  # noqa: F403 (the estimators, METHODS and InputError)
+from algorithms.forwarding import keep_earlier_paths
+from robustlens.moved import MOVED, NAMES
 
 if TYPE_CHECKING:
     from robustlens.api.functions import Result, SavedModel, fit, load, read
@@ -30,3 +32,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+keep_earlier_paths(__name__, MOVED, NAMES)

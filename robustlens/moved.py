@@ -1,0 +1,37 @@
+"""Where the modules and names of earlier releases are now. `algorithms.forwarding` explains the tables."""
+
+MOVED: dict[str, str] = {}
+
+NAMES = {
+    "inspection.details.UNLEVELLED_TIERS": "retired.constants.UNLEVELLED_TIERS",
+    "inspection.sample_table.Listing": "inspection.sample_table.SampleTable",
+    "preprocessing.missing.GapTally": "preprocessing.missing.MissingTally",
+    "preprocessing.missing.Roll": "preprocessing.missing.NamedCount",
+    "preprocessing.missing.fit_with_gaps": "preprocessing.missing.fit_with_missing",
+    "preprocessing.missing.rows_with_gaps": "preprocessing.missing.incomplete_rows",
+    "preprocessing.preparation.SENTINELS": "explain.codes.SENTINELS",
+    "readers.OPTIONS": "retired.readers.OPTIONS",
+    "readers.SUFFIXES": "retired.readers.SUFFIXES",
+    "readers.folder.read": "readers.folder.read_folder",
+    "readers.images.ORIENTATION_TAG": "retired.constants.ORIENTATION_TAG",
+    "readers.images.QUARTER_TURNS": "readers.pixels.QUARTER_TURNS",
+    "readers.kind_of": "retired.readers.kind_of",
+    "readers.parquet.PANDAS_INDEX": "readers.typed.PANDAS_INDEX",
+    "readers.text.delimited.ENCODING_BYTES": "readers.text.opening.ENCODING_BYTES",
+    "readers.workbook.MOST_UNPACKED_BYTES": "readers.far_cells.MOST_UNPACKED_BYTES",
+    "report.content.DOTS_PER_INCH": "report.blocks.DOTS_PER_INCH",
+    "report.content.Figures": "report.blocks.Figures",
+    "report.content.MOST_DRAWN": "report.blocks.MOST_DRAWN",
+    "report.content.MOST_LISTED": "report.blocks.MOST_LISTED",
+    "report.content.PAGE_INCHES": "report.blocks.PAGE_INCHES",
+    "report.methods.REFERENCES": "retired.constants.REFERENCES",
+    "report.methods.TRANSFORMS": "retired.constants.TRANSFORMS",
+    "storage.checks.LEVELLED_KINDS": "retired.constants.LEVELLED_KINDS",
+    "writers.figure.HEIGHT": "plots.page.HEIGHT",
+    "writers.figure.INCHES_PER_NAME": "plots.page.INCHES_PER_NAME",
+    "writers.figure.MARKERS": "writers.figure.layers.MARKERS",
+    "writers.figure.MOST_POINTS": "writers.figure.layers.MOST_POINTS",
+    "writers.figure.MOST_VECTOR_POINTS": "writers.figure.layers.MOST_VECTOR_POINTS",
+    "writers.figure.VEIL": "writers.figure.words.VEIL",
+    "writers.figure.WIDTH": "plots.page.WIDTH",
+}

@@ -1,0 +1,1 @@
+"""What earlier releases offered and nothing replaces. Only the tables of aliases lead here."""
