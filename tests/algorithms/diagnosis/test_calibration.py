@@ -51,3 +51,12 @@ def test_repeats_of_two_rows_are_too_few_to_calibrate():
 def test_an_automatic_k_is_lowered_until_it_can_be_calibrated():
     model = ROBPCA(cutoffs="calibrated").fit(np.random.default_rng(0).normal(size=(16, 300)))
     assert model.n_components_ == 3 and model.fit_.judge.limits.kind == "calibrated"
+
+
+@pytest.mark.parametrize("n", [6, 12, 40])
+def test_the_limit_of_few_distances_is_a_prediction_limit(n):
+    """Both the mean and the spread are estimates, so Student's t and the factor √(1 + 1/n) widen it."""
+    gaussian = np.linspace(4, 6, n)
+    spread = gaussian.std(ddof=1) / stats.truncnorm(-3, 3).std()
+    expected = stats.t(n - 1, loc=5, scale=spread * np.sqrt((n + 1) / n)).ppf(0.975)
+    assert limit(gaussian**1.5, 0.975) == pytest.approx(expected**1.5, rel=1e-4)

@@ -103,3 +103,9 @@ def test_the_command_and_the_report_name_the_cuts_and_the_steps(command, tmp_pat
     assert pd.read_csv("p.csv", index_col=0).to_numpy() == pytest.approx(result.run.prepared(np.arange(40)))
     with pytest.raises(InputError, match="No variable lies from 10 to 20"):
         robustlens.fit("a.csv", cut=(10, 20))
+
+
+@pytest.mark.parametrize("offset", [0, 2.5])
+def test_undoing_a_log_gives_the_values_back(offset):
+    values = np.array([[0.1, 3, 4000]])
+    assert STEPS["log"](offset=offset).undo(np.log(values + offset)) == pytest.approx(values)
