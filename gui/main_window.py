@@ -7,17 +7,18 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from gui import menus
+from gui.banners import ErrorBanner
 from gui.commands.analysis import AnalysisCommands
 from gui.commands.appearance import AppearanceCommands
 from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
+from gui.commands.figures import FigureCommands
 from gui.commands.files import FileCommands
 from gui.commands.help import HelpCommands
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.commands.selecting import SelectionCommands
 from gui.layout import Fold, Lock, remembered_splitter
-from gui.panels.banners import ErrorBanner
 from gui.panels.checking import BatchesPanel, CheckPage, LockedPanel
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
@@ -29,15 +30,23 @@ from gui.panels.presets import PresetsPanel
 from gui.panels.recovery import RecoveryBanner
 from gui.panels.runs import RunsPanel
 from gui.panels.start import StartPage
-from gui.panels.status import StatusBar
 from gui.recovery import Recovery
+from gui.status import StatusBar
 from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, framed, holding, scrolling
 from gui.worker import Kind, keeper
 from gui.workspace import Workspace
 
 FRAME = QSize(4, 30)  # room for the title bar
-COMMANDS = AnalysisCommands, EditCommands, SelectionCommands, ExportCommands, AppearanceCommands, HelpCommands
+COMMANDS = (
+    AnalysisCommands,
+    EditCommands,
+    SelectionCommands,
+    ExportCommands,
+    FigureCommands,
+    AppearanceCommands,
+    HelpCommands,
+)
 
 
 class MainWindow(QMainWindow):

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from algorithms import InputError
 from algorithms.progress import Callback
 from gui.actions import Actions
-from gui.dialogs.messages import show_crash
 from gui.document import Document
+from gui.messages import show_crash
 from gui.replay import Replay
 from gui.selection import Mode, Selection
 from gui.turns import Turns
@@ -30,6 +30,7 @@ class Workspace(QObject):
     refused = Signal(str)  # why the last request could not be met; empty once another is made
     offered = Signal(str, object)  # a way out of that refusal
     announced = Signal(str)  # a passing word for the status bar
+    plot_menu_opening = Signal(QMenu, object)  # with its plot, for the commands that save or copy it
     theme_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:

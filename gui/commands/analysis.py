@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog
 
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.groups import GroupsDialog
-from gui.dialogs.messages import present
 from gui.dialogs.studies import OcclusionDialog, StandardizationDialog
 from gui.fitting import fitted, refit
+from gui.messages import present
 from gui.workspace import Workspace
 from robustlens.analysis.stability import classical_counterpart, with_stability
 from robustlens.data.dataset import Dataset

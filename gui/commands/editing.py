@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 
 from algorithms.numerics.arrays import Array
-from gui.dialogs.messages import ask_for_text
 from gui.fitting import refit
+from gui.messages import ask_for_text
 from gui.workspace import Workspace
 from robustlens.results.session import Session
 from robustlens.wording import counted, shortened

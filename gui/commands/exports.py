@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
-from gui.dialogs.messages import Button, ask, present
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.dialogs.report import ReportDialog
+from gui.messages import Button, ask, present
 from gui.presets import vouch
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did

@@ -7,13 +7,18 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.dialogs.figure import FigureDialog, picture_of
-from gui.dialogs.messages import present
 from gui.dialogs.paths import ask_for_target
+from gui.messages import present
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import FIGURES, figure_writer
 from robustlens.plots.page import Page
 from robustlens.plots.spec import Plot
 from robustlens.wording import file_stem
+
+
+class FigureCommands:
+    def __init__(self, workspace: Workspace) -> None:
+        workspace.plot_menu_opening.connect(lambda menu, plot: offer_figure(menu, workspace, plot))
 
 
 def offer_figure(menu: QMenu, workspace: Workspace, plot: Plot) -> None:

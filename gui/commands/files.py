@@ -11,9 +11,9 @@ from algorithms.progress import Callback
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.dialogs.importing import ImportDialog, load_or_preview
-from gui.dialogs.messages import present
 from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files, ask_for_folder
 from gui.fitting import fitted
+from gui.messages import present
 from gui.presets import suggested
 from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset

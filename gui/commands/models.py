@@ -8,9 +8,9 @@ from algorithms.progress import Callback
 from gui.commands.projects import ProjectCommands
 from gui.dialogs.importing import load_or_preview
 from gui.dialogs.mapping import MappingDialog
-from gui.dialogs.messages import present
 from gui.dialogs.paths import DATA_FILES, ask_for_file, ask_for_files, ask_for_folder
 from gui.fitting import ready
+from gui.messages import present
 from gui.workspace import Workspace
 from robustlens.analysis.batches import inputs_among, score_batches, with_batches
 from robustlens.analysis.models import frozen

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 
 from algorithms.progress import Callback
-from gui.dialogs.messages import Button, ask
 from gui.dialogs.paths import ask_for_target
 from gui.fitting import ready
+from gui.messages import Button, ask
 from gui.worker import Kind
 from gui.workspace import Workspace
 from robustlens.data.source import PROJECT

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from gui import theme
-from gui.dialogs.messages import present
 from gui.log import versions
+from gui.messages import present
 from gui.views.grid import Grid, ListedModel
 from gui.widgets import STRETCH, button, column, label, row
 from gui.workspace import Workspace

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QSplitter
 from algorithms import InputError
 from algorithms.params import declared
 from algorithms.progress import Callback, Progress
+from gui.banners import NOTE, PROBLEM, Banner
 from gui.dialogs.columns import RoleEditor
 from gui.dialogs.marking import Marker
-from gui.dialogs.messages import present
-from gui.panels.banners import NOTE, PROBLEM, Banner
-from gui.panels.form import Form
-from gui.panels.status import show_progress
+from gui.form import Form
+from gui.messages import present
+from gui.status import show_progress
 from gui.views.data import DataGrid, DatasetModel
 from gui.widgets import STRETCH, button, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker

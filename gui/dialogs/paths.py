@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms import InputError
-from gui.dialogs.messages import Button, ask, present
+from gui.messages import Button, ask, present
 from gui.workspace import Workspace
 from robustlens.data.source import MODEL, PROJECT
 from robustlens.readers.folder import Files, one_or_several

@@ -12,7 +12,7 @@ from algorithms import METHODS
 from algorithms.params import Param, declared
 from algorithms.progress import Progress
 from gui.dialogs.paths import ask_for_folder, unless_overwriting
-from gui.panels.form import Form
+from gui.form import Form
 from gui.selection import Selection
 from gui.views.card import PlotCard
 from gui.views.grid import Grid, ListedModel

@@ -5,14 +5,12 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from algorithms.progress import Progress
 from gui import theme
-from gui.panels.banners import OFFER, Banner
-from gui.panels.status import show_progress, stage_in_words
+from gui.banners import OFFER, Banner
+from gui.status import NOTICEABLE_MS, show_progress, stage_in_words
 from gui.views.view import View
 from gui.widgets import Line, button, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.inspection.headline import basis, finding
-
-NOTICEABLE_MS = 250  # a shorter job would only make the line flicker
 
 
 class Headline(View):

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from algorithms import METHODS
 from algorithms.params import declared
-from gui.panels.form import Form
+from gui.form import Form
 from gui.views.view import View
 from gui.widgets import choice, column, emptied, in_tab_order, remark, section, toggle, tooltip
 from gui.workspace import Workspace

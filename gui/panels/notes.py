@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from gui import theme
-from gui.panels.banners import NOTE, Banner
+from gui.banners import NOTE, Banner
 from gui.panels.remedies import REMEDIES, remedies_for
 from gui.views.view import View
 from gui.widgets import STRETCH, Line, column, emptied, holding, in_tab_order, label, row, scrolling, toggle

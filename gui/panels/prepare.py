@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from algorithms import InputError
 from algorithms.params import declared
-from gui.panels.form import Form
+from gui.form import Form
 from gui.panels.steps import StepList
 from gui.views.view import View
 from gui.widgets import column, describe, label, row, section

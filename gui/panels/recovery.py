@@ -3,8 +3,8 @@
 from datetime import datetime
 from functools import partial
 
+from gui.banners import OFFER, Banner
 from gui.commands.projects import ProjectCommands
-from gui.panels.banners import OFFER, Banner
 from gui.recovery import Recovery, Spare
 from gui.widgets import button, label
 

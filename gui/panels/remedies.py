@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms import METHODS
 from gui.dialogs.groups import GroupsDialog
-from gui.dialogs.messages import present
 from gui.fitting import refit, refit_with
+from gui.messages import present
 from gui.presets import fit_by, use_suggested
 from gui.widgets import button
 from gui.workspace import Workspace

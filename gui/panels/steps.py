@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from algorithms.params import declared
-from gui.panels.form import Form
+from gui.form import Form
 from gui.views.view import View
 from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row, tool
 from gui.workspace import Workspace

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from gui.commands.figures import offer_figure
 from gui.views.canvas import Canvas
 from gui.views.enlargement import Enlargement
 from gui.views.legend import LINES, Legend
@@ -93,7 +92,7 @@ class PlotCard(QWidget):
         if plot := self.figure():
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            offer_figure(menu, self._workspace, plot)
+            self._workspace.plot_menu_opening.emit(menu, plot)
             menu.addAction("Show &Everything", self.canvas.reset_view).setEnabled(self.canvas.zoomed)
             menu.addAction("&Back" if self._enlarged else "En&large", self.toggle_size)
             self.menu_opening.emit(menu)

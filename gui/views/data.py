@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from gui.panels.cell_editor import CellEditor, Chosen
 from gui.views.card import PlotCard
+from gui.views.cell_editor import CellEditor, Chosen
 from gui.views.grid import ALIGNMENT, RIGHT, Grid, GridModel
 from gui.views.sheet import MOST_COLUMNS, DatasetModel, SheetModel
 from gui.views.view import View

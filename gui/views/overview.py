@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from algorithms.progress import Progress
 from gui.layout import remembered_splitter
-from gui.panels.headline import NOTICEABLE_MS
+from gui.status import NOTICEABLE_MS
 from gui.views.card import UNLIMITED, SharedLegend
 from gui.views.clouds import OutlierMap, Scores
 from gui.views.iterations import Iterations

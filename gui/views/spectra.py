@@ -10,7 +10,7 @@ from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
 from gui.selection import Mode, Selection
 from gui.views.card import PlotCard
-from gui.views.sheaf import MOST_SELECTED, SheafCanvas
+from gui.views.traces import MOST_SELECTED, SheafCanvas
 from gui.views.view import View
 from gui.widgets import choice, column, label
 from gui.worker import Worker

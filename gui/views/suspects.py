@@ -8,7 +8,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from gui import theme
-from gui.panels.cell_editor import CellEditor
+from gui.views.cell_editor import CellEditor
 from gui.views.grid import ALIGNMENT, BACKGROUND, RIGHT, Grid, GridModel
 from gui.views.view import View
 from gui.widgets import button, column, label, row

@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 import robustlens
-from gui.panels.cell_editor import CellEditor
 from gui.views.canvas import Canvas
 from gui.views.card import PlotCard
+from gui.views.cell_editor import CellEditor
 from robustlens.analysis.fitting import execute
 from robustlens.inspection.headline import basis, finding
 from tests import samples

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from algorithms import METHODS
 from algorithms.params import declared
-from gui.panels.form import Form
+from gui.form import Form
 from robustlens.data.source import ReadOptions
 from robustlens.steps import STEPS
 

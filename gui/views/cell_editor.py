@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from algorithms import InputError
 from algorithms.progress import Callback
-from gui.dialogs.messages import present
 from gui.fitting import fitted
+from gui.messages import present
 from gui.widgets import button, column, describe, label, row
 from gui.workspace import Workspace
 from robustlens.data.edits import Edit, by_cell

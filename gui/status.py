@@ -7,6 +7,7 @@ from gui.widgets import label
 from gui.workspace import Workspace
 
 STEPS = 1000
+NOTICEABLE_MS = 250  # to show the progress of a shorter job would only flicker
 
 
 class StatusBar(QStatusBar):
