@@ -69,7 +69,7 @@ class Result:
     @cached_property
     def samples(self) -> pd.DataFrame:
         """One row for each input row, as in samples.csv."""
-        return _frame(samples_sheet(self.run))
+        return _frame(samples_sheet(self.run, typed=False))
 
     @cached_property
     def loadings(self) -> pd.DataFrame:

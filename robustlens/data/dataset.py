@@ -105,12 +105,7 @@ class Dataset:
 
     @cached_property
     def labels(self) -> Array:
-        if self.label not in self.table.text:
-            return self.labels_of(np.arange(len(self)))
-        labels = self.table.text[self.label].copy()
-        for row in np.flatnonzero(labels == "").tolist():
-            labels[row] = self.label_of(row)
-        return labels
+        return self.labels_of(np.arange(len(self)))
 
     def label_of(self, row: int, offset: int = 0) -> str:
         """`offset` counts the rows of the input that came before this table's."""
@@ -120,7 +115,10 @@ class Dataset:
     def labels_of(self, rows: Array, offset: int = 0) -> Array:
         if self.label is None:
             return text_array(list(map(str, (rows + offset + 1).tolist())))
-        return text_array([self.label_of(row, offset) for row in rows.tolist()])
+        labels = self.table.words(self.label, rows)
+        empty = labels == ""
+        labels[empty] = [f"row {number}" for number in (rows[empty] + offset + 1).tolist()]
+        return labels
 
     def name_of(self, row: int, offset: int = 0) -> str:
         """The label for people to read, who would take a bare row number for an id."""

@@ -10,9 +10,11 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
 from robustlens.data.source import Origin
+from robustlens.data.typed import USUAL_MARKERS, TypedCells, joined
 from robustlens.wording import listed, natural_key
 
 MOST_LEVELS = 60
+ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,6 +26,7 @@ class Table:
     numeric: tuple[str, ...]  # the columns of `numbers`
     numbers: Array  # float64; NaN where a cell is missing
     text: dict[str, Array] = field(default_factory=dict)
+    typed: TypedCells | None = None  # the text of numeric columns that are not in `text`
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
     image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
@@ -44,7 +47,7 @@ class Table:
         return {name: position for position, name in enumerate(self.numeric)}
 
     def column(self, name: str) -> Array:
-        """Text as it was typed, where there is any; else numbers."""
+        """To sort or plot by: the text of a column of words or codes, else numbers."""
         return self.text[name] if name in self.text else self.numbers[:, self.positions[name]]
 
     def places(self, names: Sequence[str]) -> Array | slice:
@@ -57,53 +60,101 @@ class Table:
         return name in self.text or name in self.positions
 
     def levels(self, name: str) -> tuple[list[str], Array] | None:
-        """The values of a column that has a few, in order, and each row's place among them."""
+        """The values of a column that has a few, as typed and in order, and each row's place among them.
+
+        Among numbers, NA and its like are empty cells.
+        """
         if name not in self._levels:
-            self._levels[name] = _levels_of(self.column(name))
+            self._levels[name] = self._find_levels(name)
         return self._levels[name]
+
+    def _find_levels(self, name: str) -> tuple[list[str], Array] | None:
+        values = self.column(name)
+        most = min(MOST_LEVELS, len(values) // 2)
+        if len(set(map(as_text, values[:500].tolist()))) > most:
+            return None
+        if name in self.text:
+            found, codes = _levels_of_text(values)
+        else:
+            found, codes = _levels_of_numbers(values, self.typed_cells([name])[:, 0], most)
+        if not 1 < len(found) <= most:
+            return None
+        return [text or "(empty)" for text in found], codes.astype(np.int8)
 
     @cached_property
     def _levels(self) -> dict[str, tuple[list[str], Array] | None]:
         return {}
 
-    def words(self, name: str) -> Array:
-        """Any column as text. One that is not there is empty."""
+    def words(self, name: str, rows: Array | slice = ALL) -> Array:
+        """Any column, or some rows of it, as it was typed. One that is not there is empty."""
         if name in self.text:
-            return self.text[name]
-        return text_array(
-            list(map(as_text, self.column(name).tolist())) if self.has(name) else [""] * len(self)
-        )
+            return self.text[name][rows]
+        words = self.typed_cells([name], rows)[:, 0]
+        if name in self.positions:
+            plain = words == ""
+            words[plain] = list(map(as_text, self.column(name)[rows][plain].tolist()))
+        return words
+
+    def typed_cells(self, names: Sequence[str], rows: Array | slice = ALL) -> Array:
+        """Of numeric columns, a matrix of the text that was kept. It is empty where only the number was."""
+        if self.typed:
+            return self.typed.cells(names, rows)
+        return np.full((len(self.numbers[:, :0][rows]), len(names)), "", dtype=object)
 
     def take(self, rows: Array | slice) -> "Table":
         text = {name: cells[rows].copy() for name, cells in self.text.items()}
-        return replace(self, numbers=self.numbers[rows].copy(), text=text)
+        typed = self.typed.take(rows) if self.typed else None
+        return replace(self, numbers=self.numbers[rows].copy(), text=text, typed=typed)
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
-        columns, numeric = (tuple(names.get(n, n) for n in each) for each in (self.columns, self.numeric))
-        text = {names.get(name, name): cells for name, cells in self.text.items()}
-        units = {names.get(name, name): unit for name, unit in self.units.items()}
-        return replace(self, columns=columns, numeric=numeric, text=text, units=units)
+        return replace(
+            self,
+            columns=tuple(names.get(name, name) for name in self.columns),
+            numeric=tuple(names.get(name, name) for name in self.numeric),
+            text={names.get(name, name): cells for name, cells in self.text.items()},
+            typed=self.typed.renamed(names) if self.typed else None,
+            units={names.get(name, name): unit for name, unit in self.units.items()},
+        )
 
     def heading(self, name: str) -> str:
         return f"{name} ({self.units[name]})" if name in self.units else name
 
     def cell(self, row: int, name: str) -> str:
-        return as_text(self.column(name)[row])
+        """As it was typed."""
+        if name in self.text or not self.typed:
+            return as_text(self.column(name)[row])
+        return self.typed.cell(row, name) or as_text(self.column(name)[row])
 
 
-def _levels_of(values: Array) -> tuple[list[str], Array] | None:
-    most = min(MOST_LEVELS, len(values) // 2)
-    if len(set(map(as_text, values[:500].tolist()))) > most:
-        return None
-    if values.dtype == object:
-        seen: dict[str, int] = {}
-        codes = np.array([seen.setdefault(text, len(seen)) for text in values])
-        found = sorted(seen, key=natural_key)
-        codes = np.argsort([seen[text] for text in found])[codes]
-    else:
-        distinct, codes = np.unique(values, return_inverse=True)
-        found = list(map(as_text, distinct.tolist()))
-    return ([text or "(empty)" for text in found], codes.astype(np.int8)) if 1 < len(found) <= most else None
+def _levels_of_text(cells: Array) -> tuple[list[str], Array]:
+    seen: dict[str, int] = {}
+    codes = np.array([seen.setdefault(text, len(seen)) for text in cells])
+    found = sorted(seen, key=natural_key)
+    return found, np.argsort([seen[text] for text in found])[codes]
+
+
+def _levels_of_numbers(values: Array, typed: Array, most: int) -> tuple[list[str], Array]:
+    """In the order of the numbers; then words, and last the empty cells. None, if over `most`."""
+    distinct, codes = np.unique(values, return_inverse=True)
+    if len(distinct) > most:
+        return [], codes
+    plain = list(map(as_text, distinct.tolist()))
+    if not any(typed):
+        return plain, codes
+    pairs = list(zip(codes.tolist(), typed.tolist(), strict=True))
+    spelt = {(code, text): plain[code] if text in USUAL_MARKERS else text for code, text in set(pairs)}
+    ranks = {text: (not text, code, natural_key(text), text) for (code, _), text in sorted(spelt.items())}
+    found = sorted(ranks, key=ranks.__getitem__)
+    places = {text: place for place, text in enumerate(found)}
+    return found, np.array([places[spelt[pair]] for pair in pairs])
+
+
+def as_number_spells(text: str) -> str:
+    """1 for 1.0, and 0.5 for 0,50: how models of formats 1 and 2 name a group. Other text stays."""
+    try:
+        return as_text(float(text.replace(",", ".")))
+    except ValueError:
+        return text
 
 
 def as_text(value: object) -> str:
@@ -158,4 +209,5 @@ def concatenated(tables: Sequence[Table]) -> Table:
         numeric=numeric,
         numbers=np.vstack([table.numbers[:, table.places(numeric)] for table in tables]),
         text={name: np.concatenate([t.words(name) for t in tables]) for name in columns if name in worded},
+        typed=joined([table.typed for table in tables], list(map(len, tables))),
     )

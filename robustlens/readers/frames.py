@@ -1,6 +1,7 @@
 """Tables from DataFrames and arrays, and DataFrames from data sets."""
 
 import datetime
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role, is_named_like_id
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, as_text, pixel_names, table_of, text_array, with_finite_numbers
+from robustlens.data.typed import MOST_TYPED
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import check_size
@@ -20,7 +22,7 @@ from robustlens.readers.text.builder import HEAD_RECORDS, are_codes
 from robustlens.readers.text.cells import Kind, is_number
 from robustlens.readers.text.numbers import NumberReader
 from robustlens.readers.text.structure import clean_name
-from robustlens.readers.typed import holds_codes, only_counts, table_of_columns
+from robustlens.readers.typed import has_long_numbers, holds_codes, only_counts, table_of_columns
 from robustlens.wording import listed
 
 ATTRS = "robustlens"  # the key in DataFrame.attrs for what columns cannot say
@@ -134,15 +136,36 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
     if frame.empty:
         raise InputError("The DataFrame has no data.")
     check_size(frame.size)
-    (names, notes) = _names(frame)
+    names, notes = _names(frame)
     recorded = _recorded(frame)
     index = _index_columns(frame.index, names)
     dropped = dropped_among([*names, *index], options)
     index = {name: cells for name, cells in index.items() if name not in dropped}
     notes += dropped_notes(dropped)
+    wanted = set(options.variables)
+    numbers, text, typed = _columns(frame, names, dropped, wanted)
+    if not wanted:
+        notes += _drop_empty(numbers, text)
+    kept_as_text = {*numbers, *recorded.get("metadata", ())}.difference(wanted - numbers.keys())
+    spelt = {name: cells for name, cells in text.items() if name not in kept_as_text}
+    notes += _read_spelt_numbers(list(spelt), numbers, text, options)
+    typed = {name: cells for name, cells in (typed | spelt).items() if name in numbers}
+    table = table_of_columns([*index, *names], len(frame), numbers, index | text, notes, typed=typed)
+    shape = recorded.get("image_shape")
+    return replace(
+        table,
+        units={name: unit for name, unit in recorded.get("units", {}).items() if table.has(name)},
+        image_shape=tuple(shape) if shape and _holds_pixels(table, tuple(shape)) else None,
+    )
+
+
+def _columns(
+    frame: pd.DataFrame, names: list[str], dropped: Collection[str], wanted: set[str]
+) -> tuple[dict[str, Array], dict[str, Array], dict[str, Array]]:
+    """The numbers, the text, and the text of those numbers that a float does not spell."""
     numbers = {}
     text = {}
-    wanted = set(options.variables)
+    typed = {}
     # Without attrs, which pandas would copy for every column.
     for name, (_, column) in zip(names, pd.DataFrame(frame).items(), strict=True):
         if name in dropped:
@@ -153,23 +176,26 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
             numbers[name] = values
             if holds_codes(name, wanted):
                 text[name] = _texts(column)
-    if not wanted:
-        empty = [name for name, values in numbers.items() if np.isnan(values).all()]
-        empty += [name for name, cells in text.items() if name not in numbers and not any(cells)]
-        for name in empty:
-            numbers.pop(name, None)
-            text.pop(name, None)
-        if empty:
-            notes.append(f"Empty, and left out: {listed(empty)}.")
-    kept_as_text = {*numbers, *recorded.get("metadata", ())}.difference(wanted - numbers.keys())
-    notes += _read_spelt_numbers([name for name in text if name not in kept_as_text], numbers, text, options)
-    table = table_of_columns([*index, *names], len(frame), numbers, index | text, notes)
-    shape = recorded.get("image_shape")
-    return replace(
-        table,
-        units={name: unit for name, unit in recorded.get("units", {}).items() if table.has(name)},
-        image_shape=tuple(shape) if shape and _holds_pixels(table, tuple(shape)) else None,
-    )
+            elif _says_more(column, values, frame.size <= MOST_TYPED):
+                typed[name] = _texts(column)
+    return numbers, text, typed
+
+
+def _says_more(column: pd.Series, values: Array, small: bool) -> bool:
+    """Than its floats do: by the digits of a long whole number, or the last zeros of a decimal."""
+    if column.dtype.kind in "bf":
+        return False
+    return has_long_numbers(values) or (small and infer_dtype(column) == "decimal")
+
+
+def _drop_empty(numbers: dict[str, Array], text: dict[str, Array]) -> list[str]:
+    """Returns the notes."""
+    empty = [name for name, values in numbers.items() if np.isnan(values).all()]
+    empty += [name for name, cells in text.items() if name not in numbers and not any(cells)]
+    for name in empty:
+        numbers.pop(name, None)
+        text.pop(name, None)
+    return [f"Empty, and left out: {listed(empty)}."] if empty else []
 
 
 def _holds_pixels(table: Table, shape: tuple[int, ...]) -> bool:

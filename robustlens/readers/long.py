@@ -81,6 +81,12 @@ def _positions(table: Table, value: str) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
+def _keys(table: Table, name: str) -> Array:
+    """The samples 1.1 and 1.10 are two."""
+    has_text = any(table.typed_cells([name])[:, 0])
+    return table.words(name) if has_text else table.column(name)
+
+
 def _places(table: Table, position: str, value: str) -> tuple[Array, Array, list[str]] | None:
     """Each line's row and column in the wide table, and the columns that tell the samples apart."""
     import pandas as pd
@@ -93,7 +99,7 @@ def _places(table: Table, position: str, value: str) -> tuple[Array, Array, list
     rows = np.zeros(len(table), np.intp)
     keys: list[str] = []
     for name in (name for name in table.columns if name not in (position, value)):
-        own = codes(table.column(name))
+        own = codes(_keys(table, name))
         if not own.any() or np.any(own != own[heads][columns]):  # else it is such as the variable's unit
             rows = codes(rows * len(table) + own)
             keys = [*keys, name]

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from algorithms import InputError
+from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import as_text, text_array
+from robustlens.data.typed import MOST_TYPED
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import Reading, check_size, refusing_damage
 from robustlens.readers.text.structure import clean_name
-from robustlens.readers.typed import holds_codes, only_counts, table_of_columns
+from robustlens.readers.typed import has_long_numbers, holds_codes, only_counts, table_of_columns
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
@@ -75,7 +77,7 @@ def _index(file: Any) -> dict[str, range | None]:
 def _reading(
     columns: Any, index: dict[str, range | None], before: int, options: ReadOptions, infinities: Counter[str]
 ) -> Reading:
-    from pyarrow import array, types
+    from pyarrow import array
 
     if not len(columns):
         raise InputError("It has no data.")
@@ -86,19 +88,42 @@ def _reading(
     dropped = dropped_among(names, options)
     numbers = {}
     text = {}
+    typed = {}
+    small = len(columns) * len(names) <= MOST_TYPED
     wanted = set(options.variables)
     for name, column in zip(names, [*columns.columns, *map(array, ranges.values())], strict=True):
         if name in dropped:
             continue
-        if any(test(column.type) for test in (types.is_integer, types.is_floating, types.is_decimal)):
+        if _is_numeric(column):
             numbers[name] = np.asarray(column.cast("float64", safe=False), dtype=float)
         if not wanted and name in numbers and len(levels) < 2 and only_counts(name, numbers[name]):
             del numbers[name]
         elif name not in numbers or holds_codes(name, wanted) or (name in levels and name not in wanted):
-            text[name] = text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
+            text[name] = _texts(column)
+        elif _says_more(column, numbers[name], small):
+            typed[name] = _texts(column)
     names = [*counted, *names[: columns.num_columns]]
     notes = [*notes, *dropped_notes(dropped)]
-    return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities))
+    return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities, typed))
+
+
+def _is_numeric(column: Any) -> bool:
+    from pyarrow import types
+
+    return any(test(column.type) for test in (types.is_integer, types.is_floating, types.is_decimal))
+
+
+def _says_more(column: Any, values: Array, small: bool) -> bool:
+    """Than its floats do: by the digits of a long whole number, or the last zeros of a decimal."""
+    from pyarrow import types
+
+    if types.is_floating(column.type):
+        return False
+    return has_long_numbers(values) or (small and types.is_decimal(column.type))
+
+
+def _texts(column: Any) -> Array:
+    return text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
 
 
 FORMAT = Format(title="Parquet", suffixes=(".parquet", ".pq"), read=read, pieces=pieces)

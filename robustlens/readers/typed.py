@@ -1,13 +1,14 @@
 """Tables from columns that say what they hold, as those of Parquet files and DataFrames do."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import is_named_like_id
 from robustlens.data.table import Table, with_finite_numbers
+from robustlens.data.typed import LONG_NUMBER, TypedCells
 from robustlens.readers.names import is_counter
 
 PANDAS_INDEX = "__index_level_0__"
@@ -23,6 +24,11 @@ def holds_codes(name: str, variables: Collection[str]) -> bool:
     return name not in variables and (is_named_like_id(name) or name == PANDAS_INDEX)
 
 
+def has_long_numbers(values: Array) -> bool:
+    """Whether whole numbers may have lost digits as these floats."""
+    return bool(np.any(np.abs(values) >= LONG_NUMBER))
+
+
 def table_of_columns(
     names: Sequence[str],
     rows: int,
@@ -30,8 +36,9 @@ def table_of_columns(
     text: dict[str, Array],
     notes: Sequence[str],
     infinities: Counter[str] | None = None,
+    typed: Mapping[str, Array] | None = None,
 ) -> Table:
-    """The numbers are copied."""
+    """The numbers are copied. `typed` holds the text of numeric columns whose numbers do not spell it."""
     numeric = tuple(name for name in names if name in numbers)
     table = Table(
         name="",
@@ -39,6 +46,7 @@ def table_of_columns(
         numeric=numeric,
         numbers=np.column_stack([*(numbers[name] for name in numeric), np.zeros((rows, 0))]),
         text={name: text[name] for name in names if name in text},
+        typed=TypedCells.of({name: cells for name, cells in (typed or {}).items() if name not in text}),
         notes=tuple(notes),
     )
     return with_finite_numbers(table, infinities)

@@ -71,6 +71,7 @@ def _is_picture(shape: tuple[int, ...], pixels: int) -> bool:
 def _table(table: Table) -> None:
     shaped((ANY, len(table.numeric)), table.numbers)
     shaped((len(table),), *table.text.values(), kind=np.object_)
+    shaped((len(table),), table.typed.lines if table.typed else None, kind=np.object_)
     require(not np.isinf(table.numbers).any(), "a number")
     require(set(table.columns) == {*table.numeric, *table.text}, "a column's name")
     require(

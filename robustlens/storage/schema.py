@@ -10,6 +10,7 @@ from robustlens.data.edits import Edit
 from robustlens.data.layout import Layout
 from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.data.typed import TypedCells
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
 from robustlens.results.run import Batch, Heading, Model, Note, Placement, Run
@@ -25,6 +26,7 @@ TYPES: dict[str, type] = {
     "suggestion": Suggestion,
     "dataset": Dataset,
     "table": Table,
+    "typed cells": TypedCells,
     "origin": Origin,
     "read options": ReadOptions,
     "edit": Edit,

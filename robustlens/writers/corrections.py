@@ -14,7 +14,7 @@ from robustlens.data.table import text_array
 from robustlens.explain.evidence import in_range
 from robustlens.explain.suspects import in_blocks, lasting_steps, suspects
 from robustlens.results.run import NOT_ANALYSED, Run
-from robustlens.writers.sheets import Sheet, as_typed, input_sheet
+from robustlens.writers.sheets import Sheet, as_typed, input_sheet, spelt_columns
 from robustlens.writers.workbook import ColoredSheet
 
 ODD_ROW = "the sample is odd as a whole, so the old value may be right"
@@ -110,7 +110,7 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
 def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
     """`rows` rise, and hold every change."""
     table = run.dataset.table
-    plain = input_sheet(table, rows)
+    plain = input_sheet(table, rows, spelt_columns(run.dataset))
     lines = np.searchsorted(rows, changed.rows)
     order = {name: place for place, name in enumerate(table.columns)}
     columns = np.array([order[name] for name in table.numeric])[changed.columns]

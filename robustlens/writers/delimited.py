@@ -16,7 +16,7 @@ from algorithms.progress import Reporter
 from robustlens.writers.sheets import Sheet
 
 # A spreadsheet runs text that begins so, unless it is a plain number.
-_FORMULA = re.compile(r"(?![-+][\d.]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
+_FORMULA = re.compile(r"(?![-+][\d.,]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
 _SPECIAL = '=+-@\t"\r\n'  # text without these is neither a formula nor in need of quotes
 _NEEDS_QUOTES = re.compile('["\r\n]')
 

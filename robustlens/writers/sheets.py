@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
+from robustlens.data.dataset import Dataset
 from robustlens.data.table import Table, text_array
 from robustlens.explain.patterns import patterns
 from robustlens.explain.sentences import reasons
@@ -101,18 +102,24 @@ LATER_COLUMNS = (
 )
 
 
-def samples_sheet(run: Run, rows: Array | None = None, offset: int | None = None) -> Sheet:
-    """With an `offset`, it is one piece of the file of samples, and so many rows came before it."""
+def samples_sheet(
+    run: Run, rows: Array | None = None, offset: int | None = None, typed: bool = True
+) -> Sheet:
+    """With an `offset`, it is one piece of the file of samples, and so many rows came before it.
+
+    Unless `typed`, metadata that hold numbers come as numbers, however they were spelt.
+    """
     later = _later_columns([run])
     partial = offset is not None and not run.is_fit
     makers = [_empty if partial and column.needs_all_rows else column.cells for column in later]
     chosen = np.arange(len(run)) if rows is None else rows
     metadata = run.dataset.metadata
+    spelt = spelt_columns(run.dataset) if typed else []
 
     def cells(piece: slice) -> list[Array]:
         some = chosen[piece]
         own = _judgements(run, some, offset)
-        inputs = _inputs(run.dataset.table, metadata, some)
+        inputs = _inputs(run.dataset.table, metadata, some, spelt)
         return [*own, inputs, *(make(run, some) for make in makers)]
 
     return Sheet(_headings(run, metadata, later), len(chosen), cells)
@@ -125,6 +132,7 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     names = (*dataset.metadata, *(dataset.variables if with_variables else ()))
     later = _later_columns(lineup.parts)
     headings = _headings(run, names, later)
+    spelt = spelt_columns(dataset)
 
     def cells(piece: slice) -> list[Array]:
         return [np.vstack([part(*each) for each in lineup.split(rows[piece])])]
@@ -133,15 +141,17 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
         own = _side_by_side(_judgements(judged, some, None))
         # A new sample has no stability.
         unknown = np.full((len(some), len(headings) - len(names) - len(later) - own.shape[1]), None)
-        inputs = _inputs(judged.dataset.table, names, some)
+        inputs = _inputs(judged.dataset.table, names, some, spelt)
         return _side_by_side([own, unknown, inputs, *(column.cells(judged, some) for column in later)])
 
     return Sheet(headings, len(rows), cells)
 
 
-def input_sheet(table: Table, rows: Array) -> Sheet:
-    units = [table.units.get(name, "") for name in table.columns]
-    return Sheet(table.columns, len(rows), lambda piece: [_inputs(table, table.columns, rows[piece])], units)
+def input_sheet(table: Table, rows: Array, spelt: Sequence[str] = ()) -> Sheet:
+    """Numeric columns come as numbers, but the `spelt` ones as they were typed."""
+    names = table.columns
+    units = [table.units.get(name, "") for name in names]
+    return Sheet(names, len(rows), lambda piece: [_inputs(table, names, rows[piece], spelt)], units)
 
 
 def prepared_sheet(run: Run) -> Sheet:
@@ -231,14 +241,34 @@ def _judgements(run: Run, rows: Array, offset: int | None) -> list[Array]:
     return columns + ([] if run.stability is None else [run.stability[rows]])
 
 
-def _inputs(table: Table, names: Sequence[str], rows: Array) -> Array:
-    """Cells as they were read."""
+def spelt_columns(dataset: Dataset) -> list[str]:
+    """The numeric label and metadata that would not be written as they were typed, as 1.10 would not.
+
+    A whole column becomes text, since a spreadsheet's sum would skip single cells of text in silence.
+    """
+    table = dataset.table
+    names = [name for name in (dataset.label, *dataset.metadata) if name and name not in table.text]
+
+    def differs(name: str, typed: Array) -> bool:
+        kept = typed != ""
+        numbers = as_typed(table.column(name)[kept])
+        return any(text != str(number) for text, number in zip(typed[kept], numbers, strict=True))
+
+    columns = zip(names, table.typed_cells(names).T, strict=True)
+    return [name for name, typed in columns if differs(name, typed)]
+
+
+def _inputs(table: Table, names: Sequence[str], rows: Array, spelt: Sequence[str]) -> Array:
+    """Cells as they were read, and those of the `spelt` columns as they were typed."""
     cells = np.full((len(rows), len(names)), None)
     places = np.array([table.positions.get(name, -1) for name in names], dtype=np.intp)
     cells[:, places >= 0] = as_typed(table.numbers[np.ix_(rows, places[places >= 0])])
+    typed = dict(zip(spelt, table.typed_cells(spelt, rows).T, strict=True))
     for place, name in enumerate(names):
         if name in table.text:
             cells[:, place] = table.text[name][rows]
+        elif name in typed:
+            cells[:, place] = np.where(typed[name] == "", cells[:, place], typed[name])
     return cells
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
-# The spellings that pandas may take as missing by itself. Others are found by `read_cell`.
-USUAL_MARKERS = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "null", "NULL", "None")
+from robustlens.data.typed import USUAL_MARKERS as USUAL_MARKERS  # others are found by `read_cell`
+
 _MARKER = re.compile(
     r"NA|na|ND|nd|(?i:n[./]\s?[ad]\.?|[-+]?(?:nan|inf|infinity|∞)|null|none|missing|b\.?d\.?l?\.?|<?\s*(?:lod|loq)"
     r"|<\s*[a-z.]*|#[\w/¡¿.]+[!?]|#n/[ad]|#nv|#+|err:\d+|[-–—.?*]+)"
