@@ -11,17 +11,20 @@ from algorithms import InputError
 from algorithms.progress import Callback
 from robustlens.analysis.options import OPTIONS, FitOptions, row_spans
 from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from
-from robustlens.api.result import Result, SavedModel
+from robustlens.api.result import Result, SavedModel, places_of_data
 from robustlens.data.dataset import Role
 from robustlens.data.source import MODEL
 from robustlens.data.table import as_text
 from robustlens.examples import load_example
+from robustlens.exports.catalogue import export_target
+from robustlens.exports.targets import distinct_exports
 from robustlens.readers.frames import frame_of
 from robustlens.results.run import Model
 from robustlens.results.session import Project
 from robustlens.storage import load as load_stored
 
 NAME_LISTS = ("ignore", "variable", "exclude", "range")
+ONE_ONLY = ("by", "time", "value_column", "sheet", "edits", "exclusions")
 SYNONYMS = {"seed": "random_state", "k": "n_components"}
 
 
@@ -48,7 +51,8 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     (13, 3)
     """
     out = keywords.pop("out", None)
-    exports = keywords.pop("export", ())
+    targets = [export_target(fspath(target)) for target in _several(keywords.pop("export", ()))]
+    exports = distinct_exports(targets, None if out is None else Path(out), with_model=True)
     typed = keywords.pop("set", ())
     heading = heading_from(keywords)
     page = page_from(keywords)
@@ -58,11 +62,12 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     if (data is None) == (not options.example):
         raise InputError("Give either the data or an example.")
     dataset = load_example(options.example) if data is None else dataset_from(data, options.reading, progress)
-    result = Result(options.run(dataset, progress).amended(heading=heading), page)
+    lists = [Path(path) for path in (options.edits, options.exclusions) if path]
+    result = Result(options.run(dataset, progress).amended(heading=heading), page, lists)
     if out is not None:
         result.save(out)
-    for target in _several(exports):
-        result.export(target)
+    for what, path in exports:
+        result.export(path, what)
     return result
 
 
@@ -73,7 +78,7 @@ def load(path: str | PathLike[str]) -> Result | SavedModel:
         return SavedModel(load_stored(Model, path))
     if not (run := load_stored(Project, path).session.run):
         raise InputError(f"{path.name} holds data, but no result. Open it in the window, and press Run.")
-    return Result(run)
+    return Result(run, inputs=places_of_data(run, path))
 
 
 def _several(value: Any) -> list[Any]:
@@ -84,6 +89,8 @@ def _as_typed(name: str, value: Any) -> Any:
     """Python callers give numbers for names and one item for a list, where a command line has only text."""
     if value is None:
         return None
+    if name in ONE_ONLY and isinstance(value, list | tuple):
+        raise InputError(f"{name} takes one name, not a list.")
     if name in NAME_LISTS:
         return [as_text(each) for each in _several(value)]
     if name == "cut":

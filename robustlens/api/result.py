@@ -1,6 +1,7 @@
 """Results and saved models, as Python callers hold them."""
 
 from base64 import b64encode
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from html import escape
@@ -62,9 +63,11 @@ class SavedModel:
 class Result:
     """A fit, or a model's verdicts on new samples. It prints as its summary."""
 
-    def __init__(self, run: Run, page: Page = USUAL_PAGE) -> None:
+    def __init__(self, run: Run, page: Page = USUAL_PAGE, inputs: Iterable[Path] = ()) -> None:
+        """No export overwrites the run's data, or these further `inputs`."""
         self.run = run
         self._page = page
+        self._inputs = [path.absolute() for path in inputs]
 
     @cached_property
     def samples(self) -> pd.DataFrame:
@@ -88,7 +91,8 @@ class Result:
 
     def score(self, data: Data, **options: Any) -> "Result":
         """Judge new samples by `model`."""
-        return self.model.score(data, **options)
+        scored = self.model.score(data, **options)
+        return Result(scored.run, scored._page, [*self._inputs, *places_of_data(self.run)])
 
     def export(self, target: str | PathLike[str], what: str = "", **options: Any) -> None:
         """Write what `--export` writes. The suffix decides what the file holds, unless `what` does.
@@ -107,8 +111,7 @@ class Result:
         self._write(result_files(self.run, Path(folder)))
 
     def _write(self, files: dict[Path, Writer]) -> None:
-        origins = [self.run.dataset.table.origin, *(batch.origin for batch in self.run.batches)]
-        protect_inputs([Path(path) for origin in origins for path in origin.paths], files)
+        protect_inputs([*self._inputs, *places_of_data(self.run)], files)
         write_files(files)
 
     def __repr__(self) -> str:
@@ -120,6 +123,13 @@ class Result:
         picture = b64encode(rendered(outlier_map(Lineup(self.run)), page=Page(dpi=150))).decode()
         lines = "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
         return f'{lines}<img alt="Outlier map" width="650" src="data:image/png;base64,{picture}">'
+
+
+def places_of_data(run: Run, project: Path | None = None) -> list[Path]:
+    """Wherever the files of the run's samples may lie, the new samples included."""
+    parts = Lineup(run, run.batch).parts
+    origins = [run.dataset.table.origin, *(batch.origin for part in parts for batch in part.batches)]
+    return [place for origin in origins for place in origin.places(project)]
 
 
 def _frame(sheet: Sheet) -> pd.DataFrame:

@@ -21,6 +21,17 @@ from robustlens.studies import STUDIES
 T = TypeVar("T")
 
 
+class _Once(argparse.Action):
+    """For an option whose repetition reads as "both", where argparse would keep only the last."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, given: argparse.Namespace, value: object, flag: object = None
+    ) -> None:
+        if getattr(given, self.dest) not in (self.default, value):
+            raise argparse.ArgumentError(self, "it can be given only once")
+        setattr(given, self.dest, value)
+
+
 def parse(words: list[str]) -> argparse.Namespace:
     commands = {"fit": _fit_parser, "score": _score_parser, "study": _study_parser}
     command = words[0] if words and words[0] in commands else None
@@ -93,12 +104,14 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
     add("--label", metavar="COLUMN", help="the column that names the samples")
     add(
         "--sheet",
+        action=_Once,
         default="",
         metavar="NAME",
         help="the sheet of a workbook, or the matrix of a MATLAB or NumPy file",
     )
     add(
         "--lines",
+        action=_Once,
         nargs=2,
         type=int,
         metavar=("FIRST", "LAST"),
@@ -110,7 +123,12 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
         metavar="COLUMN",
         help="leave out a column of the file, by name or number, before any transposing; repeatable",
     )
-    add("--value-column", metavar="COLUMN", help="of a folder's spectra, by name or number; else the last")
+    add(
+        "--value-column",
+        action=_Once,
+        metavar="COLUMN",
+        help="of a folder's spectra, by name or number; else the last",
+    )
     for name, param in declared(ReadOptions).items():
         if name not in skipped:
             _add_param(add, name, param, param.default)
@@ -154,9 +172,16 @@ def _fit_parser() -> argparse.ArgumentParser:
         help="leave out this band; repeatable",
     )
     add("--missing", action="append", metavar="CODE", help="this value means missing; repeatable")
-    add("--edits", type=Path, metavar="FILE", help="corrections: a CSV of row, variable, value and reason")
+    add(
+        "--edits",
+        action=_Once,
+        type=Path,
+        metavar="FILE",
+        help="corrections: a CSV of row, variable, value and reason",
+    )
     add(
         "--range",
+        action=_Once,
         nargs=2,
         type=str.strip,
         metavar=("FIRST", "LAST"),
@@ -174,10 +199,15 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--suggested", action="store_true", help="start from the settings that suit these data; others win")
     add("--method", choices=METHODS, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
-    add("--time", metavar="COLUMN", help="the order of the samples; default a column of rising times")
+    add(
+        "--time",
+        action=_Once,
+        metavar="COLUMN",
+        help="the order of the samples; default a column of rising times",
+    )
     add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
     add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
-    add("--by", metavar="COLUMN", help="one model for each group of this column")
+    add("--by", action=_Once, metavar="COLUMN", help="one model for each group of this column")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
     add(
@@ -188,7 +218,9 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="ROWS",
         help="the same, by row, such as 3,7-9",
     )
-    add("--exclusions", type=Path, metavar="FILE", help="the same, from a CSV of row and reason")
+    add(
+        "--exclusions", action=_Once, type=Path, metavar="FILE", help="the same, from a CSV of row and reason"
+    )
     add(
         "--stability",
         action="store_true",
@@ -235,8 +267,13 @@ def _study_parser() -> argparse.ArgumentParser:
         "--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable"
     )
     add = parser.add_argument_group("occlusion").add_argument
-    add("--data", type=Path, metavar="PATH", help="labelled data; default the bundled digits")
-    add("--classes", metavar="COLUMN", help="the column of classes; default the first metadata column")
+    add("--data", action=_Once, type=Path, metavar="PATH", help="labelled data; default the bundled digits")
+    add(
+        "--classes",
+        action=_Once,
+        metavar="COLUMN",
+        help="the column of classes; default the first metadata column",
+    )
     add("--method", action="append", choices=METHODS, help="a method to compare; repeatable")
     return parser
 

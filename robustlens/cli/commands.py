@@ -20,6 +20,7 @@ from robustlens.explain.patterns import patterns
 from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
+from robustlens.exports.targets import distinct_exports
 from robustlens.plots.page import Page
 from robustlens.readers import read_table
 from robustlens.readers.folder import one_or_several
@@ -46,6 +47,7 @@ def terminal_progress() -> Iterator[Callback]:
 
 def fit(arguments: Namespace, progress: Callback) -> str:
     page = Page().given(vars(arguments))
+    arguments.export = distinct_exports(arguments.export, arguments.out, with_model=True)
     options = FitOptions.of(vars(arguments), {})
     options = options.with_typed(arguments.set, n_components=arguments.k, random_state=arguments.seed)
     if options.example:
@@ -63,6 +65,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
 
 def score(arguments: Namespace, progress: Callback) -> str:
     page = Page().given(vars(arguments))
+    arguments.export = distinct_exports(arguments.export, arguments.out, with_model=False)
     model = load(Model, arguments.model, progress)
     options = options_for(model, read_options(vars(arguments)))
     inputs = inputs_among(arguments.paths, options)

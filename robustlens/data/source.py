@@ -1,6 +1,8 @@
 """Where a table came from, and how it was read."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from algorithms.params import param, plain
 
@@ -82,8 +84,33 @@ class Origin:
     sha256: str = ""  # of the file as it was read; of several, that of their listing by sha256sum
     file_count: int = 0  # of several
     digests: dict[str, str] = field(default_factory=dict, hash=False)  # of the first of several, by name
+    working_folder: str = ""  # where relative paths started when they were read
+
+    @property
+    def typed_paths(self) -> tuple[str, ...]:
+        """All that was read, as it was given."""
+        return self.files or ((self.path,) if self.path else ())
 
     @property
     def paths(self) -> tuple[str, ...]:
-        """All that was read."""
-        return self.files or ((self.path,) if self.path else ())
+        """All that was read, spelt so that it is found from the present working folder."""
+        if not self._is_in_place() or Path(self.working_folder) == Path.cwd():
+            return self.typed_paths
+        return tuple(str(Path(self.working_folder, path)) for path in self.typed_paths)
+
+    def places(self, project: Path | None = None) -> list[Path]:
+        """Wherever the data may lie now, so that nothing is written over them.
+
+        A `project` may have moved with its data, or be too old to know its working folder.
+        Then they are looked for from its own folder, and from each above that.
+        """
+        places = [Path(path) for path in (*self.paths, *self.typed_paths)]
+        if project and not self._is_in_place():
+            places += [folder / path for folder in project.resolve().parents for path in self.typed_paths]
+        return places
+
+    def _is_in_place(self) -> bool:
+        """Whether the working folder is known, and still leads to the data."""
+        paths = (Path(self.working_folder, path) for path in self.typed_paths)
+        # Path.exists raises an error for a folder of another user's.
+        return bool(self.working_folder) and all(map(os.path.exists, paths))

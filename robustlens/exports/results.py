@@ -16,6 +16,11 @@ from robustlens.writers.atomic import Writer
 from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import loadings_sheet, samples_sheet
 
+SAMPLES_FILE = "samples.csv"
+LOADINGS_FILE = "loadings.csv"
+SUMMARY_FILE = "summary.json"
+MODEL_FILE = "model.rlmodel"
+
 
 class Results:
     """The files of one run, or of the pieces of a table that is too large to hold."""
@@ -27,9 +32,9 @@ class Results:
     def files(self, folder: Path) -> dict[Path, Writer]:
         """The samples come first: the other files need all the pieces to have been seen."""
         return {
-            folder / "samples.csv": self._write_samples,
-            folder / "loadings.csv": lambda *target: write_delimited(loadings_sheet(self.last), *target),
-            folder / "summary.json": lambda file, _: file.write(_json(summary(self.last, self.counts))),
+            folder / SAMPLES_FILE: self._write_samples,
+            folder / LOADINGS_FILE: lambda *target: write_delimited(loadings_sheet(self.last), *target),
+            folder / SUMMARY_FILE: lambda file, _: file.write(_json(summary(self.last, self.counts))),
         }
 
     def _write_samples(self, file: BinaryIO, progress: Reporter) -> None:
@@ -41,7 +46,7 @@ class Results:
 
 
 def result_files(run: Run, folder: Path) -> dict[Path, Writer]:
-    model = {folder / "model.rlmodel": partial(write_model, run)} if run.is_fit else {}
+    model = {folder / MODEL_FILE: partial(write_model, run)} if run.is_fit else {}
     return Results([run]).files(folder) | model
 
 

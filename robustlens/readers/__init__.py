@@ -103,18 +103,13 @@ def _readings(
     validate(options)
     if isinstance(source, Path) and _is_one_new_spectrum(source, options):
         source = Files([source])
-    path = source if isinstance(source, Path) else None
+    name = _name_of(source)
     reporter = Reporter(progress)
-    name = source.name if isinstance(source, Files) else path.absolute().name if path else "Pasted table"
     reporter.stage(f"Reading {name}")
-    if path and path.suffix.lower() in PICTURES:
-        raise InputError(f"{name} is one image. Open the folder that holds all the images.")
-    if path and path.suffix.lower() in (PROJECT, MODEL):
-        raise InputError(f"{name} is saved work, not data. Open it in the window.")
+    if isinstance(source, Path):
+        _refuse_what_is_no_table(source, name)
     kind = format_of(source)
-    origin = Origin(path=str(path or ""), is_folder=kind is FOLDER, options=options)
-    if isinstance(source, Files):
-        origin = replace(origin, path=str(source.folder), files=tuple(map(str, source)))
+    origin = _origin_of(source, kind, options)
     if kind is FILES and options.arrangement in ("pairs", "long"):
         raise InputError(f"{name}: Pairs and the long format are read from one file at a time.")
 
@@ -125,20 +120,51 @@ def _readings(
 
     try:
         with closing(Digests(origin, reporter)) as digests:
-            for reading in (
-                checked(pieces, options, cells, name)
-                if "transpose" in kind.options and kind is not FILES
-                else pieces(options, cells)
-            ):
-                if options.sheet and not reading.sheets and kind is not FILES:
-                    raise InputError("It has no sheets to choose from.")
-                if kind.grid and options.arrangement == "table":
-                    refuse_options(options, "A plain table", "value_column")
+            if "transpose" in kind.options and kind is not FILES:
+                readings = checked(pieces, options, cells, name)
+            else:
+                readings = pieces(options, cells)
+            for reading in readings:
+                _refuse_idle_options(reading, kind, options)
                 notes = (*reading.doubts, *reading.table.notes)
                 table = replace(reading.table, name=name, origin=digests.origin(), notes=notes)
                 yield replace(reading, table=table)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
+
+
+def _name_of(source: Path | Files | Pasted) -> str:
+    if isinstance(source, Pasted):
+        return "Pasted table"
+    if isinstance(source, Files):
+        return source.name
+    return source.absolute().name
+
+
+def _refuse_what_is_no_table(path: Path, name: str) -> None:
+    if path.suffix.lower() in PICTURES:
+        raise InputError(f"{name} is one image. Open the folder that holds all the images.")
+    if path.suffix.lower() in (PROJECT, MODEL):
+        raise InputError(f"{name} is saved work, not data. Open it in the window.")
+
+
+def _origin_of(source: Path | Files | Pasted, kind: Format, options: ReadOptions) -> Origin:
+    if isinstance(source, Pasted):
+        return Origin(options=options)
+    if isinstance(source, Files):
+        origin = Origin(path=str(source.folder), files=tuple(map(str, source)), options=options)
+    else:
+        origin = Origin(path=str(source), is_folder=kind is FOLDER, options=options)
+    if all(Path(path).is_absolute() for path in origin.typed_paths):
+        return origin
+    return replace(origin, working_folder=str(Path.cwd()))
+
+
+def _refuse_idle_options(reading: Reading, kind: Format, options: ReadOptions) -> None:
+    if options.sheet and not reading.sheets and kind is not FILES:
+        raise InputError("It has no sheets to choose from.")
+    if kind.grid and options.arrangement == "table":
+        refuse_options(options, "A plain table", "value_column")
 
 
 def _is_one_new_spectrum(path: Path, options: ReadOptions) -> bool:

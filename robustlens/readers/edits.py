@@ -16,6 +16,9 @@ from robustlens.readers.text.opening import opened
 from robustlens.readers.text.structure import Record
 from robustlens.wording import listed, shortened
 
+# Our own CSV files put an apostrophe before text that a spreadsheet would run as a formula.
+_FORMULA_GUARD = re.compile(r"\A'(?=\s*[=+\-@]|[\t\r])")
+
 
 def typed_value(text: str) -> float | None:
     """None is missing. A point is the decimal mark, as in every number that the program shows."""
@@ -77,7 +80,7 @@ def read_exclusions(path: Path, dataset: Dataset) -> dict[int, str]:
         (header, *records), _ = _records(path, ("row", "reason"))
         headings = [cell.strip().lower() for cell in header.cells]
         lines = [dict(zip(headings, record.cells, strict=False)) for record in records]
-        return {_row(line.get("row", "").strip(), dataset): line.get("reason", "").strip() for line in lines}
+        return {_row(line.get("row", "").strip(), dataset): _reason(line) for line in lines}
     except InputError as error:
         raise InputError(f"The exclusions in {path.name} cannot be used. {error}") from error
 
@@ -132,6 +135,8 @@ def _check_split(record: Record, headings: list[str], separator: str) -> None:
 def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
     row, name, text = (line.get(heading, "").strip() for heading in ("row", "variable", "value"))
     place = _row(row, dataset)
+    if name not in dataset.table.columns:
+        name = _FORMULA_GUARD.sub("", name)
     if name not in dataset.table.positions:
         dataset.with_role([name], Role.VARIABLE)  # refuses it, as unknown or as text
     if comma and (cell := read_cell(text)).is_ambiguous and cell.kind is Kind.NUMBER:
@@ -140,4 +145,8 @@ def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
         value = cell.comma
     else:
         value = typed_value(text)
-    return Edit(place, name, value, line.get("reason", "").strip())
+    return Edit(place, name, value, _reason(line))
+
+
+def _reason(line: dict[str, str]) -> str:
+    return _FORMULA_GUARD.sub("", line.get("reason", "").strip()).strip()
