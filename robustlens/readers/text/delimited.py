@@ -1,31 +1,23 @@
-"""Delimited text. Its separator is found here, and its irregular lines are split."""
+"""Reading delimited text: its first lines tell the layout, and the rest follows in blocks."""
 
-import csv
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from io import StringIO
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO, cast
-
-import numpy as np
+from typing import TextIO, cast
 
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.format import Format
 from robustlens.readers.reading import MOST_CELLS, Reading, check_size
-from robustlens.readers.text.aligned import Aligned, alignment
 from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
-from robustlens.readers.text.cells import is_number
 from robustlens.readers.text.opening import BINARY, is_gzip, opened
 from robustlens.readers.text.records import from_chosen, with_notes
 from robustlens.readers.text.selection import Shortened, chosen_lines, lines_notes, none_chosen
+from robustlens.readers.text.splitting import separator_of, split_lines
 from robustlens.readers.text.structure import Record
 
-SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-_OPENING_QUOTE = re.compile(r'(?:^|[,;|\s])"')
 HEAD_LETTERS = 1 << 20
 GRID_LETTERS = 1 << 22
 GRID_LINES = 5000
@@ -39,61 +31,130 @@ def read(source: Path | str, options: ReadOptions, progress: Reporter) -> Readin
 
 def pieces(source: Path | str, options: ReadOptions, progress: Reporter, cells: int = 0) -> Iterator[Reading]:
     """The table in one piece or, with no limit on its size, in pieces of about so many cells."""
-    # Not before, since it needs pandas.
-    from robustlens.readers.text import regular
-
-    first, last = chosen_lines(options)
-    with opened(source, options) as (whole, size, notes):
-        above = [text for number, text in enumerate(islice(whole, first - 1), 1) if number == options.header]
-        shortened = Shortened(whole, last - first + 1)
-        file = cast(TextIO, shortened) if last else whole
-        to_header = max((options.header or 0) - first, 0)
-        lines = _first_lines(file, to_header)
-        if options.lines and not any(map(str.strip, lines)):
-            raise none_chosen(options)
-        separator = _separator([*above, *lines[to_header:]], options)
-        head, line = split_lines(lines, file, separator, first - 1)
-        one_line_each = line - first + 1 == len(head)
-        letters = sum(map(len, lines))
-        if lines and (options.transpose or not cells) and not last:
-            _check_estimated_size(head, lines, size)
-        head[:0] = split_lines(above, [], separator, (options.header or 0) - 1)[0]
+    chosen_lines(options)  # impossible lines are refused before the file is touched
+    with opened(source, options) as (file, size, notes):
+        text = _Text(file, size, options, progress)
+        if options.transpose or not cells:
+            text.check_estimated_size()
         if options.transpose:
-            count = 0
-            for text in regular.blocks(file, '"'):
-                progress.step(letters := letters + len(text), size)
-                records, line = split_lines(list(StringIO(text)), [], separator, line)
-                check_size(count := count + sum(len(record.cells) for record in records))
-                head += records
-            reading = from_chosen(head, options, separator, progress)
+            reading = from_chosen(text.all_records(), options, text.separator, progress)
         else:
-            builder = TableBuilder(head, options, separator)
-            rows = min(size * len(head) / letters, (cells or MOST_CELLS) / builder.width, last or size)
-            builder.expect(room := int(ROOM_TO_SPARE * rows))
-            at_once = not (cells or builder.sieve.rest) and letters < size <= regular.MOST_BYTES_AT_ONCE
-            at_once = at_once and one_line_each and regular.is_plain_utf8(file) and not is_gzip(Path(source))
-            if rest := regular.parsed_rest(Path(source), line, builder, separator) if at_once else None:
-                builder.add_parsed(rest.numbers, rest.texts, line + 1)
-                line += rest.lines
-            ended = rest or builder.sieve.rest
-            for data, parsed in () if ended else regular.parsed_blocks(file, line, builder, separator):
-                progress.step(letters := letters + len(data), size)
-                if cells and len(builder) * builder.width >= cells:
-                    yield builder.take(last=False)
-                    builder.expect(room)
-                if parsed:
-                    builder.add_parsed(parsed.numbers, parsed.texts, line + 1)
-                    line += parsed.lines
-                else:
-                    records, line = split_lines(list(StringIO(data.decode(), None)), [], separator, line)
-                    builder.add(records)
-                check_size(0 if cells else len(builder) * builder.width)
-                if builder.sieve.rest:
-                    break
-            end = builder.sieve.stopped_at or line + 1
-            builder.check_lines(end - first + len(above))
+            builder = TableBuilder(text.head, options, text.separator)
+            room = text.room_for_rows(builder.width, cells)
+            builder.expect(room)
+            if cells or not text.add_at_once(builder, source):
+                yield from text.add_in_blocks(builder, cells, room)
+            text.check_lines(builder)
             reading = builder.take()
-        yield with_notes(reading, [*notes, *lines_notes(options, bool(last) and shortened.has_more())])
+        yield with_notes(reading, [*notes, *lines_notes(options, text.has_more_below())])
+
+
+class _Text:
+    """The chosen lines of an open file, and how far they are read. The first ones are split at once.
+
+    `regular` is imported late throughout, since it needs pandas.
+    """
+
+    def __init__(self, file: TextIO, size: int, options: ReadOptions, progress: Reporter) -> None:
+        self._size = size
+        self._progress = progress
+        self._first, self._last = chosen_lines(options)
+        # A chosen header can stand above the chosen lines.
+        skipped = enumerate(islice(file, self._first - 1), 1)
+        header_above = [line for number, line in skipped if number == options.header]
+        self._file = file
+        if self._last:
+            self._file = cast(TextIO, Shortened(file, self._last - self._first + 1))
+        to_header = max((options.header or 0) - self._first, 0)
+        self._lines = _first_lines(self._file, to_header)
+        if options.lines and not any(map(str.strip, self._lines)):
+            raise none_chosen(options)
+        self._letters_read = sum(map(len, self._lines))
+        self.separator = separator_of([*header_above, *self._lines[to_header:]], options)
+        self._records, self._line = split_lines(self._lines, self._file, self.separator, self._first - 1)
+        self._above, _ = split_lines(header_above, [], self.separator, (options.header or 0) - 1)
+        self.head = [*self._above, *self._records]
+
+    def check_estimated_size(self) -> None:
+        """The estimate is rough, so only a clear excess is refused on its word."""
+        if self._last or not self._lines:
+            return
+        later = slice(len(self._records) // 2, len(self._records))
+        cells = sum(len(record.cells) for record in self._records[later])
+        estimate = self._size * cells / sum(map(len, self._lines[later]))
+        if estimate > 1.2 * MOST_CELLS:
+            check_size(estimate)
+
+    def room_for_rows(self, width: int, cells: int) -> int:
+        in_file = self._size * len(self.head) / self._letters_read
+        in_piece = (cells or MOST_CELLS) / width
+        return int(ROOM_TO_SPARE * min(in_file, in_piece, self._last or self._size))
+
+    def all_records(self) -> list[Record]:
+        from robustlens.readers.text import regular
+
+        records = list(self.head)
+        cells = 0
+        for block in regular.blocks(self._file, '"'):
+            self._advance(len(block))
+            more = self._split(block)
+            cells += sum(len(record.cells) for record in more)
+            check_size(cells)
+            records += more
+        return records
+
+    def add_at_once(self, builder: TableBuilder, source: Path | str) -> bool:
+        """Whether the rest of the file was regular, and could be added in one go."""
+        from robustlens.readers.text import regular
+
+        if builder.sieve.rest or not self._letters_read < self._size <= regular.MOST_BYTES_AT_ONCE:
+            return False
+        one_line_each = self._line - self._first + 1 == len(self._records)
+        if not one_line_each or not regular.is_plain_utf8(self._file) or is_gzip(Path(source)):
+            return False
+        parsed = regular.parsed_rest(Path(source), self._line, builder, self.separator)
+        if not parsed:
+            return False
+        builder.add_parsed(parsed.numbers, parsed.texts, self._line + 1)
+        self._line += parsed.lines
+        return True
+
+    def add_in_blocks(self, builder: TableBuilder, cells: int, room: int) -> Iterator[Reading]:
+        """Gives a piece whenever the builder holds so many `cells`. The last piece stays in the builder."""
+        from robustlens.readers.text import regular
+
+        if builder.sieve.rest:
+            return
+        for block, parsed in regular.parsed_blocks(self._file, self._line, builder, self.separator):
+            self._advance(len(block))
+            if cells and len(builder) * builder.width >= cells:
+                yield builder.take(last=False)
+                builder.expect(room)
+            if parsed:
+                builder.add_parsed(parsed.numbers, parsed.texts, self._line + 1)
+                self._line += parsed.lines
+            else:
+                builder.add(self._split(block.decode()))
+            if not cells:
+                check_size(len(builder) * builder.width)
+            if builder.sieve.rest:
+                return
+
+    def check_lines(self, builder: TableBuilder) -> None:
+        end = builder.sieve.stopped_at or self._line + 1
+        builder.check_lines(end - self._first + len(self._above))
+
+    def has_more_below(self) -> bool:
+        return isinstance(self._file, Shortened) and self._file.has_more()
+
+    def _advance(self, letters: int) -> None:
+        self._letters_read += letters
+        self._progress.step(self._letters_read, self._size)
+
+    def _split(self, block: str) -> list[Record]:
+        lines = list(StringIO(block, newline=None))
+        records, self._line = split_lines(lines, [], self.separator, self._line)
+        return records
 
 
 def grid(source: Path | str, options: ReadOptions) -> list[Record]:
@@ -106,7 +167,7 @@ def grid(source: Path | str, options: ReadOptions) -> list[Record]:
             letters += len(line)
     first, last = options.lines or (1, 0)
     chosen = lines[max(first, options.header or 1) - 1 : last or None] or lines
-    separator = _separator(chosen[:HEAD_RECORDS], options)
+    separator = separator_of(chosen[:HEAD_RECORDS], options)
     try:
         return split_lines(lines, [], separator, 0)[0]
     except InputError:
@@ -122,83 +183,6 @@ def _first_lines(file: TextIO, to_header: int) -> list[str]:
     if any("\0" in line for line in lines):
         raise InputError(BINARY)
     return lines
-
-
-def _check_estimated_size(head: list[Record], lines: list[str], size: int) -> None:
-    """The estimate is rough, so only a clear excess is refused on its word."""
-    later = slice(len(head) // 2, len(head))
-    estimate = size * sum(len(record.cells) for record in head[later]) / sum(map(len, lines[later]))
-    if estimate > 1.2 * MOST_CELLS:
-        check_size(estimate)
-
-
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
-
-
-def split_lines(
-    lines: list[str], rest: Iterable[str], separator: str, before: int
-) -> tuple[list[Record], int]:
-    """The lines as records, and the number of the last line read: a quoted cell can run on into the rest."""
-    if isinstance(separator, Aligned):
-        cut = [Record(number, separator.cells(line)) for number, line in enumerate(lines, before + 1)]
-        return cut, before + len(lines)
-    if separator != " " and not any('"' in line or "\0" in line for line in lines):
-        numbered = enumerate(lines, before + 1)
-        records = [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
-        return records, before + len(lines)
-    reader = _split(chain(lines, rest), separator, strict=True)
-    records = []
-    while reader.line_num < len(lines):
-        line = before + reader.line_num + 1
-        try:
-            records.append(Record(line, next(reader)))
-        except csv.Error as error:
-            raise InputError(
-                f"Line {line} has a quotation mark that is not closed, or text after one."
-            ) from error
-        if any("\0" in cell for cell in records[-1].cells):
-            raise InputError(f"Line {line} is damaged: it holds bytes that are not text.")
-    return records, before + reader.line_num
-
-
-def _separator(lines: list[str], options: ReadOptions) -> str:
-    separator = SEPARATORS.get(options.separator) or _find_separator(lines)
-    return (alignment(lines) or separator) if separator == " " else separator
-
-
-def _rejoined(lines: list[str]) -> Iterator[str]:
-    """A quoted cell can run over several lines, whose pieces would mislead."""
-    held: list[str] = []
-    for line in lines:
-        odd = line.count('"') % 2
-        if held and odd:
-            yield "".join([*held, line]).replace("\n", " ")
-            held = []
-        elif held or (odd and _OPENING_QUOTE.search(line)):
-            held.append(line)
-        else:
-            yield line
-    yield from held
-
-
-def _find_separator(lines: list[str]) -> str:
-    """The one that cuts most lines equally, into numbers. Tabs, semicolons and pipes are rare in cells."""
-    later = [line[:4000] for line in _rejoined(lines) if line.strip()]
-    later = later[len(later) // 3 :][:20]
-    merits = {}
-    for separator in SEPARATORS.values():
-        rows = [row for line in later for row in _split([line], separator) if len(row) > 1]
-        numeric = [row for row in rows if any(map(is_number, row[:200]))]
-        if rows:
-            share = np.mean([is_number(cell) for row in numeric for cell in row[:200]] or [False])
-            whole = [len(row) for row in numeric if len(row) < 100]
-            alike = Counter(whole).most_common(1)[0][1] / len(whole) if whole else 1
-            weight = 3 if separator in "\t;|" else 1
-            merits[separator] = (weight * share * np.sqrt(alike) + 1e-3) * len(numeric or rows[:1])
-    return max(merits, key=merits.__getitem__, default="\t")
 
 
 FORMAT = Format(

@@ -38,31 +38,52 @@ def transposed(records: list[Record], options: ReadOptions) -> Turned:
     start = chosen_header(records, options) if options.header else _start(records, full)
     table, remedies = _until_other(records[start:], width, options)
     end = max((index for index in range(len(table)) if full[start + index]), default=0) + 1
-    table, above, below = table[:end], records[:start], table[end:]
-    notes: list[str] = []
-    doubts = list(remedies)
-    for where, skipped in (("above", above), ("below", below)):
-        if skipped:
-            unsure = any(_numbers(record) > (where == "above") for record in skipped)
-            (doubts if unsure else notes).append(f"Skipped {where} the data: line {listed(skipped, 4)}.")
+    table, below = table[:end], table[end:]
+    notes, doubts = _skipped_remarks(records[:start], below)
+    doubts = [*remedies, *doubts]
+    columns = _columns(table, width)
+    if short := [record for record in table[1:] if len(record.cells) < min(width, table[0].used)]:
+        doubts.append(f"Too few cells, so the last ones count as missing: line {listed(short, 4)}.")
+    columns, dropped = _without_dropped(columns, options)
+    notes += dropped_notes(dropped)
+    labels: tuple[int, ...] = ()
+    if _counts_before_names(columns):
+        notes.append(COUNTER_NOTE)
+        del columns[0]
+        labels = (0,)
+    header = 0 if options.header == 0 else table[0].line
+    return Turned(columns, labels, Extent(header, table[0].line, table[-1].line), notes, doubts, remedies)
+
+
+def _skipped_remarks(above: list[Record], below: list[Record]) -> tuple[list[str], list[str]]:
+    """Notes, and doubts where the skipped lines hold numbers. A setting above the data may hold one."""
+    notes = []
+    doubts = []
+    for where, skipped, most_numbers in (("above", above, 1), ("below", below, 0)):
+        words = f"Skipped {where} the data: line {listed(skipped, 4)}."
+        if any(_numbers(record) > most_numbers for record in skipped):
+            doubts.append(words)
+        elif skipped:
+            notes.append(words)
+    return notes, doubts
+
+
+def _columns(table: list[Record], width: int) -> list[Record]:
     rows = [record.cells for record in table]
     if len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1 == width - 1:
         rows[0] = ["", *rows[0]]  # R's short header
     for record in table:
         if record.used > max(len(rows[0]), width):
             raise InputError(f"Line {record.line} has {record.used} cells, where the others have {width}.")
-    if short := [record for record in table[1:] if len(record.cells) < min(width, table[0].used)]:
-        doubts.append(f"Too few cells, so the last ones count as missing: line {listed(short, 4)}.")
-    columns = [Record(j + 1, list(cells)) for j, cells in enumerate(zip_longest(*rows, fillvalue=""))]
-    names = unique_names([clean_name(column.cells[0]) for column in columns])[0]
+    return [Record(number, list(cells)) for number, cells in enumerate(zip_longest(*rows, fillvalue=""), 1)]
+
+
+def _without_dropped(columns: list[Record], options: ReadOptions) -> tuple[list[Record], list[str]]:
+    """The columns that stay, and the names of the others."""
+    names, _ = unique_names([clean_name(column.cells[0]) for column in columns])
     dropped = dropped_among(names, options)
-    notes += dropped_notes(dropped)
-    columns = [column for column in columns if names[column.line - 1] not in dropped]
-    if counted := _counts_before_names(columns):
-        notes.append(COUNTER_NOTE)
-        del columns[0]
-    extent = Extent(0 if options.header == 0 else table[0].line, table[0].line, table[-1].line)
-    return Turned(columns, (0,) if counted else (), extent, notes, doubts, remedies)
+    kept = [column for column, name in zip(columns, names, strict=True) if name not in dropped]
+    return kept, dropped
 
 
 def _numbers(record: Record) -> int:
