@@ -21,6 +21,7 @@ from robustlens.writers.atomic import write_files
 DELAY_MS = 1500
 # Large data are copied less eagerly: a further millisecond for so many cells.
 CELLS_PER_MS = 2000
+RETRY_MS = 10_000  # a full disk or a lost drive needs time to come right
 
 
 class Spare:
@@ -57,6 +58,9 @@ class Recovery(QObject):
         self._sweeper = Worker(self)
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._write)
+        self._retry = QTimer(self, singleShot=True)
+        self._retry.timeout.connect(self._follow)
+        self._failing = False
         self.worker.failed.connect(self._fail)
         self._document.opened.connect(self.discard)
         for signal in (self._document.opened, self._document.changed, workspace.selection.changed):
@@ -79,6 +83,8 @@ class Recovery(QObject):
 
     def discard(self) -> None:
         self._soon.stop()
+        self._retry.stop()
+        self._failing = False
         self.worker.cancel()
         if self._spare:
             self.delete(self._spare)
@@ -100,21 +106,29 @@ class Recovery(QObject):
             return
         try:
             spare = self._spare or self._new_spare()
+            spare.folder.mkdir(parents=True, exist_ok=True)  # again, if somebody has tidied it away
         except OSError as error:
             self._fail(error)
             return
         path = spare.project() or spare.folder / f"{file_stem(self._document.title)}{PROJECT}"
         task = partial(write_files, {path: partial(store, self._workspace.project())})
-        self.worker.start("Keeping a spare copy", task, lambda _: None)
+        self.worker.start("Keeping a spare copy", task, lambda _: self._succeed())
 
     def _new_spare(self) -> Spare:
         self._folder.mkdir(parents=True, exist_ok=True)
         spare = Spare(self._folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
         spare.claim()
-        spare.folder.mkdir()
         self._spare = spare
         return spare
 
+    def _succeed(self) -> None:
+        self._retry.stop()
+        if self._failing:
+            self._failing = False
+            self._workspace.announced.emit("A spare copy of your work is kept again.")
+
     def _fail(self, error: Exception) -> None:
+        self._failing = True
+        self._retry.start(RETRY_MS)
         logging.warning("No spare copy", exc_info=error)
         self._workspace.announced.emit(f"No spare copy of your work could be kept. {explained(error)}")

@@ -84,6 +84,19 @@ def test_a_spare_copy_is_kept_during_a_long_fit(analysed, held, tmp_path):
     analysed.settle()
 
 
+def test_a_failed_spare_copy_is_tried_again_unasked(user, assay_file, tmp_path, monkeypatch):
+    monkeypatch.setattr("gui.recovery.DELAY_MS", 20)
+    monkeypatch.setattr("gui.recovery.RETRY_MS", 20)
+    own = tmp_path / "own"
+    own.write_text("a file in the folder's place")
+    user.open(assay_file)
+    user.enter("n_components", "3")
+    user.qtbot.waitUntil(lambda: "No spare copy" in user.text("stage"))
+    own.unlink()
+    user.qtbot.waitUntil(lambda: "kept again" in user.text("stage"))
+    assert [components(path) for path in own.glob("recovery/*/*.rlproject")] == [3]
+
+
 def test_closing_waits_for_an_export(exporting, held, tmp_path):
     exporting.window.close()
     exporting.answer("Yes")
