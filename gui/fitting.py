@@ -12,6 +12,7 @@ from robustlens.analysis.fitting import execute
 from robustlens.explain.evidence import baseline
 from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.inspection.findings import findings
+from robustlens.recipe import Recipe
 from robustlens.results.run import Heading, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
@@ -59,5 +60,27 @@ def refit_with(workspace: Workspace, what: str, **parameters: Any) -> None:
     """Repeat the run on show, with other parameters."""
     run = workspace.document.run
     if run and workspace.has_fit():
-        recipe = run.recipe.with_parameters(**parameters)
-        refit(workspace, what, lambda session: replace(session, dataset=run.dataset, recipe=recipe))
+        refit_as(workspace, what, run.recipe.with_parameters(**parameters))
+
+
+def refit_as(workspace: Workspace, what: str, settings: Recipe) -> None:
+    """Fit with these settings, and with the session's own edits and missing codes."""
+    refit(workspace, what, lambda session: replace(session, recipe=settings).with_cells_of(session.recipe))
+
+
+def update_run(workspace: Workspace, keep: Callable[[Session], object]) -> None:
+    """Fit the run on show again, in its place, to the data as they are now. `keep` is given the result."""
+    document = workspace.document
+    assert document.run
+    planned = document.current.with_settings_of(document.run)
+
+    def quietly(progress: Callback) -> Run:
+        """Live iterations would take the window away from the cells."""
+        return fitted(planned, lambda step: progress(replace(step, preview=None)))
+
+    def show(run: Run) -> None:
+        keep(document.current.with_update(run))
+        if document.current.recipe.edits != planned.recipe.edits:  # more were made meanwhile
+            update_run(workspace, document.complete)
+
+    workspace.start("Starting", quietly, show)

@@ -45,7 +45,7 @@ MENUS = {
         "exclude, include, include all"
     ),
     "&Analysis": _keys(
-        "run, cancel, -, columns, groups, stability, counterpart, -, "
+        "run, update, cancel, -, columns, groups, stability, counterpart, -, "
         "apply, open model, remove batch, analyse new, -, standardisation, occlusion"
     ),
     "&View": _keys(

@@ -63,7 +63,7 @@ def _change(
         return session.with_run(fitted(session, progress)) if with_run else session
 
     def done(session: Session) -> None:
-        document.edit(what, session)
+        document.edit(what, session.with_cells_of(document.current.recipe))  # some may be new
         if then:
             then()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.groups import GroupsDialog
 from gui.dialogs.studies import OcclusionDialog, StandardizationDialog
-from gui.fitting import fitted, refit
+from gui.fitting import fitted, refit, update_run
 from gui.messages import present
 from gui.workspace import Workspace
 from robustlens.analysis.stability import classical_counterpart, with_stability
@@ -32,6 +32,13 @@ class AnalysisCommands:
             when=ready,
             keys="Ctrl+R",
             icon="play",
+        )
+        add(
+            "update",
+            "Bring Run &up to Date",
+            "Refit the run on show with your edits, missing codes and column roles",
+            partial(update_run, workspace, partial(self._document.edit, "update")),
+            when=self._run_is_behind,
         )
         add(
             "cancel",
@@ -109,6 +116,10 @@ class AnalysisCommands:
         self._workspace.start(
             "Starting", task, lambda rival: document.edit("comparison", document.current.with_rival(rival))
         )
+
+    def _run_is_behind(self) -> bool:
+        run = self._document.run
+        return run is not None and self._workspace.has_fit() and bool(self._document.current.lack(run))
 
     def _has_groups(self) -> bool:
         run = self._document.run

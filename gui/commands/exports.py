@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
+from gui.commands.updated_table import OF_THE_DATA, UpdatedTable
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.dialogs.report import ReportDialog
 from gui.messages import Button, ask, present
@@ -18,6 +19,7 @@ from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did
 from robustlens.exports.results import result_files
 from robustlens.results.run import Heading, Run
+from robustlens.results.session import Session
 from robustlens.wording import counted, file_stem
 from robustlens.writers.atomic import Writer
 from robustlens.writers.delimited import write_delimited
@@ -42,6 +44,12 @@ ENTRIES = {
         "The excluded rows and your reasons, in a file that can repeat them",
     ),
 }
+
+
+def _account(session: Session, run: Run, what: str) -> str:
+    lack = session.lack(run)
+    caution = f"This run was made {lack}." if lack else ""
+    return f"{caution} {what_it_did(run, what)}".strip()
 
 
 class ExportCommands:
@@ -110,7 +118,14 @@ class ExportCommands:
 
     def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
         run = self._run
-        self._ask(what, suffixes, partial(export_writer, run, what), partial(what_it_did, run, what))
+        session = self._document.current
+        if what in OF_THE_DATA and session.lack(run):
+            table = UpdatedTable(session, run, what)
+            self._ask(what, suffixes, table.writer, table.account)
+        else:
+            self._ask(
+                what, suffixes, partial(export_writer, run, what), partial(_account, session, run, what)
+            )
 
     def _ask_for_heading(self) -> None:
         present(ReportDialog(self._workspace, self._run.heading, self._export_report))

@@ -12,6 +12,8 @@ from gui.widgets import Line, button, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.inspection.headline import basis, finding
 
+MOST_IN_A_LINE = 40  # letters
+
 
 class Headline(View):
     def __init__(self, workspace: Workspace) -> None:
@@ -23,10 +25,13 @@ class Headline(View):
         self._bar.hide()
         words = holding(column(self._first, row(self._second, self._bar), spacing=1))
         words.setObjectName("headline")
-        again = button(
+        self._again = button(
             "Run again", "Analyse the data with the new settings.", workspace.actions["run"].trigger
         )
-        self._stale = Banner(OFFER, label("The settings have changed.", wrap=False), again)
+        update = workspace.actions["update"]
+        self._update = button("Bring up to date", update.toolTip(), update.trigger)
+        self._why_stale = label()
+        self._stale = Banner(OFFER, self._why_stale, self._again, self._update)
         self._stale.setObjectName("outOfDate")
         line = row(words, self._stale, margin=2)
         line.setStretch(0, 1)
@@ -44,6 +49,8 @@ class Headline(View):
         report = None if self.workspace.idle() or self._patience.isActive() else self._report
         self._bar.setVisible(report is not None)
         self._stale.setVisible(bool(session and session.is_out_of_date and not report))
+        if session and run:
+            self._explain_staleness(session.lack(run), session.has_other_settings)
         if report:
             self._first.say(stage_in_words(report))
             self._second.say("Cancel keeps the last result." if run else "Working…")
@@ -54,6 +61,19 @@ class Headline(View):
         else:
             self._first.say("Ready to analyse")
             self._second.say("Check the columns and the settings, then press Run.")
+
+    def _explain_staleness(self, lack: str, other_settings: bool) -> None:
+        sentences = []
+        if lack:
+            sentences.append(f"Made {lack}.")
+        if other_settings or not lack:
+            sentences.append("The settings have changed.")
+        words = " ".join(sentences)
+        self._why_stale.setText(words)
+        self._why_stale.setWordWrap(len(words) > MOST_IN_A_LINE)
+        only_behind = bool(lack) and not other_settings
+        self._update.setVisible(only_behind)
+        self._again.setVisible(not only_behind)
 
     def _follow(self, reports: list[Progress]) -> None:
         self._report = reports[-1]

@@ -26,8 +26,13 @@ class RunsPanel(View):
             "Rename", "Give the run on show another name.", lambda: self._list.edit(self._list.currentIndex())
         )
         delete = button("Delete", "Forget the run on show. This can be undone.", self._delete)
+        self._bring_back = button(
+            "Bring back its edits", "Edit the reverted cells again, as this run has them.", self._edit_again
+        )
         self._body = holding(
-            column(section("Runs"), self._list, row(rename, delete), self._settings, spacing=4)
+            column(
+                section("Runs"), self._list, row(rename, delete), self._bring_back, self._settings, spacing=4
+            )
         )
         self.setLayout(column(self._body))
 
@@ -48,6 +53,7 @@ class RunsPanel(View):
             self._list.setCurrentRow(runs.index(run) if run else -1)
         self._list.setFixedHeight(min(max(len(runs), 2), 5) * (self.fontMetrics().height() + 2) + 6)
         self._settings.setText(settings_in_words(run) if run else "")
+        self._bring_back.setVisible(bool(session and run and session.reverted_edits(run)))
 
     def _restore(self, place: int) -> None:
         session = self.document.session
@@ -63,6 +69,12 @@ class RunsPanel(View):
         run = self._runs[self._list.row(item)]
         renamed = run.amended(name=item.text().strip() or run.name)
         self.document.edit("renaming", self.document.current.with_amended(run, renamed))
+
+    def _edit_again(self) -> None:
+        if run := self.document.run:
+            session = self.document.current
+            edits = (*session.recipe.edits, *session.reverted_edits(run))
+            self.document.change_recipe("bringing back edits", edits=edits)
 
     def _delete(self) -> None:
         if run := self.document.run:

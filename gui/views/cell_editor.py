@@ -7,14 +7,12 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from algorithms import InputError
-from algorithms.progress import Callback
-from gui.fitting import fitted
+from gui.fitting import update_run
 from gui.messages import present
 from gui.widgets import button, column, describe, label, row
 from gui.workspace import Workspace
 from robustlens.data.edits import Edit, by_cell
 from robustlens.readers.edits import typed_value
-from robustlens.results.run import Run
 from robustlens.wording import counted, shortened
 
 Chosen = tuple[int, str, float | None]  # a row, a variable, and the value that is expected there
@@ -95,21 +93,7 @@ class CellEditor(QWidget):
         self._workspace.refused.emit("")
         self._document.edit(what, replace(session, recipe=recipe))
         if self._workspace.has_fit():
-            self._refit()
-
-    def _refit(self) -> None:
-        session = self._document.current
-
-        def quietly(progress: Callback) -> Run:
-            """Live iterations would take the window away from the cells."""
-            return fitted(session, lambda step: progress(replace(step, preview=None)))
-
-        self._workspace.start("Starting", quietly, self._show)
-
-    def _show(self, run: Run) -> None:
-        self._document.complete(self._document.current.with_run(run))
-        if self._document.current.recipe.edits != run.recipe.edits:  # more were made meanwhile
-            self._refit()
+            update_run(self._workspace, self._document.complete)
 
 
 class ValueDialog(QDialog):

@@ -35,6 +35,8 @@ class Compare(View):
         self._scatters = [Scatter(self.selection) for _ in range(2)]
         self.cards = [PlotCard(workspace, canvas=scatter) for scatter in self._scatters]
         self._words = label()
+        self._lack = label()
+        self._lack.setObjectName("rivalLack")
         self.grid = SampleGrid(self.selection)
         self.grid.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         top = row(label("Compare with", wrap=False), self._rival, self._add, STRETCH, self._kind)
@@ -42,9 +44,9 @@ class Compare(View):
         plots = row(*self.cards)
         for place in range(2):
             plots.setStretch(place, 1)
-        layout = column(top, plots, SharedLegend(*self.cards), self._words, self.grid, margin=4)
+        layout = column(top, plots, SharedLegend(*self.cards), self._lack, self._words, self.grid, margin=4)
         layout.setStretch(1, 5)
-        layout.setStretch(4, 2)
+        layout.setStretch(5, 2)
         self.setLayout(layout)
         workspace.theme_changed.connect(self._forget)
 
@@ -59,6 +61,9 @@ class Compare(View):
         self._rival.setCurrentIndex(self._others.index(rival) if rival in self._others else -1)
         self._rival.setVisible(bool(self._others))
         self._add.setEnabled(self._action.isEnabled())
+        lack = session.lack(rival) if session and rival else ""
+        self._lack.setText(f"The run on the right was made {lack}.")
+        self._lack.setVisible(bool(lack))
         hide = bool(session and session.hide_excluded)
         if self._shown == (wanted := (run, rival, hide, self._kind.currentText())):
             return

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from gui.fitting import refit
+from gui.fitting import refit_as
 from gui.views.card import PlotCard
 from gui.views.clouds import CloudView
 from gui.widgets import button, checkbox, choice, column, holding, label, offer, row
@@ -111,7 +111,7 @@ class Order(CloudView):
             return
         recipe = replace(run.recipe, **settings)
         if run.is_fit:
-            refit(self.workspace, "time", lambda now: replace(now, dataset=run.dataset, recipe=recipe))
+            refit_as(self.workspace, "time", recipe)
             return
         # A saved model is never refitted, and the times change none of its verdicts.
         model = replace(run.model, preparation=replace(run.model.preparation, recipe=recipe))

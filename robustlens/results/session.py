@@ -7,14 +7,22 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
+from robustlens.data.edits import Edit, by_cell
 from robustlens.data.table import Table, table_of
 from robustlens.recipe import Recipe
 from robustlens.results.run import Model, Run
 from robustlens.results.suggestion import TEXTBOOK, Suggestion
+from robustlens.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Session:
+    """The user's work on the data is the session's own, whichever run is on show.
+
+    That is the roles in `dataset`, and the edits and missing codes in `recipe`. A run only records
+    those that it was made with.
+    """
+
     dataset: Dataset
     recipe: Recipe = field(default_factory=Recipe)  # the settings of the next run
     runs: tuple[Run, ...] = ()
@@ -30,6 +38,39 @@ class Session:
     @property
     def is_out_of_date(self) -> bool:
         return self.run is not None and not _made_from(self.run, self.dataset, self.recipe)
+
+    @property
+    def has_other_settings(self) -> bool:
+        """Whether the next run differs from the one on show in more than the work on the data."""
+        return self.run is not None and _settings(self.run.recipe) != _settings(self.recipe)
+
+    def lack(self, run: Run) -> str:
+        """What a run lacks of the work on the data, as "before 3 edits". Empty if it lacks nothing."""
+        if not run.is_fit:
+            return ""
+        changes = []
+        if newer := set(by_cell(self.recipe.edits).values()) - set(by_cell(run.recipe.edits).values()):
+            changes.append(counted(len(newer), "edit"))
+        if reverted := self.reverted_edits(run):
+            changes.append(f"the reverting of {counted(len(reverted), 'cell')}")
+        if set(run.recipe.missing) != set(self.recipe.missing):
+            changes.append("a change of missing codes")
+        if _roles(run.dataset) != _roles(self.dataset):
+            changes.append("a change of column roles")
+        return f"before {listed(changes)}" if changes else ""
+
+    def reverted_edits(self, run: Run) -> tuple[Edit, ...]:
+        """A run's edits of cells that now have none. A project of format 2 may hold edits only there."""
+        edited = by_cell(self.recipe.edits)
+        return tuple(edit for cell, edit in by_cell(run.recipe.edits).items() if cell not in edited)
+
+    def with_cells_of(self, recipe: Recipe) -> "Session":
+        """With the edits and the missing codes of that recipe."""
+        return replace(self, recipe=replace(self.recipe, edits=recipe.edits, missing=recipe.missing))
+
+    def with_settings_of(self, run: Run) -> "Session":
+        """The settings that made a run, for the data as they are now."""
+        return replace(self, recipe=run.recipe).with_cells_of(self.recipe)
 
     @staticmethod
     def checking(model: Model) -> "Session":
@@ -76,16 +117,29 @@ class Session:
         )
 
     def with_run(self, run: Run) -> "Session":
+        """Show a new run. If only cells have changed since the one on show, it takes that one's place."""
+        if self.run and _differs_in_cells_alone(self.run, run):
+            return self.with_update(run)
         session, run = self._holding(run)
         return session._showing(run)
+
+    def with_update(self, run: Run) -> "Session":
+        """A refit in place of the run on show, under its name."""
+        assert self.run
+        name = self.run.name
+        if name.endswith(f". {_description(self.run)}"):  # an automatic k may have changed
+            name = name.removesuffix(_description(self.run)) + _description(run)
+        return self.with_amended(self.run, run.amended(name=name))
 
     def with_rival(self, run: Run) -> "Session":
         session, run = self._holding(run)
         return replace(session, rival=run if run is not self.run else self.rival)
 
     def restored(self, run: Run) -> "Session":
-        """Show an earlier run, with the settings that made it."""
-        return replace(self._showing(run), dataset=run.dataset, recipe=run.recipe)
+        """Show an earlier run, with the settings that made it. The work on the data stays."""
+        if run.dataset.table is not self.dataset.table:  # other samples, to which that work does not apply
+            return replace(self._showing(run), dataset=run.dataset, recipe=run.recipe)
+        return self._showing(run).with_settings_of(run)
 
     def without(self, run: Run) -> "Session":
         runs = tuple(each for each in self.runs if each is not run)
@@ -114,12 +168,7 @@ class Session:
             if twin.batch or not run.batch:
                 return self, twin
             return self.with_amended(twin, judged := twin.amended(batch=run.batch)), judged
-        stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
-        stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
-        if run.recipe.by:
-            stem += f", by {run.recipe.by}"
-        if run.recipe.excluded:
-            stem += f", {len(run.recipe.excluded):,} out"
+        stem = _description(run)
         taken = {old.name for old in self.runs}
         number = len(self.runs) + 1
         while f"{number}. {stem}" in taken:
@@ -139,6 +188,31 @@ class Project:
 
 
 def _made_from(run: Run, dataset: Dataset, recipe: Recipe) -> bool:
-    roles = dataset.variables, dataset.label
     same_values = run.dataset.table is dataset.table
-    return same_values and run.recipe == recipe and (run.dataset.variables, run.dataset.label) == roles
+    return same_values and run.recipe == recipe and _roles(run.dataset) == _roles(dataset)
+
+
+def _differs_in_cells_alone(old: Run, new: Run) -> bool:
+    if not (old.is_fit and new.is_fit) or old.recipe == new.recipe:
+        return False
+    return _made_from(
+        old, new.dataset, replace(new.recipe, edits=old.recipe.edits, missing=old.recipe.missing)
+    )
+
+
+def _roles(dataset: Dataset) -> tuple[tuple[str, ...], str | None]:
+    return dataset.variables, dataset.label
+
+
+def _settings(recipe: Recipe) -> Recipe:
+    return replace(recipe, edits=(), missing=())
+
+
+def _description(run: Run) -> str:
+    stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
+    stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
+    if run.recipe.by:
+        stem += f", by {run.recipe.by}"
+    if run.recipe.excluded:
+        stem += f", {len(run.recipe.excluded):,} out"
+    return stem
