@@ -184,11 +184,11 @@ class Trial:
         self.longest_stall(self.settle)
         canvas = page.canvas
         view = page.canvas.viewport()
-        sheaf = canvas.plot_shown.sheaf if canvas.plot_shown else None
-        assert sheaf
+        traces = canvas.plot_shown.traces if canvas.plot_shown else None
+        assert traces
 
         def click(row: int) -> float:
-            x, y = canvas.to_pixels(sheaf.x[900], sheaf.values[row, 900])
+            x, y = canvas.to_pixels(traces.x[900], traces.values[row, 900])
             taken = self.milliseconds(partial(QTest.mouseClick, view, LEFT, pos=QPoint(int(x), int(y))))
             assert self.workspace.selection.single is not None
             return taken

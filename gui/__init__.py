@@ -1,14 +1,6 @@
 """The window. It is the only package that imports Qt."""
 
-from algorithms.moved import Forwarder
+from algorithms.forwarding import keep_earlier_paths
+from gui.moved import MOVED, NAMES
 
-MOVED = {
-    "dialogs.messages": "messages",
-    "panels.banners": "banners",
-    "panels.cell_editor": "views.cell_editor",
-    "panels.form": "form",
-    "panels.status": "status",
-    "views.sheaf": "views.traces",
-}
-
-Forwarder(__name__, __name__, MOVED).install()
+keep_earlier_paths(__name__, MOVED, NAMES)

@@ -5,6 +5,7 @@ MOVED: dict[str, str] = {}
 NAMES = {
     "inspection.details.UNLEVELLED_TIERS": "retired.constants.UNLEVELLED_TIERS",
     "inspection.sample_table.Listing": "inspection.sample_table.SampleTable",
+    "plots.spec.Sheaf": "plots.spec.Traces",
     "preprocessing.missing.GapTally": "preprocessing.missing.MissingTally",
     "preprocessing.missing.Roll": "preprocessing.missing.NamedCount",
     "preprocessing.missing.fit_with_gaps": "preprocessing.missing.fit_with_missing",

@@ -10,7 +10,7 @@ from algorithms.numerics.arrays import evenly_spaced
 from algorithms.progress import Callback, Reporter
 from gui.selection import Mode, Selection
 from gui.views.card import PlotCard
-from gui.views.traces import MOST_SELECTED, SheafCanvas
+from gui.views.traces import MOST_SELECTED, TracesCanvas
 from gui.views.view import View
 from gui.widgets import choice, column, label
 from gui.worker import Worker
@@ -41,7 +41,7 @@ class SpectraView(View):
         super().__init__(workspace, workspace.document.changed)
         self.setObjectName("spectra")
         self.worker = Worker(self)
-        self.canvas = SheafCanvas()
+        self.canvas = TracesCanvas()
         self._own_selection = Selection(self)  # the shared one has no rows before a fit
         self._known: tuple[Dataset, Layout | None] | None = None
         self._spectra: Spectra | None = None
@@ -169,13 +169,13 @@ class SpectraView(View):
             same_values = before.y_range == plot.y_range
             self.canvas.box.setRange(xRange=across, yRange=up if same_values else plot.y_range, padding=0)
             self.canvas.zoomed = True
-        assert plot.sheaf
+        assert plot.traces
         count = len(self.document.lineup or self.document.current.dataset)
         words = [GESTURES]
         if len(spectra.rows) < count:
             words.append(f"This preview holds {len(spectra.rows):,} of the {count:,} spectra.")
-        if len(plot.sheaf.drawn) < len(plot.sheaf.rows):
-            words.append(f"{len(plot.sheaf.drawn):,} have a line; the others can be clicked too.")
+        if len(plot.traces.drawn) < len(plot.traces.rows):
+            words.append(f"{len(plot.traces.drawn):,} have a line; the others can be clicked too.")
         self._caption.setText(" ".join(words))
         self.show_selection()
 

@@ -14,7 +14,7 @@ from gui import theme
 from gui.selection import Mode
 from gui.views.canvas import CLICK_SLACK, Canvas, write_clearly
 from gui.widgets import tooltip
-from robustlens.plots.spec import PURPLE, Plot, Sheaf, Span, outline
+from robustlens.plots.spec import PURPLE, Plot, Span, Traces, outline
 from robustlens.plots.spectra import CUT
 from robustlens.wording import listed, shortened
 
@@ -37,14 +37,14 @@ class Drawing:
     y: Array  # at its top and its bottom
 
 
-class SheafCanvas(Canvas):
+class TracesCanvas(Canvas):
     picked = Signal(list, Mode)  # one sample, or none
     dragged = Signal(float, float)
     span_closed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self._sheaf: Sheaf | None = None
+        self._traces: Traces | None = None
         self._selected = np.zeros(0, dtype=np.intp)  # curves, not samples
         self._all: Drawing | None = None
         self._chosen: Drawing | None = None
@@ -55,7 +55,7 @@ class SheafCanvas(Canvas):
         self.box.sigResized.connect(lambda *_: self._settled.start())
 
     def show_plot(self, plot: Plot | None) -> None:
-        self._sheaf = plot.sheaf if plot else None
+        self._traces = plot.traces if plot else None
         self._selected = self._selected[:0]
         super().show_plot(plot)
         self.redraw()
@@ -66,23 +66,23 @@ class SheafCanvas(Canvas):
         self.viewport().update()
 
     def show_selection(self, rows: Array) -> None:
-        if self._sheaf:
-            self._selected = np.flatnonzero(np.isin(self._sheaf.rows, rows))
+        if self._traces:
+            self._selected = np.flatnonzero(np.isin(self._traces.rows, rows))
             self._chosen = None
             self.viewport().update()
 
     def sample_at(self, pixel: QPointF) -> int | None:
         """The nearest curve in reach. One that has a line goes before one that is only in the band."""
-        if not (sheaf := self._sheaf) or not self.area().contains(pixel):
+        if not (traces := self._traces) or not self.area().contains(pixel):
             return None
-        gaps = np.full(len(sheaf.rows), np.inf)
+        gaps = np.full(len(traces.rows), np.inf)
         one, other = (self.to_data(pixel + QPointF(side, 0))[0] for side in (-REACH, REACH))
-        for stretch in sheaf.stretches((min(one, other), max(one, other))):
-            x, y = self.to_pixels(sheaf.x[stretch], sheaf.values[:, stretch])
+        for stretch in traces.stretches((min(one, other), max(one, other))):
+            x, y = self.to_pixels(traces.x[stretch], traces.values[:, stretch])
             gaps = np.fmin(gaps, _distances(x - pixel.x(), y - pixel.y()))
-        for curves in (np.r_[sheaf.drawn, self._highlighted()], np.arange(len(gaps))):
+        for curves in (np.r_[traces.drawn, self._highlighted()], np.arange(len(gaps))):
             if len(curves) and gaps[curves].min() <= REACH:
-                return int(sheaf.rows[curves[gaps[curves].argmin()]])
+                return int(traces.rows[curves[gaps[curves].argmin()]])
         return None
 
     def close_buttons(self) -> dict[Span, QRectF]:
@@ -103,7 +103,7 @@ class SheafCanvas(Canvas):
     def _highlighted(self) -> Array:
         return self._selected[evenly_spaced(len(self._selected), MOST_SELECTED)]
 
-    def _draw(self, sheaf: Sheaf, curves: Array, opacity: float, bold: bool = False) -> Drawing:
+    def _draw(self, traces: Traces, curves: Array, opacity: float, bold: bool = False) -> Drawing:
         area = self.area()
         ratio = self.devicePixelRatio()
         across = round(MARGIN * area.width())
@@ -112,18 +112,18 @@ class SheafCanvas(Canvas):
         image = QImage((frame.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         xs, ys = np.array([self.to_data(frame.topLeft()), self.to_data(frame.bottomRight())]).T
-        stretches = sheaf.stretches((xs.min(), xs.max()))
+        stretches = traces.stretches((xs.min(), xs.max()))
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             # Qt is quick only with lines of one pixel, so a bold line is several of them.
             shifts = ((0, 0), (1, 0), (0, 1), (0, -1)) if bold else ((0, 0),)
             for curve in curves:
-                style = sheaf.styles[sheaf.groups[curve]]
+                style = traces.styles[traces.groups[curve]]
                 color = QColor(theme.ink()) if bold else theme.faded(style.color, opacity)
                 painter.setPen(QPen(color, 0, PENS[style.symbol]))
                 for stretch in stretches:
                     x, y = self.to_pixels(
-                        *outline(sheaf.x[stretch], sheaf.values[curve, stretch], 2 * image.width())
+                        *outline(traces.x[stretch], traces.values[curve, stretch], 2 * image.width())
                     )
                     x = ratio * (x - frame.left())
                     y = (ratio * (y - frame.top())).clip(-1e6, 1e6)
@@ -137,19 +137,19 @@ class SheafCanvas(Canvas):
         painter.drawImage(QRectF(QPointF(x[0], y[0]), QPointF(x[1], y[1])).toRect(), drawing.image)
 
     def annotate(self, painter: QPainter, plot: Plot) -> None:
-        if not (sheaf := self._sheaf):
+        if not (traces := self._traces):
             return
         area = self.area()
         chosen = self._highlighted()
-        self._all = self._all or self._draw(sheaf, sheaf.drawn, sheaf.opacity)
+        self._all = self._all or self._draw(traces, traces.drawn, traces.opacity)
         painter.setOpacity(0.3 if len(chosen) else 1)
         self._place(painter, self._all)
         painter.setOpacity(1)
         painter.setPen(theme.ink())
         if len(chosen):
-            self._chosen = self._chosen or self._draw(sheaf, chosen, 1, bold=len(chosen) <= MOST_BOLD)
+            self._chosen = self._chosen or self._draw(traces, chosen, 1, bold=len(chosen) <= MOST_BOLD)
             self._place(painter, self._chosen)
-            names = [shortened(sheaf.label(int(row)), 24) for row in sheaf.rows[self._selected[:4]]]
+            names = [shortened(traces.label(int(row)), 24) for row in traces.rows[self._selected[:4]]]
             text = f"Selected: {listed(names) if len(self._selected) <= 4 else f'{len(self._selected):,}'}"
             room = area.adjusted(6, BUTTON + 2, 0, 0)
             write_clearly(painter, painter.boundingRect(room, Qt.AlignmentFlag.AlignLeft, text), text)
@@ -175,13 +175,13 @@ class SheafCanvas(Canvas):
         if self._button_at(pixel):
             return "Take back this cut"
         row = self.sample_at(pixel)
-        return tooltip(self._sheaf.label(row)) if self._sheaf and row is not None else ""
+        return tooltip(self._traces.label(row)) if self._traces and row is not None else ""
 
     def _is_drag(self, event: QMouseEvent) -> bool:
         return abs(event.position().x() - self._pressed.x()) > CLICK_SLACK
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() != LEFT or not self._sheaf:
+        if event.button() != LEFT or not self._traces:
             super().mouseReleaseEvent(event)
             return
         self._dragging = False

@@ -143,7 +143,7 @@ class Caption:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheaf:
+class Traces:
     """Samples as curves over one axis, which can be picked. Curve i is sample `rows[i]`."""
 
     x: Array
@@ -172,7 +172,7 @@ class Sheaf:
         return found
 
 
-Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture | Span | Sheaf | Caption
+Layer = Cloud | Dots | Curve | Band | Bars | Guide | Picture | Span | Traces | Caption
 Ticks = Sequence[tuple[float, str]]
 Range = tuple[float, float]
 Ruler = Callable[[Range, float], Ticks]  # the ticks for a range in view, where so many have room
@@ -204,15 +204,17 @@ class Plot:
         return next((layer for layer in self.layers if isinstance(layer, Cloud)), None)
 
     @property
-    def sheaf(self) -> Sheaf | None:
-        return next((layer for layer in self.layers if isinstance(layer, Sheaf)), None)
+    def traces(self) -> Traces | None:
+        return next((layer for layer in self.layers if isinstance(layer, Traces)), None)
+
+    sheaf = traces  # its name in an earlier release
 
     def legend(self) -> list[Style]:
         """What the plot shows under a name. Lines have the symbols "line", "dashes" and "dots"."""
         entries: list[Style] = []
         for layer in self.layers:
             match layer:
-                case Cloud() | Sheaf():
+                case Cloud() | Traces():
                     entries += layer.key
                 case Dots():
                     entries.append(layer.style)

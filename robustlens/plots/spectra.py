@@ -11,7 +11,7 @@ from robustlens.data.dataset import Dataset, spelling
 from robustlens.data.layout import Layout
 from robustlens.plots.curves import bands, spectral_plot
 from robustlens.plots.looks import ColorBy, cloud, column_colors, short_legend
-from robustlens.plots.spec import BLUE, GREY, PURPLE, Band, Plot, Sheaf, Span, Style, padded
+from robustlens.plots.spec import BLUE, GREY, PURPLE, Band, Plot, Span, Style, Traces, padded
 from robustlens.preprocessing.bands import in_band, in_range
 from robustlens.preprocessing.preparation import Preparation, prepare
 from robustlens.recipe import Recipe
@@ -153,14 +153,14 @@ def spectra_plot(
     groups, styles, key = _looks(dataset, lineup, by)
     drawn = _drawn(rows, flagged, lineup)
     label = lineup.label if lineup else dataset.name_of
-    sheaf = Sheaf(layout.positions, values, layout.pieces, rows, drawn, groups[rows], styles, key, label)
+    traces = Traces(layout.positions, values, layout.pieces, rows, drawn, groups[rows], styles, key, label)
     bulk = (
         _bulk(layout, values, ~flagged, "the unflagged" if lineup else "all")
         if len(drawn) < len(rows)
         else []
     )
     return replace(
-        spectral_plot(title, layout, "Value", [*bulk, sheaf, *spans]),
+        spectral_plot(title, layout, "Value", [*bulk, traces, *spans]),
         x_range=padded(layout.positions, below=0.01, above=0.01),
         y_range=padded(
             np.r_[np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)]

@@ -71,7 +71,7 @@ def test_a_new_step_shows_the_prepared_curves(user, tmp_path):
     X = opened(user, tmp_path)
     user.document.change_recipe("steps", steps=(parse_step("snv"),))
     expected = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, ddof=1, keepdims=True)
-    assert drawn(user).sheaf.values == pytest.approx(expected)
+    assert drawn(user).traces.values == pytest.approx(expected)
     user.document.change_recipe("cut", cuts=(("1", "2"),))
     assert drawn(user) is None
     assert "No variable lies" in user.text("spectraCaption")

@@ -21,9 +21,9 @@ from robustlens.plots.spec import (
     Layer,
     Picture,
     Plot,
-    Sheaf,
     Span,
     Style,
+    Traces,
     outline,
 )
 from robustlens.writers.figure.inks import Ink, Inks
@@ -52,7 +52,7 @@ def draw_layer(axes: Axes, layer: Layer, plot: Plot, inks: Inks) -> None:
             axes.fill_between(layer.x, layer.low, layer.high, **area, alpha=layer.opacity)
         case Span():
             axes.axvspan(layer.low, layer.high, **_area(inks[layer.color]), alpha=layer.opacity, zorder=2)
-        case Sheaf():
+        case Traces():
             _curves(axes, layer, plot, inks)
         case Bars():
             bars = axes.barh if layer.horizontal else axes.bar
@@ -92,17 +92,17 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
         _dots(axes, x, y, cloud.styles[group], len(rows), inks)
 
 
-def _curves(axes: Axes, sheaf: Sheaf, plot: Plot, inks: Inks) -> None:
-    stretches = sheaf.stretches(plot.x_range or (-np.inf, np.inf))
-    for curve in sheaf.drawn:
+def _curves(axes: Axes, traces: Traces, plot: Plot, inks: Inks) -> None:
+    stretches = traces.stretches(plot.x_range or (-np.inf, np.inf))
+    for curve in traces.drawn:
         for stretch in stretches:
             axes.plot(
-                *outline(sheaf.x[stretch], sheaf.values[curve, stretch], 4000),
-                **_line(sheaf.styles[sheaf.groups[curve]], inks),
+                *outline(traces.x[stretch], traces.values[curve, stretch], 4000),
+                **_line(traces.styles[traces.groups[curve]], inks),
                 linewidth=0.6,
-                alpha=sheaf.opacity,
+                alpha=traces.opacity,
                 zorder=1,
-                rasterized=len(sheaf.drawn) * len(sheaf.x) > MOST_POINTS,
+                rasterized=len(traces.drawn) * len(traces.x) > MOST_POINTS,
             )
 
 

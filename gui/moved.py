@@ -1,0 +1,14 @@
+"""Where the modules and names of earlier releases are now. `algorithms.forwarding` explains the tables."""
+
+MOVED = {
+    "dialogs.messages": "messages",
+    "panels.banners": "banners",
+    "panels.cell_editor": "views.cell_editor",
+    "panels.form": "form",
+    "panels.status": "status",
+    "views.sheaf": "views.traces",
+}
+
+NAMES = {
+    "views.sheaf.SheafCanvas": "views.traces.TracesCanvas",
+}
