@@ -12,7 +12,7 @@ from gui.widgets import Line, button, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.inspection.headline import basis, finding
 
-MOST_IN_A_LINE = 40  # letters
+WIDEST_SENTENCE = 240  # pixels
 
 
 class Headline(View):
@@ -70,7 +70,9 @@ class Headline(View):
             sentences.append("The settings have changed.")
         words = " ".join(sentences)
         self._why_stale.setText(words)
-        self._why_stale.setWordWrap(len(words) > MOST_IN_A_LINE)
+        width = self._why_stale.fontMetrics().horizontalAdvance(words)
+        self._why_stale.setWordWrap(width > WIDEST_SENTENCE)
+        self._why_stale.setMinimumWidth(min(width, WIDEST_SENTENCE))  # or Qt wraps at every word
         only_behind = bool(lack) and not other_settings
         self._update.setVisible(only_behind)
         self._again.setVisible(not only_behind)
