@@ -9,7 +9,7 @@ from pathlib import Path
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
-from robustlens.data.table import text_array
+from robustlens.data.table import Table, text_array
 from robustlens.readers.choices import refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming
@@ -135,37 +135,52 @@ def _samples(files: list[Path], folder: Path, options: ReadOptions, progress: Re
     others = [path for path in files if path.suffix.lower() not in PICTURES]
     found, refused = _spectra_among(others, len(pictures), options, progress)
     if pictures and len(pictures) >= len(found) + len(refused):
-        refuse_options(options, "A set of images", "lines", "drop", "value_column")
         refused = {}
-        from robustlens.readers.images import read_images
-
-        table, used = read_images(pictures, options, progress)
-        names = _names(used, folder)
-        text = {"file": text_array([names[path] for path in used])}
-        reading = Reading(replace(table, columns=(*text, *table.columns), text=text))
+        reading, used = _images(pictures, folder, options, progress)
+    elif found:
+        reading, used = _spectra(found, folder, options)
     else:
-        if not found:
-            raise InputError(" ".join(_causes(refused, folder)) or NO_SAMPLES)
-        if not any(spectra[0].offered for spectra in found.values()):
-            refuse_options(options, "An instrument's file", "lines", "drop", "value_column")
-        used = [path for path, each in found.items() for _ in each]
-        names = _names(list(found), folder)
-        reading = spectra_table({names[path]: each for path, each in found.items()}, options)
-    table = reading.table
+        raise InputError(" ".join(_causes(refused, folder)) or NO_SAMPLES)
+    table = _with_subfolders(reading.table, used, folder)
     notes = _causes(refused, folder)
-    if any(path.parent != folder for path in used):
-        places = [
-            "" if path.parent == folder else path.parent.relative_to(folder).as_posix() for path in used
-        ]
-        label, *rest = table.columns
-        table = replace(
-            table, columns=(label, "folder", *rest), text=table.text | {"folder": text_array(places)}
-        )
     if strays := sorted(path.relative_to(folder).as_posix() for path in set(files).difference(used, refused)):
         notes.append(
             f"Skipped {counted(len(strays), 'file')} of another kind, or unreadable: {listed(strays)}."
         )
     return replace(reading, table=replace(table, notes=(*notes, *table.notes)))
+
+
+def _images(
+    pictures: list[Path], folder: Path, options: ReadOptions, progress: Reporter
+) -> tuple[Reading, list[Path]]:
+    """The reading, and the file of each of its rows."""
+    from robustlens.readers.images import read_images
+
+    refuse_options(options, "A set of images", "lines", "drop", "value_column")
+    table, used = read_images(pictures, options, progress)
+    names = _names(used, folder)
+    text = {"file": text_array([names[path] for path in used])}
+    return Reading(replace(table, columns=(*text, *table.columns), text=text)), used
+
+
+def _spectra(
+    found: dict[Path, list[Spectrum]], folder: Path, options: ReadOptions
+) -> tuple[Reading, list[Path]]:
+    """The reading, and the file of each of its rows."""
+    if not any(spectra[0].offered for spectra in found.values()):
+        refuse_options(options, "An instrument's file", "lines", "drop", "value_column")
+    names = _names(list(found), folder)
+    reading = spectra_table({names[path]: spectra for path, spectra in found.items()}, options)
+    return reading, [path for path, spectra in found.items() for _ in spectra]
+
+
+def _with_subfolders(table: Table, used: list[Path], folder: Path) -> Table:
+    """A column `folder` after the label, if any row's file lies deeper."""
+    if all(path.parent == folder for path in used):
+        return table
+    places = ["" if path.parent == folder else path.parent.relative_to(folder).as_posix() for path in used]
+    label, *rest = table.columns
+    return replace(table, columns=(label, "folder", *rest), text=table.text | {"folder": text_array(places)})
 
 
 def _names(files: list[Path], folder: Path) -> dict[Path, str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,68 +21,98 @@ from robustlens.wording import counted, flag, listed
 WHITES = {"float": (1, 255, 2**16 - 1, 2**32 - 1), "32-bit": (2**16 - 1, 2**32 - 1)}
 
 
+@dataclass
+class _Headers:
+    """What the files say of themselves, before any is decoded."""
+
+    sizes: dict[Path, tuple[int, int]] = field(default_factory=dict)  # width and height
+    animated: list[str] = field(default_factory=list)
+    any_colored: bool = False
+
+
+@dataclass(eq=False)
+class _Decoded:
+    pixels: Array
+    used: list[Path] = field(default_factory=list)
+    unscaled: dict[str, list[int]] = field(default_factory=dict)  # the rows of each key of WHITES
+    coarsened: list[str] = field(default_factory=list)
+
+
 def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> tuple[Table, list[Path]]:
     """The table, and the files that are in it."""
-    sizes = {}
-    stacks = []
-    colored = False
-    for index, path in enumerate(paths):
-        progress.step(index, 5 * len(paths))
-        with _skipping_unreadable(), opened(path) as image:
-            if made_by_us(image):
-                continue
-            sizes[path] = upright_size(image)
-            colored |= Image.getmodebase(image.mode) != "L"
-            if getattr(image, "is_animated", False):
-                stacks.append(path.name)
-    if not sizes:
-        raise InputError("None of its images can be read.")
-    usual = Counter(sizes.values()).most_common(1)[0][0]
-    usual = (options.image_shape[1], options.image_shape[0]) if options.image_shape else usual
+    headers = _read_headers(paths, progress)
+    usual = _usual_size(headers, options)
     shrink = min(1, (options.image_side or max(usual)) / max(usual))
     width, height = (max(1, round(side * shrink)) for side in usual)
-    shape = options.image_shape or ((height, width, 3) if colored and not options.grey else (height, width))
-    check_size(
-        len(sizes) * int(np.prod(shape)),
-        f"Set a longest side{flag('--image-side')}, or convert to grey{flag('--grey')}.",
-    )
-
-    pixels = np.empty((len(sizes), *shape))
-    used: list[Path] = []
-    unscaled: dict[str, list[int]] = {}
-    coarsened = []
-    for index, path in enumerate(sizes):
-        progress.step(len(sizes) + 4 * index, 5 * len(sizes))
-        with _skipping_unreadable():
-            pixels[len(used)], kind, is_coarsened = picture(path, shape)
-            if kind:
-                unscaled.setdefault(kind, []).append(len(used))
-            if is_coarsened:
-                coarsened.append(path.name)
-            used.append(path)
-    if not used:
-        raise InputError("None of its images can be read.")
-    pixels = pixels[: len(used)]
-    if (
-        pixels.ndim == 4
-        and not options.image_shape
-        and all(np.all(image == image[..., :1]) for image in pixels)
-    ):
+    channels = (3,) if headers.any_colored and not options.grey else ()
+    decoded = _decode(list(headers.sizes), options.image_shape or (height, width, *channels), progress)
+    pixels = decoded.pixels
+    if not options.image_shape and _is_grey_in_color(pixels):
         pixels = pixels[..., 0]
-    odd = [path.name for path in used if sizes[path] != usual]
-    notes = [_scale(pixels, rows, kind) for kind, rows in unscaled.items()]
-    if coarsened:
+
+    notes = [_scale(pixels, rows, kind) for kind, rows in decoded.unscaled.items()]
+    if coarsened := decoded.coarsened:
         notes.append(f"Only the upper 8 bits could be read of {listed(coarsened)}. Save them as RGB PNG.")
-    if odd:
+    if odd := [path.name for path in decoded.used if headers.sizes[path] != usual]:
         notes.append(
             f"Resized {counted(len(odd), 'image')} of another size to {width} × {height}: {listed(odd)}."
         )
     if shrink < 1:
         notes.append(f"The images were shrunk to {width} × {height}.")
-    if stacks:
-        notes.append(f"Only the first frame was read of {listed(stacks)}.")
-    table = table_of(np.ascontiguousarray(pixels.reshape(len(used), -1)), pixel_names(pixels.shape[1:]))
-    return with_finite_numbers(replace(table, notes=tuple(notes), image_shape=pixels.shape[1:])), used
+    if headers.animated:
+        notes.append(f"Only the first frame was read of {listed(headers.animated)}.")
+    table = table_of(np.ascontiguousarray(pixels.reshape(len(pixels), -1)), pixel_names(pixels.shape[1:]))
+    table = replace(table, notes=tuple(notes), image_shape=pixels.shape[1:])
+    return with_finite_numbers(table), decoded.used
+
+
+def _read_headers(paths: list[Path], progress: Reporter) -> _Headers:
+    headers = _Headers()
+    for index, path in enumerate(paths):
+        progress.step(index, 5 * len(paths))
+        with _skipping_unreadable(), opened(path) as image:
+            if made_by_us(image):
+                continue
+            headers.sizes[path] = upright_size(image)
+            headers.any_colored |= Image.getmodebase(image.mode) != "L"
+            if getattr(image, "is_animated", False):
+                headers.animated.append(path.name)
+    if not headers.sizes:
+        raise InputError("None of its images can be read.")
+    return headers
+
+
+def _usual_size(headers: _Headers, options: ReadOptions) -> tuple[int, int]:
+    """The width and height that a model needs, or else those of most images."""
+    if options.image_shape:
+        return options.image_shape[1], options.image_shape[0]
+    return Counter(headers.sizes.values()).most_common(1)[0][0]
+
+
+def _decode(paths: list[Path], shape: tuple[int, ...], progress: Reporter) -> _Decoded:
+    check_size(
+        len(paths) * int(np.prod(shape)),
+        f"Set a longest side{flag('--image-side')}, or convert to grey{flag('--grey')}.",
+    )
+    decoded = _Decoded(np.empty((len(paths), *shape)))
+    for index, path in enumerate(paths):
+        progress.step(len(paths) + 4 * index, 5 * len(paths))
+        row = len(decoded.used)
+        with _skipping_unreadable():
+            decoded.pixels[row], kind, is_coarsened = picture(path, shape)
+            if kind:
+                decoded.unscaled.setdefault(kind, []).append(row)
+            if is_coarsened:
+                decoded.coarsened.append(path.name)
+            decoded.used.append(path)
+    if not decoded.used:
+        raise InputError("None of its images can be read.")
+    decoded.pixels = decoded.pixels[: len(decoded.used)]
+    return decoded
+
+
+def _is_grey_in_color(pixels: Array) -> bool:
+    return pixels.ndim == 4 and all(np.all(image == image[..., :1]) for image in pixels)
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """NumPy and MATLAB files. Their shapes are checked before their contents are loaded."""
 
 import zipfile
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import isqrt
 from pathlib import Path
 from typing import IO
@@ -28,63 +29,141 @@ from robustlens.readers.reading import (
 )
 from robustlens.wording import listed
 
+FACES = "fea"  # what the usual face collections call their matrix
+MAYBE_IN_COLUMNS = "A vector matches the columns, not the rows. If the samples are in columns, transpose."
+
+
+@dataclass(frozen=True, eq=False)
+class _Contents:
+    """The variables of a file."""
+
+    arrays: dict[str, Array]
+    unread: list[str]
+    is_matlab: bool
+
+    @property
+    def matrices(self) -> list[str]:
+        return [
+            name
+            for name, array in self.arrays.items()
+            if array.dtype.kind in "biuf" and np.squeeze(array).ndim > 1
+        ]
+
+    @property
+    def vectors(self) -> dict[str, Array]:
+        return {name: array.ravel() for name, array in self.arrays.items() if np.squeeze(array).ndim == 1}
+
+    @property
+    def vector_lengths(self) -> set[int]:
+        return set(map(len, self.vectors.values()))
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.unread:
+            return []
+        return [f"Of a kind that cannot be read, such as a table or a string: {listed(self.unread)}."]
+
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
+    """One matrix or stack of images. Vectors of a fitting length become its header and its metadata."""
     refuse_options(options, "A matrix", "lines", "value_column")
+    contents = _load(path)
+    chosen = _chosen_matrix(contents, options)
+    X = _samples_first(contents, chosen, options)
+    resizing: list[str] = []
+    if X.ndim > 2 and options.image_shape:
+        from robustlens.readers.pixels import stack_for_model
+
+        X, resizing = stack_for_model(X, options.image_shape)
+    header = _header_among(contents.vectors, X)
+    table = _table(X, contents.vectors, header)
+
+    notes = list(table.notes)
+    doubts = []
+    if unused := [name for name in contents.arrays if name not in (chosen, header, *table.text)]:
+        left_out = f"The matrix {chosen} was read. Left out: {listed(unused)}."
+        if len(contents.matrices) > 1 and not options.sheet and chosen != FACES:
+            doubts.append(left_out)
+        else:
+            notes.append(left_out)
+    remedies = {}
+    if doubt := _doubt_of_orientation(contents, chosen, table, header, options):
+        doubts.append(doubt)
+        remedies[doubt] = Remedy("Transpose", {"transpose": not options.transpose})
+    table = _without_dropped(replace(table, notes=(*notes, *contents.notes, *resizing)), options)
+    return Reading(table, tuple(doubts), sheets=tuple(contents.matrices), sheet=chosen, remedies=remedies)
+
+
+def _load(path: Path) -> _Contents:
     is_matlab = path.suffix.lower() == ".mat"
     with refusing_damage("a MATLAB file" if is_matlab else "a NumPy file of numbers"):
         variables = matlab.load(path) if is_matlab else _load_numpy(path)
     arrays = {name: array for name, array in variables.items() if array is not None}
     unread = [name for name in variables if name not in arrays]
-    remarks = (
-        [f"Of a kind that cannot be read, such as a table or a string: {listed(unread)}."] if unread else []
-    )
-    tables = [
-        name for name, array in arrays.items() if array.dtype.kind in "biuf" and np.squeeze(array).ndim > 1
-    ]
-    if not tables:
-        raise InputError(" ".join(["It holds no matrix of real numbers.", *remarks]))
-    check_sheet(options.sheet, tables)
-    chosen = options.sheet or ("fea" if "fea" in tables else max(tables, key=lambda name: arrays[name].size))
-    X = np.squeeze(arrays[chosen])
-    vectors = {name: array.ravel() for name, array in arrays.items() if np.squeeze(array).ndim == 1}
-    lengths = {len(vector) for vector in vectors.values()}
-    is_unsure = is_matlab and X.ndim == 3 and len(X) in lengths and X.shape[-1] not in lengths
-    if X.ndim > 2 and (is_matlab and _is_stacked_last(X.shape, lengths)) != options.transpose:
+    return _Contents(arrays, unread, is_matlab)
+
+
+def _chosen_matrix(contents: _Contents, options: ReadOptions) -> str:
+    matrices = contents.matrices
+    if not matrices:
+        raise InputError(" ".join(["It holds no matrix of real numbers.", *contents.notes]))
+    check_sheet(options.sheet, matrices)
+    if options.sheet:
+        return options.sheet
+    if FACES in matrices:
+        return FACES
+    return max(matrices, key=lambda name: contents.arrays[name].size)
+
+
+def _samples_first(contents: _Contents, chosen: str, options: ReadOptions) -> Array:
+    """The chosen array, with its samples along the first axis."""
+    X = np.squeeze(contents.arrays[chosen])
+    if X.ndim == 2 and options.transpose:
+        return X.T
+    if X.ndim == 2:
+        return _as_images(X) if chosen == FACES else X
+    is_stacked_last = contents.is_matlab and _is_stacked_last(X.shape, contents.vector_lengths)
+    if is_stacked_last != options.transpose:
         X = np.moveaxis(X, -1, 0)
-    elif X.ndim == 2 and options.transpose:
-        X = X.T
-    elif chosen == "fea":
-        X = _as_images(X)
     if X.ndim > 4 or (X.ndim == 4 and X.shape[3] != 3):
         raise InputError(f"{chosen} has the shape {X.shape}, which is neither a table nor a stack of images.")
-    if X.ndim > 2 and options.image_shape:
-        from robustlens.readers.pixels import stack_for_model
+    return X
 
-        X, resizing = stack_for_model(X, options.image_shape)
-        remarks += resizing
-    shape = X.shape[1:] if X.ndim > 2 else None
-    n = len(X)
-    headers = [
-        name
-        for name, v in vectors.items()
-        if len(v) == X.shape[1] != n and (v.dtype.kind in "US" or is_axis(v))
-    ]
-    names = pixel_names(shape) if shape else unique_names(_texts(vectors[headers[0]]))[0] if headers else []
-    text = {name: _texts(vector) for name, vector in vectors.items() if len(vector) == n}
-    table = with_finite_numbers(table_of(np.ascontiguousarray(X, dtype=float).reshape(n, -1), names, **text))
-    unused = [name for name in arrays if name != chosen and name not in text and name not in headers[:1]]
-    notes = [f"The matrix {chosen} was read. Left out: {listed(unused)}."] if unused else []
-    doubts = notes if len(tables) > 1 and not options.sheet and chosen != "fea" else []
-    swap = ""
-    if X.ndim == 2 and not text and X.shape[1] in lengths and not headers:
-        swap = "A vector matches the columns, not the rows. If the samples are in columns, transpose."
-    elif is_unsure and not options.transpose:
-        swap = f"{chosen} was read as {n:,} images. If they are stacked along its other end, transpose."
-    remedies = {swap: Remedy("Transpose", {"transpose": not options.transpose})} if swap else {}
-    notes = [*table.notes, *(note for note in notes if note not in doubts), *remarks]
-    table = _without_dropped(replace(table, image_shape=shape, notes=tuple(notes)), options)
-    return Reading(table, (*doubts, *remedies), sheets=tuple(tables), sheet=chosen, remedies=remedies)
+
+def _header_among(vectors: dict[str, Array], X: Array) -> str | None:
+    """The first vector of names, or the first axis, that fits the columns and not the rows."""
+    for name, vector in vectors.items():
+        if len(vector) == X.shape[1] != len(X) and (vector.dtype.kind in "US" or is_axis(vector)):
+            return name
+    return None
+
+
+def _table(X: Array, vectors: dict[str, Array], header: str | None) -> Table:
+    image_shape = X.shape[1:] if X.ndim > 2 else None
+    names: Sequence[str] = []
+    if image_shape:
+        names = pixel_names(image_shape)
+    elif header is not None:
+        names = unique_names(_texts(vectors[header]))[0]
+    text = {name: _texts(vector) for name, vector in vectors.items() if len(vector) == len(X)}
+    rows = np.ascontiguousarray(X, dtype=float).reshape(len(X), -1)
+    return replace(with_finite_numbers(table_of(rows, names, **text)), image_shape=image_shape)
+
+
+def _doubt_of_orientation(
+    contents: _Contents, chosen: str, table: Table, header: str | None, options: ReadOptions
+) -> str:
+    """Empty unless a vector suggests that the samples lie along the other axis."""
+    lengths = contents.vector_lengths
+    if not table.image_shape:
+        fits_only_columns = not table.text and len(table.numeric) in lengths
+        return MAYBE_IN_COLUMNS if fits_only_columns and header is None else ""
+    stored = np.squeeze(contents.arrays[chosen]).shape
+    fits_only_first = len(stored) == 3 and stored[0] in lengths and stored[-1] not in lengths
+    if contents.is_matlab and fits_only_first and not options.transpose:
+        count = len(table)
+        return f"{chosen} was read as {count:,} images. If they are stacked along its other end, transpose."
+    return ""
 
 
 def _is_stacked_last(shape: tuple[int, ...], lengths: set[int]) -> bool:

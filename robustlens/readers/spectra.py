@@ -62,34 +62,17 @@ def spectra_table(files: Mapping[str, list[Spectrum]], options: ReadOptions) -> 
     """A row for each spectrum, labelled by the name of its file and, if that has several, by its number."""
     spectra = [each for found in files.values() for each in found]
     sources = [name for name, found in files.items() for _ in found]
-    labels = [
-        f"{name} #{number}" if len(found) > 1 else name
-        for name, found in files.items()
-        for number in range(1, len(found) + 1)
-    ]
-    if len(units := {each.unit for each in spectra} - {""}) > 1:
-        raise InputError(f"Its spectra have axes in different units: {listed(sorted(units))}.")
+    labels = _labels(files)
+    unit = _common_unit(spectra)
     axis = _common_axis(spectra, options)
-    check_size(len(spectra) * len(axis))
-    moved = np.array([not np.array_equal(each.positions, axis) for each in spectra])
-    empty = np.array([not np.nan_to_num(each.values).any() for each in spectra])
-    values = np.array(
-        [_resampled(s, axis) if off else s.values for s, off in zip(spectra, moved, strict=True)]
-    )
-    values[empty] = np.nan
+    values, changes = _on_axis(spectra, axis, text_array(labels))
 
     text = {"file" if len(spectra) == len(files) else "spectrum": text_array(labels)}
     if len(spectra) > len(files) > 1:
         text["source"] = text_array(sources)
     words, measures = _facts(spectra)
     points = [as_text(point) for point in axis.tolist()]
-    notes = _remarks(sources, spectra)
-    if moved.any():
-        notes.append(
-            f"Interpolated {_count(moved)} onto the common axis: {listed(text_array(labels)[moved])}."
-        )
-    if empty.any():
-        notes.append(f"Empty, and so not analysed: {_count(empty)}, {listed(text_array(labels)[empty])}.")
+    notes = [*_remarks(sources, spectra), *changes]
     if len(spectra) == 1 and not options.variables:
         notes.append(ALONE)
     table = Table(
@@ -99,10 +82,42 @@ def spectra_table(files: Mapping[str, list[Spectrum]], options: ReadOptions) -> 
         numbers=np.column_stack([*measures.values(), values]) if measures else values,
         text=text | words,
         notes=tuple(notes),
-        axis_unit=min(units, default=""),
+        axis_unit=unit,
     )
     reading = Reading(with_finite_numbers(table), _mixed_quantities(labels, spectra))
     return _with_value_columns(reading, spectra, options)
+
+
+def _labels(files: Mapping[str, list[Spectrum]]) -> list[str]:
+    return [
+        f"{name} #{number}" if len(found) > 1 else name
+        for name, found in files.items()
+        for number in range(1, len(found) + 1)
+    ]
+
+
+def _common_unit(spectra: list[Spectrum]) -> str:
+    units = {each.unit for each in spectra} - {""}
+    if len(units) > 1:
+        raise InputError(f"Its spectra have axes in different units: {listed(sorted(units))}.")
+    return min(units, default="")
+
+
+def _on_axis(spectra: list[Spectrum], axis: Array, labels: Array) -> tuple[Array, list[str]]:
+    """A row of values for each spectrum, and notes on those that were interpolated or are empty."""
+    check_size(len(spectra) * len(axis))
+    moved = np.array([not np.array_equal(each.positions, axis) for each in spectra])
+    empty = np.array([not np.nan_to_num(each.values).any() for each in spectra])
+    values = np.array(
+        [_resampled(s, axis) if off else s.values for s, off in zip(spectra, moved, strict=True)]
+    )
+    values[empty] = np.nan
+    notes = []
+    if moved.any():
+        notes.append(f"Interpolated {_count(moved)} onto the common axis: {listed(labels[moved])}.")
+    if empty.any():
+        notes.append(f"Empty, and so not analysed: {_count(empty)}, {listed(labels[empty])}.")
+    return values, notes
 
 
 def _with_value_columns(reading: Reading, spectra: list[Spectrum], options: ReadOptions) -> Reading:
