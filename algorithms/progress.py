@@ -5,17 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from algorithms.numerics.arrays import Array, evenly_spaced
-
-if TYPE_CHECKING:
-    from algorithms.numerics.subspace import Projection
+# The numerics report their progress, so nothing of theirs can be imported here.
+Array = NDArray[Any]
 
 PREVIEW_ROWS = 2000
 DRAWABLE_VARIABLES = 3
+
+
+class Previewable(Protocol):
+    """What a preview needs of a projection."""
+
+    @property
+    def center(self) -> Array: ...
+
+    @property
+    def components(self) -> Array: ...
+
+    def scores(self, X: Array) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +52,8 @@ Callback = Callable[[Progress], object]
 
 
 def preview_rows(n: int) -> Array:
-    return evenly_spaced(n, PREVIEW_ROWS)
+    """The indices of the rows that a preview shows: all n, or as many as it may, evenly spaced."""
+    return np.linspace(0, n - 1, min(n, PREVIEW_ROWS)).astype(np.intp)
 
 
 class Cancelled(Exception):
@@ -76,7 +88,7 @@ class Reporter:
 
     def iteration(
         self,
-        state: Projection | Callable[[], Projection],
+        state: Previewable | Callable[[], Previewable],
         objective: float | None = None,
         edge_weights: Array | None = None,
     ) -> None:
