@@ -28,8 +28,13 @@ MOVED = {
 }
 
 NAMES = {
+    "diagnosis.subspace_judge.MOST_MENDED_CELLS": "diagnosis.subspace_judge.MOST_IMPUTED_CELLS",
+    "diagnosis.subspace_judge.MOST_MENDED_VARIABLES": "diagnosis.subspace_judge.MOST_IMPUTED_VARIABLES",
     "diagnosis.subspace_judge.LocationScale": "diagnosis.textbook.LocationScale",
     "diagnosis.subspace_judge.orthogonal_cutoffs": "diagnosis.textbook.orthogonal_cutoffs",
     "diagnosis.subspace_judge.textbook_limits": "diagnosis.textbook.textbook_limits",
+    "families.known_good.vouched": "families.known_good.with_known_good_limits",
     "moved.Forwarder": "forwarding.Forwarder",
+    "robust.cell_model.MendingSubspace": "robust.cell_model.ImputingSubspace",
+    "robust.greedy.SPECTRUM_ROWS": "robust.greedy.VARIANCE_ROWS",
 }

@@ -106,3 +106,12 @@ def test_the_first_kinds_of_file_keep_their_names(tmp_path):
     kinds = [kind_of(tmp_path / name) for name in ("", "a.XLSX", "a.mat", "a.pq", "a.unknown")]
     assert kinds == ["folder", "workbook", "matrices", "parquet", "delimited"]
     assert set(kinds) == set(OPTIONS)
+
+
+def test_renamed_attributes_answer_to_their_earlier_names():
+    X = np.random.default_rng(0).normal(size=(60, 4))
+    X[0, 0] = 50
+    eigenvalues = np.linalg.eigvalsh(np.cov(X.T))[::-1]
+    assert np.allclose(algorithms.PCA().fit(X).fit_.spectrum[:2], eigenvalues[:2] / eigenvalues.sum())
+    reading = algorithms.CellwisePCA().fit(X).fit_.projection.model.read(X)
+    assert abs(reading.mended(X)[0, 0]) < 5

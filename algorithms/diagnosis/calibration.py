@@ -79,7 +79,7 @@ def calibrated(
         trusted = passed
         distances, noise = fold_distances(Y, k, trusted, folds, progress)
 
-    subspace = classical_subspace(Y, max(k, len(start.spectrum)), trusted, progress).first(k)
+    subspace = classical_subspace(Y, max(k, len(start.variance_ratios)), trusted, progress).first(k)
     subspace = span.lifted(subspace) if span else subspace
     if start.spread is not None:
         subspace = replace(subspace, center=subspace.center * start.spread, spread=start.spread)

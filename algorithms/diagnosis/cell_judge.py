@@ -14,7 +14,7 @@ from algorithms.numerics.checks import require
 from algorithms.numerics.quantiles import normal_quantile
 from algorithms.numerics.univariate import median, median_mad
 from algorithms.progress import Reporter
-from algorithms.robust.cell_model import CellModel, MendingSubspace, Reading
+from algorithms.robust.cell_model import CellModel, ImputingSubspace, Reading
 from algorithms.robust.factors import CELL_CUTOFF, Factors
 
 ROW_LEVEL = 0.995
@@ -30,7 +30,7 @@ CELLWISE = CutoffKind(
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CellJudge(Judge):
     key = "cell judge"
-    parts = {"cell model": CellModel, "factors": Factors, "mending subspace": MendingSubspace}  # noqa: RUF012
+    parts = {"cell model": CellModel, "factors": Factors, "mending subspace": ImputingSubspace}  # noqa: RUF012
     vocabulary = replace(
         SubspaceJudge.vocabulary,
         meanings=(
@@ -72,10 +72,10 @@ class CellJudge(Judge):
         along = (verdicts == GOOD_LEVERAGE)[:, None]
         reading = model.read(X)
         middle = model.center + model.scale * model.factors.mean
-        mended = reading.mended(X)
-        remoteness = reading.observed * ((mended - middle) / model.scale) ** 2 / model.factors.variances
+        imputed = reading.imputed(X)
+        remoteness = reading.observed * ((imputed - middle) / model.scale) ** 2 / model.factors.variances
         return Attribution(
-            fitted=mended,
+            fitted=imputed,
             expected=np.where(along, middle, reading.expected),
             contributions=np.where(along, remoteness, reading.z**2),
         )

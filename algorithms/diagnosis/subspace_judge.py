@@ -16,8 +16,8 @@ from algorithms.progress import Reporter
 
 GOOD_LEVERAGE = 1
 # Among many variables, no single cell moves the fit much.
-MOST_MENDED_CELLS = 3
-MOST_MENDED_VARIABLES = 60
+MOST_IMPUTED_CELLS = 3
+MOST_IMPUTED_VARIABLES = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,7 +56,7 @@ class SubspaceJudge(Judge):
     def trusting(self, X: Array, progress: Reporter) -> "SubspaceJudge":
         """Classical PCA: a robust judge over classical folds would flag far too many."""
         start = self.subspace
-        most = max(self.subspace.k, len(self.subspace.spectrum))
+        most = max(self.subspace.k, len(self.subspace.variance_ratios))
         Z = X if start.spread is None else X / start.spread
         subspace = in_row_span(
             Z, progress, lambda rows, progress: classical_subspace(rows, most, None, progress)
@@ -111,8 +111,8 @@ class SubspaceJudge(Judge):
             else self._joint_contributions(residuals, pulls)
         )
         contributions = np.where(along, rows * pulls, off)
-        if X.shape[1] <= MOST_MENDED_VARIABLES:
-            rows = self._mended(rows)
+        if X.shape[1] <= MOST_IMPUTED_VARIABLES:
+            rows = self._imputed(rows)
             residuals, surprises = self._residuals(rows)
         return Attribution(
             fitted=subspace.restored(rows - residuals),
@@ -142,7 +142,7 @@ class SubspaceJudge(Judge):
         freedom = 1 - squared_norms(self.subspace.components.T)
         return np.divide(1, freedom, out=np.zeros_like(freedom), where=freedom > 1e-6)
 
-    def _mended(self, rows: Array) -> Array:
+    def _imputed(self, rows: Array) -> Array:
         """The worst few cells, replaced from the rest. One wild cell would distort what all others expect.
 
         As in `fill`, but by the precision matrix Ω: the cells S become -Ω[S, S]⁻¹ Ω[S, rest] x[rest].
@@ -152,20 +152,20 @@ class SubspaceJudge(Judge):
         shrunk = P.T / (1 + self._shrinkage)
         apart = np.eye(p) - P.T @ P
         precision = np.eye(p) - shrunk @ P
-        mended = rows.copy()
+        imputed = rows.copy()
         active = np.arange(n)
         cells = np.empty((n, 0), dtype=np.intp)
-        for _ in range(min(MOST_MENDED_CELLS, (p - len(P)) // 2)):
-            blame = mended[active] @ apart
+        for _ in range(min(MOST_IMPUTED_CELLS, (p - len(P)) // 2)):
+            blame = imputed[active] @ apart
             off = squared_norms(blame) > self.limits.cutoffs[1] ** 2
             blame *= blame
             blame *= self._inflation
             np.put_along_axis(blame, cells, -1, axis=1)
             active = active[off]
             cells = np.column_stack([cells, blame.argmax(axis=1)])[off]
-            mended[active[:, None], cells] = 0
-            scores = mended[active] @ P.T
+            imputed[active[:, None], cells] = 0
+            scores = imputed[active] @ P.T
             pulls = shrunk[cells] @ scores[..., None]
             among = precision[cells[:, :, None], cells[:, None]]
-            mended[active[:, None], cells] = np.linalg.solve(among, pulls)[..., 0]
-        return mended
+            imputed[active[:, None], cells] = np.linalg.solve(among, pulls)[..., 0]
+        return imputed

@@ -27,10 +27,15 @@ class Fit:
     projection: Projection
     judge: Judge
     variances: Array  # along each component
-    spectrum: Array  # share of the total variance on each leading component
+    variance_ratios: Array  # share of the total variance on each leading component
     scores: Array
     distances: Array
     edges: Array | None = None  # pairs of rows, for methods that have a graph to draw
+
+    @property
+    def spectrum(self) -> Array:
+        """The earlier name of `variance_ratios`."""
+        return self.variance_ratios
 
 
 @dataclass(kw_only=True, eq=False)
@@ -103,7 +108,7 @@ class Estimator(ABC):
         self.components_ = fit.projection.components
         self.center_ = fit.projection.center
         self.explained_variance_ = fit.variances
-        self.explained_variance_ratio_ = fit.spectrum[:k]
+        self.explained_variance_ratio_ = fit.variance_ratios[:k]
         self.severity_ = fit.judge.limits.severity(fit.distances)
         self.outliers_ = self.severity_ > 1
         self.objective_ = np.array(reporter.objectives)

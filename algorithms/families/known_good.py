@@ -1,4 +1,4 @@
-"""A fit whose rows are all vouched for."""
+"""A fit whose rows are all known to be good."""
 
 from dataclasses import replace
 
@@ -25,7 +25,9 @@ def require_enough(n: int, level: float) -> None:
 
 
 @serial_blas()
-def vouched(fit: Fit, X: Array, level: float, seed: int | None, in_order: bool, progress: Reporter) -> Fit:
+def with_known_good_limits(
+    fit: Fit, X: Array, level: float, seed: int | None, in_order: bool, progress: Reporter
+) -> Fit:
     """The fit with nothing trimmed, and with limits from the rows' held-out distances.
 
     Rows `in_order` of time resemble those around them, so they are held out in stretches.
@@ -39,7 +41,11 @@ def vouched(fit: Fit, X: Array, level: float, seed: int | None, in_order: bool, 
     if subspace := judge.own_subspace:
         scores, distances = subspace.measure(X, progress)
         fit = replace(
-            fit, projection=subspace, scores=scores, variances=subspace.variances, spectrum=subspace.spectrum
+            fit,
+            projection=subspace,
+            scores=scores,
+            variances=subspace.variances,
+            variance_ratios=subspace.variance_ratios,
         )
     if subspace or in_order:  # no row is its own neighbour, so those distances are held out already
         distances[np.concatenate(folds)] = judge.held_out(X, folds, progress)

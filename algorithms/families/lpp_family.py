@@ -73,13 +73,13 @@ class GraphEstimator(Estimator):
 
         projection = in_row_span(nodes, progress, find, shown=places).oriented()
         progress.stage("Measuring distances")
-        variances, spectrum = _retained(nodes, judge.limits.severity(distances) <= 1, projection)
-        self._review(spectrum, progress)
+        variances, variance_ratios = _retained(nodes, judge.limits.severity(distances) <= 1, projection)
+        self._review(variance_ratios, progress)
         return Fit(
             projection=projection,
             judge=judge,
             variances=variances,
-            spectrum=spectrum,
+            variance_ratios=variance_ratios,
             scores=projection.scores(X, progress),
             distances=judge.distances(X, progress) if len(X) > GRAPH_ROWS else distances[places],
             edges=rows[np.column_stack([graph.first, graph.second])[graph.drawn]],
@@ -102,7 +102,7 @@ class GraphEstimator(Estimator):
             )
         return chosen[distinct], places
 
-    def _review(self, spectrum: Array, progress: Reporter) -> None:
+    def _review(self, variance_ratios: Array, progress: Reporter) -> None:
         """A chance to warn about the share of the variance that the projection retains."""
 
 

@@ -54,7 +54,7 @@ class SubspaceEstimator(OrthonormalEstimator):
 
     @abstractmethod
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
-        """Fit the subspace. X is never wide; `most` bounds k and the spectrum, and never exceeds the rank."""
+        """Fit the subspace. X is never wide. `most`, at most the rank, bounds k and the variance ratios."""
 
     def _fit(self, X: Array, progress: Reporter) -> Fit:
         subspace = self._subspace(X, progress).oriented()
@@ -86,7 +86,7 @@ class SubspaceEstimator(OrthonormalEstimator):
             projection=subspace,
             judge=judge,
             variances=subspace.variances,
-            spectrum=subspace.spectrum,
+            variance_ratios=subspace.variance_ratios,
             scores=scores,
             distances=distances,
         )
@@ -106,7 +106,7 @@ class SubspaceEstimator(OrthonormalEstimator):
         return median_mad(values)
 
     def _truncated(self, subspace: Subspace) -> Subspace:
-        return subspace.first(self.n_components or automatic_k(subspace.spectrum))
+        return subspace.first(self.n_components or automatic_k(subspace.variance_ratios))
 
 
 def first_glance(X: Array) -> Subspace:

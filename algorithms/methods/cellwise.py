@@ -15,7 +15,7 @@ from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS, Projection, 
 from algorithms.numerics.univariate import MAD_TO_SD, MEAN_DEVIATION_TO_SD
 from algorithms.progress import Reporter
 from algorithms.robust.cell_fit import descend, enough_components, starting_rows, starts
-from algorithms.robust.cell_model import FARTHEST, CellModel, MendingSubspace, standardised
+from algorithms.robust.cell_model import FARTHEST, CellModel, ImputingSubspace, standardised
 from algorithms.robust.factors import Factors
 
 MOST_FITTED_ROWS = 5000
@@ -51,8 +51,8 @@ class CellwisePCA(OrthonormalEstimator):
         progress.stage("Judging cells")
         reading = model.read(X, progress)
         judge, distances = CellJudge.of(model, reading)
-        mended = reading.mended(X)
-        regular = mended[(judge.limits.severity(distances) <= 1) & reading.observed.any(axis=1)]
+        imputed = reading.imputed(X)
+        regular = imputed[(judge.limits.severity(distances) <= 1) & reading.observed.any(axis=1)]
         if len(regular) < 2 or not np.ptp(regular, axis=0).any():
             raise InputError("Most rows are identical, so those that the fit trusts have no spread.")
         subspace = in_row_span(
@@ -61,7 +61,7 @@ class CellwisePCA(OrthonormalEstimator):
             lambda rows, progress: classical_subspace(rows, most, None, progress),
         )
         subspace = subspace.first(model.factors.k).oriented()
-        projection = MendingSubspace(**vars(subspace), model=model)
+        projection = ImputingSubspace(**vars(subspace), model=model)
         progress.iteration(projection)
         self.cell_outliers_ = reading.flagged
         self.expected_ = reading.expected
@@ -69,13 +69,13 @@ class CellwisePCA(OrthonormalEstimator):
             projection=projection,
             judge=judge,
             variances=subspace.variances,
-            spectrum=subspace.spectrum,
-            scores=subspace.scores(mended),
+            variance_ratios=subspace.variance_ratios,
+            scores=subspace.scores(imputed),
             distances=distances,
         )
 
     def _model(self, X: Array, progress: Reporter) -> tuple[CellModel, int]:
-        """The fitted model, and how many components the spectrum may have."""
+        """The fitted model, and how many variance ratios there may be."""
         progress.stage("Choosing rows to start from")
         rng = np.random.default_rng(self.random_state)
         rows = np.flatnonzero(~np.isnan(X).all(axis=1))

@@ -80,11 +80,11 @@ class LPPMCC(GraphEstimator):
             progress.iteration(projection, objective, graph.shades(s * p))
         return projection
 
-    def _review(self, spectrum: Array, progress: Reporter) -> None:
+    def _review(self, variance_ratios: Array, progress: Reporter) -> None:
         if self.form == "literal":
             progress.warn(
                 f"The literal form can collapse onto directions that hardly vary. Here it retains "
-                f"{spectrum.sum():.2%} of the variance; if that is little, use the stabilised form."
+                f"{variance_ratios.sum():.2%} of the variance; if that is little, use the stabilised form."
             )
 
 

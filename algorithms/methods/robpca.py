@@ -83,7 +83,7 @@ class ROBPCA(SubspaceEstimator):
             watch(*shape, np.linalg.slogdet(shape[1])[1])
         else:
             shape = reweighted_mcd(scores, h, MCD_STARTS, rng, progress, watch, core, searched)
-        return replace(within(second, *shape), spectrum=first.spectrum)
+        return replace(within(second, *shape), spectrum=first.variance_ratios)
 
     def _outlyingness(self, X: Array, h: int, rng: np.random.Generator, progress: Reporter) -> Array:
         if self.skew:
@@ -99,7 +99,7 @@ class ROBPCA(SubspaceEstimator):
     def _subspace(self, X: Array, progress: Reporter) -> Subspace:
         subspace = super()._subspace(X, progress)
         if self.matrix == "correlation":
-            most = max(len(subspace.spectrum), subspace.k)
+            most = max(len(subspace.variance_ratios), subspace.k)
             return correlation.from_subspace(X, subspace, most).first(subspace.k)
         return subspace
 

@@ -64,12 +64,17 @@ class Subspace(Projection):
     """A projection with orthonormal components and a variance along each."""
 
     variances: Array
-    spectrum: Array  # share of the total variance on each leading component; it may go on beyond k
+    spectrum: Array  # the `variance_ratios`, by their name in stored files
+
+    @property
+    def variance_ratios(self) -> Array:
+        """The share of the total variance on each leading component. They may go on beyond k."""
+        return self.spectrum
 
     def check(self, p: int) -> None:
         super().check(p)
         positive((self.k,), self.variances)
-        finite((ANY,), self.spectrum)
+        finite((ANY,), self.variance_ratios)
 
     def first(self, k: int) -> Self:
         return replace(self, components=self.components[:k], variances=self.variances[:k])
@@ -111,8 +116,8 @@ def principal_subspace(center: Array, covariance: Array, k: int) -> Subspace:
             "If the rows only seem identical beside one huge value, correct that value."
         )
     variances = variances[:rank]
-    spectrum = variances / np.trace(covariance)
-    return Subspace(center=center, components=components[:rank], variances=variances, spectrum=spectrum)
+    ratios = variances / np.trace(covariance)
+    return Subspace(center=center, components=components[:rank], variances=variances, spectrum=ratios)
 
 
 def classical_subspace(
@@ -122,7 +127,9 @@ def classical_subspace(
     return principal_subspace(*moments(X, weights, progress), k)
 
 
-def automatic_k(spectrum: Array) -> int:
+def automatic_k(variance_ratios: Array) -> int:
     """The fewest components that explain 80% of the variance: at most 10, and 2 if the rank exceeds 2."""
-    enough = int(np.searchsorted(np.cumsum(spectrum), AUTOMATIC_VARIANCE_SHARE - 1e-12)) + 1
-    return min(max(enough, 2 if len(spectrum) > 2 else 1), len(spectrum), MOST_AUTOMATIC_COMPONENTS)
+    enough = int(np.searchsorted(np.cumsum(variance_ratios), AUTOMATIC_VARIANCE_SHARE - 1e-12)) + 1
+    rank = len(variance_ratios)
+    fewest = 2 if rank > 2 else 1
+    return min(max(enough, fewest), rank, MOST_AUTOMATIC_COMPONENTS)

@@ -39,8 +39,8 @@ def principal_axes(Y: Array, k: int) -> tuple[Array, Array]:
 def enough_components(Y: Array, most: int) -> int:
     """The usual rule, but under a tenth of the rows: with more, good cells are flagged."""
     Z = wrapped(Y)
-    spectrum = principal_axes(Z, most)[0] / (Z.var(axis=0, ddof=1).sum() or 1)
-    return min(automatic_k(spectrum), max((len(Y) - 1) // 10, 1))
+    variance_ratios = principal_axes(Z, most)[0] / (Z.var(axis=0, ddof=1).sum() or 1)
+    return min(automatic_k(variance_ratios), max((len(Y) - 1) // 10, 1))
 
 
 def starting_rows(Y: Array, k: int, rng: np.random.Generator) -> Array:

@@ -37,8 +37,11 @@ class Reading:
     def flagged(self) -> Array:
         return np.abs(self.z) > CELL_CUTOFF
 
-    def mended(self, X: Array) -> Array:
+    def imputed(self, X: Array) -> Array:
+        """The rows, with the expected value in each flagged or missing cell."""
         return np.where(self.observed & ~self.flagged, X, self.expected)
+
+    mended = imputed  # its earlier name
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -121,7 +124,7 @@ class CellModel:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MendingSubspace(Subspace):
+class ImputingSubspace(Subspace):
     """Projects rows after replacing their wrong and missing cells."""
 
     model: CellModel
@@ -131,4 +134,4 @@ class MendingSubspace(Subspace):
         self.model.check(p)
 
     def scores(self, X: Array, progress: Reporter | None = None) -> Array:
-        return super().scores(self.model.read(X, progress).mended(X))
+        return super().scores(self.model.read(X, progress).imputed(X))

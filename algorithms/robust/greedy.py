@@ -14,7 +14,7 @@ from algorithms.progress import Reporter
 MOST_STEPS = 200
 # With very many rows a few signs go on changing long after the direction has stopped.
 SETTLED = 1e-8
-SPECTRUM_ROWS = 5000
+VARIANCE_ROWS = 5000
 
 
 def deflated(rows: Array, components: Array) -> Array:
@@ -54,7 +54,7 @@ def maximise_l1(
     for index in range(k):
         progress.stage(f"Component {index + 1}")
         starts = residual_axes(
-            Z if len(Z) <= SPECTRUM_ROWS else Z[evenly_spaced(len(Z), SPECTRUM_ROWS)], found, 1
+            Z if len(Z) <= VARIANCE_ROWS else Z[evenly_spaced(len(Z), VARIANCE_ROWS)], found, 1
         )
         starts = starts if len(starts) else residual_axes(Z, found, 1)
         if not len(starts):
@@ -95,7 +95,7 @@ def with_spreads(
     kept = variances > 0
     components = projection.components[kept]
     variances = variances[kept]
-    rows = projection.centred(X[evenly_spaced(len(X), SPECTRUM_ROWS)])
+    rows = projection.centred(X[evenly_spaced(len(X), VARIANCE_ROWS)])
     further = residual_axes(rows, components, most)[: most - len(components)]
     beyond = np.sort(spread_of(further @ rows.T) ** 2)[::-1]
     rest = np.sum(spread_of(deflated(rows, np.vstack([components, further])).T) ** 2)
