@@ -118,6 +118,8 @@ def _chosen_matrix(contents: _Contents, options: ReadOptions) -> str:
 def _samples_first(contents: _Contents, chosen: str, options: ReadOptions) -> Array:
     """The chosen array, with its samples along the first axis."""
     X = np.squeeze(contents.arrays[chosen])
+    if not X.size:
+        raise InputError(f"The matrix {chosen} is empty.")
     if X.ndim == 2 and options.transpose:
         return X.T
     if X.ndim == 2:

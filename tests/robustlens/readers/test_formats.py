@@ -123,3 +123,9 @@ def test_a_folder_of_spectra(tmp_path):
     assert found.numeric == tuple(table.columns) and np.array_equal(found.numbers[:4], table)
     assert found.numbers[4] == pytest.approx(table.columns.astype(float) / 100)
     assert "readme.txt" in found.notes[0] and "T05.dat" in found.notes[1]
+
+
+def test_an_empty_matrix_is_refused(tmp_path):
+    np.savez(tmp_path / "none.npz", X=np.zeros((0, 5)))
+    with pytest.raises(InputError, match="The matrix X is empty"):
+        read(tmp_path / "none.npz")
