@@ -60,3 +60,10 @@ def test_the_limit_of_few_distances_is_a_prediction_limit(n):
     spread = gaussian.std(ddof=1) / stats.truncnorm(-3, 3).std()
     expected = stats.t(n - 1, loc=5, scale=spread * np.sqrt((n + 1) / n)).ppf(0.975)
     assert limit(gaussian**1.5, 0.975) == pytest.approx(expected**1.5, rel=1e-4)
+
+
+def test_calibrating_needs_five_more_rows_than_components_in_each_fit():
+    """Nine tenths of 8 rows are 7.2, and two components need 7."""
+    assert PCA(n_components=2, cutoffs="calibrated").fit(near_plane(8)).n_components_ == 2
+    with pytest.raises(InputError, match="too few"):
+        PCA(n_components=2, cutoffs="calibrated").fit(near_plane(7))

@@ -36,3 +36,14 @@ def test_it_equals_leaving_out_each_cell_in_turn():
 @pytest.mark.parametrize("X", [of_rank(5, 4, 2), of_rank(30, 1, 1), np.ones((20, 3))])
 def test_too_little_gives_no_answer(X):
     assert not len(errors_of(X))
+
+
+@pytest.mark.parametrize(("n", "p", "most"), [(7, 30, 5), (8, 30, 5), (50, 4, 3), (50, 30, 10)])
+def test_it_tries_as_many_components_as_the_smallest_fit_can_hold(n, p, most):
+    assert len(errors_of(of_rank(n, p, 2))) == most
+
+
+def test_a_component_that_rests_on_one_variable_predicts_nothing():
+    X = np.zeros((21, 3))
+    X[:, 0] = np.arange(21)
+    assert np.isfinite(errors_of(X)).all()

@@ -41,3 +41,15 @@ def test_a_saved_model_holds_no_edit_or_exclusion_and_applies_none_to_new_sample
     assert result.samples.severity[0] > 10
     assert new.severity[0] < 2
     assert not new.excluded.any()
+
+
+@pytest.mark.parametrize("missing", [[], [-999]])
+def test_an_edit_leaves_the_table_as_read_and_shows_in_the_reason(missing, tmp_path):
+    edits = edits_file(tmp_path, "21,Ca,777,", "5,Na,,", "6,Na,-999,")
+    result = robustlens.fit(assay(), edits=edits, missing=missing, n_components=2)
+    assert result.samples.reason[20].startswith("Ca is 777")
+    # A value that the user typed is a value, even if it equals a missing code.
+    assert result.samples.filled_cells[3:6].tolist() == [0, 1, 0]
+    result.export(tmp_path / "table.xlsx", "included")
+    changes = pd.read_excel(tmp_path / "table.xlsx", sheet_name="changes", engine="calamine")
+    assert assay().Ca[20] in changes.to_numpy()
