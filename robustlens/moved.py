@@ -1,6 +1,8 @@
 """Where the modules and names of earlier releases are now. `algorithms.forwarding` explains the tables."""
 
-MOVED: dict[str, str] = {}
+MOVED = {
+    "readers.text.sieve": "readers.text.row_filter",
+}
 
 NAMES = {
     "inspection.details.UNLEVELLED_TIERS": "retired.constants.UNLEVELLED_TIERS",
@@ -19,6 +21,9 @@ NAMES = {
     "readers.kind_of": "retired.readers.kind_of",
     "readers.parquet.PANDAS_INDEX": "readers.typed.PANDAS_INDEX",
     "readers.text.delimited.ENCODING_BYTES": "readers.text.opening.ENCODING_BYTES",
+    "readers.text.delimited.SEPARATORS": "readers.text.splitting.SEPARATORS",
+    "readers.text.sieve.Sieve": "readers.text.row_filter.RowFilter",
+    "readers.text.structure.find_structure": "readers.text.header.find_structure",
     "readers.workbook.MOST_UNPACKED_BYTES": "readers.far_cells.MOST_UNPACKED_BYTES",
     "report.content.DOTS_PER_INCH": "report.blocks.DOTS_PER_INCH",
     "report.content.Figures": "report.blocks.Figures",

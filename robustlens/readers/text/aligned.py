@@ -33,23 +33,36 @@ def alignment(lines: list[str]) -> Aligned | None:
     """Only where splitting at every space gives lines of unequal length, and the columns give a table."""
     if any('"' in line or len(line) > WIDEST_LINE for line in lines):
         return None
-    lines = [line.expandtabs().rstrip() for line in lines if line.strip() and not line.startswith(("#", "%"))]
-    counts = [sum(map(is_number, line.split())) for line in lines]
-    dense = [index for index, count in enumerate(counts) if count > max(counts) / 2]
-    if len(dense) < 3:
+    above, rows = _table_lines(lines)
+    if len(rows) < 3:
         return None
-    rows = [lines[index] for index in dense]
-    for header in [*lines[max(dense[0] - 1, 0) : dense[0]], ""]:
-        table = [header, *rows] if header else rows
-        if len({len(line.split()) for line in table}) == 1:
+    # The line above may be a title, so the rows are also tried alone.
+    for header in [*above, ""]:
+        if len({len(line.split()) for line in (header, *rows) if line}) == 1:
             return None
         found = Aligned(" ")
         found.spans = _spans(header, rows)
-        cells = [[cell.split() for cell in found.cells(line)] for line in rows]
-        if len(found.spans) > 1 and not any(sum(map(is_number, words)) > 1 for row in cells for words in row):
-            plain = all(len(words) == 1 for row in cells for words in row)
-            return None if plain and len(header.split()) <= len(found.spans) else found
+        cells = [cell.split() for line in rows for cell in found.cells(line)]
+        if len(found.spans) > 1 and all(_count_numbers(words) <= 1 for words in cells):
+            one_word_each = all(len(words) == 1 for words in cells)
+            if one_word_each and len(header.split()) <= len(found.spans):
+                return None
+            return found
     return None
+
+
+def _table_lines(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The line above the rows, if there is one, and the rows: the lines that are rich in numbers."""
+    lines = [line.expandtabs().rstrip() for line in lines if line.strip() and not line.startswith(("#", "%"))]
+    counts = [_count_numbers(line.split()) for line in lines]
+    dense = [index for index, count in enumerate(counts) if count > max(counts) / 2]
+    if not dense:
+        return [], []
+    return lines[: dense[0]][-1:], [lines[index] for index in dense]
+
+
+def _count_numbers(words: list[str]) -> int:
+    return sum(map(is_number, words))
 
 
 def _spans(header: str, rows: list[str]) -> list[tuple[int, int]]:

@@ -17,8 +17,9 @@ from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.readers.text.numbers import NumberReader
 from robustlens.readers.text.rows import Rows
 from robustlens.readers.text.selection import chosen_lines
-from robustlens.readers.text.sieve import Sieve
-from robustlens.readers.text.structure import Record, clean_name, find_structure
+from robustlens.readers.text.row_filter import RowFilter
+from robustlens.readers.text.header import find_structure
+from robustlens.readers.text.structure import Record, clean_name
 from robustlens.readers.text.summaries import summary_rows
 from robustlens.wording import listed
 
@@ -44,7 +45,7 @@ class TableBuilder:
         self.width = len(self.names)
         self._labels = {*labels, *structure.labels}
         self._dropped = [self.names.index(name) for name in dropped_among(self.names, options)]
-        self.sieve = Sieve(structure, may_stop=not options.transpose and not chosen_lines(options)[1])
+        self.row_filter = RowFilter(structure, may_stop=not options.transpose and not chosen_lines(options)[1])
         start = structure.body[0].line
         self._lines_above = sum(each.height for each in head if each.line < start and not each.used)
         self._lines_above += sum(each.height for each in structure.above)
@@ -93,7 +94,7 @@ class TableBuilder:
         if len(both := np.intersect1d(self.numeric, self.textual)):
             cells = texts[:, np.searchsorted(self.textual, both)]
             numbers[:, np.searchsorted(self.numeric, both)] = self.reader.read(cells, both)
-        self.sieve.passed(first_line, len(numbers))
+        self.row_filter.passed(first_line, len(numbers))
         self._numbers.add(numbers)
         self._texts.append(texts)
 
@@ -104,7 +105,7 @@ class TableBuilder:
 
     def _grid(self, records: list[Record]) -> Array:
         rows = []
-        for record in self.sieve.samples(records):
+        for record in self.row_filter.samples(records):
             cells = record.cells
             used = record.used
             if used > self.width or (self._separator == " " and len(cells) < self.width):
@@ -112,14 +113,14 @@ class TableBuilder:
                     f"Line {record.line} has {used} cells, where the others have {self.width}. "
                     "Look there for a stray or missing separator."
                 )
-            if len(cells) < self.sieve.named:
+            if len(cells) < self.row_filter.named:
                 self._short.append(record)
             rows.append(cells[: self.width] + [""] * (self.width - len(cells)))
         return np.array(rows, dtype=object).reshape(len(rows), self.width)
 
     def check_lines(self, read: int) -> None:
         """Every line that was read must be a sample, part of the header, blank, or named as skipped."""
-        known = self._lines_above + self.sieve.other_lines + self._taken + len(self)
+        known = self._lines_above + self.row_filter.other_lines + self._taken + len(self)
         if known != read:
             raise InputError(
                 f"{read:,} lines were read, but {known:,} are accounted for, so samples could be lost. "
@@ -140,7 +141,7 @@ class TableBuilder:
         doubts = list(self._structure.doubts)
         notes += dropped_notes([self.names[column] for column in self._dropped])
         count = 0
-        ending = self.sieve.ending()
+        ending = self.row_filter.ending()
         if last and text:
             count = summary_rows(next(iter(text.values())), notes, doubts)
             rows = slice(len(numbers) - count)
@@ -152,8 +153,8 @@ class TableBuilder:
         more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
         if self._short:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")
-        if self.sieve.skipped:
-            notes.append(f"Skipped as no sample: line {listed(self.sieve.skipped, 4)}.")
+        if self.row_filter.skipped:
+            notes.append(f"Skipped as no sample: line {listed(self.row_filter.skipped, 4)}.")
         kept = sorted({*numeric, *text})
         units = map(clean_name, self._structure.units)
         table = Table(
@@ -179,7 +180,7 @@ class TableBuilder:
             extent=Extent(
                 header := self._structure.header,
                 max(header, chosen_lines(self._options)[0]) if header else self._structure.body[0].line,
-                self.sieve.latest[-1 - count],
+                self.row_filter.latest[-1 - count],
             ),
         )
 

@@ -15,7 +15,7 @@ from robustlens.readers.text.builder import HEAD_RECORDS, TableBuilder
 from robustlens.readers.text.opening import BINARY, is_gzip, opened
 from robustlens.readers.text.records import from_chosen, with_notes
 from robustlens.readers.text.selection import Shortened, chosen_lines, lines_notes, none_chosen
-from robustlens.readers.text.splitting import separator_of, split_lines
+from robustlens.readers.text.splitting import separator_of, split_ignoring_quotes, split_lines
 from robustlens.readers.text.structure import Record
 
 HEAD_LETTERS = 1 << 20
@@ -107,7 +107,7 @@ class _Text:
         """Whether the rest of the file was regular, and could be added in one go."""
         from robustlens.readers.text import regular
 
-        if builder.sieve.rest or not self._letters_read < self._size <= regular.MOST_BYTES_AT_ONCE:
+        if builder.row_filter.rest or not self._letters_read < self._size <= regular.MOST_BYTES_AT_ONCE:
             return False
         one_line_each = self._line - self._first + 1 == len(self._records)
         if not one_line_each or not regular.is_plain_utf8(self._file) or is_gzip(Path(source)):
@@ -123,7 +123,7 @@ class _Text:
         """Gives a piece whenever the builder holds so many `cells`. The last piece stays in the builder."""
         from robustlens.readers.text import regular
 
-        if builder.sieve.rest:
+        if builder.row_filter.rest:
             return
         for block, parsed in regular.parsed_blocks(self._file, self._line, builder, self.separator):
             self._advance(len(block))
@@ -137,11 +137,11 @@ class _Text:
                 builder.add(self._split(block.decode()))
             if not cells:
                 check_size(len(builder) * builder.width)
-            if builder.sieve.rest:
+            if builder.row_filter.rest:
                 return
 
     def check_lines(self, builder: TableBuilder) -> None:
-        end = builder.sieve.stopped_at or self._line + 1
+        end = builder.row_filter.stopped_at or self._line + 1
         builder.check_lines(end - self._first + len(self._above))
 
     def has_more_below(self) -> bool:
@@ -171,7 +171,7 @@ def grid(source: Path | str, options: ReadOptions) -> list[Record]:
     try:
         return split_lines(lines, [], separator, 0)[0]
     except InputError:
-        return [Record(number, line.rstrip("\n").split(separator)) for number, line in enumerate(lines, 1)]
+        return split_ignoring_quotes(lines, separator, 0)
 
 
 def _first_lines(file: TextIO, to_header: int) -> list[str]:

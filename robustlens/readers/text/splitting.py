@@ -25,6 +25,12 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
 
 
+def split_ignoring_quotes(lines: list[str], separator: str, before: int) -> list[Record]:
+    """Quicker than the csv module, and no line can make it fail."""
+    numbered = enumerate(lines, before + 1)
+    return [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
+
+
 def split_lines(
     lines: list[str], rest: Iterable[str], separator: str, before: int
 ) -> tuple[list[Record], int]:
@@ -33,9 +39,7 @@ def split_lines(
         cut = [Record(number, separator.cells(line)) for number, line in enumerate(lines, before + 1)]
         return cut, before + len(lines)
     if separator != " " and not any('"' in line or "\0" in line for line in lines):
-        numbered = enumerate(lines, before + 1)
-        records = [Record(number, line.rstrip("\n").split(separator)) for number, line in numbered]
-        return records, before + len(lines)
+        return split_ignoring_quotes(lines, separator, before), before + len(lines)
     reader = _split(chain(lines, rest), separator, strict=True)
     records = []
     while reader.line_num < len(lines):

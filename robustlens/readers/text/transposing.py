@@ -15,7 +15,7 @@ from robustlens.readers.names import COUNTER_NOTE, is_counter, unique_names
 from robustlens.readers.reading import Extent, Remedy
 from robustlens.readers.text.cells import is_number, read_cell
 from robustlens.readers.text.selection import chosen_lines
-from robustlens.readers.text.sieve import Sieve
+from robustlens.readers.text.row_filter import RowFilter
 from robustlens.readers.text.structure import Record, Structure, chosen_header, clean_name
 from robustlens.wording import listed
 
@@ -116,9 +116,9 @@ def _until_other(
     if not body or chosen_lines(options)[1]:
         return records, {}
     names = [*map(clean_name, records[0].cells), *[""] * (width - len(records[0].cells))]
-    sieve = Sieve(Structure(names, body), may_stop=True, words_are_data=True)
-    sieve.samples(body)
-    return [each for each in records if not sieve.rest or each.line < sieve.rest.line], sieve.ending()
+    row_filter = RowFilter(Structure(names, body), may_stop=True, words_are_data=True)
+    row_filter.samples(body)
+    return [each for each in records if not row_filter.rest or each.line < row_filter.rest.line], row_filter.ending()
 
 
 def _counts_before_names(columns: list[Record]) -> bool:

@@ -12,7 +12,7 @@ from algorithms.progress import Reporter
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.readers import read, read_pieces, read_table
-from robustlens.readers.text import delimited, opening, sieve
+from robustlens.readers.text import delimited, opening, row_filter
 from robustlens.readers.text.records import from_records
 
 ROWS = "A,1.5,20\nB,2.25,10\nC,-3,40\nD,0.5,30\n"
@@ -81,8 +81,8 @@ def test_a_stray_line_end_in_the_titles_loses_no_row(saved):
 
 
 def test_a_lost_line_is_noticed(monkeypatch):
-    samples = sieve.Sieve.samples
-    monkeypatch.setattr(sieve.Sieve, "samples", lambda self, records: samples(self, records)[1:])
+    samples = row_filter.RowFilter.samples
+    monkeypatch.setattr(row_filter.RowFilter, "samples", lambda self, records: samples(self, records)[1:])
     with pytest.raises(InputError, match="5 lines were read, but 4"):
         read(TABLE)
 

@@ -15,7 +15,7 @@ _COMMENT = re.compile(r"\s*(?:#(?!\d|\w+[!?/])|//|% )")
 _REMARK = re.compile(r"(?i)\s*(?:[*#%†]|//|notes?\b|source\b|end\b)(?!\d+$)|.*[:=]\s|(?:\S+\s+){3}")
 
 
-class Sieve:
+class RowFilter:
     """Each line that it is shown is a sample, blank or skipped, until the table ends."""
 
     def __init__(self, structure: Structure, may_stop: bool, words_are_data: bool = False) -> None:
