@@ -76,6 +76,7 @@ def _as_remembered(
     source: Path | Files | Pasted, options: ReadOptions, progress: Callback | None, cells: int
 ) -> Iterator[Reading]:
     """New data are read as the model's were. If that does not give its variables, they are read afresh."""
+    options = _keeping_first_samples(source, options)
     unset = ReadOptions()
     afresh = replace(options, remembered=(), **{name: getattr(unset, name) for name in options.remembered})
     best: tuple[int, Reading, Iterator[Reading]] | None = None
@@ -87,7 +88,7 @@ def _as_remembered(
         except InputError as error:
             refusals.append(error)
             continue
-        lacking = len(set(map(spelling, options.variables)).difference(map(spelling, first.table.numeric)))
+        lacking = _count_lacking(first.table, options)
         if not best or lacking < best[0]:
             best = lacking, first, readings
         if not lacking:
@@ -95,6 +96,25 @@ def _as_remembered(
     if not best:
         raise refusals[0]
     return chain([best[1]], best[2])
+
+
+def _count_lacking(table: Table, options: ReadOptions) -> int:
+    return len(set(map(spelling, options.variables)).difference(map(spelling, table.numeric)))
+
+
+def _keeping_first_samples(source: Path | Files | Pasted, options: ReadOptions) -> ReadOptions:
+    """Without a header, no name shows that a remembered first line lies in the middle of the samples."""
+    if "lines" not in options.remembered or not options.lines:
+        return options
+    first, last = options.lines
+    top = replace(options, header=0, lines=(1, first))
+    try:
+        reading = next(_readings(source, top, None, cells=0))
+    except InputError:
+        return options
+    if _count_lacking(reading.table, options) or not reading.extent:
+        return options
+    return replace(options, lines=(reading.extent.first, last))
 
 
 def _readings(

@@ -36,6 +36,32 @@ class NumberReader:
         self._late = ""
         if options.decimal == "auto":
             self._settle_marks(sample, separator)
+        elif "decimal" in options.remembered:
+            self._weigh_remembered_mark(sample, separator)
+
+    def _weigh_remembered_mark(self, sample: Array, separator: str) -> None:
+        """A model's mark settles only what the file leaves open."""
+        remembered = self.comma
+        self.comma = np.zeros_like(remembered)
+        self._settle_marks(sample, separator)
+        texts = sample.ravel()[:MOST_EXAMINED].tolist()
+        cells = [read_cell(text) for text in texts]
+        shows_mark = any((cell.point is None) != (cell.comma is None) for cell in cells)
+        unsure = [text.strip() for text, cell in zip(texts, cells, strict=True) if cell.is_ambiguous]
+        # In a workbook, or between commas, a point needs no evidence.
+        shows_mark |= separator in ("", ",") and any("." in text for text in unsure)
+        if shows_mark and not self.question:
+            return
+        disagrees = bool(unsure) and not self.question and (self.comma != remembered).any()
+        self.comma = remembered
+        self.doubts = []
+        self._unsettled = False
+        self.question = ""
+        if disagrees:
+            self.question = (
+                f"{unsure[0]} may have a decimal mark or a thousands separator, "
+                f"since the model's data had a decimal {self._options.decimal}."
+            )
 
     def _settle_marks(self, sample: Array, separator: str) -> None:
         commas = any("," in "".join(cells.tolist()) for cells in sample)
