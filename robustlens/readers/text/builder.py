@@ -14,11 +14,11 @@ from robustlens.readers.choices import dropped_among, dropped_notes
 from robustlens.readers.names import COUNTER_NOTE, is_counter, unguarded, unique_names
 from robustlens.readers.reading import Extent, Reading
 from robustlens.readers.text.cells import Kind, read_cell
+from robustlens.readers.text.header import find_structure
 from robustlens.readers.text.numbers import NumberReader
+from robustlens.readers.text.row_filter import RowFilter
 from robustlens.readers.text.rows import Rows
 from robustlens.readers.text.selection import chosen_lines
-from robustlens.readers.text.row_filter import RowFilter
-from robustlens.readers.text.header import find_structure
 from robustlens.readers.text.structure import Record, clean_name
 from robustlens.readers.text.summaries import summary_rows
 from robustlens.wording import listed
@@ -45,7 +45,9 @@ class TableBuilder:
         self.width = len(self.names)
         self._labels = {*labels, *structure.labels}
         self._dropped = [self.names.index(name) for name in dropped_among(self.names, options)]
-        self.row_filter = RowFilter(structure, may_stop=not options.transpose and not chosen_lines(options)[1])
+        self.row_filter = RowFilter(
+            structure, may_stop=not options.transpose and not chosen_lines(options)[1]
+        )
         start = structure.body[0].line
         self._lines_above = sum(each.height for each in head if each.line < start and not each.used)
         self._lines_above += sum(each.height for each in structure.above)

@@ -135,5 +135,3 @@ def uncommented(cells: list[str], spaced: bool) -> list[str]:
     if spaced and cells[0] in ("#", "%"):
         return cells[1:]
     return [re.sub(r"^# (?=\S)", "", cells[0]), *cells[1:]]
-
-

@@ -36,7 +36,9 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
     return structure
 
 
-def _with_header(records: list[Record], at: int, glance: Glance, spaced: bool) -> tuple[Structure, list[Record]]:
+def _with_header(
+    records: list[Record], at: int, glance: Glance, spaced: bool
+) -> tuple[Structure, list[Record]]:
     """Also the skipped lines. Of the lines of words below the header, the first holds the units."""
     header = records[at]
     start = at + 1

@@ -58,5 +58,3 @@ def chosen_header(records: list[Record], options: ReadOptions) -> int:
         if record.line == options.header:
             return index
     raise InputError(f"Line {options.header} is empty or past the end, so it cannot be the header.")
-
-

@@ -14,8 +14,8 @@ from robustlens.readers.choices import dropped_among, dropped_notes
 from robustlens.readers.names import COUNTER_NOTE, is_counter, unique_names
 from robustlens.readers.reading import Extent, Remedy
 from robustlens.readers.text.cells import is_number, read_cell
-from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.row_filter import RowFilter
+from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.structure import Record, Structure, chosen_header, clean_name
 from robustlens.wording import listed
 
@@ -118,7 +118,9 @@ def _until_other(
     names = [*map(clean_name, records[0].cells), *[""] * (width - len(records[0].cells))]
     row_filter = RowFilter(Structure(names, body), may_stop=True, words_are_data=True)
     row_filter.samples(body)
-    return [each for each in records if not row_filter.rest or each.line < row_filter.rest.line], row_filter.ending()
+    return [
+        each for each in records if not row_filter.rest or each.line < row_filter.rest.line
+    ], row_filter.ending()
 
 
 def _counts_before_names(columns: list[Record]) -> bool:
