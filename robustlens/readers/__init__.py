@@ -114,6 +114,9 @@ def _keeping_first_samples(source: Path | Files | Pasted, options: ReadOptions) 
         return options
     if _count_lacking(reading.table, options) or not reading.extent:
         return options
+    # Numbers that a gap or a remark sets apart from the samples are part of a preamble.
+    if len(reading.table.numbers) != first - reading.extent.first + 1:
+        return options
     return replace(options, lines=(reading.extent.first, last))
 
 

@@ -38,7 +38,7 @@ def alignment(lines: list[str]) -> Aligned | None:
         return None
     # The line above may be a title, so the rows are also tried alone.
     for header in [*above, ""]:
-        if len({len(line.split()) for line in (header, *rows) if line}) == 1:
+        if _split_evenly([header, *rows]):
             return None
         found = Aligned(" ")
         found.spans = _spans(header, rows)
@@ -59,6 +59,10 @@ def _table_lines(lines: list[str]) -> tuple[list[str], list[str]]:
     if not dense:
         return [], []
     return lines[: dense[0]][-1:], [lines[index] for index in dense]
+
+
+def _split_evenly(lines: list[str]) -> bool:
+    return len({len(line.split()) for line in lines if line}) == 1
 
 
 def _count_numbers(words: list[str]) -> int:

@@ -35,7 +35,7 @@ def test_a_file_that_seems_to_have_the_other_mark_is_asked_about(text, decimal):
         with_mark(text, decimal)
 
 
-@pytest.mark.parametrize("above", ["", "title\n", "title\nrun 4\n", "title\nrun,4\n", "a,b,c\n"])
+@pytest.mark.parametrize("above", ["", "title\n", "title\nrun 4\n", "title\nrun,4\n", "a,b,c\n", "7,1,5\n\n"])
 def test_a_remembered_first_line_drops_no_samples(above):
     rows = "1.5,9.1,3.2\n2.5,8.3,3.1\n3.5,9.7,3.6\n4.5,8.2,3.3\n"
     options = ReadOptions(lines=(3, 0), remembered=("lines",), variables=read_table(rows).numeric)
