@@ -1,6 +1,6 @@
 """How the cells of numeric columns were typed, which their numbers cannot say: 1.10, <0.05, QC."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,6 +60,10 @@ class TypedCells:
 
     def take(self, rows: Array | slice) -> "TypedCells":
         return replace(self, lines=self.lines[rows].copy())
+
+    def only(self, names: Collection[str]) -> "TypedCells":
+        """The other columns lose their names, which are then free."""
+        return replace(self, columns=tuple(name if name in names else "" for name in self.columns))
 
     def renamed(self, names: Mapping[str, str]) -> "TypedCells":
         return replace(self, columns=tuple(names.get(name, name) for name in self.columns))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, text_array
+from robustlens.data.typed import TypedCells
 from robustlens.readers.choices import dropped_among, dropped_notes
 from robustlens.readers.names import COUNTER_NOTE, is_counter, unguarded, unique_names
 from robustlens.readers.reading import Extent, Reading
@@ -19,6 +21,7 @@ from robustlens.readers.text.numbers import NumberReader
 from robustlens.readers.text.row_filter import RowFilter
 from robustlens.readers.text.rows import Rows
 from robustlens.readers.text.selection import chosen_lines
+from robustlens.readers.text.spellings import Spellings
 from robustlens.readers.text.structure import Record, clean_name
 from robustlens.readers.text.summaries import summary_rows
 from robustlens.wording import listed
@@ -28,6 +31,20 @@ _PLAIN_CELLS = re.compile(r"(?:-?[0-9]++(?:[.,][0-9]++)?+(?:[eE][-+]?[0-9]++)?+(
 _PADDED = re.compile(r"(?:^|\0)\s*0\d+\s*(?:\0|$)")
 
 _WITH_UNIT = re.compile(r"[-+<]?\d[\d.,]*\s*[^\W\d][^\d]*")
+
+EMPTY = "Empty, and left out"
+CODES = "Leading zeros suggest codes, so these are not variables"
+WORDED = "Too few plain numbers, so these were kept as text"
+
+
+class Parsed(NamedTuple):
+    """Rows whose plain columns are numbers already. Those that are also text are still to read."""
+
+    numbers: Array
+    texts: Array
+    lines: int  # counted in the bytes, and not by pandas
+    typed_lines: list[str] | None  # these two are what `Spellings.add` takes
+    typed_few: dict[int, Array]
 
 
 class TableBuilder:
@@ -61,6 +78,7 @@ class TableBuilder:
         self.numeric, self.textual = self._plan(sample)
         self._numbers = Rows(len(self.numeric))
         self.reader = NumberReader(sample, self.names, options, separator)
+        self.spellings = Spellings(sample[:, self.numeric], not options.variables, not separator)
         self._add_grid(sample)
 
     def _plan(self, sample: Array) -> tuple[Array, Array]:
@@ -91,18 +109,29 @@ class TableBuilder:
     def add(self, records: list[Record]) -> None:
         self._add_grid(self._grid(records))
 
-    def add_parsed(self, numbers: Array, texts: Array, first_line: int) -> None:
-        """Rows whose plain columns are numbers already. Those that are also text are still to read."""
+    def add_parsed(self, parsed: Parsed, first_line: int) -> None:
+        few = parsed.typed_few
         if len(both := np.intersect1d(self.numeric, self.textual)):
-            cells = texts[:, np.searchsorted(self.textual, both)]
-            numbers[:, np.searchsorted(self.numeric, both)] = self.reader.read(cells, both)
-        self.row_filter.passed(first_line, len(numbers))
-        self._numbers.add(numbers)
-        self._texts.append(texts)
+            cells = parsed.texts[:, np.searchsorted(self.textual, both)]
+            places = np.searchsorted(self.numeric, both)
+            values, odd = self.reader.read_marked(cells, both)
+            parsed.numbers[:, places] = values
+            # A label stays text, so it need not be kept twice.
+            unsure = np.array([not self._is_label(column) for column in both.tolist()])
+            few = few | self.spellings.few_of(
+                cells[:, unsure], values[:, unsure], odd[:, unsure], places[unsure]
+            )
+        self.row_filter.passed(first_line, parsed.lines)
+        self._numbers.add(parsed.numbers)
+        self._texts.append(parsed.texts)
+        self.spellings.add(parsed.lines, parsed.typed_lines, few)
 
     def _add_grid(self, grid: Array) -> None:
         if len(grid):
-            self._numbers.add(self.reader.read(grid[:, self.numeric], self.numeric))
+            cells = grid[:, self.numeric]
+            values, odd = self.reader.read_marked(cells, self.numeric)
+            self._numbers.add(values)
+            self.spellings.add_grid(cells, values, odd)
             self._texts.append(grid[:, self.textual])
 
     def _grid(self, records: list[Record]) -> Array:
@@ -149,7 +178,8 @@ class TableBuilder:
             rows = slice(len(numbers) - count)
             numbers = numbers[rows]
             text = {j: cells[rows] for j, cells in text.items()}
-        numeric = self._settle_columns(numbers, text, notes)
+        typed = self.spellings.take([self.names[j] for j in self.numeric.tolist()], len(numbers))
+        numeric = self._settle_columns(numbers, text, typed, notes)
         places = np.searchsorted(self.numeric, numeric)
         numbers = numbers if len(places) == numbers.shape[1] else numbers.take(places, axis=1)
         more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
@@ -165,6 +195,7 @@ class TableBuilder:
             numeric=tuple(self.names[j] for j in numeric),
             numbers=numbers,
             text={self.names[j]: cells for j, cells in text.items()},
+            typed=typed and typed.only({self.names[j] for j in numeric if j not in text}),
             units={
                 name: unguarded(unit).strip("()[]")
                 for name, unit in zip(self.names, units, strict=False)
@@ -186,56 +217,67 @@ class TableBuilder:
             ),
         )
 
-    def _settle_columns(self, numbers: Array, text: dict[int, Array], notes: list[str]) -> list[int]:
+    def _settle_columns(
+        self, numbers: Array, text: dict[int, Array], typed: TypedCells | None, notes: list[str]
+    ) -> list[int]:
         """Decide the columns that were read both ways. Returns the numeric ones, and prunes `text`."""
         if self._options.variables:
             return self.numeric.tolist()
-        numeric = dict.fromkeys(self.numeric.tolist())
-        empty = []
-        codes = []
-        worded = []
-        for column in sorted({0, *text}.difference(self._dropped)):
-            name = self.names[column]
-            cells = text.get(column)
-            values = numbers[:, np.searchsorted(self.numeric, column)] if column in numeric else np.zeros(0)
-            present = np.count_nonzero(~np.isnan(values))
-            if column == 0 and is_counter(self._structure.names[0], values, any(self._structure.names)):
-                notes.append(COUNTER_NOTE)
-                self._counted_from = int(values[0])
-                del numeric[0]
-                text.pop(0, None)
-            elif cells is None:
-                if not self._structure.names[0] and any(self._structure.names) and np.all(values % 1 == 0):
-                    # The index of a filtered table.
-                    text[0] = text_array([f"{value:.0f}" for value in values])
-            elif not any(cells):
-                numeric.pop(column, None)
-                del text[column]
-                if self._structure.names[column]:
-                    empty.append(name)
-            elif present <= self.reader.counts[Kind.WORD][column]:
-                numeric.pop(column, None)
-                some = [cell for cell in cells[:50] if cell]
-                has_units = sum(bool(_WITH_UNIT.fullmatch(cell)) for cell in some) > len(some) / 2
-                if (
-                    present > len(cells) / 4
-                    or has_units
-                    or (present and read_cell(some[0]).kind is Kind.MARKER)
-                ):
-                    worded.append(name)
-            elif not self._is_label(column):
-                if are_codes("\0".join(cells[:HEAD_RECORDS])):
-                    codes.append(name)
-                else:
-                    del text[column]
-        for names, what in (
-            (empty, "Empty, and left out"),
-            (codes, "Leading zeros suggest codes, so these are not variables"),
-            (worded, "Too few plain numbers, so these were kept as text"),
-        ):
-            if names:
-                notes.append(f"{what}: {listed(names)}.")
+        numeric = dict(zip(self.numeric.tolist(), numbers.T, strict=True))
+        doubtful = list(text)
+        if 0 in numeric:
+            self._settle_first(numeric, text, typed, notes)
+        remarks: dict[str, list[str]] = {EMPTY: [], CODES: [], WORDED: []}
+        for column in doubtful:
+            if column in text and (remark := self._settle(column, numeric, text)):
+                remarks[remark].append(self.names[column])
+        notes += [f"{remark}: {listed(names)}." for remark, names in remarks.items() if names]
         return list(numeric)
+
+    def _settle_first(
+        self, numeric: dict[int, Array], text: dict[int, Array], typed: TypedCells | None, notes: list[str]
+    ) -> None:
+        """A first column of numbers can be a saved index."""
+        values = numeric[0]
+        name = self._structure.names[0]
+        has_header = any(self._structure.names)
+        if is_counter(name, values, has_header):
+            notes.append(COUNTER_NOTE)
+            self._counted_from = int(values[0])
+            del numeric[0]
+            text.pop(0, None)
+        elif 0 not in text and has_header and not name and np.all(values % 1 == 0):
+            # The index of a filtered table.
+            text[0] = text_array([f"{value:.0f}" for value in values])
+            if typed:
+                cells = typed.cells(self.names[:1], slice(None))[:, 0]
+                text[0] = np.where(cells == "", text[0], cells)
+
+    def _settle(self, column: int, numeric: dict[int, Array], text: dict[int, Array]) -> str | None:
+        """Take a column out of `numeric`, `text` or both. Returns what a note should say of it."""
+        cells = text[column]
+        if not any(cells):
+            numeric.pop(column, None)
+            del text[column]
+            return EMPTY if self._structure.names[column] else None
+        present = int(np.count_nonzero(~np.isnan(numeric[column]))) if column in numeric else 0
+        if present <= self.reader.counts[Kind.WORD][column]:
+            numeric.pop(column, None)
+            return WORDED if _seems_measured(cells, present) else None
+        if self._is_label(column):
+            return None
+        if are_codes("\0".join(cells[:HEAD_RECORDS])):
+            return CODES
+        del text[column]
+        return None
+
+
+def _seems_measured(cells: Array, numbers: int) -> bool:
+    """Whether a column of text, with so many numbers in it, may have been meant as a variable."""
+    some = [cell for cell in cells[:50] if cell]
+    has_units = sum(bool(_WITH_UNIT.fullmatch(cell)) for cell in some) > len(some) / 2
+    begins_with_marker = bool(numbers and some) and read_cell(some[0]).kind is Kind.MARKER
+    return numbers > len(cells) / 4 or has_units or begins_with_marker
 
 
 def are_codes(joined: str) -> bool:

@@ -115,7 +115,7 @@ class _Text:
         parsed = regular.parsed_rest(Path(source), self._line, builder, self.separator)
         if not parsed:
             return False
-        builder.add_parsed(parsed.numbers, parsed.texts, self._line + 1)
+        builder.add_parsed(parsed, self._line + 1)
         self._line += parsed.lines
         return True
 
@@ -131,7 +131,7 @@ class _Text:
                 yield builder.take(last=False)
                 builder.expect(room)
             if parsed:
-                builder.add_parsed(parsed.numbers, parsed.texts, self._line + 1)
+                builder.add_parsed(parsed, self._line + 1)
                 self._line += parsed.lines
             else:
                 builder.add(self._split(block.decode()))

@@ -95,6 +95,10 @@ class NumberReader:
 
     def read(self, cells: Array, columns: Array) -> Array:
         """`cells` holds strings, in the given columns."""
+        return self.read_marked(cells, columns)[0]
+
+    def read_marked(self, cells: Array, columns: Array) -> tuple[Array, Array]:
+        """The numbers, and a mask of the cells that were neither empty nor plain numbers."""
         import pandas as pd
 
         plain = cells
@@ -110,7 +114,7 @@ class NumberReader:
         odd[odd] = cells[odd] != ""
         for row, place in np.argwhere(odd).tolist():
             values[row, place] = self._odd(cells[row, place], int(columns[place]))
-        return values
+        return values, odd
 
     def _odd(self, text: str, column: int) -> float:
         cell = read_cell(text)

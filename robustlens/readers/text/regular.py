@@ -1,8 +1,9 @@
 """The quick way through delimited text: blocks in which every line has all its cells, and plain numbers."""
 
+import csv
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
 from itertools import islice
@@ -15,7 +16,9 @@ import pandas as pd
 
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import THREADS, blockwise
-from robustlens.readers.text.builder import TableBuilder
+from robustlens.data.table import text_array
+from robustlens.data.typed import BETWEEN, LONG_NUMBER
+from robustlens.readers.text.builder import Parsed, TableBuilder
 from robustlens.readers.text.cells import USUAL_MARKERS
 
 BLOCK_LETTERS = 1 << 22
@@ -26,12 +29,6 @@ WIDEST_FRAME = 1500
 MOST_BYTES_AT_ONCE = 1 << 27
 # A column of mixed kinds only sends its lines the slow way.
 warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning)
-
-
-class Parsed(NamedTuple):
-    numbers: Array
-    texts: Array
-    lines: int  # counted in the bytes, and not by pandas
 
 
 class Census(NamedTuple):
@@ -93,52 +90,132 @@ def _parse(
     data: bytes | mmap, start: int, builder: TableBuilder, separator: str, source: str | BytesIO, skipped: int
 ) -> Parsed | None:
     """`data` from `start` on are the bytes that `source` holds after its `skipped` lines."""
-    if separator == " " or builder.width > WIDEST_FRAME:
-        return None
     plain = np.setdiff1d(builder.numeric, builder.textual)
-    comma = builder.reader.comma[plain]
-    if not len(plain) or (comma.any() and (separator == "," or not comma.all())):
+    if not _suits_pandas(builder, plain, separator):
         return None
-    # Naming a type slows pandas by a third, so in a whole file it is left to see that words are text.
-    named = np.intersect1d(builder.numeric, builder.textual) if skipped else builder.textual
     census = _census(data, start, separator)
     if census.nulls or census.lone_returns:
         return None
-    try:
-        frame = pd.read_csv(
-            source,
-            skiprows=skipped,
-            compression=None,
-            sep=separator,
-            header=None,
-            decimal="," if comma[0] else ".",
-            dtype=dict.fromkeys(named.tolist(), str) or None,
-            na_values=dict.fromkeys(plain.tolist(), USUAL_MARKERS),
-            keep_default_na=False,
-            skipinitialspace=census.quotes > 0 and separator != "\t",
-            low_memory=isinstance(source, str),
-        )
-    except ValueError:
-        return None
     lines = census.line_ends + (data[-1:] != b"\n")
-    if frame.shape != (lines, builder.width) or any(
-        kind.kind not in "if" for kind in frame.dtypes.array[plain]
-    ):
+    skips_spaces = census.quotes > 0 and separator != "\t"
+    frame = _frame(source, skipped, builder, plain, separator, skips_spaces)
+    if frame is None or frame.shape != (lines, builder.width):
         return None
-    if not all(isinstance(kind, pd.StringDtype) for kind in frame.dtypes.array[builder.textual]):
+    few = _convert_watched(frame, builder, plain)
+    if not _has_planned_kinds(frame, plain, builder.textual):
         return None
     texts = frame.take(builder.textual, axis=1).to_numpy(dtype=object)
     # pandas refuses a line that is too long, but pads one that is too short. The total gives that away.
     quoted = "".join(map(str, texts.flat)).count(separator) if census.quotes else 0
     values = frame.take(plain, axis=1).to_numpy(dtype=float)  # no copy, if they are neighbours
-    odd = not np.isfinite(values).all() and (np.isinf(values).any() or np.isnan(values).all(axis=1).any())
-    if odd or census.separators - quoted != lines * (builder.width - 1):
+    if _has_odd_values(values) or census.separators - quoted != lines * (builder.width - 1):
         return None
-    if len(plain) == len(builder.numeric):
-        return Parsed(values, texts, lines)
-    numbers = np.empty((lines, len(builder.numeric)))
-    numbers[:, np.searchsorted(builder.numeric, plain)] = values
-    return Parsed(numbers, texts, lines)
+    few |= _long_numbers(frame, plain, values)
+    typed = None
+    if builder.spellings.wants_all(lines):
+        typed = _typed_lines(data[start:].decode(), builder.numeric, builder.width, separator)
+    numbers = values
+    if len(plain) < len(builder.numeric):
+        numbers = np.empty((lines, len(builder.numeric)))
+        numbers[:, np.searchsorted(builder.numeric, plain)] = values
+    by_place = {int(np.searchsorted(builder.numeric, column)): cells for column, cells in few.items()}
+    return Parsed(numbers, texts, lines, typed, by_place)
+
+
+def _suits_pandas(builder: TableBuilder, plain: Array, separator: str) -> bool:
+    if separator == " " or builder.width > WIDEST_FRAME or not len(plain):
+        return False
+    comma = builder.reader.comma[plain]
+    return not comma.any() or (separator != "," and bool(comma.all()))
+
+
+def _frame(
+    source: str | BytesIO,
+    skipped: int,
+    builder: TableBuilder,
+    plain: Array,
+    separator: str,
+    skips_spaces: bool,
+) -> pd.DataFrame | None:
+    # Naming a type slows pandas by a third, so in a whole file it is left to see that words are text.
+    named = np.intersect1d(builder.numeric, builder.textual) if skipped else builder.textual
+    kinds: dict[Hashable, type] = dict.fromkeys(named.tolist(), str)
+    kinds.update(dict.fromkeys(_watched(builder, plain), object))
+    try:
+        return pd.read_csv(
+            source,
+            skiprows=skipped,
+            compression=None,
+            sep=separator,
+            header=None,
+            decimal="," if builder.reader.comma[plain[0]] else ".",
+            dtype=kinds or None,
+            na_values=dict.fromkeys(plain.tolist(), USUAL_MARKERS),
+            keep_default_na=False,
+            skipinitialspace=skips_spaces,
+            low_memory=isinstance(source, str),
+        )
+    except ValueError:
+        return None
+
+
+def _watched(builder: TableBuilder, plain: Array) -> list[int]:
+    """The plain columns whose text is kept even in a large table."""
+    return list(map(int, np.intersect1d(builder.numeric[builder.spellings.watched], plain)))
+
+
+def _convert_watched(frame: pd.DataFrame, builder: TableBuilder, plain: Array) -> dict[int, Array]:
+    """Turn them into numbers, and return their text. One with a cell that is no plain number stays text."""
+    texts = {}
+    for column in _watched(builder, plain):
+        codes, distinct = pd.factorize(frame[column].to_numpy())  # a gap has the code -1
+        cells = distinct.tolist()
+        if builder.reader.comma[column]:
+            cells = [cell.replace(".", "_").replace(",", ".") for cell in cells]
+        values = np.asarray(pd.to_numeric(text_array(cells), errors="coerce"), dtype=float)
+        if not np.isnan(values).any():
+            frame[column] = np.append(values, np.nan)[codes]
+            texts[column] = np.append(distinct, text_array([""]))[codes]
+    return texts
+
+
+def _has_planned_kinds(frame: pd.DataFrame, plain: Array, textual: Array) -> bool:
+    kinds = frame.dtypes.array
+    are_numbers = all(kind.kind in "if" for kind in kinds[plain])
+    return are_numbers and all(isinstance(kind, pd.StringDtype) for kind in kinds[textual])
+
+
+def _has_odd_values(values: Array) -> bool:
+    """An infinity, or a row without a number."""
+    if np.isfinite(values).all():
+        return False
+    return bool(np.isinf(values).any() or np.isnan(values).all(axis=1).any())
+
+
+def _long_numbers(frame: pd.DataFrame, plain: Array, values: Array) -> dict[int, Array]:
+    """The digits of whole numbers that are too long for a float, by column."""
+    whole = np.array([kind.kind == "i" for kind in frame.dtypes.array[plain]])
+    if not whole.any():
+        return {}
+    texts = {}
+    for place in np.flatnonzero(whole & (values.max(axis=0) >= LONG_NUMBER)):
+        column = int(plain[place])
+        digits = text_array(list(map(str, frame[column].tolist())))
+        texts[column] = np.where(values[:, place] >= LONG_NUMBER, digits, "")
+    return texts
+
+
+def _typed_lines(text: str, columns: Array, width: int, separator: str) -> list[str]:
+    """The cells of these columns in each line, as `TypedCells` holds them."""
+    lines = text.removesuffix("\n").split("\n")
+    places = columns.tolist()
+    before = places[0]
+    after = width - 1 - places[-1]
+    if '"' not in text and before + len(places) + after == width:  # neighbours, which need no splitting
+        pieces = (line.split(separator, before)[-1].rsplit(separator, after)[0] for line in lines)
+        return [piece.replace(separator, BETWEEN) for piece in pieces]
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    return [BETWEEN.join([cells[place] for place in places]) for cells in rows]
 
 
 def _census(data: bytes | mmap, start: int, separator: str) -> Census:
