@@ -1,7 +1,7 @@
 """Turning columns of typed cells into numbers, and keeping count of all that was not plain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from robustlens.wording import listed, shortened
 
 SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
 BECAME = {"half": "half the limit", "limit": "the limit", "zero": "zero", "missing": "missing"}
+EITHER_MARK = "may have a decimal mark or a thousands separator"
 MOST_EXAMINED = 100_000
 # pandas holds the interpreter while it converts, and the window waits as long.
 CELLS_IN_A_CALL = 20_000
@@ -64,34 +65,35 @@ class NumberReader:
             )
 
     def _settle_marks(self, sample: Array, separator: str) -> None:
-        commas = any("," in "".join(cells.tolist()) for cells in sample)
-        if not commas and separator != ";":
+        has_commas = any("," in "".join(cells.tolist()) for cells in sample)
+        if not has_commas and separator != ";":
             return
-        sample = sample[: max(3, MOST_EXAMINED // max(sample.shape[1], 1))]
-        points = np.zeros(len(self._names))
-        others = np.zeros(len(self._names))
-        unsure = {}
-        for (_, column), text in np.ndenumerate(sample):
-            cell = read_cell(text)
-            points[column] += cell.point is not None and cell.comma is None
-            others[column] += cell.comma is not None and cell.point is None
-            if cell.is_ambiguous:
-                unsure[column] = text.strip()
+        points, commas, unsure = _count_marks(sample, len(self._names))
         # In a workbook, or between commas, a point needs no evidence.
-        plain = points.sum() or (separator in ("", ",") and any("." in text for text in unsure.values()))
-        usual = others.sum() > plain if plain or others.any() else separator == ";" and commas
-        self._unsettled = separator == ";" and not (plain or others.any() or unsure)
-        self.comma = np.where(points == others, usual, others > points)
-        undecided = [(column, text) for column, text in unsure.items() if points[column] == others[column]]
-        if undecided and bool(plain) == others.any():
-            column, text = next((each for each in undecided if "," in each[1]), undecided[0])
-            words = (
-                f"{text} in column {self._names[column]} may have a decimal mark or a thousands separator."
-            )
-            if "," in text and (separator != ";" or any("." in each for each in unsure.values())):
-                self.question = words
-            elif "," in text or separator == ";" or usual:
-                self.doubts.append(f"{words} It was read with a decimal {'comma' if usual else 'point'}.")
+        trusts_points = separator in ("", ",") and any("." in text for text in unsure.values())
+        for_point = points.sum() or int(trusts_points)
+        for_comma = commas.sum()
+        if for_point or for_comma:
+            usually_comma = bool(for_comma > for_point)
+        else:
+            usually_comma = separator == ";" and has_commas
+            self._unsettled = separator == ";" and not unsure
+        self.comma = np.where(points == commas, usually_comma, commas > points)
+        undecided = [column for column in unsure if points[column] == commas[column]]
+        if undecided and bool(for_point) == bool(for_comma):
+            self._query_mark(undecided, unsure, separator, usually_comma)
+
+    def _query_mark(
+        self, undecided: list[int], unsure: dict[int, str], separator: str, usually_comma: bool
+    ) -> None:
+        """Ask or warn about a cell like 1,234, which neither its column nor the file explains."""
+        column = next((column for column in undecided if "," in unsure[column]), undecided[0])
+        text = unsure[column]
+        words = f"{text} in column {self._names[column]} {EITHER_MARK}."
+        if "," in text and (separator != ";" or any("." in each for each in unsure.values())):
+            self.question = words
+        elif "," in text or separator == ";" or usually_comma:
+            self.doubts.append(f"{words} It was read with a decimal {'comma' if usually_comma else 'point'}.")
 
     def read(self, cells: Array, columns: Array) -> Array:
         """`cells` holds strings, in the given columns."""
@@ -149,14 +151,22 @@ class NumberReader:
     ) -> tuple[list[str], list[str]]:
         """Notes and doubts on the columns that turned out numeric. One that is also text has lost nothing."""
         kept = set(columns).difference(also_text)
-        notes = []
-        doubts = list(self.doubts)
-
-        if self._late:
-            doubts.append(
-                f"{self._late} may have a decimal mark or a thousands separator. "
-                "It was read with a decimal comma."
+        notes = self._notes_on_kinds(kept)
+        if mixed := [f"{self._names[j]} ({text})" for j, text in self._against.items() if j in kept]:
+            notes.append(
+                f"Decimal points and commas are mixed in {listed(mixed)}. Both were read as decimal marks."
             )
+        doubts = list(self.doubts)
+        if self._late:
+            doubts.append(f"{self._late} {EITHER_MARK}. It was read with a decimal comma.")
+        if not self._options.whole_percent:
+            doubts += self._doubts_on_percentages(numbers, columns, kept)
+        if self._options.decimal == "auto":
+            doubts += self._doubts_on_thousands(numbers, columns, kept)
+        return notes, doubts
+
+    def _notes_on_kinds(self, kept: set[int]) -> list[str]:
+        notes = []
         percent = (
             "Per cent signs were dropped, so 12% is 12, as when this older model was fitted"
             if self._options.whole_percent
@@ -174,21 +184,32 @@ class NumberReader:
                 counts = listed(f"{self._names[j]} ({self.counts[kind][j]:,})" for j in found)
                 examples = dict.fromkeys(shortened(self._examples[kind, j], 20) for j in found[:8])
                 notes.append(f"{what}, in {counts}. For example: {'; '.join(examples)}")
-        for column in kept.intersection(() if self._options.whole_percent else self.counts[Kind.PERCENT]):
+        return notes
+
+    def _doubts_on_percentages(self, numbers: Array, columns: list[int], kept: set[int]) -> Iterator[str]:
+        for column in kept.intersection(self.counts[Kind.PERCENT]):
             present = np.count_nonzero(~np.isnan(numbers[:, columns.index(column)]))
             if present > sum(self.counts[kind][column] for kind in (Kind.PERCENT, Kind.BELOW, Kind.ABOVE)):
-                doubts.append(
-                    f"Only some values of {self._names[column]} had a % sign, and were divided by 100."
-                )
-        if mixed := [f"{self._names[j]} ({text})" for j, text in self._against.items() if j in kept]:
-            notes.append(
-                f"Decimal points and commas are mixed in {listed(mixed)}. Both were read as decimal marks."
-            )
+                yield f"Only some values of {self._names[column]} had a % sign, and were divided by 100."
+
+    def _doubts_on_thousands(self, numbers: Array, columns: list[int], kept: set[int]) -> Iterator[str]:
         for column, (text, as_decimal) in self._grouped.items():
-            if column in kept and self._options.decimal == "auto":
+            if column in kept:
                 sizes = np.abs(numbers[:, columns.index(column)])
                 if column in self._against or np.nanmedian(sizes) < 30 * abs(as_decimal):
-                    doubts.append(
-                        f"{text} in column {self._names[column]} was read with a thousands separator."
-                    )
-        return notes, doubts
+                    yield f"{text} in column {self._names[column]} was read with a thousands separator."
+
+
+def _count_marks(sample: Array, width: int) -> tuple[Array, Array, dict[int, str]]:
+    """By column: the cells that need a decimal point, those that need a comma, and one that takes either."""
+    points = np.zeros(width)
+    commas = np.zeros(width)
+    unsure = {}
+    rows = max(3, MOST_EXAMINED // max(sample.shape[1], 1))
+    for (_, column), text in np.ndenumerate(sample[:rows]):
+        cell = read_cell(text)
+        points[column] += cell.point is not None and cell.comma is None
+        commas[column] += cell.comma is not None and cell.point is None
+        if cell.is_ambiguous:
+            unsure[column] = text.strip()
+    return points, commas, unsure
