@@ -55,7 +55,7 @@ class TypedCells:
         padding = BETWEEN * width
         split = ((line + padding).split(BETWEEN, width) for line in lines[written].tolist())
         chosen = [cells[place].strip() for cells in split for place in places]
-        found[np.ix_(written, known)] = np.array(chosen, dtype=object).reshape(len(written), -1)
+        found[np.ix_(written, np.array(known))] = np.array(chosen, dtype=object).reshape(len(written), -1)
         return found
 
     def take(self, rows: Array | slice) -> "TypedCells":

@@ -113,7 +113,7 @@ def _parse(
     few |= _long_numbers(frame, plain, values)
     typed = None
     if builder.spellings.wants_all(lines):
-        typed = _typed_lines(data[start:].decode(), builder.numeric, builder.width, separator)
+        typed = _typed_lines(data[start:].decode(), builder.numeric, builder.width, separator, quoted)
     numbers = values
     if len(plain) < len(builder.numeric):
         numbers = np.empty((lines, len(builder.numeric)))
@@ -205,16 +205,21 @@ def _long_numbers(frame: pd.DataFrame, plain: Array, values: Array) -> dict[int,
     return texts
 
 
-def _typed_lines(text: str, columns: Array, width: int, separator: str) -> list[str]:
-    """The cells of these columns in each line, as `TypedCells` holds them."""
-    lines = text.removesuffix("\n").split("\n")
+def _typed_lines(text: str, columns: Array, width: int, separator: str, quoted: int) -> list[str]:
+    """The cells of these columns in each line, as `TypedCells` holds them. `quoted` separators are text."""
+    text = text.removesuffix("\n")
     places = columns.tolist()
     before = places[0]
     after = width - 1 - places[-1]
-    if '"' not in text and before + len(places) + after == width:  # neighbours, which need no splitting
-        pieces = (line.split(separator, before)[-1].rsplit(separator, after)[0] for line in lines)
-        return [piece.replace(separator, BETWEEN) for piece in pieces]
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    if not quoted and before + len(places) + after == width:  # neighbours, which need no splitting
+        lines = text.replace(separator, BETWEEN).split("\n")
+        if before:
+            lines = [line.split(BETWEEN, before)[-1] for line in lines]
+        if after:
+            lines = [line.rsplit(BETWEEN, after)[0] for line in lines]
+        if '"' not in "".join(lines):
+            return lines
+    rows = csv.reader(text.split("\n"), delimiter=separator, skipinitialspace=separator != "\t")
     return [BETWEEN.join([cells[place] for place in places]) for cells in rows]
 
 

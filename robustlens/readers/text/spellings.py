@@ -13,7 +13,7 @@ from robustlens.readers.names import unguarded
 
 MOST_WATCHED = 4  # each slows the quick way through a file
 WIDEST_WATCHED = 20_000  # the first rows of a wider table are too few to show groups
-_LONG_WHOLE = re.compile(r"(?:^|\0)\s*[-+]?\d{16,}\s*(?:\0|$)")
+_LONG_WHOLE = re.compile(r"\0\s*[-+]?\d{16,}\s*(?:\0|$)")  # a fixed first letter is found quickly
 _NOT_WHOLE = re.compile(r"\d[.,eE]")
 
 
@@ -75,7 +75,7 @@ def _is_worth_keeping(cell: str) -> bool:
         float(cell)
     except ValueError:
         return cell.strip() not in USUAL_MARKERS
-    return bool(_LONG_WHOLE.match(cell)) or "inf" in cell.lower()
+    return bool(_LONG_WHOLE.match(BETWEEN + cell)) or "inf" in cell.lower()
 
 
 def _like_metadata(sample: Array) -> Array:
@@ -86,7 +86,7 @@ def _like_metadata(sample: Array) -> Array:
     ranks = {}
     for place, cells in enumerate(sample.T.tolist()):
         distinct = set(cells)
-        text = BETWEEN.join(distinct)
+        text = BETWEEN + BETWEEN.join(distinct)
         if _LONG_WHOLE.search(text):
             ranks[place] = 0
         elif len(distinct) <= most and _NOT_WHOLE.search(text):

@@ -71,6 +71,14 @@ def test_every_cell_of_a_file_is_as_typed(tmp_path, either_way, options, odd, dr
     assert np.array_equal(table.column("version"), frame.version.astype(float))
 
 
+@pytest.mark.parametrize("site", ["north", "Oslo, north"])
+def test_numbers_between_quoted_text_are_as_typed(tmp_path, either_way, site):
+    frame = typed_frame()[["a", "b", "version"]]
+    lines = [f'"{site}",{",".join(row)},"{site}"' for row in frame.to_numpy()]
+    (tmp_path / "in.csv").write_text("\n".join(["site,a,b,version,source", *lines]))
+    assert_typed(read_table(tmp_path / "in.csv"), frame)
+
+
 def test_a_transposed_file_is_as_typed(tmp_path):
     frame = typed_frame(30)
     frame.T.to_csv(tmp_path / "in.csv", header=[f"S{row}" for row in range(30)])
@@ -174,6 +182,7 @@ def test_exports_and_projects_keep_labels_and_metadata_and_frames_keep_numbers(t
     fitted = robustlens.fit(saved(frame, tmp_path / "in.csv"), method="pca", label="vial", ignore=names)
     fitted.export(tmp_path / "p.rlproject")
     result = robustlens.load(tmp_path / "p.rlproject")
+    assert result.run.dataset.table.cell(0, "a") == "0.50"
     result.save(tmp_path / "out")
     result.export(tmp_path / "included.csv", "included")
     result.export(tmp_path / "all.xlsx")
