@@ -4,7 +4,7 @@ from algorithms.forwarding import Forwarder
 
 # A module that is not listed has the same path in `robustlens`. Single names are in `robustlens.moved`.
 MOVED = {
-    "advice": "explain.advice",
+    "advice": "retired.advice",
     "compare": "results.compare",
     "dataset": "data.dataset",
     "details": "inspection.details",

@@ -101,7 +101,7 @@ class Document(QObject):
         self.session = session
         self._typing = ""
         lineup = (
-            Lineup(session.run, session.run.batch, session.hide_excluded) if session and session.run else None
+            Lineup(session.run, session.run.new, session.hide_excluded) if session and session.run else None
         )
         if _identity(lineup) != _identity(self.lineup):
             self.lineup = lineup
@@ -110,4 +110,4 @@ class Document(QObject):
 
 
 def _identity(lineup: Lineup | None) -> object:
-    return lineup and (lineup.run, lineup.batch, lineup.hide_excluded)
+    return lineup and (lineup.run, lineup.new, lineup.hide_excluded)

@@ -9,24 +9,29 @@ from algorithms.progress import Callback, Reporter
 from gui.workspace import Workspace
 from robustlens.analysis.batches import with_batches
 from robustlens.analysis.fitting import execute
-from robustlens.explain.evidence import baseline
+from robustlens.checks import run_findings
+from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
-from robustlens.results.run import Heading, Run
+from robustlens.results.notes import Heading
+from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
 
 
 def ready(run: Run, progress: Callback | None = None) -> Run:
     """Compute what is cached now, in the worker thread, so that the window need not wait for it."""
-    _ = run.clear, run.worst_first, run.excluded, baseline(run)
+    _ = run.clear, run.worst_first, run.excluded
+    for view in run.views:
+        regular_range(view)
+    run_findings(run, lambda check: check.noted)
     if judges_cells(run):
         (reporter := Reporter(progress)).stage("Listing the suspect cells")
         suspects(run, reporter)
     findings(Lineup(run))
-    if run.batch:
-        ready(run.batch, progress)
+    if run.new:
+        ready(run.new, progress)
     return run
 
 
@@ -40,7 +45,7 @@ def fitted(session: Session, progress: Callback) -> Run:
     run = execute(dataset, recipe, progress).amended(
         heading=session.run.heading if session.run else Heading()
     )
-    return ready(with_batches(run, session.new_tables, progress), progress)
+    return ready(with_batches(run, session.batches, progress), progress)
 
 
 def refit(

@@ -76,7 +76,7 @@ class Workspace(QObject):
         return self.document.run is not None and self.document.run.is_fit and self.idle()
 
     def has_batch(self) -> bool:
-        return self.document.run is not None and self.document.run.batch is not None and self.idle()
+        return self.document.run is not None and self.document.run.new is not None and self.idle()
 
     def project(self) -> Project:
         return Project(self.document.current, self.selection.rows)

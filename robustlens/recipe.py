@@ -62,6 +62,7 @@ class Recipe:
     time: str = ""  # the column that orders the samples; empty takes one of rising times, if there is one
     day_first: bool | None = None  # in dates such as 3/5/2026; None leaves it to the dates themselves
     by: str = ""  # the column whose groups each get a model
+    group_components: dict[str, int] = field(default_factory=dict)  # k, for groups that have their own
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
     excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out
     scale: str = param(
@@ -113,7 +114,19 @@ class Recipe:
         """Defaults are left out, so that recipes with the same effect are equal."""
         known = declared(METHODS[self.method])
         merged = self.estimator().set_params(**values).get_params()
-        return replace(self, parameters={n: v for n, v in merged.items() if v != known[n].default})
+        return replace(
+            self,
+            parameters={name: value for name, value in merged.items() if value != known[name].default},
+            group_components={} if "n_components" in values else self.group_components,
+        )
+
+    def for_group(self, group: str, others: Array) -> "Recipe":
+        """One group's fit. The `others`, as a mask, are excluded, and so are judged by it as well."""
+        recipe = self
+        if group in self.group_components:
+            recipe = self.with_parameters(n_components=self.group_components[group])
+        outside = dict.fromkeys(np.flatnonzero(others).tolist(), "")
+        return replace(recipe, by="", group_components={}, excluded=self.excluded | outside)
 
     def with_method(self, method: str) -> "Recipe":
         """Another method, with the settings that the two have in common."""

@@ -6,6 +6,7 @@ import shlex
 import resources
 import robustlens
 from algorithms import METHODS
+from robustlens import checks
 from robustlens.steps import STEPS
 from tests.samples import angle, assay, near_plane
 
@@ -44,3 +45,11 @@ def test_the_added_step_works_in_a_command_and_its_model(command, assay_file, tm
     model = robustlens.load(tmp_path / "model.rlmodel")
     high, higher = (model.score(assay()[:1].assign(Mg=value)).samples.severity[0] for value in (520, 900))
     assert high == higher
+
+
+def test_the_added_check_gives_a_note(monkeypatch):
+    exec(examples("architecture.md", "py")[2], names := {})
+    monkeypatch.setattr(checks, "RUN_CHECKS", (*checks.RUN_CHECKS, checks.RunCheck(names["check"])))
+    table = assay()
+    table.loc[[3, 4], "Mg"] = 1e7
+    assert "2 samples are a hundred times over the limit." in robustlens.fit(table).summary["warnings"]

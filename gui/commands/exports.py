@@ -18,7 +18,8 @@ from gui.presets import vouch
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did
 from robustlens.exports.results import result_files
-from robustlens.results.run import Heading, Run
+from robustlens.results.notes import Heading
+from robustlens.results.run import Run
 from robustlens.results.session import Session
 from robustlens.wording import counted, file_stem
 from robustlens.writers.atomic import Writer
@@ -158,10 +159,8 @@ class ExportCommands:
         self._ask("selected", TABLES, partial(table_writer, {"samples": self._selected(with_variables=True)}))
 
     def _export_batch(self) -> None:
-        assert self._run.batch
-        self._ask(
-            "new samples", TABLES, partial(table_writer, {"new samples": samples_sheet(self._run.batch)})
-        )
+        assert self._run.new
+        self._ask("new samples", TABLES, partial(table_writer, {"new samples": samples_sheet(self._run.new)}))
 
     def _ask(
         self,

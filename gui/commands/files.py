@@ -84,13 +84,13 @@ class FileCommands:
 
     def _analyse_new_samples(self) -> None:
         """Read again as data in their own right, since the model told the reader which columns to take."""
-        origins = [table.origin for table in self._workspace.document.current.new_tables]
+        origins = [table.origin for table in self._workspace.document.current.batches]
         options = replace(origins[0].options, variables=(), image_shape=None)
         source = one_or_several(path for origin in origins for path in origin.paths)
         self._projects.unless_unsaved(partial(load_or_preview, self._workspace, source, options, self._open))
 
     def _has_new_files(self) -> bool:
-        tables = self._workspace.document.current.new_tables if self._workspace.has_result() else ()
+        tables = self._workspace.document.current.batches if self._workspace.has_result() else ()
         return bool(tables) and all(table.origin.paths for table in tables)
 
     def open_at_once(self, path: Path | Files) -> None:

@@ -16,10 +16,10 @@ from robustlens.analysis.batches import inputs_among, score_batches, with_batche
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import MissingColumns, options_for, with_variables
 from robustlens.data.dataset import Dataset
-from robustlens.data.source import MODEL
+from robustlens.data.source import MODEL, ReadOptions
 from robustlens.data.table import Table
 from robustlens.readers.folder import Files
-from robustlens.results.run import Model
+from robustlens.results.model import Model
 from robustlens.results.session import Session
 from robustlens.storage import load
 
@@ -47,7 +47,7 @@ class ModelCommands:
             "Remove New Samples",
             "Take all the new samples out",
             partial(self.keep, ()),
-            when=lambda: workspace.is_open() and self._document.current.new_tables,
+            when=lambda: workspace.is_open() and self._document.current.batches,
         )
 
     def _has_model(self) -> bool:
@@ -85,7 +85,7 @@ class ModelCommands:
 
         def prepare(progress: Callback) -> tuple[Model, list[Path | Files]]:
             run = session.run
-            model = session.saved_model or (run and frozen(run.batch or run, progress))
+            model = session.saved_model or (run and frozen(run.new or run, progress))
             assert model
             return model, inputs_among(paths, options_for(model))
 
@@ -100,15 +100,12 @@ class ModelCommands:
         if not inputs:
             # A file that is checked again takes the place of its earlier self.
             again = {table.origin.paths for table in done}
-            earlier = [
-                table for table in self._document.current.new_tables if table.origin.paths not in again
-            ]
+            earlier = [table for table in self._document.current.batches if table.origin.paths not in again]
             self.keep((*earlier, *done), aliases)
             return
 
         def accept(dataset: Dataset) -> None:
             table = dataset.table
-            table = table.renamed({theirs: ours for theirs, ours in aliases.items() if not table.has(ours)})
             try:
                 table = with_variables(table, model.layout.names)
             except MissingColumns as error:
@@ -124,10 +121,8 @@ class ModelCommands:
                 return
             self._read(model, inputs[1:], (*done, table), aliases)
 
-        options = options_for(model)
-        load_or_preview(
-            self._workspace, inputs[0], replace(options, variables=(*options.variables, *aliases)), accept
-        )
+        options = options_for(model, ReadOptions(match=tuple(aliases.items())))
+        load_or_preview(self._workspace, inputs[0], options, accept)
 
     def keep(self, tables: tuple[Table, ...], aliases: dict[str, str] | None = None) -> None:
         """Make these the session's new samples, in every run."""

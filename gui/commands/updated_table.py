@@ -44,8 +44,5 @@ class UpdatedTable:
 
     def _unfitted(self) -> Run:
         """For tables that use nothing of the model, and so must not fail with a fit."""
-        model = self._run.model
-        preparation = replace(model.preparation, recipe=self._session.recipe)
-        return replace(
-            self._run, dataset=self._session.dataset, model=replace(model, preparation=preparation)
-        )
+        model = self._run.model.with_recipe(self._session.recipe)
+        return replace(self._run, dataset=self._session.dataset, model=model)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QSplitter, QTabWidget, QWidget
+from robustlens.explain.advice import before_a_run
 
 from algorithms import InputError
 from algorithms.params import declared
@@ -26,7 +27,6 @@ from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import table_of
-from robustlens.explain.advice import before_a_run
 from robustlens.readers import Pasted, format_of, read
 from robustlens.readers.folder import Files
 from robustlens.readers.reading import Reading, Remedy

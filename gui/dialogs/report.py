@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit
 
 from gui.workspace import Workspace
-from robustlens.results.run import Heading
+from robustlens.results.notes import Heading
 
 Standard = QDialogButtonBox.StandardButton
 

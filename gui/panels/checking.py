@@ -68,15 +68,15 @@ class BatchesPanel(View):
         workspace.document.changed.connect(self._appear)
 
     def _appear(self) -> None:
-        self.setVisible(bool(self.document.session and self.document.session.new_tables))
+        self.setVisible(bool(self.document.session and self.document.session.batches))
 
     def refresh(self) -> None:
         emptied(self._lines)
         self.setEnabled(self.workspace.idle())
         if not (lineup := self.document.lineup):
             return
-        tables = self.document.current.new_tables
-        judged = lineup.parts[-1]
+        tables = self.document.current.batches
+        judged = lineup.runs[-1]
         ends = np.cumsum([0, *map(len, tables)])
         for place, table in list(enumerate(tables))[-MOST_LISTED:]:
             rows = slice(ends[place], ends[place + 1])
@@ -91,4 +91,4 @@ class BatchesPanel(View):
             self._lines.addWidget(holding(line))
 
     def _remove(self, table: Table) -> None:
-        self._models.keep(tuple(each for each in self.document.current.new_tables if each is not table))
+        self._models.keep(tuple(each for each in self.document.current.batches if each is not table))

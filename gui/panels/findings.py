@@ -12,7 +12,7 @@ from gui import theme
 from gui.views.view import View
 from gui.widgets import STRETCH, button, column, describe, emptied, holding, label, remark, row, scrolling
 from gui.workspace import Workspace
-from robustlens.inspection.findings import Finding, Findings, findings
+from robustlens.inspection.findings import Entry, Findings, findings
 from robustlens.plots.spec import GLYPHS
 
 BEFORE_A_RUN = (
@@ -42,14 +42,14 @@ class FindingList(View):
         self._run.setVisible(not lineup)
         emptied(self._entries)
         for finding in found.listed:
-            self._entries.addWidget(Entry(finding, partial(self.selection.select, finding.rows)))
+            self._entries.addWidget(EntryButton(finding, partial(self.selection.select, finding.rows)))
         self._closing.setText(found.closing)
 
 
-class Entry(QFrame):
+class EntryButton(QFrame):
     """A button whose text wraps."""
 
-    def __init__(self, finding: Finding, choose: Callable[[], object]) -> None:
+    def __init__(self, finding: Entry, choose: Callable[[], object]) -> None:
         super().__init__()
         self._choose = choose
         self.setObjectName("finding")

@@ -5,21 +5,16 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from gui import theme
 from gui.banners import NOTE, Banner
-from gui.panels.remedies import REMEDIES, remedies_for
+from gui.panels.remedies import remedies_for
 from gui.views.view import View
 from gui.widgets import STRETCH, Line, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
-from robustlens.explain.advice import MISSING, NEGATIVE, before_a_run, doubtful_codes
+from robustlens.inspection.notes import notes_on
 from robustlens.plots.spec import ORANGE
-from robustlens.results.run import Note
-from robustlens.results.session import Session
+from robustlens.results.notes import Note
 from robustlens.wording import counted
 
 MOST_OF_WINDOW = 0.3
-PEELING = Note(
-    "The last exclusions held only borderline samples. Each refit narrows the cutoffs and flags a few more, "
-    "so this peels off good data. Consider undoing them."
-)
 
 
 class Notes(View):
@@ -68,19 +63,3 @@ class Notes(View):
         made = holding(line)
         made.setMinimumHeight(self.fontMetrics().height() + 10)
         return made
-
-
-def notes_on(session: Session) -> list[Note]:
-    """Those that ask for a decision come first."""
-    dataset = session.dataset
-    recipe = session.recipe
-    run = session.run
-    notes = list(run.notes) if run else before_a_run(dataset, recipe)
-    if run and run.is_fit and session.is_out_of_date:
-        # Codes can stop the next run, so their notes follow its settings.
-        others = (note for note in notes if note.remedy not in (MISSING, NEGATIVE))
-        notes = [*doubtful_codes(dataset, dataset.variables, recipe), *others]
-    if run and run.batch:
-        notes[:0] = [Note(f"New samples: {text}") for text in run.batch.warnings]
-    notes.sort(key=lambda note: note.remedy not in REMEDIES)
-    return [PEELING, *notes] if session.peeling > 1 else notes

@@ -13,7 +13,7 @@ from gui.workspace import Workspace
 from robustlens.analysis.fitting import execute
 from robustlens.recipe import Recipe
 from robustlens.results.groups import grouping_columns
-from robustlens.results.run import Model
+from robustlens.results.model import Model
 from robustlens.results.session import Session
 from robustlens.results.suggestion import TEXTBOOK
 

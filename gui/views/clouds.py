@@ -101,14 +101,14 @@ class Scores(CloudView):
 
     def plot(self, lineup: Lineup) -> Plot:
         lineup = chosen_group(self._group, lineup)
-        names = lineup.run.model.component_names
+        names = lineup.view.part.component_names
         offer(self._across, names)
         offer(self._up, names if len(names) > 1 else [], default=1)
         step = self.workspace.replay.step
         self._across.setVisible(step is None)
         self._up.setVisible(step is None and len(names) > 1)
         self._graph.setVisible(lineup.run.edges is not None)
-        self._arrows.setVisible(step is None and can_show_arrows(lineup.run.model))
+        self._arrows.setVisible(step is None and can_show_arrows(lineup.view.part))
         choices = color_choices(lineup.run)
         offer(self._color, [each.name for each in choices])
         by = choices[self._color.currentIndex()]
@@ -126,7 +126,7 @@ class Scores(CloudView):
             self.card.show_plot(plot)
             return
         shown = (
-            chosen_group(self._group, lineup).run.model,
+            chosen_group(self._group, lineup).view.part,
             self._across.currentIndex(),
             self._up.currentIndex(),
         )
@@ -137,8 +137,9 @@ class Scores(CloudView):
         """A sample of another group brings that group on show."""
         lineup = self.document.lineup
         single = self.selection.single
-        if lineup and lineup.run.members and single is not None and single != self._followed:
-            self._group.setCurrentText(lineup.locate(single)[0].model.group)
+        if lineup and lineup.run.model.groups and single is not None and single != self._followed:
+            run, index = lineup.locate(single)
+            self._group.setCurrentText(run.view_of(index).part.group)
             self.refresh()
         self._followed = single
         super().show_selection()

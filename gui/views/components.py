@@ -16,7 +16,8 @@ from gui.workspace import Workspace
 from robustlens.analysis.stability import errors_by_k, flagged_by_k
 from robustlens.plots.components import errors_plot, flags_plot, loadings_plot, scree_plot
 from robustlens.plots.variables import loadings_map
-from robustlens.results.run import Model, Run
+from robustlens.results.model import Part
+from robustlens.results.run import PartView, Run
 
 ERRORS = (
     "Each value of the regular samples is left out and predicted from the sample's other values. "
@@ -50,8 +51,8 @@ class Components(View):
         self._hint = label(size=0.9)
         self.counter = Worker(self)
         self.counter.failed.connect(workspace.report)
-        self._counts: WeakKeyDictionary[Model, dict[int, int]] = WeakKeyDictionary()
-        self._errors: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
+        self._counts: WeakKeyDictionary[Part, dict[int, int]] = WeakKeyDictionary()
+        self._errors: WeakKeyDictionary[Part, Array] = WeakKeyDictionary()
         by_k = column(self.scree, self.errors, self.flags, spacing=2)
         plots = row(by_k, self.loadings)
         plots.setStretch(0, 2)
@@ -68,51 +69,51 @@ class Components(View):
             self._hint.clear()
             return
         run = lineup.run
-        shown = chosen_group(self._group, lineup).run
-        self.scree.show_plot(scree_plot(shown.model), x_title="", y_title="Variance (%)")
+        shown = chosen_group(self._group, lineup).view
+        self.scree.show_plot(scree_plot(shown.part), x_title="", y_title="Variance (%)")
         self._show_by_k(run, shown)
-        self._show_loadings(shown.model)
+        self._show_loadings(shown.part)
 
-    def _show_by_k(self, run: Run, shown: Run) -> None:
+    def _show_by_k(self, run: Run, shown: PartView) -> None:
         """`shown` is one group's part of the run, or all of it."""
-        model = shown.model
-        validates = run.is_fit and model.judge.own_subspace is not None  # the other family's flags ignore k
-        counts = validates and not run.members
-        errors = self._errors.get(model)
-        flagged = self._counts.get(model)
+        part = shown.part
+        validates = run.is_fit and part.judge.own_subspace is not None  # the other family's flags ignore k
+        counts = validates and not run.model.groups
+        errors = self._errors.get(part)
+        flagged = self._counts.get(part)
         self.errors.setVisible(validates)
         self.flags.setVisible(counts)
         self.errors.show_plot(
-            errors_plot(model, errors) if errors is not None and len(errors) else None, x_title=""
+            errors_plot(part, errors) if errors is not None and len(errors) else None, x_title=""
         )
-        self.flags.show_plot(flags_plot(model, flagged) if flagged else None, x_title="")
+        self.flags.show_plot(flags_plot(part, flagged) if flagged else None, x_title="")
         words = "Click a bar or a point to refit with that many components."
         if not run.is_fit:
             words = "The components of the saved model."
         elif validates and errors is None:
             words += " Cross-validating…"
-            self.counter.start("Validating", partial(errors_by_k, shown), partial(self._keep_errors, model))
+            self.counter.start("Validating", partial(errors_by_k, shown), partial(self._keep_errors, part))
         elif counts and flagged is None:
             words += " Counting the flags for each…"
-            self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep_counts, model))
+            self.counter.start("Counting", partial(flagged_by_k, run), partial(self._keep_counts, part))
         elif errors is not None and not len(errors):
             words += " There are too few regular samples or variables to cross-validate."
         self._hint.setText(words)
 
-    def _show_loadings(self, model: Model) -> None:
-        names = model.component_names
-        offer(self._against, ["by variable", *(f"against {name}" for name in names if model.k > 1)])
-        self._against.setVisible(model.k > 1)
+    def _show_loadings(self, part: Part) -> None:
+        names = part.component_names
+        offer(self._against, ["by variable", *(f"against {name}" for name in names if part.k > 1)])
+        self._against.setVisible(part.k > 1)
         if (across := self._against.currentIndex() - 1) >= 0:
             others = [name for name in names if name != names[across]]
             offer(self._which, others)
             up = names.index(self._which.currentText())
-            on_screen = loadings_map(model, across, up, self.loadings.canvas.area().size().toTuple())
-            self.loadings.show_plot(loadings_map(model, across, up), layers=on_screen.layers)
+            on_screen = loadings_map(part, across, up, self.loadings.canvas.area().size().toTuple())
+            self.loadings.show_plot(loadings_map(part, across, up), layers=on_screen.layers)
         else:
             offer(self._which, ["Leading", *names])
             chosen = self._which.currentIndex()
-            self.loadings.show_plot(loadings_plot(model, [chosen - 1] if chosen else None))
+            self.loadings.show_plot(loadings_plot(part, [chosen - 1] if chosen else None))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._against.currentIndex() > 0:  # the names were placed for the old size
@@ -123,16 +124,18 @@ class Components(View):
             self.counter.cancel()
             self.invalidate()
 
-    def _keep_errors(self, model: Model, errors: Array) -> None:
-        self._errors[model] = errors
+    def _keep_errors(self, part: Part, errors: Array) -> None:
+        self._errors[part] = errors
         self.invalidate()
 
-    def _keep_counts(self, model: Model, counts: dict[int, int]) -> None:
-        self._counts[model] = counts
+    def _keep_counts(self, part: Part, counts: dict[int, int]) -> None:
+        self._counts[part] = counts
         self.invalidate()
 
     def _set_k(self, x: float, y: float) -> None:
         run = self.document.run
         k = round(x)
-        if run and 1 <= k <= len(run.model.spectrum) and (run.members or k != run.model.k):
+        if not run or all(part.k == k for part in run.model.parts):
+            return
+        if 1 <= k <= max(len(part.variance_ratios) for part in run.model.parts):
             refit_with(self.workspace, "components", n_components=k)

@@ -16,6 +16,6 @@ def group_choice(changed: Callable[[], object]) -> QComboBox:
 
 
 def chosen_group(box: QComboBox, lineup: Lineup) -> Lineup:
-    offer(box, [model.group for model in lineup.run.model.groups])
+    offer(box, lineup.run.model.groups)
     box.setVisible(box.count() > 0)
     return lineup.within(box.currentText())

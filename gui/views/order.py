@@ -67,12 +67,12 @@ class Order(CloudView):
         """A fit can absorb a lasting shift, so that only the shifted variable shows it."""
         if self._chosen and self._chosen in self._offered:
             return self._chosen
-        fit_alone = lineup.run.is_fit and not lineup.batch
+        fit_alone = lineup.run.is_fit and not lineup.new
         moved = [found.variables[0] for _, found in shifts(lineup) if fit_alone]
         return next((q for q in self._offered if q.kind == "variable" and q.name in moved), SEVERITY)
 
     def _offer_times(self, lineup: Lineup) -> None:
-        lines = [line for line in map(timeline, lineup.parts) if line]
+        lines = [line for line in map(timeline, lineup.runs) if line]
         names = list(dict.fromkeys([*(line.column for line in lines[:1]), *time_columns(lineup.run.dataset)]))
         offer(self._across, [BY_ROW, *names])
         self._across.setCurrentIndex(1 if lines and self._timed else 0)
@@ -99,7 +99,7 @@ class Order(CloudView):
         if (
             lineup
             and self._timed
-            and not any(line and line.column == name for line in map(timeline, lineup.parts))
+            and not any(line and line.column == name for line in map(timeline, lineup.runs))
         ):
             self._read_times(time=name)
         self.invalidate()
@@ -114,7 +114,6 @@ class Order(CloudView):
             refit_as(self.workspace, "time", recipe)
             return
         # A saved model is never refitted, and the times change none of its verdicts.
-        model = replace(run.model, preparation=replace(run.model.preparation, recipe=recipe))
-        retimed = replace(run, model=model, placement=replace(run.placement))
+        retimed = replace(run, model=run.model.with_recipe(recipe))
         session = replace(session, recipe=replace(session.recipe, **settings))
         self.document.edit("time", session.with_amended(run, retimed))

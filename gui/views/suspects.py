@@ -93,7 +93,7 @@ class SuspectList(View):
         self._forget()
         if not (lineup := self.document.lineup):
             return
-        if all(map(are_at_hand, lineup.parts)):
+        if all(map(are_at_hand, lineup.runs)):
             self._show(lineup, suspects_on_show(lineup))
             return
         self._title.setText("Looking for suspect cells…")

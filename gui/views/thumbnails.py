@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 
-from robustlens.explain.evidence import baseline
+from robustlens.explain.evidence import regular_range
 from robustlens.plots.evidence import picture
 from robustlens.plots.spec import colored
 from robustlens.results.samples import Lineup
@@ -14,8 +14,9 @@ SIDE = 96
 
 def thumbnail(lineup: Lineup, row: int) -> QImage:
     run, index = lineup.locate(row)
-    values = run.model.preparation.readable(run.prepared(np.array([index]))[0])
-    rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, baseline(run))))
+    view = run.view_of(index)
+    values = view.part.preparation.readable(view.prepared(np.array([index]))[0])
+    rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, regular_range(view))))
     image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888)
     return image.copy().scaled(SIDE, SIDE, Qt.AspectRatioMode.KeepAspectRatio)
 

@@ -8,20 +8,22 @@ from algorithms.progress import Callback
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import (
     MissingColumns,
+    Piece,
     check_unnamed,
     score,
     score_pieces,
     unit_notes,
+    with_series_notes,
     with_variables,
 )
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, concatenated
-from robustlens.explain.magnitudes import UNITS, unit_doubts, unit_factors
-from robustlens.explain.shifts import shift_notes
 from robustlens.readers import read_pieces
 from robustlens.readers.folder import Files, is_sample, one_or_several
 from robustlens.readers.reading import check_size
-from robustlens.results.run import Batch, Model, Note, Run
+from robustlens.results.model import Model
+from robustlens.results.notes import Note
+from robustlens.results.run import Run
 from robustlens.results.timeline import timeline
 from robustlens.wording import listed
 
@@ -40,77 +42,67 @@ def inputs_among(paths: Sequence[Path], options: ReadOptions) -> list[Path | Fil
 def score_batches(
     model: Model, tables: Sequence[Table], progress: Callback | None = None, label: str | None = None
 ) -> Run:
+    """The verdicts on some batches, one after the other."""
     if len(tables) == 1:
         return score(model, tables[0], progress, label)
     check_size(sum(table.numbers.size for table in tables))
-    tables = [_among_others(table, model) for table in tables]
-    name = listed((table.name for table in tables), 3)
-    notes = tuple(n for table in tables for n in table.notes)
-    run = score(model, replace(concatenated(tables), name=name, notes=notes), progress, label)
-    # One input in other units would be lost among the rest.
-    names = model.layout.names
-    each = ((t.name, model.recipe.overlay(names).over(t.numbers[:, t.places(names)])) for t in tables)
-    doubts = [note for source, values in each for note in unit_doubts(unit_factors(model, values), source)]
-    return run.amended(
-        batches=tuple(Batch(table.name, len(table), table.origin) for table in tables),
-        notes=(*doubts, *(note for note in run.notes if note.remedy != UNITS)),
+    matched = [_among_others(table, model) for table in tables]
+    whole = replace(
+        concatenated(matched),
+        name=listed((table.name for table in tables), 3),
+        notes=tuple(note for table in matched for note in table.notes),
     )
+    return with_series_notes(next(score_pieces(model, [Piece(whole, tuple(tables))], progress, label)))
 
 
 def with_batches(run: Run, tables: Sequence[Table], progress: Callback | None = None) -> Run:
     """A fit with these new samples in place of any that it had. If they do not suit it, a note says so."""
-    notes = tuple(note for note in run.notes if note.remedy != UNJUDGED)
+    notes = tuple(note for note in run.notes if note.kind != UNJUDGED)
     if not tables:
-        return run.amended(batch=None, notes=notes)
+        return run.amended(new=None, notes=notes)
     try:
-        batch = score_batches(run.batch.model if run.batch else frozen(run, progress), tables, progress)
+        batch = score_batches(run.new.model if run.new else frozen(run, progress), tables, progress)
     except MissingColumns as error:
         return run.amended(
-            batch=None, notes=(Note(f"The new samples were not judged. {error}", UNJUDGED), *notes)
+            new=None, notes=(Note(f"The new samples were not judged. {error}", UNJUDGED), *notes)
         )
-    return run.amended(batch=batch, notes=notes)
+    return run.amended(new=batch, notes=notes)
 
 
 def streamed(
     model: Model, inputs: Sequence[Path | Files], options: ReadOptions, progress: Callback, label: str | None
 ) -> Iterator[Run]:
     """One run for each piece of each input, all under the same columns. The last one's notes cover all."""
-    several = len(inputs) > 1
-    # A look at each file first finds their columns, and refuses a wrong one before anything is written.
-    heads = [
-        _among_others(next(read_pieces(each, options)), model).take(slice(0)) for each in inputs if several
-    ]
-    reading = 0
-
-    def pieces() -> Iterator[Table]:
-        nonlocal reading
-        earlier: tuple[str, ...] = ()
-        for reading, each in enumerate(inputs):  # noqa: B007 (the loop below reads it)
-            for table in read_pieces(each, options, progress):
-                if several:
-                    own = _among_others(table, model)
-                    table = replace(concatenated([*heads, own]), notes=(*earlier, *own.notes))
-                    table = replace(table, name=listed((head.name for head in heads), 3))
-                yield table
-            earlier = table.notes
-
     sample = _Thinned()
     last = None
-    for run in score_pieces(model, pieces(), label=label):
+    for run in score_pieces(model, _pieces(model, inputs, options, progress), label=label):
         if last:
             yield last
-        sizes = [len(run) if place == reading else 0 for place in range(len(heads))]
-        last = run.amended(
-            batches=tuple(Batch(h.name, n, h.origin) for h, n in zip(heads, sizes, strict=True))
-            or run.batches
-        )
-        if several or sample.tables or timeline(run):
+        last = run
+        if len(inputs) > 1 or sample.tables or timeline(run):
             sample.add(run.dataset.table)
     assert last
     if sample.tables:
-        (thinned,) = score_pieces(model, [concatenated(sample.tables)], label=label)
-        last = last.amended(notes=(*shift_notes(thinned), *last.notes))
+        last = with_series_notes(last, next(score_pieces(model, [concatenated(sample.tables)], label=label)))
     yield last
+
+
+def _pieces(
+    model: Model, inputs: Sequence[Path | Files], options: ReadOptions, progress: Callback
+) -> Iterator[Piece]:
+    if len(inputs) == 1:
+        yield from (Piece(table, (table,)) for table in read_pieces(inputs[0], options, progress))
+        return
+    # A look at each file first finds their columns, and refuses a wrong one before anything is written.
+    heads = [_among_others(next(read_pieces(each, options)), model).take(slice(0)) for each in inputs]
+    name = listed((head.name for head in heads), 3)
+    earlier: tuple[str, ...] = ()
+    for place, each in enumerate(inputs):
+        for table in read_pieces(each, options, progress):
+            own = _among_others(table, model)
+            whole = replace(concatenated([*heads, own]), name=name, notes=(*earlier, *own.notes))
+            yield Piece(whole, (*heads[:place], table, *heads[place + 1 :]))
+        earlier = whole.notes
 
 
 def _among_others(table: Table, model: Model) -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.families.base import Fit
-from algorithms.families.known_good import require_enough, vouched
+from algorithms.families.known_good import require_enough, with_known_good_limits
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
@@ -15,19 +15,19 @@ from robustlens.analysis.grouping import (
     FEWEST_IN_GROUP,
     UNFITTED,
     UNSTATED,
-    combined,
     groups_of,
     merged,
-    misplaced_notes,
 )
+from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset
 from robustlens.data.times import rises
-from robustlens.explain.advice import advice
-from robustlens.explain.suspects import cellwise_notes
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
-from robustlens.results.run import Model, Note, Placement, Run
+from robustlens.results.model import Model, Part
+from robustlens.results.notes import Note
+from robustlens.results.placement import Placement
+from robustlens.results.run import Run
 from robustlens.results.timeline import timeline_of
 from robustlens.wording import counted, listed
 
@@ -51,43 +51,44 @@ class Recorder:
 
 
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
-    """With `record`, the iterations are kept for replay."""
+    """Fit and check. With `record`, the iterations are kept for replay."""
     validate(recipe.estimator())
     timeline_of(dataset, recipe)  # a column that cannot order the samples is refused before a long fit
     run = _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
-    return run.amended(
-        notes=(*advice(run), *cellwise_notes(run), *map(Note, dataset.table.notes), *run.notes)
-    )
+    return run.amended(notes=(*notes_on(run), *map(Note, dataset.table.notes), *run.notes))
 
 
 def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
     """Each group's fit leaves out all other rows, and so also tells how well they would suit it."""
     reporter = Reporter(progress)
     groups = groups_of(dataset, recipe.by)
+    if unknown := recipe.group_components.keys() - groups.keys():
+        raise InputError(f"Column {recipe.by} has no group {listed(sorted(unknown))} to set components for.")
     _, X, usable = prepare(dataset, recipe, reporter)  # a fault of the whole is refused as such
     stated = np.full(len(X), UNSTATED)
     included = usable & ~recipe.excludes(len(X))
     runs: list[Run] = []
+    parts: list[Part] = []
     failures: dict[str, list[str]] = {}
     for done, (level, rows) in enumerate(groups.items()):
         reporter.stage(f"Fitting {level}")
         try:
             if np.count_nonzero(rows & included) < FEWEST_IN_GROUP:
                 raise InputError(f"A group needs at least {FEWEST_IN_GROUP} samples.")
-            others = dict.fromkeys(np.flatnonzero(~rows).tolist(), "")
-            within = replace(recipe, excluded=recipe.excluded | others)
+            within = recipe.for_group(level, ~rows)
             run = _fitted(dataset, within, reporter.as_step(done, len(groups)), record=False, tally=False)
         except InputError as error:
             stated[rows] = UNFITTED
             failures.setdefault(str(error), []).append(f"{level} ({np.count_nonzero(rows):,})")
             continue
         stated[rows] = len(runs)
-        model = replace(run.model, preparation=replace(run.model.preparation, recipe=recipe), group=level)
-        runs.append(replace(run, model=model))
+        part = run.model.only_part
+        parts.append(replace(part, preparation=replace(part.preparation, recipe=recipe), group=level))
+        runs.append(run)
     if not runs:
         raise InputError(f"No group of {recipe.by} can be fitted. {next(iter(failures), '')}")
     fitted = np.sort(np.concatenate([run.fitted_rows for run in runs]))
-    whole = merged(dataset, combined([r.model for r in runs]), [r.placement for r in runs], stated, fitted)
+    whole = merged(dataset, Model(parts=tuple(parts)), [run.placement for run in runs], stated, fitted)
 
     notes = [f"Not analysed, for lack of a model: {listed(which)}. {why}" for why, which in failures.items()]
     if unstated := int(np.count_nonzero(usable & (stated == UNSTATED))):
@@ -95,12 +96,12 @@ def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Ru
             f"Without a {recipe.by}, and so judged in the closest group: {counted(unstated, 'sample')}."
         )
     of_groups: dict[str, list[str]] = {}
-    for run in runs:
+    for part, run in zip(parts, runs, strict=True):
         for warning in (each for each in run.warnings if each not in reporter.warnings):
-            of_groups.setdefault(warning, []).append(run.model.group)
+            of_groups.setdefault(warning, []).append(part.group)
     notes += [*reporter.warnings, *_missing_notes(whole, X, usable)]
     notes += [f"In {listed(levels)}: {warning}" for warning, levels in of_groups.items()]
-    return whole.amended(notes=(*misplaced_notes(whole), *map(Note, notes)))
+    return whole.amended(notes=tuple(map(Note, notes)))
 
 
 def _missing_notes(run: Run, X: Array, usable: Array) -> list[str]:
@@ -131,26 +132,26 @@ def _fitted(
             return fit
         line = timeline_of(dataset, recipe)
         times = line.values[fitted] if line else None
-        return _vouched(fit, rows, times, level, estimator.random_state, reporter)
+        return _with_limits_of_good(fit, rows, times, level, estimator.random_state, reporter)
 
     fit, gappy, filled = fit_with_missing(
         X if len(fitted) == len(X) else X[fitted], fit_to, reporter, estimator.judges_cells
     )
-    model = Model(
+    part = Part(
         preparation=preparation,
         projection=fit.projection,
         judge=fit.judge,
         variances=fit.variances,
-        spectrum=fit.spectrum,
+        variance_ratios=fit.variance_ratios,
     )
-    parts = [
+    pieces = [
         (fitted, Placement(fit.scores, fit.distances, gappy, filled)),
-        (others, place(model, bounded(X[others]), reporter)),
+        (others, place(part, bounded(X[others]), reporter)),
     ]
-    placement = Placement.joined(len(X), parts)
+    placement = Placement.joined(len(X), pieces)
     run = Run(
         dataset=dataset,
-        model=model,
+        model=Model(parts=(part,)),
         placement=placement,
         iterations=tuple(recorder.iterations),
         fitted_rows=fitted,
@@ -160,24 +161,24 @@ def _fitted(
     return run.amended(notes=tuple(map(Note, (*reporter.warnings, *missing, *estimator.warnings_))))
 
 
-def _vouched(
+def _with_limits_of_good(
     fit: Fit, X: Array, times: Array | None, level: float, seed: int | None, progress: Reporter
 ) -> Fit:
     """Samples with times are held out in stretches of time, whatever the order of their rows."""
     # A judge by neighbours knows its rows by their places, so they cannot be sorted for it.
     if times is None or rises(times) or not fit.judge.own_subspace:
-        return vouched(fit, X, level, seed, times is not None, progress)
+        return with_known_good_limits(fit, X, level, seed, times is not None, progress)
     order = np.argsort(times, kind="stable")
-    fit = vouched(fit, X[order], level, seed, True, progress)
+    fit = with_known_good_limits(fit, X[order], level, seed, True, progress)
     back = np.argsort(order)
     return replace(fit, scores=fit.scores[back], distances=fit.distances[back])
 
 
-def place(model: Model, X: Array, progress: Reporter) -> Placement:
-    """Judge prepared rows that had no part in the fit, each on its own."""
+def place(part: Part, X: Array, progress: Reporter) -> Placement:
+    """Judge prepared rows that were not in the fit."""
     rows = incomplete_rows(X)
-    filled = model.judge.fill(X[rows], progress)
-    if len(rows) and not model.method.judges_cells:
+    filled = part.judge.fill(X[rows], progress)
+    if len(rows) and not part.method.judges_cells:
         X = X.copy()
         X[rows] = filled
-    return Placement(model.projection.scores(X, progress), model.judge.distances(X, progress), rows, filled)
+    return Placement(part.projection.scores(X, progress), part.judge.distances(X, progress), rows, filled)

@@ -1,16 +1,17 @@
 """One model for each group: which samples belong to which, and their verdicts as one result."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role
-from robustlens.data.table import MOST_LEVELS, as_text
-from robustlens.results.run import Model, Note, Placement, Run
-from robustlens.wording import counted, listed
+from robustlens.data.table import MOST_LEVELS
+from robustlens.results.model import Model
+from robustlens.results.placement import Placement
+from robustlens.results.run import Run
+from robustlens.wording import listed
 
 FEWEST_IN_GROUP = 10
 UNSTATED = -1
@@ -30,23 +31,44 @@ def groups_of(dataset: Dataset, column: str) -> dict[str, Array]:
     return {level: rows for level, rows in marks.items() if dataset.table.cell(int(rows.argmax()), column)}
 
 
-def combined(groups: Sequence[Model]) -> Model:
-    return replace(max(groups, key=lambda model: model.k), groups=tuple(groups))
+def stated_groups(dataset: Dataset, model: Model) -> tuple[Array, list[str]]:
+    """The part that each new sample says it belongs to, and notes on those that say otherwise."""
+    column = model.recipe.by
+    if not dataset.table.has(column):
+        note = f"There is no column {column}, so each sample was judged in the group that it fits best."
+        return np.full(len(dataset), UNSTATED), [note]
+    levels = dataset.table.words(column).tolist()
+    groups = {level: _group_named(level, model.groups) for level in dict.fromkeys(levels) if level}
+    codes = {level: model.groups.index(group) for level, group in groups.items() if group}
+    notes = []
+    if respelt := [f"{level} as {group}" for level, group in groups.items() if group not in ("", level)]:
+        notes.append(f"Groups that are the same number were matched: {listed(respelt)}.")
+    if strangers := sorted(groups.keys() - codes.keys()):
+        notes.append(f"Judged in the closest group, since the model has none for {listed(strangers)}.")
+    return np.array([codes.get(level, UNSTATED) for level in levels]), notes
 
 
-def stated_groups(dataset: Dataset, model: Model) -> tuple[Array, set[str]]:
-    """The group of the model that each new sample says it is in, and the levels that the model lacks."""
-    if not dataset.table.has(model.recipe.by):
-        return np.full(len(dataset), UNSTATED), set()
-    known = {each.group: code for code, each in enumerate(model.groups)}
-    levels = list(map(as_text, dataset.table.column(model.recipe.by).tolist()))
-    return np.array([known.get(level, UNSTATED) for level in levels]), set(levels).difference(known, [""])
+def _group_named(level: str, groups: list[str]) -> str:
+    """Programs spell one number as 1 or 1.0, and so did earlier releases. Empty if no group fits."""
+    if level in groups:
+        return level
+    equal = [group for group in groups if _number(group) == _number(level)]
+    return equal[0] if len(equal) == 1 else ""
+
+
+def _number(text: str) -> Decimal | str:
+    """Exactly, since long codes differ beyond the digits of a float."""
+    try:
+        number = Decimal(text.replace(",", "."))
+    except InvalidOperation:
+        return text
+    return number if number.is_finite() else text
 
 
 def merged(dataset: Dataset, model: Model, placements: list[Placement], stated: Array, fitted: Array) -> Run:
     """Each row as its stated group places it, or else as the closest does. `placements` hold all rows."""
     severity = np.array(
-        [each.judge.limits.severity(p.distances) for each, p in zip(model.groups, placements, strict=True)]
+        [part.limits.severity(p.distances) for part, p in zip(model.parts, placements, strict=True)]
     )
     closest = np.where(np.isnan(severity).all(axis=0), -1, np.nan_to_num(severity, nan=np.inf).argmin(axis=0))
     membership = np.where(stated == UNSTATED, closest, np.maximum(stated, -1))
@@ -61,18 +83,3 @@ def merged(dataset: Dataset, model: Model, placements: list[Placement], stated: 
         membership=membership.astype(np.int8),
         closest=closest.astype(np.int8),
     )
-
-
-def misplaced_notes(run: Run) -> list[Note]:
-    """A sample that is clearly odd in its own group, and less so in another, may be mislabelled."""
-    assert run.membership is not None and run.closest is not None
-    rows = run.worst_first[(run.clear & (run.closest != run.membership))[run.worst_first]]
-    if not len(rows):
-        return []
-    own = run.group_names(run.membership[rows])
-    other = run.group_names(run.closest[rows])
-    cases = [
-        f"{run.dataset.name_of(row)} ({a}, but closer to {b})"
-        for row, a, b in zip(rows, own, other, strict=True)
-    ]
-    return [Note(f"Perhaps in the wrong group, {counted(len(rows), 'sample')}: {listed(cases, 5)}.")]

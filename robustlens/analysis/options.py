@@ -18,12 +18,13 @@ from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
 from robustlens.readers.edits import missing_code, read_edits, read_exclusions
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
-from robustlens.results.run import Note, Run
+from robustlens.results.notes import Note
+from robustlens.results.run import Run
 from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
 from robustlens.wording import listed
 
-READING = ("sheet", "lines", "drop", "value_column", *declared(ReadOptions))
+READING = ("sheet", "lines", "drop", "value_column", "match", *declared(ReadOptions))
 SETTINGS = (*declared(Recipe), *LOOSE_SETTINGS)
 
 
@@ -34,6 +35,7 @@ class FitOptions:
     example: str = ""
     label: str | None = None
     by: str = ""
+    group_components: Sequence[str] = ()  # each as GROUP=K
     time: str = ""
     day_first: bool | None = None
     missing: Sequence[float | str] = ()
@@ -120,7 +122,8 @@ class FitOptions:
                 advice = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known)}."
                 raise InputError(f"{recipe.method} has no parameter {name!r}. {advice}")
             known[name].check(name, value)
-        return recipe.with_parameters(**self.parameters)
+        recipe = recipe.with_parameters(**self.parameters)
+        return replace(recipe, group_components=dict(map(_group_and_k, self.group_components)))
 
     def _excluded(self, dataset: Dataset) -> dict[int, str]:
         wanted = set(self.exclude)
@@ -142,6 +145,13 @@ OWN = tuple(f.name for f in fields(FitOptions) if f.name not in ("reading", "set
 OPTIONS = (*OWN, *READING, *SETTINGS)
 
 
+def _group_and_k(text: str) -> tuple[str, int]:
+    group, _, k = text.rpartition("=")
+    if not (group and k.isdecimal() and int(k) > 0):
+        raise InputError(f"A group's components are given as GROUP=K, not as {text!r}.")
+    return group, int(k)
+
+
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
     options = {name: given[name] for name in READING if given.get(name) is not None}
     drop = options.pop("drop", ())
@@ -152,6 +162,7 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
                 options["lines"] = int(first), int(last)
             case _:
                 raise InputError(f"lines must be a first and a last line, counted from 1, not {lines!r}.")
+    options["match"] = tuple(dict(options.get("match", ())).items())
     options["value_column"] = str(options.get("value_column", ""))
     return ReadOptions(**options, drop=tuple(map(str, [drop] if isinstance(drop, str | int) else drop)))
 

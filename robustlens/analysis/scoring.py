@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,17 @@ from algorithms import InputError
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import place
 from robustlens.analysis.grouping import merged, stated_groups
+from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset, Role, given_name, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
-from robustlens.explain.featureless import featureless_notes
-from robustlens.explain.magnitudes import unit_doubts, unit_factors
-from robustlens.explain.shifts import shift_notes
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.text.cells import is_number
-from robustlens.results.run import Batch, Model, Note, Placement, Run
+from robustlens.results.model import Model
+from robustlens.results.notes import Note
+from robustlens.results.placement import Placement
+from robustlens.results.run import Run
 from robustlens.wording import counted, flag, listed
 
 # The options that say how a kind of file is laid out.
@@ -47,11 +49,18 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
         options,
         **habits,
         remembered=(*options.remembered, *habits),
-        variables=model.layout.names,
+        variables=(*model.layout.names, *(column for column, _ in options.match)),
         image_shape=model.layout.image_shape,
         below_limit=training.below_limit,
         whole_percent=training.whole_percent,
     )
+
+
+class Piece(NamedTuple):
+    """Rows that are judged together."""
+
+    table: Table
+    batches: tuple[Table, ...]  # the same rows, as they came
 
 
 class MissingColumns(InputError):
@@ -62,56 +71,63 @@ class MissingColumns(InputError):
 
 
 def score(model: Model, table: Table, progress: Callback | None = None, label: str | None = None) -> Run:
-    (run,) = score_pieces(model, [table], progress, label)
-    return run.amended(notes=(*shift_notes(run), *run.notes))
+    """The verdicts on one batch of new samples."""
+    return with_series_notes(next(score_pieces(model, [Piece(table, (table,))], progress, label)))
+
+
+def with_series_notes(run: Run, whole: Run | None = None) -> Run:
+    """With the notes that need all the samples. `whole` stands for them, if the run is but a piece."""
+    return run.amended(notes=(*notes_on(whole or run, needs_all_rows=True), *run.notes))
 
 
 def score_pieces(
-    model: Model, tables: Iterable[Table], progress: Callback | None = None, label: str | None = None
+    model: Model, pieces: Iterable[Piece | Table], progress: Callback | None = None, label: str | None = None
 ) -> Iterator[Run]:
-    """One run for each piece of a table. Its notes cover the pieces so far."""
+    """One run for each piece of the input. Its notes cover the pieces so far."""
     training = model.saved_training()
     reporter = Reporter(progress)
     gaps = MissingTally(model.layout.names)
+    found: list[Note] = []
     first = None
-    featureless: list[Note] = []
-    strangers: set[str] = set()
-    factors: dict[str, float] = {}
     seen = 0
     reporter.stage("Judging the new samples")
-    for table in tables:
+    for piece in pieces:
+        table, batches = piece if isinstance(piece, Piece) else Piece(piece, (piece,))
         check_unnamed(table, model)
         dataset = Dataset(with_variables(table, model.layout.names), model.layout.names)
         first = first or _labelled(dataset, label, training.label, model.recipe.by)
-        dataset = replace(dataset, label=first.label)
-        values = model.recipe.overlay(dataset.variables).over(dataset.values)
-        factors = unit_factors(model, values) | factors
-        placements = []
-        for each in model.groups or [model]:
-            X = each.preparation.apply(values)
-            usable = is_usable(X)
-            rows = np.flatnonzero(usable)
-            placed = place(each, X if usable.all() else X[rows], reporter)
-            placements.append(Placement.joined(len(X), [(rows, placed)]))
-        if model.groups:
-            stated, unknown = stated_groups(dataset, model)
-            run = merged(dataset, model, placements, stated, rows[:0])
-            strangers = strangers | unknown
-        else:
-            run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
-        gaps.add(dataset, X, run.placement.filled_rows, usable)
-        notes = [*table.notes, *unit_notes(table, training.units), *gaps.notes()]
-        if strangers:
-            notes.append(
-                f"Judged in the closest group, since the model has none for {listed(sorted(strangers))}."
-            )
-        featureless += featureless_notes(run, seen)[: MOST_REPEATS - len(featureless)]
+        run = _judged(model, replace(dataset, label=first.label), gaps, reporter)
+        run = run.amended(batches=batches, offset=seen)
+        for note in (*notes_on(run, needs_all_rows=False), *run.notes):
+            if not _is_said(note, found):
+                found.append(note)
         seen += len(run)
-        batches = (Batch(table.name, len(table), table.origin),)
-        yield run.amended(
-            batches=batches,
-            notes=(*unit_doubts(factors), *featureless, *map(Note, (*notes, *training.notes))),
-        )
+        others = [*dataset.table.notes, *unit_notes(table, training.units), *gaps.notes(), *training.notes]
+        yield run.amended(notes=(*found, *map(Note, others)))
+
+
+def _judged(model: Model, dataset: Dataset, gaps: MissingTally, progress: Reporter) -> Run:
+    values = model.recipe.overlay(dataset.variables).over(dataset.values)
+    placements = []
+    for part in model.parts:
+        X = part.preparation.apply(values)
+        usable = is_usable(X)
+        rows = np.flatnonzero(usable)
+        placed = place(part, X if usable.all() else X[rows], progress)
+        placements.append(Placement.joined(len(X), [(rows, placed)]))
+    if model.groups:
+        stated, notes = stated_groups(dataset, model)
+        run = merged(dataset, model, placements, stated, rows[:0]).amended(notes=tuple(map(Note, notes)))
+    else:
+        run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
+    gaps.add(dataset, X, run.placement.filled_rows, usable)
+    return run
+
+
+def _is_said(note: Note, earlier: list[Note]) -> bool:
+    """A long input must not draw a note from each of its pieces."""
+    alike = [each for each in earlier if (each.kind, each.column) == (note.kind, note.column)]
+    return note in alike or len(alike) >= (1 if note.column else MOST_REPEATS)
 
 
 def check_unnamed(table: Table, model: Model) -> None:
@@ -134,6 +150,7 @@ def check_unnamed(table: Table, model: Model) -> None:
 
 def with_variables(table: Table, names: tuple[str, ...]) -> Table:
     """The table, with its columns under the names that the model knows them by."""
+    table = _matched(table)
     if absent := [name for name in names if name not in table.positions]:
         theirs = {spelling(name): name for name in table.numeric}
         if missing := [name for name in absent if spelling(name) not in theirs]:
@@ -142,6 +159,15 @@ def with_variables(table: Table, names: tuple[str, ...]) -> Table:
             raise MissingColumns(_what_is_missing(table, missing, names), missing, spare)
         return table.renamed({theirs[spelling(name)]: name for name in absent})
     return table
+
+
+def _matched(table: Table) -> Table:
+    pairs = table.origin.options.match
+    names = {column: variable for column, variable in pairs if table.has(column) and not table.has(variable)}
+    if not names:
+        return table
+    note = f"Columns were matched by hand: {listed(f'{old} as {new}' for old, new in names.items())}."
+    return replace(table.renamed(names), notes=(*table.notes, note))
 
 
 def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -> str:

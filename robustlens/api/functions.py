@@ -19,11 +19,11 @@ from robustlens.examples import load_example
 from robustlens.exports.catalogue import export_target
 from robustlens.exports.targets import distinct_exports
 from robustlens.readers.frames import frame_of
-from robustlens.results.run import Model
+from robustlens.results.model import Model
 from robustlens.results.session import Project
 from robustlens.storage import load as load_stored
 
-NAME_LISTS = ("ignore", "variable", "exclude", "range")
+NAME_LISTS = ("ignore", "variable", "exclude", "range", "group_components")
 ONE_ONLY = ("by", "time", "value_column", "sheet", "edits", "exclusions")
 SYNONYMS = {"seed": "random_state", "k": "n_components"}
 

@@ -16,7 +16,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.plots.page import PAGE_OPTIONS, USUAL_PAGE, Page
 from robustlens.readers import frames, read_table
 from robustlens.readers.folder import one_or_several
-from robustlens.results.run import Heading
+from robustlens.results.notes import Heading
 
 Data: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | pd.DataFrame | ArrayLike
 

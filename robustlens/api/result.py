@@ -23,7 +23,8 @@ from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map
 from robustlens.readers import read_table
 from robustlens.readers.frames import label_column
-from robustlens.results.run import Model, Run
+from robustlens.results.model import Model
+from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import headline, summary, with_notes
 from robustlens.wording import counted
@@ -54,8 +55,9 @@ class SavedModel:
     def __repr__(self) -> str:
         model = self.model
         training = self.model.saved_training()
+        components = f"{model.k_in_words} component{'s' * (model.widest.k > 1)}"
         return (
-            f"{model.method.title} model of {training.name}: {counted(model.k, 'component')}, "
+            f"{model.method.title} model of {training.name}: {components}, "
             f"{counted(training.size, 'sample')}, {counted(len(model.layout.names), 'variable')}."
         )
 
@@ -127,7 +129,7 @@ class Result:
 
 def places_of_data(run: Run, project: Path | None = None) -> list[Path]:
     """Wherever the files of the run's samples may lie, the new samples included."""
-    parts = Lineup(run, run.batch).parts
+    parts = Lineup(run, run.new).runs
     origins = [run.dataset.table.origin, *(batch.origin for part in parts for batch in part.batches)]
     return [place for origin in origins for place in origin.places(project)]
 

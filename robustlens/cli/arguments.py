@@ -208,6 +208,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
     add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
     add("--by", action=_Once, metavar="COLUMN", help="one model for each group of this column")
+    add("--group-components", action="append", metavar="GROUP=K", help="one group's own -k; repeatable")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")
     add(
@@ -251,6 +252,13 @@ def _score_parser() -> argparse.ArgumentParser:
     _add_out(parser)
     _add_exports(parser)
     _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
+    parser.add_argument(
+        "--match",
+        nargs=2,
+        action="append",
+        metavar=("COLUMN", "VARIABLE"),
+        help="this column holds that variable of the model; repeatable",
+    )
     return parser
 
 

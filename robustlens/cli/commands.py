@@ -14,9 +14,9 @@ from algorithms.progress import Callback, Progress
 from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
 from robustlens.analysis.scoring import options_for
+from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset, Role
 from robustlens.examples import load_example
-from robustlens.explain.patterns import patterns
 from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
@@ -24,7 +24,9 @@ from robustlens.exports.targets import distinct_exports
 from robustlens.plots.page import Page
 from robustlens.readers import read_table
 from robustlens.readers.folder import one_or_several
-from robustlens.results.run import Heading, Model, Run
+from robustlens.results.model import Model
+from robustlens.results.notes import Heading
+from robustlens.results.run import Run
 from robustlens.results.summary import headline, with_notes
 from robustlens.storage import load
 from robustlens.studies import STUDIES, Occlusion
@@ -83,7 +85,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
-        f"{tally['clear']:,} of them clearly, by {results.last.limits.kind} cutoffs."
+        f"{tally['clear']:,} of them clearly, by {results.last.model.cutoff_kinds} cutoffs."
     )
     return _outcome(words, results.last, arguments)
 

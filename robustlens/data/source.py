@@ -68,6 +68,7 @@ class ReadOptions:
     lines: tuple[int, int] | None = None  # of the file, from 1, with the header; a last of 0 is the end
     drop: tuple[str, ...] = ()  # columns of the file, by name or else by number from 1
     value_column: str = ""  # of each spectrum's file, by name or else by number; empty is the last
+    match: tuple[tuple[str, ...], ...] = ()  # pairs of a column and the model's name for it
     remembered: tuple[str, ...] = ()  # the options that a model supplied, which a file need not follow
     whole_percent: bool = False  # 12% is 12 and not 0.12, for a model that was fitted so
     variables: tuple[str, ...] = ()  # if a model says which columns hold numbers, all others are text

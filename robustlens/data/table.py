@@ -149,14 +149,6 @@ def _levels_of_numbers(values: Array, typed: Array, most: int) -> tuple[list[str
     return found, np.array([places[spelt[pair]] for pair in pairs])
 
 
-def as_number_spells(text: str) -> str:
-    """1 for 1.0, and 0.5 for 0,50: how models of formats 1 and 2 name a group. Other text stays."""
-    try:
-        return as_text(float(text.replace(",", ".")))
-    except ValueError:
-        return text
-
-
 def as_text(value: object) -> str:
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{value:.15g}"

@@ -55,9 +55,9 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     top = found.shares.argmax(axis=1)
     units = run.dataset.table.units
     after = ""
-    if not run.model.preparation.keeps_units:
+    if steps := run.model.lasting_steps:
         units = {}
-        after = f" after {listed(step.name for step in run.model.preparation.lasting_steps)}"
+        after = f" after {steps}"
     sentences = []
     values = found.observed[each, top]
     expectations = found.expected[each, top]
@@ -66,6 +66,7 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
     cells = top, values, expectations, precisions, far, found.beyond[each, top]
     expectation = run.vocabulary.expectation
+    fitted = "fitted sample of its group" if run.model.groups else "fitted sample"
     for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
         unit = f" {units[names[j]]}" if names[j] in units else ""
         basis = "typical" if is_far else expectation
@@ -75,7 +76,7 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
         if beyond:
             side = "more" if beyond > 0 else "less"
             amount = f"even {side}" if expected == observed else amount
-            end = f"; no fitted sample has {side} than {number(expected, digits + 1)}{unit}"
+            end = f"; no {fitted} has {side} than {number(expected, digits + 1)}{unit}"
         sentences.append(
             f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, where {amount} is {basis}{end}."
         )

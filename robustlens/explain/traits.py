@@ -6,10 +6,10 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.quantiles import binomial_tail
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
-from robustlens.explain.evidence import Evidence, baseline, contrast, evidence, some_of
+from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
 from robustlens.explain.sentences import sentences_of
 from robustlens.results.groups import grouping_columns
-from robustlens.results.run import Run
+from robustlens.results.run import PartView, Run
 from robustlens.wording import listed, number
 
 MOST_NAMED = 3
@@ -18,10 +18,12 @@ MOST_OF_THEM = 0.8
 BY_CHANCE = 0.01
 
 
-def what_sets_apart(run: Run, rows: Array) -> str:
-    usual = baseline(run)
+def what_sets_apart(view: PartView, rows: Array) -> str:
+    """How these rows of a part differ from its regular ones."""
+    run = view.run
+    usual = regular_range(view)
     rows = some_of(rows, run, 200_000)
-    group = contrast([(run, rows)], usual)
+    group = contrast([(view, rows)], usual)
     assert group
     sizes = np.abs(group.shifts)
     if run.model.layout.kind != Kind.TABLE:
@@ -43,8 +45,8 @@ def what_sets_apart(run: Run, rows: Array) -> str:
 
 def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str) -> str:
     names = run.model.layout.names
-    preparation = run.model.preparation
-    units = run.dataset.table.units if preparation.keeps_units else {}
+    steps = run.model.lasting_steps
+    units = {} if steps else run.dataset.table.units
     leading = np.argsort(-weights)[: np.count_nonzero(weights >= weights.max() / 2)]
     clauses = []
     for j in leading[:MOST_NAMED].tolist():
@@ -57,10 +59,7 @@ def _of_variables(run: Run, weights: Array, values: Array, references: Array, ba
         clauses.append(f"{names[j]} ({side}: about {amount}, {basis} {number(reference, digits)})")
     if len(leading) > MOST_NAMED:
         clauses.append(f"{len(leading) - MOST_NAMED:,} more")
-    steps = listed(step.name for step in preparation.lasting_steps)
-    return f"They differ most in {listed(clauses)}" + (
-        "." if preparation.keeps_units else f", after {steps}."
-    )
+    return f"They differ most in {listed(clauses)}" + (f", after {steps}." if steps else ".")
 
 
 def matches(dataset: Dataset, rows: Array) -> list[str]:

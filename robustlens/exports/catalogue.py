@@ -43,8 +43,8 @@ FIGURES = (".png", ".svg", ".pdf", ".tiff", ".tif")
 PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "map": outlier_map,
     "scores": score_plot,
-    "scree": lambda lineup: scree_plot(lineup.run.model),
-    "loadings": lambda lineup: loadings_plot(lineup.run.model),
+    "scree": lambda lineup: scree_plot(lineup.within().view.part),
+    "loadings": lambda lineup: loadings_plot(lineup.within().view.part),
     "cells": lambda lineup: cell_map(lineup, cell_rows(lineup, 0, 25)),
     "chart": order_plot,
 }
@@ -117,7 +117,7 @@ def _writer(run: Run, what: str, suffix: str, page: Page, progress: Reporter) ->
             return partial(store, Project(session, np.zeros(0, dtype=np.intp)))
         case "model":
             return partial(write_model, run)
-    return figure_writer(PLOTS[what](Lineup(run, run.batch)), suffix, page)
+    return figure_writer(PLOTS[what](Lineup(run, run.new)), suffix, page)
 
 
 def _write_report(run: Run, suffix: str, file: BinaryIO, progress: Reporter) -> None:
@@ -163,4 +163,4 @@ def _result_sheets(run: Run) -> dict[str, Sheet]:
     }
     if run.recipe.edits:
         sheets["edits"] = changes_sheet(run, changes(run, np.ones(len(run), dtype=bool), corrected=False))
-    return sheets | ({"new samples": samples_sheet(run.batch)} if run.batch else {})
+    return sheets | ({"new samples": samples_sheet(run.new)} if run.new else {})

@@ -1,5 +1,6 @@
 """All that is said and shown of one sample, or of several."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,14 +8,14 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
-from robustlens.explain.evidence import Evidence, baseline, contrast, evidence
+from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import Plot, Style
 from robustlens.results.chance import chance_rate
-from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import counted, listed, number, shortened
 
@@ -37,6 +38,7 @@ class Details:
 
 def of_sample(lineup: Lineup, row: int) -> Details:
     run, index = lineup.locate(row)
+    view = run.view_of(index)
     verdict = run.verdicts[index]
     rows = np.array([index])
     dataset = run.dataset
@@ -60,7 +62,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         words.append(
             f"Its neighbours: {listed((shortened(lineup.label(each), 24) for each in neighbours), 10)}."
         )
-    pairs = zip(run.vocabulary.distances, run.distances[index], run.limits.cutoffs, strict=True)
+    pairs = zip(run.vocabulary.distances, run.distances[index], view.part.limits.cutoffs, strict=True)
     tables = [
         [
             ["", "Value", "Limit"],
@@ -80,7 +82,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        evidence_plots(layout, shown, baseline(run), basis),
+        evidence_plots(layout, shown, regular_range(view), basis),
         [*tables, *about],
     )
 
@@ -94,14 +96,14 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         words.append(f"About {100 * run.p_values[index]:.2g}% of good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
-    whole = lineup.parts[row >= len(lineup.run)]
-    if whole.closest is not None:
-        own = run.model.group
-        best = whole.group_names(whole.closest[index : index + 1])[0]
+    part = run.view_of(index).part
+    if run.closest is not None:
+        own = part.group
+        best = run.group_names(run.closest[index : index + 1])[0]
         words.append(f"Judged in the group {own}" + ("." if best == own else f", but it fits {best} best."))
     if lineup.status[row] == NEW:
         cutoffs = (
-            "the limits of known-good samples" if run.recipe.known_good else f"{run.limits.kind} cutoffs"
+            "the limits of known-good samples" if run.recipe.known_good else f"{part.limits.kind} cutoffs"
         )
         words.append(f"A new sample, judged by {cutoffs}.")
     elif run.excluded[index]:
@@ -133,13 +135,12 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     badges = [
         (style, f": {count:,}") for style, count in zip(verdict_styles(run), counts, strict=True) if count
     ]
-    if run.members:  # each group has its own regular samples
-        codes = np.concatenate([np.asarray(part.membership)[some] for part, some in lineup.split(rows)])
-        name = run.model.groups[np.bincount(np.maximum(codes, 0)).argmax()].group
+    own = _of_commonest_part(lineup, rows)
+    name = own[0][0].part.group
+    if name:  # each group has its own regular samples
         words.append(f"Those in the group {name} are compared with its regular samples.")
-        lineup = lineup.within(name)
-    usual = baseline(lineup.run)
-    if not (group := contrast(lineup.split(rows), usual)):
+    usual = regular_range(lineup.within(name).view)
+    if not (group := contrast(own, usual)):
         return Details(counted(len(rows), "sample"), badges)
     sizes = np.abs(group.shifts)
     if layout.kind != Kind.TABLE:  # their plots show plain differences, and the words must agree
@@ -164,6 +165,15 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
         contrast_plots(layout, group, usual),
         tables,
     )
+
+
+def _of_commonest_part(lineup: Lineup, rows: Array) -> list[tuple[PartView, Array]]:
+    """Those of the rows that the commonest part judged, among the run's own samples and the new ones."""
+    found = [(view, some[places]) for run, some in lineup.split(rows) for view, places in run.by_part(some)]
+    sizes: Counter[str] = Counter()
+    for view, some in found:
+        sizes[view.part.group] += len(some)
+    return [(view, some) for view, some in found if view.part.group == sizes.most_common(1)[0][0]]
 
 
 def _shared(lineup: Lineup, rows: Array) -> list[str]:

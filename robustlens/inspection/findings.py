@@ -1,28 +1,29 @@
 """What a result has found, as a list to work through."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from robustlens.explain.patterns import named_patterns, patterns
+from robustlens.checks import RUN_CHECKS, run_findings
+from robustlens.checks.finding import Finding
+from robustlens.checks.patterns import named_patterns, patterns
+from robustlens.data.memo import memo
 from robustlens.explain.sentences import reasons
-from robustlens.explain.shifts import shift
-from robustlens.explain.suspects import Suspects, judges_cells, suspects
+from robustlens.explain.suspects import Suspects, suspects
 from robustlens.inspection.details import Details, of_group, of_sample
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import VERMILION, Style
 from robustlens.results.run import Run
-from robustlens.results.samples import STATUS_NAMES, Lineup
+from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
 from robustlens.wording import counted, shortened
 
 MOST_SINGLES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Entry:
     mark: Style
     name: str
     remark: str  # a few words beside the name
@@ -32,15 +33,17 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    listed: list[Finding]
+    listed: list[Entry]
     closing: str
 
 
 def findings(lineup: Lineup) -> Findings:
-    """Shifts, suspect cells, patterns, then the worst of the other flagged samples."""
-    alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.parts])
+    """What the checks found, then the worst of the other flagged samples."""
+    alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.runs])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
-    listed = [*_of_shifts(lineup), *_of_cells(lineup), *_of_patterns(lineup)]
+    # Excluded samples have been dealt with.
+    singles = singles[np.argsort(lineup.status[singles] == EXCLUDED, kind="stable")]
+    listed = _of_checks(lineup)
     listed += _of_singles(lineup, singles[:MOST_SINGLES])
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
@@ -64,51 +67,32 @@ def of_selection(lineup: Lineup, rows: Array) -> Details:
 
 def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspects:
     """With the rows of the lineup."""
-    parts = [suspects(run, progress) for run in lineup.parts]
+    parts = [suspects(run, progress) for run in lineup.runs]
     starts = (0, len(lineup.run))
     found = Suspects.ranked([replace(p, rows=p.rows + at) for p, at in zip(parts, starts, strict=False)])
     return found[~lineup.hidden[found.rows]]
 
 
-def _of_shifts(lineup: Lineup) -> list[Finding]:
-    parts = zip(lineup.parts, ("Shift", "New shift"), (0, len(lineup.run)), strict=False)
+def _of_checks(lineup: Lineup) -> list[Entry]:
+    entries = []
+    for check in (each for each in RUN_CHECKS if each.listed):
+        for run, start in lineup.starts:
+            for finding in run_findings(run, check.__eq__):
+                if len(rows := lineup.visible(finding.rows + start)):
+                    entries.append(_entry(lineup, finding, rows, is_new=bool(start)))
+    return entries
+
+
+def _entry(lineup: Lineup, finding: Finding, rows: Array, is_new: bool) -> Entry:
+    """A finding on flagged samples has the mark of their usual verdict."""
     mark = Style("", VERMILION, "diamond")
-    return [
-        Finding(mark, name, f"from {found.when}", found.sentence, lineup.visible(found.rows + offset))
-        for run, name, offset in parts
-        if (found := shift(run))
-    ]
+    if not finding.remark:
+        mark = verdict_styles(lineup.run)[np.bincount(lineup.verdicts[rows]).argmax()]
+    name = f"New {finding.title.lower()}" if is_new and finding.title[0].isalpha() else finding.title
+    return Entry(mark, name, finding.remark or counted(len(rows), "sample"), finding.text, rows)
 
 
-def _of_cells(lineup: Lineup) -> list[Finding]:
-    if not judges_cells(lineup.run) or not len(found := suspects_on_show(lineup)):
-        return []
-    rows = np.unique(found.rows)
-    name = lineup.run.model.layout.names[found.columns[0]]
-    sentence = (
-        f"The worst is {shortened(name, 40)} of {shortened(lineup.label(int(found.rows[0])), 40)}. "
-        "The Cells tab lists them all, with their expected values."
-    )
-    mark = Style("", VERMILION, "square")
-    remark = f"in {counted(len(rows), 'sample')}"
-    return [Finding(mark, counted(len(found), "suspect cell"), remark, sentence, rows)]
-
-
-def _of_patterns(lineup: Lineup) -> list[Finding]:
-    styles = verdict_styles(lineup.run)
-    return [
-        Finding(
-            styles[np.bincount(lineup.verdicts[rows]).argmax()],
-            name,
-            counted(len(rows), "sample"),
-            " ".join([pattern.sentence, *pattern.matches]),
-            rows,
-        )
-        for name, pattern, rows in named_patterns(lineup)
-    ]
-
-
-def _of_singles(lineup: Lineup, rows: Array) -> list[Finding]:
+def _of_singles(lineup: Lineup, rows: Array) -> list[Entry]:
     styles = verdict_styles(lineup.run)
     found = []
     sentences = [sentence for part in lineup.split(np.sort(rows)) for sentence in _reasons(*part)]
@@ -117,7 +101,7 @@ def _of_singles(lineup: Lineup, rows: Array) -> list[Finding]:
         run, index = lineup.locate(row)
         name = shortened(lineup.label(row), 40)
         remark = ", ".join(filter(None, [str(run.tier(index)), STATUS_NAMES[lineup.status[row]]]))
-        found.append(Finding(styles[lineup.verdicts[row]], name, remark, why[row], np.array([row])))
+        found.append(Entry(styles[lineup.verdicts[row]], name, remark, why[row], np.array([row])))
     return found
 
 
@@ -132,12 +116,9 @@ def find_reasons(lineup: Lineup, rows: Array) -> None:
         _reasons(run, some)
 
 
-_known: WeakKeyDictionary[Run, dict[int, str]] = WeakKeyDictionary()
-
-
 def _reasons(run: Run, rows: Array) -> list[str]:
     """Kept, so that a worker can find them before the window asks."""
-    known = _known.setdefault(run, {})
+    known = memo(run).setdefault(_reasons, {})
     if new := [row for row in rows.tolist() if row not in known]:
         known.update(zip(new, reasons(run, np.array(new))[1], strict=True))
     return [known[row] for row in rows.tolist()]

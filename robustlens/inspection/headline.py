@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robustlens.explain.patterns import patterns_in_words
-from robustlens.explain.shifts import shift
+from robustlens.checks.patterns import patterns_in_words
+from robustlens.checks.shifts import shift
 from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.results.run import Run
 from robustlens.results.summary import fit_in_words, flag_words, passes_in_words
@@ -11,8 +11,8 @@ from robustlens.wording import counted
 
 
 def finding(run: Run) -> str:
-    if run.batch:
-        return f"New samples: {finding(run.batch)}"
+    if run.new:
+        return f"New samples: {finding(run.new)}"
     words = flag_words(run).total if run.is_fit else passes_in_words(run)
     if grouped := patterns_in_words(run):
         words += f": {grouped}"
@@ -28,7 +28,7 @@ def basis(run: Run) -> str:
         return f"Judged by the saved model of {run.model.training.name}: {fit_in_words(run)}"
     flags = flag_words(run)
     clear = int(np.count_nonzero(run.clear & ~run.excluded))
-    total = f"Of its own samples, {flags.total}" if run.batch else ""
+    total = f"Of its own samples, {flags.total}" if run.new else ""
     clauses = (
         total,
         counted(clear, "flag is clear", "flags are clear") if clear else "",

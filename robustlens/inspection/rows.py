@@ -44,7 +44,7 @@ def expected_values(run: Run, cells: list[tuple[int, str]]) -> dict[tuple[int, s
     names = run.model.layout.names
     rows = np.unique([row for row, _ in cells]).astype(np.intp)
     rows = rows[run.verdicts[rows] != NOT_ANALYSED]
-    if not (run.model.preparation.keeps_units and 0 < len(rows) * len(names) <= MOST_EXPECTED):
+    if run.model.lasting_steps or not 0 < len(rows) * len(names) <= MOST_EXPECTED:
         return {}
     lines = dict(zip(rows.tolist(), evidence(run, rows).expected, strict=True))
     places = {name: place for place, name in enumerate(names)}

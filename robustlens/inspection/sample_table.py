@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.checks.patterns import patterns
 from robustlens.data.table import text_array
-from robustlens.explain.patterns import patterns
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.findings import reason_of
 from robustlens.plots.looks import verdict_styles
@@ -49,23 +49,22 @@ class SampleTable:
             Column("Reason", partial(reason_of, lineup), partial(_reason_keys, lineup), letters=74),
             Column("Tier", partial(_tier, lineup), lambda: lineup.flagged.astype(np.int8) + lineup.clear),
         ]
-        if any(patterns(part).found for part in lineup.parts):
+        if any(patterns(each).found for each in lineup.runs):
             columns.append(_patterns(lineup))
-        if any(part.p_values is not None for part in lineup.parts):
+        if any(each.p_values is not None for each in lineup.runs):
             each = [
-                np.full(len(part), np.nan) if part.p_values is None else part.p_values
-                for part in lineup.parts
+                np.full(len(each), np.nan) if each.p_values is None else each.p_values for each in lineup.runs
             ]
             columns.append(_numbers("p-value", np.concatenate(each)))
-        if lineup.batch or run.recipe.excluded:
+        if lineup.new or run.recipe.excluded:
             columns.append(
                 Column("Status", lambda row: STATUS_NAMES[lineup.status[row]], lambda: lineup.status)
             )
-        if len((new := lineup.parts[-1]).batches) > 1:
+        if len((new := lineup.runs[-1]).batches) > 1:
             sources = np.r_[text_array([""] * (len(lineup) - len(new))), new.sources(np.arange(len(new)))]
             columns.append(Column("Batch", sources.__getitem__, lambda: sources))
-        if run.members:
-            closest = np.concatenate([part.group_names(np.asarray(part.closest)) for part in lineup.parts])
+        if run.model.groups:
+            closest = np.concatenate([each.group_names(np.asarray(each.closest)) for each in lineup.runs])
             columns.append(Column("Closest group", closest.__getitem__, lambda: closest))
         if run.stability is not None:
             columns.append(_numbers("Stability (%)", 100 * lineup.stability))
@@ -126,7 +125,7 @@ def _reason_keys(lineup: Lineup) -> Array:
         or len(lineup) > MOST_SORTED_NATURALLY
     ):
         return lineup.verdicts
-    return np.concatenate([reasons(run, np.arange(len(run)))[1] for run in lineup.parts])
+    return np.concatenate([reasons(run, np.arange(len(run)))[1] for run in lineup.runs])
 
 
 def _tier(lineup: Lineup, row: int) -> str:
@@ -135,7 +134,7 @@ def _tier(lineup: Lineup, row: int) -> str:
 
 
 def _patterns(lineup: Lineup) -> Column:
-    numbers = np.concatenate([patterns(run).numbers for run in lineup.parts])
+    numbers = np.concatenate([patterns(run).numbers for run in lineup.runs])
     old = len(lineup.run)
 
     def text(row: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
-from robustlens.explain.evidence import baseline
+from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import SUSPECT_Z, cell_scores
 from robustlens.plots.spec import GREEN, GREY, MISSING, Curve, Dots, Layer, Picture, Plot, Scale, Style
 from robustlens.results.run import NOT_ANALYSED
@@ -57,7 +57,7 @@ class CellGrid:
             layers.append(Dots(np.zeros(0), np.zeros(0), MISSING))
         if len((edited := self.centers(*edited_cells(self.lineup)))[0]):
             layers.append(Dots(*edited, Style("edited", GREEN, "diamond")))
-        exact = not all(baseline(part).residual_spread.any() for part, _ in run.by_model(run.fitted_rows[:1]))
+        exact = not any(regular_range(view).residual_spread.any() for view in run.views)
         ticks = [(-REACH, f"≤ −{REACH}"), (-3, "−3"), (0, "0"), (3, "+3"), (REACH, f"≥ +{REACH}")]
         ramp = _picture(np.linspace(-REACH, REACH, 121)[:, None])
         return Plot(

@@ -25,17 +25,17 @@ from robustlens.plots.spec import (
     Ticks,
     padded,
 )
-from robustlens.results.run import Model
+from robustlens.results.model import Part
 from robustlens.wording import shortened
 
 MOST_NAMED_VARIABLES = 40
 MOST_LOADINGS = 6
 
 
-def scree_plot(model: Model) -> Plot:
-    shares = 100 * model.spectrum
+def scree_plot(part: Part) -> Plot:
+    shares = 100 * part.variance_ratios
     x = np.arange(1.0, len(shares) + 1)
-    k = model.k
+    k = part.k
     total = np.cumsum(shares)
     layers: list[Layer] = [Bars(x[:k], shares[:k], BLUE, "in the model")]
     if len(shares) > k:
@@ -46,7 +46,7 @@ def scree_plot(model: Model) -> Plot:
         Dots(x[[k - 1]], total[[k - 1]] + 1, Style("", ORANGE, "none"), [f"{total[k - 1]:.1f}%"]),
     ]
     return Plot(
-        model.titled("Scree plot"),
+        part.titled("Scree plot"),
         "Component",
         "Variance explained (%)",
         layers,
@@ -55,7 +55,7 @@ def scree_plot(model: Model) -> Plot:
     )
 
 
-def errors_plot(model: Model, errors: Array) -> Plot:
+def errors_plot(part: Part, errors: Array) -> Plot:
     """`errors` are cross-validated, for k = 1, 2, …"""
     x = np.arange(1.0, len(errors) + 1)
     y = 100 * errors
@@ -64,7 +64,7 @@ def errors_plot(model: Model, errors: Array) -> Plot:
     # With nearly as many components as variables, the error soars, and would flatten the rest.
     in_view = np.minimum(y, 1.5 * y[:best].max())
     return Plot(
-        model.titled("Cross-validation"),
+        part.titled("Cross-validation"),
         "Components",
         "Error (%)",
         [
@@ -78,10 +78,10 @@ def errors_plot(model: Model, errors: Array) -> Plot:
     )
 
 
-def flags_plot(model: Model, flagged: dict[int, int]) -> Plot:
+def flags_plot(part: Part, flagged: dict[int, int]) -> Plot:
     """How many samples each number of components would flag."""
     x, counts = np.array(sorted(flagged.items())).T
-    own = x == model.k
+    own = x == part.k
     bars = [Bars(x[at], counts[at], color) for at, color in ((own, BLUE), (~own, GREY)) if at.any()]
     return Plot(
         "Samples flagged",
@@ -103,21 +103,21 @@ def _k_ticks(most: int) -> Ticks:
     return [(float(k), str(k)) for k in range(1, most + 1, 1 + (most - 1) // 12)]
 
 
-def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
+def loadings_plot(part: Part, chosen: list[int] | None = None) -> Plot:
     """Bars, curves or pictures, to suit the data."""
-    layout = model.layout
-    chosen = chosen or list(range(min(model.k, MOST_LOADINGS)))
-    loadings = model.projection.components[chosen]
-    names = [model.component_names[index] for index in chosen]
+    layout = part.layout
+    chosen = chosen or list(range(min(part.k, MOST_LOADINGS)))
+    loadings = part.projection.components[chosen]
+    names = [part.component_names[index] for index in chosen]
     if layout.image_shape:
-        return picture_row(model.titled("Loadings"), [signed_picture(row, layout) for row in loadings], names)
+        return picture_row(part.titled("Loadings"), [signed_picture(row, layout) for row in loadings], names)
     colors = [PALETTE[(index + 4) % len(PALETTE)] for index in chosen]
     if layout.kind == Kind.SPECTRA or len(layout.names) > MOST_NAMED_VARIABLES:
         curves = [
             Curve(*along(layout, row), color, name)
             for row, color, name in zip(loadings, colors, names, strict=True)
         ]
-        return spectral_plot(model.titled("Loadings"), layout, "Loading", [Guide(0), *curves])
+        return spectral_plot(part.titled("Loadings"), layout, "Loading", [Guide(0), *curves])
     width = 0.8 / len(chosen)
     places = -np.arange(len(layout.names))
     bars = [
@@ -125,7 +125,7 @@ def loadings_plot(model: Model, chosen: list[int] | None = None) -> Plot:
         for order, (row, color, name) in enumerate(zip(loadings, colors, names, strict=True))
     ]
     return Plot(
-        model.titled("Loadings"),
+        part.titled("Loadings"),
         "Loading",
         "",
         [Guide(0, vertical=True), *bars],

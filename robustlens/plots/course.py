@@ -39,7 +39,7 @@ class Course:
 
 def course(lineup: Lineup, timed: bool = True) -> Course:
     """By time where that is known beyond doubt and keeps the batches apart, and otherwise by row."""
-    lines = [timeline(part) for part in lineup.parts] if timed else []
+    lines = [timeline(run) for run in lineup.runs] if timed else []
     known = [line for line in lines if line]
     if not known:
         return _by_row(lineup)
@@ -68,12 +68,15 @@ def _by_row(lineup: Lineup, reason: str = "") -> Course:
 
 
 def _arrivals(lineup: Lineup) -> list[tuple[str, slice]]:
-    sizes = []
-    for part in lineup.parts:
-        whole = TRAINING if part.is_fit else part.dataset.table.name or "new samples"
-        sizes += [(batch.name, batch.size) for batch in part.batches] or [(whole, len(part))]
-    ends = np.cumsum([size for _, size in sizes]).tolist()
-    return [(name, slice(end - size, end)) for (name, size), end in zip(sizes, ends, strict=True) if size]
+    return [
+        (
+            TRAINING if run.is_fit else table.name or "new samples",
+            slice(start + rows.start, start + rows.stop),
+        )
+        for run, start in lineup.starts
+        for table, rows in run.inputs
+        if len(table)
+    ]
 
 
 def _stretches(lineup: Lineup, x: Array) -> list[Stretch]:

@@ -23,13 +23,13 @@ from robustlens.plots.spec import (
     Style,
     padded,
 )
-from robustlens.results.training import Baseline
+from robustlens.results.training import RegularRange
 
 MOST_BARS = 6
 SHARE_SCALES = 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50
 
 
-def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name: str) -> list[Plot]:
+def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_name: str) -> list[Plot]:
     """For the first sample of `found`."""
     observed = found.observed[0]
     fitted = found.fitted[0]
@@ -62,7 +62,7 @@ def evidence_plots(layout: Layout, found: Evidence, usual: Baseline, fitted_name
     ]
 
 
-def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plot]:
+def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange) -> list[Plot]:
     title = "Selected and regular"
     if layout.kind == Kind.TABLE:
         return [_bars("Shift from the regular samples", "Robust standard deviations", group.shifts, layout)]
@@ -84,7 +84,7 @@ def contrast_plots(layout: Layout, group: Contrast, usual: Baseline) -> list[Plo
     ]
 
 
-def picture(values: Array, layout: Layout, usual: Baseline) -> Picture:
+def picture(values: Array, layout: Layout, usual: RegularRange) -> Picture:
     return Picture(values.reshape(layout.image_shape or -1), usual.darkest, usual.brightest)
 
 

@@ -7,8 +7,8 @@ from itertools import cycle, pairwise
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
+from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.data.table import Table, as_text
-from robustlens.explain.patterns import named_patterns, patterns
 from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import STATUS_NAMES, Lineup
@@ -52,7 +52,7 @@ BY_PATTERN = ColorBy("pattern")
 
 def color_choices(run: Run) -> list[ColorBy]:
     figures = ["verdict", "severity"] + ([] if run.stability is None else ["stability"])
-    if patterns(run).found or (run.batch and patterns(run.batch).found):
+    if patterns(run).found or (run.new and patterns(run.new).found):
         figures.insert(1, "pattern")
     variables = () if run.model.layout.image_shape else run.dataset.variables
     return [

@@ -6,10 +6,12 @@ from typing import Literal
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
-from robustlens.explain.shifts import Shift, shift
+from robustlens.checks.shifts import Shift, shift
+from robustlens.explain.evidence import regular_range
 from robustlens.plots.course import TRAINING, Course, course
 from robustlens.plots.looks import VERDICT_LOOKS, cloud
 from robustlens.plots.samples import TRAINING as REMEMBERED
+from robustlens.plots.samples import remembered_ratios
 from robustlens.plots.spec import (
     GREY,
     PURPLE,
@@ -53,7 +55,7 @@ SEVERITY = Quantity()
 class _Series:
     title: str
     y: Array
-    limits: list[Array]  # for each part of the lineup
+    limits: list[Array]  # for each run of the lineup
     limit_name: str
     remembered: Array  # of a saved model's training samples
 
@@ -70,7 +72,7 @@ def quantities(run: Run) -> list[Quantity]:
 
 def shifts(lineup: Lineup) -> list[tuple[int, Shift]]:
     """Each with its row in the lineup."""
-    found = zip((0, len(lineup.run)), map(shift, lineup.parts), strict=False)
+    found = zip((0, len(lineup.run)), map(shift, lineup.runs), strict=False)
     return [(start + each.row, each) for start, each in found if each]
 
 
@@ -96,7 +98,7 @@ def order_plot(
     earlier = earlier[evenly_spaced(len(earlier), MOST_REMEMBERED)] if len(earlier) else earlier
     start, end = along.reach
     left = start - REMEMBERED_SHARE * (end - start) if len(earlier) else start
-    layers = [*_batches(along, named=bool(lineup.batch) or not lineup.run.is_fit), *_line(samples, along)]
+    layers = [*_batches(along, named=bool(lineup.new) or not lineup.run.is_fit), *_line(samples, along)]
     if len(earlier):
         layers.append(Dots(np.linspace(left, start, len(earlier) + 2)[1:-1], earlier, REMEMBERED))
         layers.append(Caption(left, TRAINING, until=start))
@@ -110,7 +112,7 @@ def order_plot(
 
     also = [*np.concatenate(limits), *earlier, *([0] if sized and not log else [])]
     return Plot(
-        lineup.run.model.titled("Control chart") if quantity.kind == "score" else "Control chart",
+        lineup.within().view.part.titled("Control chart") if quantity.kind == "score" else "Control chart",
         along.title,
         f"{series.title} (log scale)" if log else series.title,
         layers,
@@ -130,9 +132,7 @@ def _series(lineup: Lineup, quantity: Quantity) -> _Series:
     run = lineup.run
     index = quantity.index
     nothing = np.zeros(0)
-    models = run.model.groups or (run.model,)
-    relative = [m.training.distances / m.judge.limits.cutoffs for m in models if m.training]
-    earlier = np.vstack(relative) if relative else np.zeros((0, 2))
+    earlier = remembered_ratios(run.model)
     match quantity.kind:
         case "severity":
             return _Series(quantity.name, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
@@ -141,22 +141,23 @@ def _series(lineup: Lineup, quantity: Quantity) -> _Series:
             y = lineup.relative_distances[:, index]
             return _Series(title, y, [np.ones(1)], "cutoff", earlier[:, index])
         case "distance":
-            cutoffs = [part.limits.cutoffs[[index]] for part in lineup.parts]
+            cutoffs = [each.limits.cutoffs[[index]] for each in lineup.runs]
             y = lineup.distances[:, index]
             return _Series(quantity.name, y, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
         case "score":
-            y = lineup.within().scores[:, index]
-            training = run.model.training
+            within = lineup.within()
+            y = within.shown(lineup.scores[:, index])
+            training = within.view.part.remembered
             remembered = training.scores[:, index] if training else nothing
-            usual = _usual(remembered if training else _regular(run, y))
+            usual = _usual(remembered if training else y[within.view.regular_rows])
             return _Series(quantity.name, y, [usual], REGULAR_RANGE, remembered)
-    y = np.concatenate([_variable(part, quantity.name) for part in lineup.parts])
+    y = np.concatenate([_variable(each, quantity.name) for each in lineup.runs])
     if run.is_fit:
         usual = _usual(_regular(run, y))
     elif run.recipe.steps:  # the model knows the range only of what the steps made of the values
         usual = nothing
     else:
-        known = [model.saved_training().baseline for model in models]
+        known = [regular_range(view) for view in run.views]
         usual = np.array([min(each.low[index] for each in known), max(each.high[index] for each in known)])
     return _Series(
         shortened(run.dataset.table.heading(quantity.name), 50), y, [usual], REGULAR_RANGE, nothing

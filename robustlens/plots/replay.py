@@ -29,7 +29,7 @@ def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plo
     ]
     x, y = np.full((2, len(lineup)), np.nan)
     x[rows], y[rows] = frames[step].T
-    flat = run.model.k == 1
+    flat = run.model.only_part.k == 1
     if flat:
         y[rows] = run.distances[rows, 1]
     everything = np.vstack(frames)
@@ -73,25 +73,25 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
 
 
 def can_show_directions(run: Run) -> bool:
-    return run.is_fit and not run.members and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
+    return run.is_fit and not run.model.groups and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
 
 
 def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Plot:
     """The points with the directions of the fit and of classical PCA. `degrees` turns a 3-D view."""
     run = lineup.run
-    model = lineup.run.model
+    part = run.model.only_part
     names = lineup.run.model.layout.names
     X = lineup.prepared()
     fitted = X[run.fitted_rows[evenly_spaced(len(run.fitted_rows), 100_000)]]
-    classical = classical_subspace(fitted, min(model.k, len(names) - 1))
+    classical = classical_subspace(fitted, min(part.k, len(names) - 1))
     preview = preview_at(run, step)
-    center = model.projection.center
-    directions = model.projection.components
+    center = part.projection.center
+    directions = part.projection.components
     if step is not None and preview and preview.center is not None and preview.directions is not None:
         center = preview.center
         directions = preview.directions
-    elif model.projection.spread is not None:
-        directions = unit_rows(directions * model.projection.spread)
+    elif part.projection.spread is not None:
+        directions = unit_rows(directions * part.projection.spread)
     turn = np.radians(degrees)
     camera = (
         np.eye(2)
@@ -113,13 +113,13 @@ def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Pl
     x, y = camera @ X.T
     layers: list[Layer] = [
         Curve(*lines(classical.center, classical.components), PURPLE, "classical PCA", dashed=True),
-        Curve(*lines(center, directions[: classical.k]), BLUE, model.method.title, width=2.5),
+        Curve(*lines(center, directions[: classical.k]), BLUE, part.method.title, width=2.5),
         cloud(lineup, x, y),
     ]
     title = "Points and directions" + ("" if step is None else f" at step {step + 1}")
     if len(names) == 2:
         across, up = (
-            name + ("" if model.preparation.scale == "none" else " (standardised)") for name in names
+            name + ("" if part.preparation.scale == "none" else " (standardised)") for name in names
         )
         return Plot(title, across, up, layers, x_range=padded(x), y_range=padded(y), equal=True)
     axes = lines(center - 1.3 * reach * camera[0] - 0.7 * reach * camera[1], np.eye(3), (0, 0.3))

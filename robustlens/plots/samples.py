@@ -6,6 +6,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Subspace
 from robustlens.plots.looks import ColorBy, cloud
 from robustlens.plots.spec import GREY, PURPLE, Curve, Dots, Guide, Layer, Plot, Style, padded
+from robustlens.results.model import Model
 from robustlens.results.samples import Lineup
 
 TRAINING = Style("training samples", "#B4B4B4")
@@ -13,17 +14,16 @@ TRAINING = Style("training samples", "#B4B4B4")
 
 def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     run = lineup.run
-    training = lineup.run.model.training
-    titles = lineup.run.vocabulary.distances
-    distances = lineup.distances
-    limits = np.array([part.limits.cutoffs for part in lineup.parts])
-    earlier = training.distances if training else None
-    if groups := run.model.groups:  # only their own cutoffs put them on one footing
+    titles = run.vocabulary.distances
+    if run.model.groups:  # only their own cutoffs put them on one footing
         distances = lineup.relative_distances
         limits = np.ones((1, 2))
         titles = f"{titles[0]} / its group's cutoff", f"{titles[1]} / its group's cutoff"
-        if training:
-            earlier = np.vstack([g.saved_training().distances / g.judge.limits.cutoffs for g in groups])
+        earlier = remembered_ratios(run.model)
+    else:
+        distances = lineup.distances
+        limits = np.array([each.limits.cutoffs for each in lineup.runs])
+        earlier = remembered_ratios(run.model) * limits[0]
 
     def placed(distances: Array) -> Array:
         """A distance of zero has no logarithm, and is drawn at a hundredth of its cutoff."""
@@ -38,7 +38,7 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     # With many variables, no distance is anywhere near zero, and an axis from there would be mostly empty.
     least = np.array([np.fmin.reduce(side, initial=np.inf) for side in (samples.x, samples.y)])
     reach = np.column_stack([cutoffs, np.where(log | (least > cutoffs[:, 0] / 2), np.nan, 0)])
-    if earlier is not None:
+    if len(earlier):
         across, up = placed(earlier)
         layers.insert(0, Dots(across, up, TRAINING))
         reach = np.hstack([reach, [across, up]])
@@ -55,6 +55,12 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     )
 
 
+def remembered_ratios(model: Model) -> Array:
+    """The distances of a saved model's training samples, over their cutoffs. A fit remembers none."""
+    ratios = [part.remembered.distances / part.limits.cutoffs for part in model.parts if part.remembered]
+    return np.vstack(ratios) if ratios else np.zeros((0, 2))
+
+
 def _cutoff_lines(cutoffs: Array, name: str, color: str = "") -> list[Layer]:
     return [Guide(cutoffs[0], True, name, color), Guide(cutoffs[1], color=color)]
 
@@ -63,33 +69,34 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
     """Two components; with only one, the second distance goes up."""
     lineup = lineup.within()
     run = lineup.run
-    model = lineup.run.model
+    part = lineup.view.part
     titles = [
-        f"{name} ({share:.0%})" for name, share in zip(model.component_names, model.spectrum, strict=False)
+        f"{name} ({share:.0%})"
+        for name, share in zip(part.component_names, part.variance_ratios, strict=False)
     ]
     y, y_title = (
         (lineup.scores[:, up], titles[up])
-        if model.k > 1
+        if part.k > 1
         else (lineup.distances[:, 1], run.vocabulary.distances[1])
     )
     samples = cloud(lineup, np.ascontiguousarray(lineup.scores[:, across]), np.ascontiguousarray(y), by)
     layers: list[Layer] = [samples]
     reach = np.zeros((2, 0))
-    if training := model.training:
+    if training := part.remembered:
         reach = np.array(
-            [training.scores[:, across], training.scores[:, up] if model.k > 1 else training.distances[:, 1]]
+            [training.scores[:, across], training.scores[:, up] if part.k > 1 else training.distances[:, 1]]
         )
         layers.insert(0, Dots(reach[0], reach[1], TRAINING))
-    elif isinstance(model.projection, Subspace) and model.k > 1 and across != up and run.limits.level:
+    elif isinstance(part.projection, Subspace) and part.k > 1 and across != up and part.limits.level:
         # The shadow of the ellipsoid at the score cutoff.
-        radii = run.limits.cutoffs[0] * np.sqrt(model.variances[[across, up]])
+        radii = part.limits.cutoffs[0] * np.sqrt(part.variances[[across, up]])
         turn = np.linspace(0, 2 * np.pi, 121)
         layers.append(
             Curve(radii[0] * np.cos(turn), radii[1] * np.sin(turn), GREY, "tolerance ellipse", True, 1)
         )
         reach = np.outer(radii, [-1, 1])
     return Plot(
-        model.titled("Scores"),
+        part.titled("Scores"),
         titles[across],
         y_title,
         layers,

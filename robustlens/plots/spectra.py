@@ -45,7 +45,7 @@ def as_prepared(
     most = np.clip(MOST_PREPARED_CELLS // len(dataset.variables), 50, MOST_PREPARED)
     sample = evenly_spaced(len(dataset), int(most))
     if lineup and not lineup.run.is_fit and preparing(recipe) == preparing(lineup.run.recipe):
-        preparation = lineup.run.model.preparation
+        preparation = lineup.within().view.part.preparation
         rows = sample[:0]
         values = np.empty((0, len(preparation.layout.names)))
     else:
@@ -88,9 +88,9 @@ def _values(dataset: Dataset, recipe: Recipe, lineup: Lineup | None, layout: Lay
     old, new = np.split(rows, [np.searchsorted(rows, len(dataset))])
     values = _columns(dataset, layout, slice(None) if len(old) == len(dataset) else old)
     values = recipe.overlay(layout.names).over(values, old)
-    if not (lineup and lineup.batch and len(new)):
+    if not (lineup and lineup.new and len(new)):
         return values
-    more = _columns(lineup.batch.dataset, layout, new - len(dataset))
+    more = _columns(lineup.new.dataset, layout, new - len(dataset))
     return np.vstack([values, recipe.for_other_samples().overlay(layout.names).over(more)])
 
 

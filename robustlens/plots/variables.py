@@ -20,7 +20,7 @@ from robustlens.plots.spec import (
     Style,
     padded,
 )
-from robustlens.results.run import Model
+from robustlens.results.model import Part
 from robustlens.wording import shortened
 
 MOST_ARROWS = 12
@@ -37,10 +37,10 @@ TURNS = np.radians([0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180])
 Area = tuple[float, float]
 
 
-def loadings_map(model: Model, across: int = 0, up: int = 1, area: Area = PRINTED) -> Plot:
+def loadings_map(part: Part, across: int = 0, up: int = 1, area: Area = PRINTED) -> Plot:
     """Each variable at its loadings on two components. Those far from the origin are named first."""
-    layout = model.layout
-    points = model.projection.components[[across, up]].T
+    layout = part.layout
+    points = part.projection.components[[across, up]].T
     longest = np.argsort(-norms(points), kind="stable")
     shown = np.union1d(longest[: MOST_DOTS // 2], evenly_spaced(len(points), MOST_DOTS // 2))
     layers: list[Layer] = [Guide(0), Guide(0, vertical=True)]
@@ -53,18 +53,18 @@ def loadings_map(model: Model, across: int = 0, up: int = 1, area: Area = PRINTE
     named = longest if len(points) <= MOST_NAMES else _far_apart(points * scale, longest)
     names = [layout.names[index] for index in named]
     layers += _names(points[named], names, points[shown], (x_range, y_range), scale)
-    titles = [f"Loading on {model.component_names[index]}" for index in (across, up)]
-    return Plot(model.titled("Loadings"), titles[0], titles[1], layers, x_range=x_range, y_range=y_range)
+    titles = [f"Loading on {part.component_names[index]}" for index in (across, up)]
+    return Plot(part.titled("Loadings"), titles[0], titles[1], layers, x_range=x_range, y_range=y_range)
 
 
-def can_show_arrows(model: Model) -> bool:
-    return model.layout.kind == Kind.TABLE and model.k > 1
+def can_show_arrows(part: Part) -> bool:
+    return part.layout.kind == Kind.TABLE and part.k > 1
 
 
-def with_arrows(scores: Plot, model: Model, across: int, up: int, area: Area = PRINTED) -> Plot:
+def with_arrows(scores: Plot, part: Part, across: int, up: int, area: Area = PRINTED) -> Plot:
     """Each arrow points where a sample would move if that variable rose. All are stretched alike."""
     assert scores.x_range and scores.y_range
-    loadings = model.projection.components[[across, up]].T
+    loadings = part.projection.components[[across, up]].T
     lengths = norms(loadings)
     longest = np.argsort(-lengths, kind="stable")[: min(MOST_ARROWS, np.count_nonzero(lengths))]
     spans = np.ptp([scores.x_range, scores.y_range], axis=1)
@@ -83,7 +83,7 @@ def with_arrows(scores: Plot, model: Model, across: int, up: int, area: Area = P
     )
     key = "loadings" if len(tips) == len(loadings) else f"the {len(tips)} longest loadings"
     shafts = np.vstack([share * tips for share in np.linspace(0.1, 1, 16)])
-    names = _names(tips, [model.layout.names[index] for index in longest], shafts, (x_range, y_range), scale)
+    names = _names(tips, [part.layout.names[index] for index in longest], shafts, (x_range, y_range), scale)
     # Names of samples would collide with those of the variables.
     unnamed = [replace(each, named=()) if isinstance(each, Cloud) else each for each in scores.layers]
     layers = [*unnamed, Curve(x, y, PURPLE, key), *names]

@@ -28,6 +28,7 @@ class Preparation:
     scale: str  # never "auto"
     scaler: Scaler | None
     learned: dict[int, Array] = field(default_factory=dict)  # by the place of the step that learned it
+    unmeasured: tuple[int, ...] = ()  # the variables that no fitted sample has, and so nothing is known of
 
     def apply(self, values: Array) -> Array:
         for place, step in enumerate(self.recipe.steps):
@@ -40,6 +41,12 @@ class Preparation:
         for step in reversed(self.recipe.steps[len(self.lasting_steps) :]):
             values = step.undo(values)
         return values
+
+    def without_unmeasured(self, guesses: Array) -> Array:
+        """Rows that the model completed, with gaps again where it had nothing to go by."""
+        guesses = guesses.copy()
+        guesses[:, list(self.unmeasured)] = np.nan
+        return guesses
 
     @property
     def lasting_steps(self) -> tuple[Step, ...]:
@@ -80,8 +87,20 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
     scaler = None if scale == "none" else _scaler(training, scale, progress)
     _warn_of_odd_columns(training, scaler, layout, progress)
-    preparation = Preparation(recipe=recipe, layout=layout, scale=scale, scaler=scaler, learned=learned)
+    preparation = Preparation(
+        recipe=recipe,
+        layout=layout,
+        scale=scale,
+        scaler=scaler,
+        learned=learned,
+        unmeasured=_unmeasured(training),
+    )
     return preparation, _scaled(values, scaler) if scaler else values, usable
+
+
+def _unmeasured(training: Array) -> tuple[int, ...]:
+    likely = np.flatnonzero(np.isnan(training[:100]).all(axis=0))
+    return tuple(likely[np.isnan(training[:, likely]).all(axis=0)].tolist())
 
 
 def _require_enough(fitted: Array, layout: Layout) -> None:

@@ -23,9 +23,9 @@ MOST_SPANS = 200  # a command's length is limited, on Windows to as few as 8,191
 
 def commands_for(run: Run) -> list[list[str]]:
     """With new samples after a fit, a second command judges them."""
-    if not (run.is_fit and run.batch):
+    if not (run.is_fit and run.new):
         return [_words(run)]
-    return [[*_words(run), "--export", MODEL_FILE], _words(run.batch, "new-results")]
+    return [[*_words(run), "--export", MODEL_FILE], _words(run.new, "new-results")]
 
 
 def command_for(run: Run) -> str:
@@ -46,10 +46,12 @@ def _words(run: Run, out: str = "results") -> list[str]:
         if run.stability is not None:
             words.append("--stability")
     else:
-        origins = [batch.origin for part in (run, run.batch) if part for batch in part.batches] or [origin]
+        origins = [batch.origin for each in (run, run.new) if each for batch in each.batches] or [origin]
         model = _path(run.model.file.path) if run.model.file else MODEL_FILE
         paths = [word for each in origins for word in _paths(each)]
         words = ["score", model, *paths, *_reading(origins[0], "below_limit")]
+        matches = dict.fromkeys(pair for each in origins for pair in each.options.match)
+        words += [word for pair in matches for word in ("--match", *pair)]
     return ["robustlens", *words, "--out", out]
 
 
@@ -113,6 +115,8 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
         words.append("--day-first" if recipe.day_first else "--month-first")
     if recipe.by:
         words += _option("by", recipe.by)
+        for group, k in recipe.group_components.items():
+            words += _option("group-components", f"{group}={k}")
     words += _option("method", recipe.method)
     inherited = start.with_method(recipe.method).estimator().get_params()
     for name, value in recipe.estimator().get_params().items():

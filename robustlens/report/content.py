@@ -11,13 +11,14 @@ from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Grid, Text, figures
-from robustlens.report.checks import checks, outcome
-from robustlens.report.findings import evidence_for, flagged_samples, shared_patterns
+from robustlens.report.findings import evidence_for, flagged_samples, listed_findings
 from robustlens.report.methods import methods_paragraph, references
+from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import (
     byline,
     edits_of,
     exclusions_of,
+    groups_of,
     repetition,
     settings_of,
     signatures,
@@ -40,8 +41,8 @@ def report_of(run: Run, progress: Reporter) -> list[Block]:
 
 def _blocks(run: Run) -> Iterator[Block]:
     # After a fit within one group, all the other groups would bury it.
-    lineup = Lineup(run, run.batch, hide_excluded=len(run.recipe.excluded) > len(run) / 2)
-    leading = lineup.parts[-1]
+    lineup = Lineup(run, run.new, hide_excluded=len(run.recipe.excluded) > len(run) / 2)
+    leading = lineup.runs[-1]
     heading = run.heading
     yield Text("title", heading.title or f"Outlier report: {leading.dataset.table.name}")
     yield Text("paragraph", byline(run))
@@ -53,6 +54,7 @@ def _blocks(run: Run) -> Iterator[Block]:
     yield from edits_of(run)
     yield Text("heading", "Settings")
     yield settings_of(run)
+    yield from groups_of(run)
     yield Text("heading", "Methods")
     yield Text("paragraph", methods_paragraph(run))
     yield from (Text("bullet", reference) for reference in references(run))
@@ -62,13 +64,13 @@ def _blocks(run: Run) -> Iterator[Block]:
 
 
 def _of_fit(lineup: Lineup) -> Iterator[Block]:
-    yield from shared_patterns(lineup)
+    yield from listed_findings(lineup)
     yield from _data(lineup)
     yield Text("heading", "Plots")
     yield figures([outlier_map(lineup)], 3.8)
     if timeline(lineup.run):
         yield figures([order_plot(lineup)], 3.2)
-    for group in [each.group for each in lineup.run.model.groups] or [""]:
+    for group in lineup.run.model.groups or [""]:
         yield from _model_plots(lineup.within(group))
     yield Text("heading", "Flagged samples")
     yield from flagged_samples(lineup)
@@ -78,7 +80,7 @@ def _of_fit(lineup: Lineup) -> Iterator[Block]:
 def _of_new_samples(lineup: Lineup) -> Iterator[Block]:
     run = lineup.run
     yield from checks(lineup)
-    yield from shared_patterns(Lineup(lineup.parts[-1]))
+    yield from listed_findings(Lineup(lineup.runs[-1]))
     yield Text("heading", "The model")
     if run.is_fit:
         yield Text("paragraph", f"Fitted to {run.dataset.table.name}: {headline(run)}")
@@ -86,20 +88,20 @@ def _of_new_samples(lineup: Lineup) -> Iterator[Block]:
     else:
         yield Text("paragraph", headline(run))
     yield figures([outlier_map(lineup)], 3.4)
-    for each in run.model.groups:
-        yield from _model_plots(lineup.within(each.group))
+    for group in run.model.groups:
+        yield from _model_plots(lineup.within(group))
 
 
 def _model_plots(lineup: Lineup) -> Iterator[Block]:
-    model = lineup.run.model
-    tall = model.layout.kind == Kind.TABLE and len(model.layout.names) <= 40
-    height = max(2.4, 1 + 0.2 * len(model.layout.names)) if tall else 2.4
-    if model.group:  # there may be many
-        yield figures([score_plot(lineup), loadings_plot(model)], max(3, 0.7 * height))
+    part = lineup.view.part
+    tall = part.layout.kind == Kind.TABLE and len(part.layout.names) <= 40
+    height = max(2.4, 1 + 0.2 * len(part.layout.names)) if tall else 2.4
+    if part.group:  # there may be many
+        yield figures([score_plot(lineup), loadings_plot(part)], max(3, 0.7 * height))
         return
     yield figures([score_plot(lineup)], 3.8)
-    yield figures([scree_plot(model)], 2.2)
-    yield figures([loadings_plot(model)], height)
+    yield figures([scree_plot(part)], 2.2)
+    yield figures([loadings_plot(part)], height)
 
 
 def _data(lineup: Lineup) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.numerics.arrays import Array
-from robustlens.explain.patterns import named_patterns
+from robustlens.checks import run_findings
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.details import of_sample
 from robustlens.report.blocks import MOST_DRAWN, MOST_LISTED, Block, Grid, Text, cut_short, figures
@@ -15,16 +15,23 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import counted, listed, number, shortened
 
 
-def shared_patterns(lineup: Lineup) -> Iterator[Block]:
-    if named := named_patterns(lineup):
-        yield Text("heading", "Patterns")
-        yield Text("paragraph", "The samples of a pattern are off in the same way, and may share a cause.")
-    for name, pattern, rows in named:
-        worst = rows[np.argsort(-lineup.severity[rows])[:MOST_DRAWN]].tolist()
-        labels = listed(shortened(lineup.label(row), 40) for row in worst)
-        members = f"{'The worst' if len(rows) > len(worst) else 'Samples'}: {labels}."
-        words = " ".join([pattern.sentence, *pattern.matches, members])
-        yield Text("bullet", f"{name}, {counted(len(rows), 'sample')}. {words}")
+def listed_findings(lineup: Lineup) -> Iterator[Block]:
+    """The findings that the notes do not give."""
+    bullets = []
+    for run, start in lineup.starts:
+        for finding in run_findings(run, lambda check: check.listed and not check.noted):
+            if len(rows := lineup.visible(finding.rows + start)):
+                remark = finding.remark or counted(len(rows), "sample")
+                bullets.append(f"{finding.title}, {remark}. {finding.text} {_members(lineup, rows)}")
+    if bullets:
+        yield Text("heading", "Findings")
+    yield from (Text("bullet", words) for words in bullets)
+
+
+def _members(lineup: Lineup, rows: Array) -> str:
+    worst = rows[np.argsort(-lineup.severity[rows])[:MOST_DRAWN]].tolist()
+    labels = listed(shortened(lineup.label(row), 40) for row in worst)
+    return f"{'The worst' if len(rows) > len(worst) else 'Samples'}: {labels}."
 
 
 def flagged_samples(lineup: Lineup) -> Iterator[Block]:

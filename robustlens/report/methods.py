@@ -5,6 +5,7 @@ from importlib.metadata import version
 from algorithms.citation import Citation
 from algorithms.params import declared
 from algorithms.registry import CUTOFFS
+from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.wording import counted, listed, number
 
@@ -21,7 +22,6 @@ SCALES = {
 def methods_paragraph(run: Run) -> str:
     model = run.model
     recipe = run.recipe
-    limits = run.limits
     size = model.training.size if model.training else len(run.fitted_rows)
     method = _cited(model.method.title, model.method.citation)
     steps = [_cited(step.description, step.citation) for step in recipe.steps]
@@ -31,22 +31,12 @@ def methods_paragraph(run: Run) -> str:
         for name, value in recipe.estimator().get_params().items()
         if name not in ("n_components", "cutoffs", "level") and value is not None and value is not False
     ]
-    first, second = (
-        f"{name.lower()} exceeded {number(cutoff)}"
-        for name, cutoff in zip(run.vocabulary.distances, limits.cutoffs, strict=True)
-    )
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     sentences = [
         f"The variables from {bands} were cut out." if bands else "",
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
-        SCALES[model.preparation.scale],
-        f"{method} with {counted(model.k, 'component')} was fitted to "
-        f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')} "
-        f"({', '.join(settings)}).",
-        f"Each of the {len(model.groups)} groups of {recipe.by} was scaled, fitted and judged on its own; "
-        f"the components and cutoffs given here are those of {model.group}."
-        if model.groups
-        else "",
+        SCALES[model.scale],
+        f"{method} {_fit(model, size)} ({', '.join(settings)}).",
         f"That model, saved from {model.training.name}, judged each of these samples alone."
         if model.training
         else "",
@@ -54,11 +44,31 @@ def methods_paragraph(run: Run) -> str:
         if recipe.excluded
         else "",
         "Missing values were filled in from the fit." if len(run.placement.filled_rows) else "",
-        f"A sample was flagged if its {first} or its {second}, "
-        f"which are {CUTOFFS[limits.kind].describe(limits)}.",
+        _flagging(model),
         f"The analysis used RobustLens {version('robustlens')}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _fit(model: Model, size: int) -> str:
+    samples = f"{counted(size, 'sample')} of {counted(len(model.layout.names), 'variable')}"
+    if not model.groups:
+        return f"with {counted(model.only_part.k, 'component')} was fitted to {samples}"
+    components = "1 component" if model.widest.k == 1 else f"{model.k_in_words} components"
+    return (
+        f"with {components} was fitted to each of the {len(model.groups)} groups of {model.recipe.by}, "
+        f"which were scaled and judged on their own, and hold {samples}"
+    )
+
+
+def _flagging(model: Model) -> str:
+    first, second = (name.lower() for name in model.vocabulary.distances)
+    kinds = dict.fromkeys(CUTOFFS[part.limits.kind].describe(part.limits) for part in model.parts)
+    passed = f"its {first} or its {second} exceeded its group's cutoffs"
+    if not model.groups:
+        across, up = map(number, model.only_part.limits.cutoffs)
+        passed = f"its {first} exceeded {across} or its {second} exceeded {up}"
+    return f"A sample was flagged if {passed}, which are {' or '.join(kinds)}."
 
 
 def _cited(name: str, citation: str | None) -> str:
@@ -67,4 +77,5 @@ def _cited(name: str, citation: str | None) -> str:
 
 def references(run: Run) -> list[str]:
     steps = (step.citation for step in run.recipe.steps)
-    return sorted(set(filter(None, (run.model.method.citation, CUTOFFS[run.limits.kind].citation, *steps))))
+    cutoffs = (CUTOFFS[part.limits.kind].citation for part in run.model.parts)
+    return sorted(set(filter(None, (run.model.method.citation, *cutoffs, *steps))))

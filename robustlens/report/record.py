@@ -7,7 +7,7 @@ from pathlib import Path
 
 from algorithms.params import declared
 from robustlens.data.edits import by_cell
-from robustlens.data.table import as_text
+from robustlens.data.table import Table, as_text
 from robustlens.inspection.rows import original
 from robustlens.report.blocks import MOST_LISTED, Block, Command, Grid, Text, cut_short
 from robustlens.report.command import (
@@ -19,19 +19,14 @@ from robustlens.report.command import (
     needs_exclusions_file,
 )
 from robustlens.report.shells import SHELL
-from robustlens.results.run import Batch, Run
+from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
-from robustlens.wording import counted, listed, shortened
+from robustlens.wording import counted, listed, number, shortened
 
 SEVERAL = (
     "The digest over all is the SHA-256 of a list with a line for each file, sorted by name: "
     "its digest, two spaces, its name within the folder and a line feed, as sha256sum writes them."
 )
-
-
-def batches_of(run: Run) -> tuple[Batch, ...]:
-    table = run.dataset.table
-    return run.batches or (Batch(table.name, len(run), table.origin),)
 
 
 def byline(run: Run) -> str:
@@ -43,9 +38,9 @@ def byline(run: Run) -> str:
 def sources(run: Run) -> Iterator[Block]:
     yield Text("heading", "Sources")
     origins = []
-    for part in Lineup(run, run.batch).parts:
-        role = "New samples" if not part.is_fit else "Training data" if run.batch else "Data"
-        for batch in batches_of(part):
+    for each in Lineup(run, run.new).runs:
+        role = "New samples" if not each.is_fit else "Training data" if run.new else "Data"
+        for batch, _ in each.inputs:
             origins.append(batch.origin)
             yield from _input(role, batch)
     yield from _model(run)
@@ -53,9 +48,9 @@ def sources(run: Run) -> Iterator[Block]:
         yield Text("paragraph", SEVERAL)
 
 
-def _input(role: str, batch: Batch) -> Iterator[Block]:
+def _input(role: str, batch: Table) -> Iterator[Block]:
     origin = batch.origin
-    words = f"{role}: {batch.name}, {counted(batch.size, 'sample')}"
+    words = f"{role}: {batch.name}, {counted(len(batch), 'sample')}"
     if origin.options.sheet:
         words += f", sheet {origin.options.sheet}"
     if origin.example:
@@ -148,21 +143,37 @@ def settings_of(run: Run) -> Grid:
     known = declared(run.model.method)
     values = run.recipe.estimator().get_params()
     words = {name: param.worded(values[name]) for name, param in known.items()}
-    words["cutoffs"] = run.limits.kind  # which another setting may have decided
-    words["n_components"] = f"{model.k}{'' if values['n_components'] else ' (automatic)'}"
+    words["cutoffs"] = model.cutoff_kinds  # which another setting may have decided
+    words["n_components"] = model.k_in_words
+    if not (values["n_components"] or run.recipe.group_components):
+        words["n_components"] += " (automatic)"
     lines = [
         ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],
         ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
-        ["Scale", model.preparation.scale],
+        ["Scale", model.scale],
         ["Method", model.method.title],
         *([param.label, words[name]] for name, param in known.items()),
     ]
     return Grid([["Setting", "Value"], *lines], (30, 70))
 
 
+def groups_of(run: Run) -> Iterator[Block]:
+    """The size, components and cutoffs of each group's fit."""
+    if not run.model.groups:
+        return
+    cutoffs = [f"Cutoff of the {name.lower()}" for name in run.vocabulary.distances]
+    lines = [[shortened(run.recipe.by, 60), "Fitted", "Components", *cutoffs, "Kind"]]
+    for view in run.views:
+        part = view.part
+        size = part.remembered.size if part.remembered else len(view.fitted_rows)
+        figures = [f"{size:,}", str(part.k), *map(number, part.limits.cutoffs)]
+        lines.append([shortened(part.group, 120), *figures, part.limits.kind])
+    yield Grid(lines, (25, 10, 15, 18, 18, 14))
+
+
 def repetition(run: Run) -> Iterator[Block]:
     yield Text("heading", "To repeat this analysis")
-    origins = [batch.origin for part in Lineup(run, run.batch).parts for batch in batches_of(part)]
+    origins = [batch.origin for each in Lineup(run, run.new).runs for batch, _ in each.inputs]
     if not all(origin.path or origin.example for origin in origins):
         yield Text("paragraph", f"A table was pasted, or came from no file. Save it as {PASTED_FILE} first.")
     if not (run.is_fit or run.model.file):

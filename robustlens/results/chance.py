@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.diagnosis.conformal import risk_at
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.registry import CUTOFFS
+from robustlens.results.model import Part
 from robustlens.results.run import NOT_ANALYSED, Run
 
 TOLERANCE = 1.5  # flags bear out a rate if they are within this factor of it
@@ -13,13 +14,23 @@ MANY_FLAGS = 0.25
 
 
 def promised_rate(run: Run) -> float | None:
-    """What the cutoffs promise on clean data. Without a residual there is one test, not two."""
-    level = run.limits.level
-    if level is None or not CUTOFFS[run.limits.kind].promises:
+    """What the cutoffs promise on clean data. With groups, it is the mean over the samples."""
+    rates = [_promised_by(part) for part in run.model.parts]
+    if None in rates:
         return None
-    if run.p_values is not None:
+    if len(set(rates)) == 1:
+        return rates[0]
+    return float(np.average(np.array(rates), weights=[max(len(view.rows), 1) for view in run.views]))
+
+
+def _promised_by(part: Part) -> float | None:
+    """Without a residual there is one test, not two."""
+    level = part.limits.level
+    if level is None or not CUTOFFS[part.limits.kind].promises:
+        return None
+    if part.limits.known is not None:
         return risk_at(level)
-    return 1 - level ** (2 if run.model.k < len(run.model.layout.names) else 1)
+    return 1 - level ** (2 if part.k < len(part.layout.names) else 1)
 
 
 def chance_rate(run: Run) -> float | None:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from algorithms.numerics.arrays import Array
-from robustlens.results.run import Model, Run
+from robustlens.results.model import Model, Part
+from robustlens.results.run import Run
 from robustlens.wording import counted
 
 
@@ -19,6 +20,10 @@ def angle_between(first: Model, second: Model) -> float | None:
         return None
     if (first.layout.names, first.recipe.steps) != (second.layout.names, second.recipe.steps):
         return None
+    return _angle(first.only_part, second.only_part)
+
+
+def _angle(first: Part, second: Part) -> float:
     ours = _spreads(first)
     theirs = _spreads(second)
     carried = second.projection.components * np.divide(theirs, ours, out=np.zeros_like(ours), where=ours > 0)
@@ -26,10 +31,10 @@ def angle_between(first: Model, second: Model) -> float | None:
     return float(np.degrees(np.arccos(min(np.linalg.svd(a.T @ b, compute_uv=False).min(), 1))))
 
 
-def _spreads(model: Model) -> Array:
-    scaler = model.preparation.scaler
-    spread = model.projection.spread
-    return (scaler.spread if scaler else np.ones(len(model.layout.names))) * (1 if spread is None else spread)
+def _spreads(part: Part) -> Array:
+    scaler = part.preparation.scaler
+    spread = part.projection.spread
+    return (scaler.spread if scaler else np.ones(len(part.layout.names))) * (1 if spread is None else spread)
 
 
 def comparison(first: Run, second: Run) -> str:

@@ -1,138 +1,26 @@
 """A result: a model, and the place of every input row in it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from algorithms import METHODS, InputError
-from algorithms.diagnosis.judge import Judge, Limits, Vocabulary
-from algorithms.families.base import Estimator
+from algorithms.diagnosis.judge import Limits, Vocabulary
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.subspace import Projection
 from algorithms.progress import Progress, preview_rows
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Overlay
-from robustlens.data.layout import Layout
-from robustlens.data.source import Origin
-from robustlens.data.table import text_array
-from robustlens.preprocessing.preparation import Preparation
+from robustlens.data.memo import memo
+from robustlens.data.table import Table, text_array
 from robustlens.recipe import Recipe
-from robustlens.results.training import Training
+from robustlens.results.model import Model, Part
+from robustlens.results.notes import Heading, Note
+from robustlens.results.placement import Placement
 
 NOT_ANALYSED = 4  # follows the four verdicts of a vocabulary
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Model:
-    """All that is needed to project and judge a sample."""
-
-    preparation: Preparation
-    projection: Projection
-    judge: Judge
-    variances: Array
-    spectrum: Array
-    training: Training | None = None  # set once the model is frozen, and stands without its data
-    group: str = ""  # the level whose samples it describes, if the recipe is by group
-    groups: "tuple[Model, ...]" = ()  # one for each level. The fields above are then those of the largest k
-    file: Origin | None = None  # the model file that it was loaded from
-
-    def titled(self, title: str) -> str:
-        """For a plot that shows one group only."""
-        return f"{title}: {self.group}" if self.group else title
-
-    def saved_training(self) -> Training:
-        if not self.training:
-            raise InputError(
-                "This model still depends on its run, and has no limits for new samples. "
-                "Use robustlens.analysis.models.frozen(run), or the result's own score and export."
-            )
-        return self.training
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.preparation.recipe
-
-    @property
-    def method(self) -> type[Estimator]:
-        return METHODS[self.recipe.method]
-
-    @property
-    def layout(self) -> Layout:
-        return self.preparation.layout
-
-    @property
-    def k(self) -> int:
-        return self.projection.k
-
-    @property
-    def component_names(self) -> list[str]:
-        return [f"C{index + 1}" for index in range(self.k)]
-
-    @property
-    def explained(self) -> float:
-        return float(self.spectrum[: self.k].sum())
-
-
-@dataclass(frozen=True, eq=False)
-class Placement:
-    """Where some rows lie in a model. A row that could not be judged is NaN."""
-
-    scores: Array
-    distances: Array  # n × 2
-    filled_rows: Array  # those that had missing cells, in order
-    filled: Array  # the same rows, prepared and completed
-
-    def of(self, rows: Array) -> "Placement":
-        """Some of the rows, which are in order."""
-        kept = np.isin(self.filled_rows, rows)
-        filled_rows = np.searchsorted(rows, self.filled_rows[kept])
-        return Placement(self.scores[rows], self.distances[rows], filled_rows, self.filled[kept])
-
-    @staticmethod
-    def joined(n: int, parts: list[tuple[Array, "Placement"]]) -> "Placement":
-        """n rows, from parts that each come with their row numbers."""
-        rows, first = parts[0]
-        k = max(part.scores.shape[1] for _, part in parts)
-        if len(rows) == n and first.scores.shape[1] == k:
-            return first
-        scores = np.full((n, k), np.nan)
-        distances = np.full((n, 2), np.nan, order="F")
-        for rows, part in parts:
-            scores[rows, : part.scores.shape[1]] = part.scores
-            distances[rows] = part.distances
-        filled_rows = np.concatenate([rows[part.filled_rows] for rows, part in parts])
-        order = np.argsort(filled_rows)
-        return Placement(
-            scores, distances, filled_rows[order], np.vstack([p.filled for _, p in parts])[order]
-        )
-
-
-@dataclass(frozen=True)
-class Note:
-    text: str
-    remedy: str = ""  # a key from `advice`
-    column: str = ""
-
-
-@dataclass(frozen=True)
-class Batch:
-    """A stretch of new samples that came together."""
-
-    name: str
-    size: int
-    origin: Origin
-
-
-@dataclass(frozen=True)
-class Heading:
-    """What the user writes at the top of a report."""
-
-    title: str = ""
-    analyst: str = ""
-    comment: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -148,12 +36,13 @@ class Run:
     iterations: tuple[Progress, ...] = ()
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
-    batch: "Run | None" = None  # new samples, judged by this run's frozen model
-    batches: tuple[Batch, ...] = ()  # of new samples: where their rows came from, in order
-    heading: Heading = Heading()
-    # With a model for each group, these index `model.groups`, or are -1.
-    membership: Array | None = None  # the group that judged each row
-    closest: Array | None = None  # the group that it fits best
+    heading: Heading = field(default_factory=Heading)
+    new: "Run | None" = None  # the verdicts of this run's frozen model on new samples
+    batches: tuple[Table, ...] = ()  # if these are new samples: the tables that they came in, in order
+    offset: int = 0  # if this is one piece of a long input: how many rows came before it
+    # With groups, these index `model.parts`, or are -1.
+    membership: Array | None = None  # the part that judged each row
+    closest: Array | None = None  # the part that it fits best
 
     def __len__(self) -> int:
         return len(self.dataset)
@@ -177,72 +66,77 @@ class Run:
 
     @property
     def limits(self) -> Limits:
-        return self.model.judge.limits
+        """Only without groups."""
+        return self.model.only_part.limits
+
+    @property
+    def batch(self) -> "Run | None":
+        """The earlier name of `new`."""
+        return self.new
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.model.judge.vocabulary
+        return self.model.vocabulary
 
     @property
     def verdict_names(self) -> tuple[str, ...]:
         return (*self.vocabulary.verdicts, "not analysed")
 
-    @cached_property
-    def members(self) -> tuple["Run", ...]:
-        """For each group, the run as its model sees it. The rows of the other groups are not analysed."""
-        return tuple(self._member(code, model) for code, model in enumerate(self.model.groups))
+    @property
+    def views(self) -> list["PartView"]:
+        """One for each part of the model."""
+        return [self.view(code) for code in range(len(self.model.parts))]
 
-    def _member(self, code: int, model: Model) -> "Run":
-        own = np.asarray(self.membership) == code
-        part = self.placement.of(rows := np.flatnonzero(own))
-        placement = Placement.joined(len(self), [(rows, replace(part, scores=part.scores[:, : model.k]))])
-        fitted = self.fitted_rows[own[self.fitted_rows]]
-        return Run(dataset=self.dataset, model=model, placement=placement, fitted_rows=fitted)
+    def view(self, code: int) -> "PartView":
+        # Made anew each time: a run that kept its views would be freed only by the garbage collector.
+        known = memo(self)
+        if ("view", code) not in known:
+            known["view", code] = (*self._rows_of(code), {})
+        return PartView(self, self.model.parts[code], *known["view", code])
 
-    def judging(self, row: int) -> "Run":
-        """The run as the model that judged this row sees it."""
-        return self if self.membership is None else self.members[max(self.membership[row], 0)]
+    def _rows_of(self, code: int) -> tuple[Array, Array]:
+        if self.membership is None:
+            return np.arange(len(self)), self.fitted_rows
+        own = self.membership == code
+        return np.flatnonzero(own), self.fitted_rows[own[self.fitted_rows]]
 
-    def by_model(self, rows: Array) -> list[tuple["Run", Array]]:
-        """`judging` for many rows: each such run, with the places of its rows in `rows`."""
+    def view_of(self, row: int) -> "PartView":
+        """That of the part that judged this row. A row that none could judge gets the first."""
+        return self.view(0 if self.membership is None else max(int(self.membership[row]), 0))
+
+    def by_part(self, rows: Array) -> list[tuple["PartView", Array]]:
+        """`view_of` for many rows: each view, with the places of its rows in `rows`."""
         if self.membership is None or not len(rows):
-            return [(self.judging(0), np.arange(len(rows)))]
+            return [(self.view(0), np.arange(len(rows)))]
         codes = np.maximum(self.membership[rows], 0)
-        return [(self.members[code], np.flatnonzero(codes == code)) for code in np.unique(codes)]
+        return [(self.view(code), np.flatnonzero(codes == code)) for code in np.unique(codes).tolist()]
 
-    def _merged(self, figure: Callable[["Run"], Array]) -> Array:
-        """A figure for each row, from the group that judged it."""
-        values = figure(self.members[0]).copy()
-        for code, member in enumerate(self.members):
-            own = np.asarray(self.membership) == code
-            values[own] = figure(member)[own]
+    def _judged(self, figure: Callable[[Limits, Array], Array]) -> Array:
+        """A figure for each row, from its distances and the limits of its part."""
+        values = figure(self.model.parts[0].limits, self.distances)
+        for view in self.views[1:] if self.model.groups else ():
+            values[view.rows] = figure(view.part.limits, self.distances[view.rows])
         return values
 
     @cached_property
     def relative_distances(self) -> Array:
         """Each distance over its cutoff."""
-        if self.members:
-            return self._merged(lambda member: member.relative_distances)
-        return self.distances / self.limits.cutoffs
+        return self._judged(lambda limits, distances: distances / limits.cutoffs)
 
     @cached_property
     def severity(self) -> Array:
-        if self.members:
-            return self._merged(lambda member: member.severity)
-        return self.limits.severity(self.distances)
+        return self._judged(Limits.severity)
 
     @cached_property
     def p_values(self) -> Array | None:
-        if self.members and self.limits.known is not None:
-            return self._merged(lambda member: np.asarray(member.p_values))
-        return self.limits.p_values(self.severity)
+        if any(part.limits.known is None for part in self.model.parts):
+            return None
+        return self._judged(lambda limits, distances: np.asarray(limits.p_values(limits.severity(distances))))
 
     @cached_property
     def verdicts(self) -> Array:
         """Indices into `verdict_names`."""
-        if self.members:
-            return self._merged(lambda member: member.verdicts)
-        return np.where(np.isnan(self.severity), np.int8(NOT_ANALYSED), self.limits.verdicts(self.distances))
+        return np.where(np.isnan(self.severity), np.int8(NOT_ANALYSED), self._judged(Limits.verdicts))
 
     @cached_property
     def flagged(self) -> Array:
@@ -250,9 +144,7 @@ class Run:
 
     @cached_property
     def clear(self) -> Array:
-        if self.members:
-            return self._merged(lambda member: member.clear)
-        return self.limits.is_clear(self.distances)
+        return self._judged(Limits.is_clear)
 
     @cached_property
     def worst_first(self) -> Array:
@@ -272,10 +164,16 @@ class Run:
         return [note.text for note in self.notes]
 
     def amended(self, **fields: Any) -> "Run":
-        """A copy with another name, notes, stability or batch. It keeps what has been computed."""
+        """A copy with another name, notes, stability or new samples. It shares all that is derived."""
+        if "batch" in fields:
+            fields["new"] = fields.pop("batch")
+        memo(self)
         twin = replace(self, **fields)
         vars(twin).update(vars(self) | fields)
         return twin
+
+    def name_of(self, row: int) -> str:
+        return self.dataset.name_of(row, self.offset)
 
     def tier(self, rows: Array | slice | int) -> Array:
         return text_array(["", "borderline", "clear"])[np.where(self.clear[rows], 2, self.flagged[rows])]
@@ -292,26 +190,57 @@ class Run:
     def _overlay(self) -> Overlay:
         return self.recipe.overlay(self.model.layout.names)
 
+    @property
+    def inputs(self) -> list[tuple[Table, slice]]:
+        """The tables that the samples came in, each with its rows here."""
+        tables = self.batches or (self.dataset.table,)
+        ends = pairwise([0, *accumulate(map(len, tables))])
+        return [(table, slice(start, stop)) for table, (start, stop) in zip(tables, ends, strict=True)]
+
     def sources(self, rows: Array) -> Array:
-        """The name of the batch that each of these new samples came in."""
-        ends = np.cumsum([batch.size for batch in self.batches])
-        return text_array([batch.name for batch in self.batches])[np.searchsorted(ends, rows, side="right")]
+        """The name of the table that each of these samples came in."""
+        names = text_array([table.name for table, _ in self.inputs])
+        return names[np.searchsorted([own.stop for _, own in self.inputs], rows, side="right")]
 
     def group_names(self, codes: Array) -> Array:
         """Of `membership` or `closest`."""
-        return text_array([*(model.group for model in self.model.groups), ""])[codes]
+        return text_array([*self.model.groups, ""])[codes]
 
     def prepared(self, rows: Array) -> Array:
         """Rows as the method saw them, computed again: keeping them would double the memory."""
-        if self.members:
-            X = np.empty((len(rows), len(self.model.layout.names)))
-            for member, places in self.by_model(rows):
-                X[places] = member.prepared(rows[places])
-            return X
-        X = self.model.preparation.apply(self.values(rows))
-        known = self.placement.filled_rows
+        if self.membership is None:
+            return self.view(0).prepared(rows)
+        X = np.empty((len(rows), len(self.model.layout.names)))
+        for view, places in self.by_part(rows):
+            X[places] = view.prepared(rows[places])
+        return X
+
+
+@dataclass(frozen=True, eq=False)
+class PartView:
+    """One part of a run's model, with the rows that it judged. They keep their numbers in the run."""
+
+    run: Run
+    part: Part
+    rows: Array
+    fitted_rows: Array
+    _memo: dict[Any, Any]
+
+    def among(self, mask: Array) -> Array:
+        """Its rows that a mask over the whole run marks."""
+        return self.rows[mask[self.rows]]
+
+    @property
+    def regular_rows(self) -> Array:
+        """The fitted ones that are not flagged."""
+        return self.fitted_rows[~self.run.flagged[self.fitted_rows]]
+
+    def prepared(self, rows: Array) -> Array:
+        """Some of its rows, as the method saw them."""
+        X = self.part.preparation.apply(self.run.values(rows))
+        known = self.run.placement.filled_rows
         if len(known):
             places = np.searchsorted(known, rows).clip(max=len(known) - 1)
             completed = known[places] == rows
-            X[completed] = self.placement.filled[places[completed]]
+            X[completed] = self.run.placement.filled[places[completed]]
         return X

@@ -1,54 +1,65 @@
 """The samples on show, under one numbering that every view and the selection share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
-from robustlens.results.run import NOT_ANALYSED, Run
+from robustlens.results.run import NOT_ANALYSED, PartView, Run
 
 FITTED, EXCLUDED, NEW = range(3)
 STATUS_NAMES = ("", "excluded", "new sample")
 
 
-@dataclass(frozen=True, eq=False)
 class Lineup:
     """A run's samples, followed by any new ones that its model has judged."""
 
-    run: Run
-    batch: Run | None = None
-    hide_excluded: bool = False
-    _neighbours: dict[int, Array] = field(default_factory=dict)
+    def __init__(
+        self, run: Run, batch: Run | None = None, hide_excluded: bool = False, group: str = ""
+    ) -> None:
+        self.run = run
+        self.new = batch
+        self.hide_excluded = hide_excluded
+        self.group = group  # if it is given, the samples of other groups are hidden
+        self._neighbours: dict[int, Array] = {}
 
     @property
-    def parts(self) -> list[Run]:
-        return [self.run, self.batch] if self.batch else [self.run]
+    def runs(self) -> list[Run]:
+        return [self.run, self.new] if self.new else [self.run]
+
+    @property
+    def starts(self) -> list[tuple[Run, int]]:
+        """Each run, with the number that its first row has here."""
+        return list(zip(self.runs, (0, len(self.run)), strict=False))
 
     def __len__(self) -> int:
-        return sum(map(len, self.parts))
+        return sum(map(len, self.runs))
 
     def locate(self, row: int) -> tuple[Run, int]:
         """The run that judged a sample, and its row there."""
-        run, row = (
-            (self.batch, row - len(self.run)) if self.batch and row >= len(self.run) else (self.run, row)
-        )
-        return run.judging(row), row
+        if self.new and row >= len(self.run):
+            return self.new, row - len(self.run)
+        return self.run, row
 
     def within(self, group: str = "") -> "Lineup":
-        """As one group's model sees the samples. Without groups, it is all of them."""
-        names = [model.group for model in self.run.model.groups]
-        if not names:
+        """Only one group: the named one, the one on show, or that with the most components."""
+        if not self.run.model.groups:
             return self
-        code = names.index(group or self.run.model.group)
-        return Lineup(self.run.members[code], self.batch and self.batch.members[code], self.hide_excluded)
+        group = group or self.group or self.run.model.widest.group
+        return Lineup(self.run, self.new, self.hide_excluded, group)
+
+    @property
+    def view(self) -> PartView:
+        """The part that judged the samples on show. With groups, choose one by `within` first."""
+        groups = self.run.model.groups
+        return self.run.view(groups.index(self.group) if groups else 0)
 
     def split(self, rows: Array) -> list[tuple[Run, Array]]:
         """`locate` for many rows, which are in order."""
         old, new = np.split(rows, [np.searchsorted(rows, len(self.run))])
-        return list(zip(self.parts, (old, new - len(self.run)), strict=False))
+        return list(zip(self.runs, (old, new - len(self.run)), strict=False))
 
     def label(self, row: int) -> str:
         run, row = self.locate(row)
@@ -63,9 +74,9 @@ class Lineup:
         if name is None:
             return np.arange(len(self))
         own = self.run.dataset.table.column(name)
-        if not self.batch:
+        if not self.new:
             return own
-        table = self.batch.dataset.table
+        table = self.new.dataset.table
         if own.dtype == object:
             return np.r_[own, text_array([self.cell(name, row) for row in range(len(own), len(self))])]
         return np.r_[
@@ -73,7 +84,7 @@ class Lineup:
         ]
 
     def prepared(self) -> Array:
-        return np.vstack([run.prepared(np.arange(len(run))) for run in self.parts])
+        return np.vstack([run.prepared(np.arange(len(run))) for run in self.runs])
 
     def neighbours(self, row: int) -> Array:
         """The training samples that a sample was compared with, nearest first."""
@@ -81,14 +92,14 @@ class Lineup:
             return self.run.fitted_rows
         if row not in self._neighbours:
             run, index = self.locate(row)
-            X = run.prepared(np.array([] if run.verdicts[index] == NOT_ANALYSED else [index], dtype=np.intp))
-            self._neighbours[row] = self.within(run.model.group).run.fitted_rows[
-                run.model.judge.neighbours(X).ravel()
-            ]
+            view = run.view_of(index)
+            X = view.prepared(np.array([] if run.verdicts[index] == NOT_ANALYSED else [index], dtype=np.intp))
+            training = self.within(view.part.group).view.fitted_rows
+            self._neighbours[row] = training[view.part.judge.neighbours(X).ravel()]
         return self._neighbours[row]
 
     def _joined(self, of: Callable[[Run], Array]) -> Array:
-        return np.concatenate([of(run) for run in self.parts]) if self.batch else of(self.run)
+        return np.concatenate([of(run) for run in self.runs]) if self.new else of(self.run)
 
     @cached_property
     def status(self) -> Array:
@@ -98,15 +109,19 @@ class Lineup:
 
     @cached_property
     def hidden(self) -> Array:
-        return (self.status == EXCLUDED) & self.hide_excluded
+        hidden = (self.status == EXCLUDED) & self.hide_excluded
+        if self.group:
+            code = self.run.model.groups.index(self.group)
+            hidden |= self._joined(lambda run: np.asarray(run.membership)) != code
+        return hidden
+
+    @property
+    def _hides(self) -> bool:
+        return bool(self.group or (self.hide_excluded and self.run.recipe.excluded))
 
     def shown(self, values: Array) -> Array:
         """Coordinates, with NaN for the hidden samples, so that they stretch no axis."""
-        return (
-            np.where(self.hidden, np.nan, values)
-            if self.hide_excluded and self.run.recipe.excluded
-            else values
-        )
+        return np.where(self.hidden, np.nan, values) if self._hides else values
 
     @cached_property
     def scores(self) -> Array:
@@ -144,7 +159,7 @@ class Lineup:
     @cached_property
     def worst_first(self) -> Array:
         """Without the hidden ones."""
-        return self.visible(np.argsort(-self.severity) if self.batch else self.run.worst_first)
+        return self.visible(np.argsort(-self.severity) if self.new else self.run.worst_first)
 
     @property
     def flagged_rows(self) -> Array:
@@ -152,13 +167,13 @@ class Lineup:
         return self.worst_first[: np.count_nonzero(self.flagged)]
 
     def visible(self, rows: Array) -> Array:
-        return rows[~self.hidden[rows]] if self.hide_excluded else rows
+        return rows[~self.hidden[rows]] if self._hides else rows
 
     def search(self, text: str) -> Array:
         """The samples whose label or metadata equal the text or, failing that, hold it."""
         wanted = text.strip().casefold()
         found = []
-        for run in self.parts:
+        for run in self.runs:
             dataset = run.dataset
             marks = [_matches(dataset.labels, wanted if dataset.label else wanted.removeprefix("row "))]
             for name in dataset.metadata[:100]:

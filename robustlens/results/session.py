@@ -10,7 +10,8 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.table import Table, table_of
 from robustlens.recipe import Recipe
-from robustlens.results.run import Model, Run
+from robustlens.results.model import Model
+from robustlens.results.run import Run
 from robustlens.results.suggestion import TEXTBOOK, Suggestion
 from robustlens.wording import counted, listed
 
@@ -87,13 +88,13 @@ class Session:
 
     @property
     def new_tables(self) -> tuple[Table, ...]:
-        judged = self.run and (self.run.batch if self.run.is_fit else self.run)
-        return self.batches or ((judged.dataset.table,) if judged else ())
+        """The earlier name of `batches`."""
+        return self.batches
 
     @property
     def inputs(self) -> list[Path]:
         """The files and folders that the data came from."""
-        return [Path(path) for table in (self.dataset.table, *self.new_tables) for path in table.origin.paths]
+        return [Path(path) for table in (self.dataset.table, *self.batches) for path in table.origin.paths]
 
     def follows(self, suggestion: Suggestion) -> bool:
         """Whether the next run has those settings."""
@@ -121,7 +122,7 @@ class Session:
         if self.run and _differs_in_cells_alone(self.run, run):
             return self.with_update(run)
         session, run = self._holding(run)
-        return session._showing(run)
+        return replace(session._showing(run), batches=self.batches or (run.new or run).batches)
 
     def with_update(self, run: Run) -> "Session":
         """A refit in place of the run on show, under its name."""
@@ -165,9 +166,9 @@ class Session:
         if twin := next(
             (old for old in self.runs if old.is_fit and _made_from(old, run.dataset, run.recipe)), None
         ):
-            if twin.batch or not run.batch:
+            if twin.new or not run.new:
                 return self, twin
-            return self.with_amended(twin, judged := twin.amended(batch=run.batch)), judged
+            return self.with_amended(twin, judged := twin.amended(new=run.new)), judged
         stem = _description(run)
         taken = {old.name for old in self.runs}
         number = len(self.runs) + 1
@@ -209,7 +210,7 @@ def _settings(recipe: Recipe) -> Recipe:
 
 
 def _description(run: Run) -> str:
-    stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, k = {run.model.k}"
+    stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, {run.model.k_in_words}"
     stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
     if run.recipe.by:
         stem += f", by {run.recipe.by}"

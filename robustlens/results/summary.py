@@ -11,7 +11,8 @@ import numpy as np
 from algorithms.params import declared
 from robustlens.recipe import SCALE
 from robustlens.results.chance import chance_rate
-from robustlens.results.run import NOT_ANALYSED, Model, Run
+from robustlens.results.model import Model, Part
+from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.steps import Step
 from robustlens.wording import counted, listed
 
@@ -26,7 +27,8 @@ def fit_in_words(run: Run) -> str:
     model = run.model
     if model.groups:
         return f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
-    return f"{model.method.title}, {counted(model.k, 'component')}, {model.explained:.0%} explained."
+    part = model.only_part
+    return f"{model.method.title}, {counted(part.k, 'component')}, {part.explained:.0%} explained."
 
 
 def with_notes(words: str, run: Run) -> str:
@@ -82,7 +84,7 @@ def settings_in_words(run: Run) -> str:
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [f"without {first} to {last}" for first, last in recipe.cuts]
-    parts += [*map(_step_in_words, recipe.steps), SCALE.phrase(run.model.preparation.scale)]
+    parts += [*map(_step_in_words, recipe.steps), SCALE.phrase(run.model.scale)]
     if recipe.by:
         parts.append(f"by {recipe.by}")
     if recipe.known_good:
@@ -103,11 +105,11 @@ def model_facts(model: Model) -> list[list[str]]:
         "Cut out": listed(" to ".join(ends) for ends in recipe.cuts),
         "Missing codes": listed(f"{code:g}" for code in recipe.missing),
         "Steps": ", ".join(map(_step_in_words, recipe.steps)),
-        "Scale": SCALE.titled(model.preparation.scale),
+        "Scale": SCALE.titled(model.scale),
         "Method": model.method.title,
         "Groups": f"{len(model.groups)} of {recipe.by}" if model.groups else "",
-        "Components": "" if model.groups else str(model.k),
-        "Limits": "From known-good samples" if recipe.known_good else model.judge.limits.kind.capitalize(),
+        "Components": model.k_in_words,
+        "Limits": "From known-good samples" if recipe.known_good else model.cutoff_kinds.capitalize(),
     }
     return [[name, value] for name, value in facts.items() if value]
 
@@ -133,21 +135,24 @@ def counts(run: Run) -> dict[str, int]:
 def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
     """`tally` stands in for the counts, if the run is but the last piece of a table."""
     model = run.model
-    groups = {each.group: _of_model(each) for each in model.groups}
+    groups = {part.group: _of_part(part) for part in model.parts if part.group}
+    # Scripts read these at the top level. With groups, "group" says whose they are.
+    part = model.widest
     return {
         "data": run.dataset.table.name,
         "method": run.recipe.method,
         "parameters": run.recipe.estimator().get_params(),
         "known_good": run.recipe.known_good,
-        "scale": model.preparation.scale,
+        "scale": model.scale,
         "cuts": [list(ends) for ends in run.recipe.cuts],
         "missing_codes": list(run.recipe.missing),
         "transforms": list(run.recipe.transforms),
         "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],
-        **_of_model(model),
+        **({"group": part.group} if groups else {}),
+        **_of_part(part),
         **({"by": run.recipe.by, "groups": groups} if groups else {}),
-        "cutoff_kind": run.limits.kind,
-        "cutoff_level": run.limits.level,
+        "cutoff_kind": part.limits.kind,
+        "cutoff_level": part.limits.level,
         "counts": {"variables": len(model.layout.names), **(tally or counts(run))},
         "warnings": run.warnings,
         "versions": {
@@ -157,12 +162,10 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
     }
 
 
-def _of_model(model: Model) -> dict[str, Any]:
-    judge = model.judge
+def _of_part(part: Part) -> dict[str, Any]:
     return {
-        **({"group": model.group} if model.groups else {}),
-        "components": model.k,
-        "eigenvalues": model.variances.tolist(),
-        "explained_variance_ratio": model.spectrum[: model.k].tolist(),
-        "cutoffs": dict(zip(judge.vocabulary.keys, judge.limits.cutoffs.tolist(), strict=True)),
+        "components": part.k,
+        "eigenvalues": part.variances.tolist(),
+        "explained_variance_ratio": part.variance_ratios[: part.k].tolist(),
+        "cutoffs": dict(zip(part.judge.vocabulary.keys, part.limits.cutoffs.tolist(), strict=True)),
     }

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
+from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
 from robustlens.data.times import DAY, looks_like_times, read_times, rises
 from robustlens.recipe import Recipe
@@ -93,20 +93,11 @@ def _rising(table: Table, day_first: bool | None) -> Timeline | None:
     return next((line for line in lines if line and rises(line.values)), None)
 
 
-_known: WeakKeyDictionary[Table, dict[tuple[str, bool | None], Timeline | None]] = WeakKeyDictionary()
-
-
+@derived
 def _read(table: Table, column: str, day_first: bool | None) -> Timeline | None:
-    known = _known.setdefault(table, {})
-    key = (column, day_first)
-    if key not in known:
-        if column in table.positions:
-            values = table.numbers[:, table.positions[column]].copy()
-            known[key] = None if np.isnan(values).all() else Timeline(column, values)
-        elif times := read_times(table.text[column], day_first):
-            known[key] = Timeline(
-                column, times.seconds, True, times.has_days, times.day_first, times.ambiguous
-            )
-        else:
-            known[key] = None
-    return known[key]
+    if column in table.positions:
+        values = table.numbers[:, table.positions[column]].copy()
+        return None if np.isnan(values).all() else Timeline(column, values)
+    if times := read_times(table.text[column], day_first):
+        return Timeline(column, times.seconds, True, times.has_days, times.day_first, times.ambiguous)
+    return None

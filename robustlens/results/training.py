@@ -7,7 +7,7 @@ from robustlens.data.source import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
-class Baseline:
+class RegularRange:
     """The regular samples, variable by variable."""
 
     low: Array  # these three are in the units that the user knows
@@ -22,8 +22,18 @@ class Baseline:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Remembered:
+    """Enough of one part's samples to draw new ones among them, and to say how those differ."""
+
+    size: int
+    scores: Array  # of some of the samples
+    distances: Array
+    regular: RegularRange
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Training:
-    """Enough to read new samples as these were read, and to draw them among these."""
+    """Enough to read new samples as these were read."""
 
     name: str
     size: int
@@ -32,9 +42,6 @@ class Training:
     below_limit: str
     transposed: bool
     from_folder: bool
-    scores: Array  # of some of the samples
-    distances: Array
-    baseline: Baseline
     notes: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     time: str = ""  # the column that ordered them

@@ -18,12 +18,12 @@ from algorithms.progress import Callback, Reporter
 from robustlens.data.source import Origin
 from robustlens.data.table import text_array
 from robustlens.readers.reading import promised_by_npy, refusing_damage
-from robustlens.results.run import Model
+from robustlens.results.model import Model
 from robustlens.results.session import Project
-from robustlens.storage.checks import require
-from robustlens.storage.codec import Encoder, UnknownContent, decoded
+from robustlens.storage.codec import Decoder, Encoder, UnknownContent
 from robustlens.storage.migrations import migrate
 from robustlens.storage.schema import KEYS, VERSION
+from robustlens.storage.soundness import require
 
 Stored = TypeVar("Stored", Project, Model)
 
@@ -75,8 +75,10 @@ def load(kind: type[Stored], path: Path, progress: Callback | None = None) -> St
             manifest = json.loads(archive.read(MANIFEST))
             _check_format(manifest, KEYS[kind])
             load_array = cache(lambda name: _array(archive, name, reporter))
-            migrate(manifest["objects"], manifest["version"], load_array)
-            content: Any = decoded(manifest["objects"], load_array)
+            decoder = Decoder(manifest["objects"], load_array)
+            last = len(decoder.records) - 1  # migrations may add more
+            migrate(decoder, manifest["version"])
+            content = decoder.object(last)
             require(isinstance(content, kind), "the last object")
             require(not isinstance(content, Model) or content.training, "the model")
             if kind is Model:

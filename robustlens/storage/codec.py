@@ -11,8 +11,8 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.steps import Step, parse_step
-from robustlens.storage.checks import check, require
 from robustlens.storage.schema import KEYS, TYPES
+from robustlens.storage.soundness import check, require
 
 _hints = cache(get_type_hints)
 
@@ -54,37 +54,56 @@ class Encoder:
         return len(self.objects) - 1
 
 
-def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -> Any:
-    """The last of the listed objects. Each value must have the type that its field declares."""
-    objects: list[Any] = []
+class Decoder:
+    """Builds the listed objects as they are asked for. Each value must have the type of its field."""
 
-    def decode(value: Any, hint: Any) -> Any:
-        origin = get_origin(hint)
-        arguments = get_args(hint)
-        if hint == Array:
-            return load_array(value)
-        if hint is Step:
-            return parse_step(value)
-        if origin in (Union, UnionType):
-            return None if value is None else decode(value, next(a for a in arguments if a is not NoneType))
-        if origin is tuple:
-            require(isinstance(value, list), "a list")
-            return tuple(decode(each, arguments[0]) for each in value)
-        if origin is dict:
-            return {arguments[0](key): decode(each, arguments[1]) for key, each in value.items()}
-        found = objects[value] if is_dataclass(hint) else value
-        if hint is float and type(found) is int:
-            return float(found)
-        # To Python a boolean is an integer, but not to NumPy.
-        require(
-            hint is Any or (type(found) is int if hint is int else isinstance(found, hint)), "a field's type"
-        )
-        return found
+    def __init__(self, records: list[dict[str, Any]], load_array: Callable[[str], Array]) -> None:
+        self.records = records
+        self._load_array = load_array
+        self._objects: dict[int, Any] = {}
 
-    for record in records:
+    def object(self, place: int) -> Any:
+        require(type(place) is int and place >= 0, "an object's place")
+        if place not in self._objects:
+            self._objects[place] = None  # an object that holds itself finds this, which has the wrong type
+            self._objects[place] = self._built(dict(self.records[place]))
+        return self._objects[place]
+
+    def _built(self, record: dict[str, Any]) -> Any:
         kind = TYPES.get(key := record.pop("type"))
         if not kind or not record.keys() <= _hints(kind).keys():
             raise UnknownContent(key)
-        objects.append(kind(**{name: decode(value, _hints(kind)[name]) for name, value in record.items()}))
-        check(objects[-1])
-    return objects[-1]
+        built = kind(**{name: self._decode(value, _hints(kind)[name]) for name, value in record.items()})
+        check(built)
+        return built
+
+    def _decode(self, value: Any, hint: Any) -> Any:
+        origin = get_origin(hint)
+        arguments = get_args(hint)
+        if hint == Array:
+            return self._load_array(value)
+        if hint is Step:
+            return parse_step(value)
+        if origin in (Union, UnionType):
+            present = next(each for each in arguments if each is not NoneType)
+            return None if value is None else self._decode(value, present)
+        if origin is tuple:
+            require(isinstance(value, list), "a list")
+            return tuple(self._decode(each, arguments[0]) for each in value)
+        if origin is dict:
+            return {arguments[0](key): self._decode(each, arguments[1]) for key, each in value.items()}
+        # A migration may have built an object already.
+        return _of_type(self.object(value) if is_dataclass(hint) and not is_dataclass(value) else value, hint)
+
+
+def _of_type(value: Any, hint: Any) -> Any:
+    if hint is float and type(value) is int:
+        return float(value)
+    # To Python a boolean is an integer, but not to NumPy.
+    require(hint is Any or (type(value) is int if hint is int else isinstance(value, hint)), "a field's type")
+    return value
+
+
+def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -> Any:
+    """The last of the listed objects."""
+    return Decoder(records, load_array).object(len(records) - 1)

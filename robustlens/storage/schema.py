@@ -13,12 +13,15 @@ from robustlens.data.table import Table
 from robustlens.data.typed import TypedCells
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
-from robustlens.results.run import Batch, Heading, Model, Note, Placement, Run
+from robustlens.results.model import Model, Part
+from robustlens.results.notes import Heading, Note
+from robustlens.results.placement import Placement
+from robustlens.results.run import Run
 from robustlens.results.session import Project, Session
 from robustlens.results.suggestion import Suggestion
-from robustlens.results.training import Baseline, Training
+from robustlens.results.training import RegularRange, Remembered, Training
 
-VERSION = 2
+VERSION = 3
 
 TYPES: dict[str, type] = {
     "project": Project,
@@ -32,13 +35,14 @@ TYPES: dict[str, type] = {
     "edit": Edit,
     "recipe": Recipe,
     "run": Run,
-    "batch": Batch,
     "heading": Heading,
     "placement": Placement,
     "note": Note,
     "iteration": Progress,
     "preview": Preview,
     "model": Model,
+    "part": Part,
+    "remembered": Remembered,
     "preparation": Preparation,
     "layout": Layout,
     "scaler": Scaler,
@@ -48,6 +52,6 @@ TYPES: dict[str, type] = {
     **{key: part for judge in JUDGES.values() for key, part in judge.parts.items()},
     "limits": Limits,
     "training": Training,
-    "baseline": Baseline,
+    "baseline": RegularRange,
 }
 KEYS = {kind: key for key, kind in TYPES.items()}

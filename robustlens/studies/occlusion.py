@@ -73,7 +73,8 @@ class Occlusion:
                 step = reporter.as_step(done * len(self.methods) + index, accuracy.size)
                 recipe = Recipe(method=method, parameters={"n_components": self.components})
                 run = execute(gallery, recipe, step, record=False)
-                probes = run.model.projection.scores(run.model.preparation.apply(X[test]))
+                part = run.model.only_part
+                probes = part.projection.scores(part.preparation.apply(X[test]))
                 closest = (squared_norms(run.scores) - 2 * probes @ run.scores.T).argmin(axis=1)
                 accuracy[repeat, level, index] = 100 * np.mean(classes[train][closest] == classes[test])
         return self._findings(accuracy.mean(axis=0).T, accuracy.std(axis=0, ddof=min(1, self.repeats - 1)).T)

@@ -113,7 +113,7 @@ class Standardization:
 def _figures(run: Run, design: Design) -> list[float]:
     clean, planted = np.split(run.verdicts, [design.n - design.outliers])
     found = [np.count_nonzero(hits) / max(len(planted), 1) for hits in (planted == BAD_LEVERAGE, planted)]
-    return [run.model.explained, *found, float(np.mean(clean > 0))]
+    return [run.model.only_part.explained, *found, float(np.mean(clean > 0))]
 
 
 def _row(design: Design, side: int, means: Any) -> dict[str, Any]:

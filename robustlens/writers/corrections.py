@@ -99,12 +99,14 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
     yield found.rows, places[found.columns], found.expected, Why.SUSPECT, found.odd
     odd = run.flagged.copy()
     odd[found.rows[~found.odd]] = False
-    for part, rows in in_blocks(run, np.flatnonzero(run.verdicts != NOT_ANALYSED), progress):
+    for view, rows in in_blocks(run, np.flatnonzero(run.verdicts != NOT_ANALYSED), progress):
         if len(rows := rows[np.isnan(run.values(rows)).any(axis=1)]):
-            at, columns = np.nonzero(np.isnan(run.values(rows)))
-            guesses = part.model.preparation.readable(part.prepared(rows))
-            filled = in_range(part, guesses, run.values(rows))[at, columns]
-            yield rows[at], places[columns], filled, Why.FILLED, odd[rows[at]]
+            preparation = view.part.preparation
+            values = run.values(rows)
+            guesses = in_range(view, preparation.readable(view.prepared(rows)), values)
+            guesses = preparation.without_unmeasured(guesses)
+            at, columns = np.nonzero(np.isnan(values) & ~np.isnan(guesses))
+            yield rows[at], places[columns], guesses[at, columns], Why.FILLED, odd[rows[at]]
 
 
 def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:

@@ -8,9 +8,9 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
+from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset
 from robustlens.data.table import Table, text_array
-from robustlens.explain.patterns import patterns
 from robustlens.explain.sentences import reasons
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
@@ -130,7 +130,7 @@ def selection_sheet(lineup: Lineup, rows: Array, with_variables: bool) -> Sheet:
     run = lineup.run
     dataset = lineup.run.dataset
     names = (*dataset.metadata, *(dataset.variables if with_variables else ()))
-    later = _later_columns(lineup.parts)
+    later = _later_columns(lineup.runs)
     headings = _headings(run, names, later)
     spelt = spelt_columns(dataset)
 
@@ -160,6 +160,8 @@ def prepared_sheet(run: Run) -> Sheet:
     def cells(piece: slice) -> list[Array]:
         rows = np.arange(*piece.indices(len(run)))
         values = np.where((run.verdicts[rows] == NOT_ANALYSED)[:, None], np.nan, run.prepared(rows))
+        for view, places in run.by_part(rows):
+            values[places] = view.part.preparation.without_unmeasured(values[places])
         return [run.dataset.labels_of(rows), values]
 
     return Sheet([run.dataset.label or "label", *run.model.layout.names], len(run), cells)
@@ -168,14 +170,14 @@ def prepared_sheet(run: Run) -> Sheet:
 def loadings_sheet(run: Run) -> Sheet:
     """With a model for each group, they follow each other, and a last column names the group."""
     names = text_array(run.model.layout.names)
-    k = run.model.k
-    models = run.model.groups or [run.model]
-    loadings = np.full((len(models), len(names), k), np.nan)
-    for table, model in zip(loadings, models, strict=True):
-        table[:, : model.k] = model.projection.components.T
+    k = run.model.widest.k
+    parts = run.model.parts
+    loadings = np.full((len(parts), len(names), k), np.nan)
+    for table, part in zip(loadings, parts, strict=True):
+        table[:, : part.k] = part.projection.components.T
     headings = ["variable", *run.model.component_names]
-    variables = np.tile(names, len(models))
-    groups = [np.repeat(text_array([model.group for model in models]), len(names))] if run.members else []
+    variables = np.tile(names, len(parts))
+    groups = [np.repeat(text_array(run.model.groups), len(names))] if run.model.groups else []
 
     def cells(piece: slice) -> list[Array]:
         return [variables[piece], loadings.reshape(-1, k)[piece], *(g[piece] for g in groups)]

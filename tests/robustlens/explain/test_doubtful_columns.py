@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-
-import robustlens
-from robustlens.data.dataset import Dataset
 from robustlens.explain.advice import before_a_run
 from robustlens.explain.codes import with_negatives_replaced
 from robustlens.explain.roles import error_columns
+
+import robustlens
+from robustlens.data.dataset import Dataset
 from robustlens.readers import read_table
 from robustlens.recipe import Recipe
 from tests.samples import spectra

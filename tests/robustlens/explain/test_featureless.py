@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from robustlens.explain.featureless import featureless_notes, featureless_rows
 
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import score
-from robustlens.explain.featureless import featureless_notes, featureless_rows
 from robustlens.recipe import Recipe
 from tests.samples import dataset_of, near_plane, spectra
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from robustlens.explain.patterns import patterns, patterns_in_words
 
 from algorithms.progress import Reporter
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import score
-from robustlens.explain.patterns import patterns, patterns_in_words
 from robustlens.recipe import Recipe
 from robustlens.writers.sheets import samples_sheet
 from tests.samples import dataset_of, near_plane, spectra

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
+from robustlens.explain.shifts import shift
 
 from algorithms import InputError
 from robustlens.analysis.fitting import execute
@@ -11,7 +12,6 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.table import table_of, text_array
 from robustlens.data.times import read_times
 from robustlens.examples import EXAMPLES, load_example
-from robustlens.explain.shifts import shift
 from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
 from robustlens.results.samples import Lineup

@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 
 import robustlens
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import as_number_spells, concatenated
+from robustlens.data.table import concatenated
 from robustlens.readers import read_pieces, read_table
 from robustlens.readers.frames import table_from
 
@@ -140,10 +140,6 @@ def test_levels_are_as_typed_in_the_order_of_their_numbers(tmp_path):
     levels, codes = read_table(saved(frame, tmp_path / "in.csv")).levels("version")
     assert levels == ["-2.0", "1.1", "1.10", "9", "10", "QC", "(empty)"]
     assert list(codes[:8]) == [4, 5, 2, 6, 1, 0, 6, 3]
-
-
-def test_older_models_name_groups_by_their_numbers():
-    assert list(map(as_number_spells, ["1.0", "0,50", "1E1", "QC", ""])) == ["1", "0.5", "10", "QC", ""]
 
 
 def test_long_samples_that_differ_in_spelling_stay_apart(tmp_path):

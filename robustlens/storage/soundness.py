@@ -16,7 +16,8 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
-from robustlens.results.run import Model, Run
+from robustlens.results.model import Model, Part
+from robustlens.results.run import Run
 from robustlens.results.session import Project, Session
 
 
@@ -39,12 +40,13 @@ def check(item: Any) -> None:
             CUTOFFS[item.kind].check(item)
         case Preparation():
             require(item.scale in declared(Recipe)["scale"].choices and item.scale != "auto", "the scale")
-            finite((len(item.layout.names),), *item.learned.values())
+            for learned in item.learned.values():  # a value or a row for each variable, or a column
+                require(len(item.layout.names) in learned.shape, "what a step has learned")
+                finite(learned.shape, learned)
         case Layout():
-            finite((len(item.names),), item.axis, item.channels)
-            require(all(piece.start < piece.stop for piece in item.pieces), "a gap")
-            require((Kind(item.kind) is Kind.IMAGES) == bool(item.image_shape), "the kind of data")
-            require(not item.image_shape or _is_picture(item.image_shape, len(item.names)), "the image size")
+            _layout(item)
+        case Part():
+            _part(item)
         case Model():
             _model(item)
         case Run():
@@ -55,13 +57,20 @@ def check(item: Any) -> None:
             _edits(item.recipe, item.dataset)
         case Project():
             run = item.session.run
-            row_numbers(len(run) + len(run.batch or ()) if run else 0, item.selection)
+            row_numbers(len(run) + len(run.new or ()) if run else 0, item.selection)
 
 
 def _edits(recipe: Recipe, dataset: Dataset) -> None:
     row_numbers(len(dataset), np.array([edit.row for edit in recipe.edits], dtype=np.intp))
     require(all(edit.variable in dataset.table.positions for edit in recipe.edits), "an edit's variable")
     finite((ANY,), np.array([edit.value or 0.0 for edit in recipe.edits]))
+
+
+def _layout(layout: Layout) -> None:
+    finite((len(layout.names),), layout.axis, layout.channels)
+    require(all(piece.start < piece.stop for piece in layout.pieces), "a gap")
+    require((Kind(layout.kind) is Kind.IMAGES) == bool(layout.image_shape), "the kind of data")
+    require(not layout.image_shape or _is_picture(layout.image_shape, len(layout.names)), "the image size")
 
 
 def _is_picture(shape: tuple[int, ...], pixels: int) -> bool:
@@ -79,25 +88,30 @@ def _table(table: Table) -> None:
     )
 
 
-def _model(model: Model) -> None:
-    p = len(model.layout.names)
-    model.projection.check(p)
-    model.judge.check(p)
-    for each in model.groups:
-        alike = each.layout.names == model.layout.names and bool(each.training) == bool(model.training)
-        require(alike and each.k <= model.k and not each.groups, "a group's model")
-    require(not model.groups or model.group in [each.group for each in model.groups], "the first group")
-    finite((model.k,), model.variances, model.spectrum[: model.k])
-    if scaler := model.preparation.scaler:
+def _part(part: Part) -> None:
+    p = len(part.layout.names)
+    part.projection.check(p)
+    part.judge.check(p)
+    finite((part.k,), part.variances, part.variance_ratios[: part.k])
+    if scaler := part.preparation.scaler:
         finite((p,), scaler.center, scaler.spread)
         shaped((p,), scaler.constant, kind=np.bool_)
-    if training := model.training:
-        usual = training.baseline
-        shaped((ANY, model.k), training.scores)
-        shaped((len(training.scores), 2), training.distances)
+    row_numbers(p, np.array(part.preparation.unmeasured, dtype=np.intp))
+    if remembered := part.remembered:
+        usual = remembered.regular
+        shaped((ANY, part.k), remembered.scores)
+        shaped((len(remembered.scores), 2), remembered.distances)
         shaped((p,), usual.low, usual.middle, usual.high, usual.center, usual.spread, usual.residual_spread)
         require(np.all(usual.spread >= 0) and np.all(usual.residual_spread >= 0), "a scale")
-        validate(ReadOptions(below_limit=training.below_limit))
+
+
+def _model(model: Model) -> None:
+    require(len(model.parts) == max(len(set(model.groups)), 1), "the list of groups")
+    for part in model.parts:
+        require(part.layout.names == model.layout.names, "a group's variables")
+        require(bool(part.remembered) == bool(model.training), "a group's model")
+    if model.training:
+        validate(ReadOptions(below_limit=model.training.below_limit))
 
 
 def _run(run: Run) -> None:
@@ -107,11 +121,11 @@ def _run(run: Run) -> None:
     require(set(names) <= set(run.dataset.variables), "a variable's name")
     _edits(run.recipe, run.dataset)
     require(run.is_fit == bool(len(run.fitted_rows)), "the list of fitted rows")
-    require(not run.batch or run.batch.model.k == run.model.k, "the model of the new samples")
-    shaped((n, run.model.k), run.scores)
+    require(not run.new or run.new.model.widest.k == run.model.widest.k, "the model of the new samples")
+    shaped((n, run.model.widest.k), run.scores)
     shaped((n, 2), run.distances)
     shaped((n,), run.stability)
-    require(not run.batches or sum(batch.size for batch in run.batches) == n, "the size of a batch")
+    require(not run.batches or sum(map(len, run.batches)) == n, "the size of a batch")
     for codes in (run.membership, run.closest):
         require((codes is None) == (not run.model.groups), "the list of groups")
         if codes is not None:
@@ -122,8 +136,8 @@ def _run(run: Run) -> None:
         row_numbers(n, rows)
     if run.edges is not None:
         row_numbers(n, run.edges, (ANY, 2))
-    for part in (run.members or [run]) if run.is_fit else ():
-        row_numbers(len(part.fitted_rows), part.model.judge.training_rows())
+    for view in run.views if run.is_fit else ():
+        row_numbers(len(view.fitted_rows), view.part.judge.training_rows())
     for report in run.iterations:
         assert report.preview
         shaped((len(run.previewed), ANY), report.preview.scores)

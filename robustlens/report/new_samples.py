@@ -8,7 +8,6 @@ from robustlens.explain.sentences import reasons
 from robustlens.plots.order import order_plot
 from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short, figures
 from robustlens.report.findings import drawn
-from robustlens.report.record import batches_of
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import flags_in_words
@@ -31,10 +30,10 @@ def _tally(new: Run, rows: slice) -> tuple[int, int, int]:
 
 
 def checks(lineup: Lineup) -> Iterator[Block]:
-    new = lineup.parts[-1]
+    new = lineup.runs[-1]
     # Many batches would push the failures off the first page.
     sections = [_by_batch(new), _failures(new)]
-    for section in sections if len(batches_of(new)) <= MOST_BATCHES_FIRST else reversed(sections):
+    for section in sections if len(new.inputs) <= MOST_BATCHES_FIRST else reversed(sections):
         yield from section
     yield from (Text("bullet", note) for note in new.warnings)
     yield Text("heading", "Chart")
@@ -49,11 +48,9 @@ def checks(lineup: Lineup) -> Iterator[Block]:
 
 def _by_batch(new: Run) -> Iterator[Block]:
     lines = [["Batch", "Samples", "Passed", "Failed", "Not judged"]]
-    start = 0
-    for batch in batches_of(new):
-        counts = batch.size, *_tally(new, slice(start, start + batch.size))
+    for batch, rows in new.inputs:
+        counts = len(batch), *_tally(new, rows)
         lines.append([shortened(batch.name, 80), *(f"{count:,}" for count in counts)])
-        start += batch.size
     yield Text("heading", "Batches")
     yield Grid(lines, (46, 13, 13, 13, 15))
 
@@ -62,23 +59,21 @@ def _failures(new: Run) -> Iterator[Block]:
     rows = np.r_[Lineup(new).flagged_rows, np.flatnonzero(new.verdicts == NOT_ANALYSED)]
     if not len(rows):
         return
-    batches = batches_of(new)
     shown = rows[:MOST_LISTED]
-    places = np.searchsorted(np.cumsum([batch.size for batch in batches]), shown, side="right")
     lines = [
         [
             shortened(new.dataset.name_of(row), 120),
-            shortened(batches[place].name, 80),
+            shortened(source, 80),
             new.verdict_names[new.verdicts[row]],
             number(new.severity[row], 3),
             str(new.tier(row)),
             reason,
         ]
-        for row, place, reason in zip(shown, places, reasons(new, shown)[1], strict=True)
+        for row, source, reason in zip(shown, new.sources(shown), reasons(new, shown)[1], strict=True)
     ]
     yield Text("heading", "Failed samples" if new.flagged[rows].all() else "Samples that did not pass")
     yield Grid(
         [["Sample", "Batch", "Verdict", "Severity", "Tier", "Reason"], *lines], (13, 17, 16, 10, 12, 32)
     )
-    words = f"Worst first. Severity is the larger ratio of a distance to its {new.limits.kind} cutoff."
+    words = f"Worst first. Severity is the larger ratio of a distance to its {new.model.cutoff_kinds} cutoff."
     yield Text("paragraph", f"{words}{cut_short(len(rows))} {flags_in_words(new)}")

@@ -1,19 +1,21 @@
 """Flagged samples that are off in the same direction, and so probably share a cause."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced, norms
 from algorithms.numerics.linkage import average_linkage
-from robustlens.data.dataset import Dataset
-from robustlens.explain.evidence import baseline
+from robustlens.checks.finding import Finding
+from robustlens.data.memo import derived
+from robustlens.explain.evidence import regular_range
 from robustlens.explain.traits import matches, what_sets_apart
-from robustlens.results.run import Model, Placement, Run
+from robustlens.results.run import PartView, Run
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted
 
+KIND = "pattern"
 CUT = 0.3  # on the cosine distance
 FEWEST_ROWS = 4
 MOST_PATTERNS = 20
@@ -35,39 +37,36 @@ class Patterns:
     found: list[Pattern]
 
 
-# By the parts of a run, since an amended run is another object with the same patterns.
-_known: WeakKeyDictionary[Placement, dict[tuple[Model, Dataset], Patterns]] = WeakKeyDictionary()
+def check(run: Run) -> Iterator[Finding]:
+    for pattern in patterns(run).found:
+        words = " ".join([pattern.sentence, *pattern.matches])
+        yield Finding(words, KIND, rows=pattern.rows, title=f"Pattern {pattern.number}")
 
 
+@derived
 def patterns(run: Run) -> Patterns:
-    known = _known.setdefault(run.placement, {})
-    key = (run.model, run.dataset)
-    if key not in known:
-        numbers = np.zeros(len(run), np.int8)
-        found = []
-        groups = (rows for part in run.members or [run] for rows in _groups(part))
-        for number, rows in enumerate(
-            sorted(groups, key=lambda rows: (-len(rows), rows[0]))[:MOST_PATTERNS], 1
-        ):
-            numbers[rows] = number
-            found.append(
-                Pattern(number, rows, what_sets_apart(run.judging(rows[0]), rows), matches(run.dataset, rows))
-            )
-        known[key] = Patterns(numbers, found)
-    return known[key]
+    """Among the flagged samples that are not excluded."""
+    groups = [(view, rows) for view in run.views for rows in _groups(view)]
+    groups.sort(key=lambda group: (-len(group[1]), group[1][0]))
+    numbers = np.zeros(len(run), np.int8)
+    found = []
+    for number, (view, rows) in enumerate(groups[:MOST_PATTERNS], 1):
+        numbers[rows] = number
+        found.append(Pattern(number, rows, what_sets_apart(view, rows), matches(run.dataset, rows)))
+    return Patterns(numbers, found)
 
 
 def patterns_in_words(run: Run) -> str:
     """Such as "2 patterns and 3 others". Empty if there is no pattern."""
     if not (found := patterns(run).found):
         return ""
-    others = np.count_nonzero(run.flagged) - sum(len(pattern.rows) for pattern in found)
+    others = np.count_nonzero(run.flagged & ~run.excluded) - sum(len(pattern.rows) for pattern in found)
     return counted(len(found), "pattern") + (f" and {counted(int(others), 'other')}" if others else "")
 
 
 def named_patterns(lineup: Lineup) -> list[tuple[str, Pattern, Array]]:
     """Each pattern on show, with its name and its rows in the lineup. New samples form their own."""
-    parts = zip(lineup.parts, ("Pattern", "New pattern"), (0, len(lineup.run)), strict=False)
+    parts = zip(lineup.runs, ("Pattern", "New pattern"), (0, len(lineup.run)), strict=False)
     return [
         (f"{word} {pattern.number}", pattern, rows)
         for run, word, offset in parts
@@ -76,14 +75,15 @@ def named_patterns(lineup: Lineup) -> list[tuple[str, Pattern, Array]]:
     ]
 
 
-def _groups(run: Run) -> list[Array]:
+def _groups(view: PartView) -> list[Array]:
     """Only clear flags found a group, since chance flags share directions too. Others may then join it."""
-    flagged = np.flatnonzero(run.flagged)
+    run = view.run
+    flagged = view.among(run.flagged & ~run.excluded)
     step = max(50, MOST_CELLS // len(run.model.layout.names))
-    founders = _sample(run, np.flatnonzero(run.clear), min(step, MOST_CLUSTERED))
+    founders = _sample(run, flagged[run.clear[flagged]], min(step, MOST_CLUSTERED))
     if len(founders) < FEWEST_ROWS:
         return []
-    directions = _directions(run, founders)
+    directions = _directions(view, founders)
     if not (clusters := _clusters(directions)):
         return []
     # The product with a mean of unit vectors is the mean cosine, as in average linkage.
@@ -95,7 +95,7 @@ def _groups(run: Run) -> list[Array]:
     others = flagged[labels[flagged] < 0]
     for start in range(0, len(others), step):
         rows = others[start : start + step]
-        cosines = _directions(run, rows) @ means.T
+        cosines = _directions(view, rows) @ means.T
         nearest = cosines.argmax(axis=1)
         # Or the chance flags of a large table would swamp a small pattern that lies far beyond them.
         alike = run.clear[rows] | (run.severity[rows] >= usual[nearest] / 2)
@@ -111,18 +111,19 @@ def _sample(run: Run, rows: Array, most: int) -> Array:
     return rows[np.union1d(worst, evenly_spaced(len(rows), most // 2))]
 
 
-def _directions(run: Run, rows: Array) -> Array:
+def _directions(view: PartView, rows: Array) -> Array:
     """A unit vector for each row: the way in which it departs from the model."""
-    X = run.prepared(rows)
-    model = run.model
-    if len(model.judge.training_rows()):  # it compares with neighbours, which may share the fault
-        return _scaled(X - baseline(run).center)
-    scores = run.scores[rows]
-    ratios = _scaled(run.distances[rows] / run.limits.cutoffs)
-    residuals = model.projection.centred(X)
-    residuals -= scores @ model.projection.components
+    run = view.run
+    part = view.part
+    X = view.prepared(rows)
+    if len(part.judge.training_rows()):  # it compares with neighbours, which may share the fault
+        return _scaled(X - regular_range(view).center)
+    scores = run.scores[rows, : part.k]
+    ratios = _scaled(run.distances[rows] / part.limits.cutoffs)
+    residuals = part.projection.centred(X)
+    residuals -= scores @ part.projection.components
     return np.hstack(
-        [_scaled(scores / np.sqrt(model.variances), ratios[:, 0]), _scaled(residuals, ratios[:, 1])]
+        [_scaled(scores / np.sqrt(part.variances), ratios[:, 0]), _scaled(residuals, ratios[:, 1])]
     )
 
 

@@ -1,15 +1,18 @@
 """A lasting change of level among samples in time order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, bounded, evenly_spaced
-from robustlens.results.run import NOT_ANALYSED, Note, Placement, Run
+from robustlens.checks.finding import Finding
+from robustlens.data.memo import derived
+from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.timeline import Timeline, timeline
-from robustlens.wording import flag, listed, number
+from robustlens.wording import listed, number
 
+KIND = "shift"
 FEWEST_ROWS = 30  # below this, noise alone passes for a step
 LARGE_STEP = 2.5  # in pooled standard deviations
 LEAST_SIDE = 0.1  # the share of the rows on each side of a split
@@ -28,37 +31,25 @@ class Shift:
     rows: Array  # that row and all that are later in time, in the input's order
 
 
-_known: WeakKeyDictionary[Placement, Shift | None] = WeakKeyDictionary()
+def check(run: Run) -> Iterator[Finding]:
+    if found := shift(run):
+        yield Finding(found.sentence, KIND, rows=found.rows, title="Shift", remark=f"from {found.when}")
 
 
+@derived
 def shift(run: Run) -> Shift | None:
     """The earliest large one. Only samples with times are searched, since files are often sorted."""
     if not (line := timeline(run)):
         return None
-    if run.placement not in _known:  # which a run shares with its amended copies
-        found = filter(None, (_earliest(member, line) for member in run.members or [run]))
-        _known[run.placement] = min(found, key=lambda each: line.values[each.row], default=None)
-    return _known[run.placement]
+    found = filter(None, (_earliest(view, line) for view in run.views))
+    return min(found, key=lambda each: line.values[each.row], default=None)
 
 
-def shift_notes(run: Run) -> list[Note]:
-    """The shift, and any doubt about the times."""
-    if not (line := timeline(run)):
-        return []
-    notes = [Note(found.sentence)] if (found := shift(run)) else []
-    if line.ambiguous:
-        taken, other = ("day", "month") if line.day_first else ("month", "day")
-        words = (
-            f"Day and month cannot be told apart in column {line.column}. The {taken} is taken to come first"
-        )
-        notes.append(
-            Note(f"{words}; if the {other} does, say so{flag(f'--{other}-first')}.", column=line.column)
-        )
-    return notes
-
-
-def _earliest(run: Run, line: Timeline) -> Shift | None:
-    timed = line.order[((run.verdicts != NOT_ANALYSED) & ~np.isnan(line.values))[line.order]]
+def _earliest(view: PartView, line: Timeline) -> Shift | None:
+    run = view.run
+    searched = np.zeros(len(run), dtype=bool)
+    searched[view.among((run.verdicts != NOT_ANALYSED) & ~np.isnan(line.values))] = True
+    timed = line.order[searched[line.order]]
     rows = timed[~run.excluded[timed]]
     names = run.model.layout.names
     if len(rows) < FEWEST_ROWS:
@@ -92,7 +83,7 @@ def _earliest(run: Run, line: Timeline) -> Shift | None:
     variables = tuple(names[column] for column in columns[ranked])
     before, after = (number(float(np.nanmedian(side))) for side in np.split(X[:, leader], [split + 1]))
     when = line.spell(row) if line.is_dates else f"{line.column} {line.spell(row)}"
-    among = f" in {run.model.group}" if run.model.group else ""
+    among = f" in {view.part.group}" if view.part.group else ""
     sentence = f"A lasting shift{among} begins at {when}: {variables[0]} goes from about {before} to {after}."
     if others := variables[1:]:
         sentence += f" {listed(others, MOST_NAMED)} {'move' if others[1:] else 'moves'} with it."

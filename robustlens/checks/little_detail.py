@@ -7,10 +7,12 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.numerics.univariate import mad, median, median_mad
+from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
-from robustlens.results.run import Note, Run
+from robustlens.results.run import PartView, Run
 from robustlens.wording import counted, listed
 
+KIND = "little detail"
 # With fewer variables or samples than this beyond the components, a small residual is mere chance.
 FEWEST_DIMENSIONS = 20
 # Lower limits, in MADs of the log distance. The first finds a group, and the last one sample among many.
@@ -23,30 +25,33 @@ MOST_COMPARED = 20_000
 MOST_NAMED = 10
 
 
-def featureless_notes(run: Run, offset: int = 0) -> list[Note]:
-    rows = np.concatenate([featureless_rows(each) for each in run.members or [run]])
+def check(run: Run) -> list[Finding]:
+    rows = featureless_rows(run)
     if not len(rows):
         return []
-    names = [run.dataset.name_of(row, offset) for row in rows[:MOST_NAMED].tolist()]
+    names = [run.name_of(row) for row in rows[:MOST_NAMED].tolist()]
     if len(rows) > MOST_NAMED:
         names.append(f"{len(rows) - MOST_NAMED:,} more")
-    return [
-        Note(
-            f"Unusually little detail in {counted(len(rows), 'sample')}: {listed(names)}. The orthogonal "
-            "distance is far below the usual, which no cutoff flags. Look for a blurred image, a flat "
-            "spectrum or a dead sensor."
-        )
-    ]
+    words = (
+        f"Unusually little detail in {counted(len(rows), 'sample')}: {listed(names)}. The orthogonal "
+        "distance is far below the usual, which no cutoff flags. Look for a blurred image, a flat "
+        "spectrum or a dead sensor."
+    )
+    return [Finding(words, KIND, rows=rows)]
 
 
 def featureless_rows(run: Run) -> Array:
     """The rows with an orthogonal distance that is too small for chance, smallest first."""
-    model = run.model
-    distances = run.distances[:, 1]
+    return np.concatenate([_of_part(view) for view in run.views])
+
+
+def _of_part(view: PartView) -> Array:
+    part = view.part
+    distances = view.run.distances[view.rows, 1]
     none = np.zeros(0, dtype=np.intp)
-    usual = model.training.distances[:, 1] if model.training else distances[run.fitted_rows]
-    dimensions = min(len(model.layout.names), len(usual)) - model.k
-    if not model.judge.own_subspace or dimensions < FEWEST_DIMENSIONS:
+    usual = part.remembered.distances[:, 1] if part.remembered else view.run.distances[view.fitted_rows, 1]
+    dimensions = min(len(part.layout.names), len(usual)) - part.k
+    if not part.judge.own_subspace or dimensions < FEWEST_DIMENSIONS:
         return none
     usual = usual[evenly_spaced(len(usual), MOST_COMPARED)]
     if mad(usual) <= 1e-9 * median(usual):  # most are equal, or zero
@@ -56,11 +61,11 @@ def featureless_rows(run: Run) -> Array:
     for depth in DEPTHS:
         limit = float(np.exp(middle + min(-depth * spread, np.log(LARGEST_SHARE))))
         rows = np.flatnonzero(distances < limit)
-        chance = _chance_below(limit, usual, model.layout.kind)
+        chance = _chance_below(limit, usual, part.layout.kind)
         trials = np.sum(~np.isnan(distances))
         rate = MARGIN * chance
         if len(rows) > trials * rate and binomial_tail(np.array(len(rows)), trials, rate) < BY_CHANCE:
-            return rows[np.argsort(distances[rows], kind="stable")]
+            return view.rows[rows[np.argsort(distances[rows], kind="stable")]]
     return none
 
 

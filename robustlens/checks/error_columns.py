@@ -1,17 +1,16 @@
-"""Variables that are probably something else: reference values, or the errors of other columns."""
+"""Variables that are named as the errors of other columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
-from algorithms.numerics.arrays import bounded, evenly_spaced
+from robustlens.checks.finding import Data, Finding
 from robustlens.data.dataset import Dataset, given_name
+from robustlens.data.memo import derived
+from robustlens.results.remedy import setting_aside
+from robustlens.wording import listed
 
-FEWEST_VARIABLES = 10
-NEARLY_ALL = 0.9
-MOST_CELLS = 500_000
+KIND = "errors"
 # The first mean an error wherever they stand. The others may be anything, such as selenium.
 _ERROR = r"err(?:or)?s?|unc(?:ert(?:ainty)?)?|±|\+/?-"
 _SPREAD = r"[rm]?sd|std(?:ev)?|dev|sem?|sigma|σ"
@@ -20,22 +19,13 @@ _MARK = re.compile(rf"(?i)(?<![^\W\d_])(?:[123] ?)?(?:{_ERROR}|{_SPREAD})(?: ?[1
 _SURE_MARK = re.compile(rf"(?i)(?<![^\W\d_])(?:{_ERROR})(?![^\W\d_])|±|\+/-")
 
 
-def dominant(dataset: Dataset, analysed: Sequence[str]) -> tuple[str, float] | None:
-    """The variable that carries nearly all the unscaled variance, and its share. Wild cells do not count."""
-    table = dataset.table
-    if len(analysed) < FEWEST_VARIABLES or len(table) < 3 or table.image_shape:
-        return None
-    rows = evenly_spaced(len(table), min(1000, max(20, MOST_CELLS // len(analysed))))
-    ordered = np.sort(bounded(table.numbers[rows][:, table.places(analysed)]), axis=0)
-    last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
-    each = np.arange(len(analysed))
-    variances = np.nan_to_num(ordered[last - last // 5, each] - ordered[last // 5, each]) ** 2
-    top = int(variances.argmax())
-    if np.count_nonzero(variances) < FEWEST_VARIABLES or variances[top] < NEARLY_ALL * variances.sum():
-        return None
-    return analysed[top], float(variances[top] / variances.sum())
+def check(data: Data) -> Iterator[Finding]:
+    if errors := [name for name in error_columns(data.dataset) if name in data.analysed]:
+        words = f"Analysed, though named as the errors of other columns: {listed(errors)}."
+        yield Finding(words, KIND, remedies=(setting_aside(*errors),))
 
 
+@derived
 def error_columns(dataset: Dataset) -> tuple[str, ...]:
     """The variables that are named as another column's error, or as an error beside that column."""
     names = () if dataset.table.image_shape else dataset.table.numeric

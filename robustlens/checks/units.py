@@ -1,10 +1,15 @@
 """Whole columns of new samples that lie far off the training's values, as other units would put them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced
+from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
-from robustlens.results.run import Model, Note
+from robustlens.results.model import Model
+from robustlens.results.run import Run
+from robustlens.results.training import RegularRange
 from robustlens.wording import listed
 
 UNITS = "units"
@@ -16,27 +21,36 @@ OTHER_SPREAD = 7
 NEARLY_ALL = 0.9
 
 
+def check(run: Run) -> Iterator[Finding]:
+    """Batch by batch, since one in other units would be lost among the rest."""
+    if run.is_fit or run.model.layout.kind == Kind.IMAGES or run.model.lasting_steps:
+        return
+    for table, rows in run.inputs:
+        some = rows.start + evenly_spaced(len(table), MOST_ROWS)
+        if factors := unit_factors(run.model, run.values(some)):
+            yield from unit_doubts(factors, f"{table.name}: " if len(run.inputs) > 1 else "")
+
+
+def unit_doubts(factors: dict[str, float], source: str = "") -> list[Finding]:
+    each = (f"{name} (about {float(f'{factor:.2g}'):g} times)" for name, factor in factors.items())
+    words = f"Far off the training's values as a whole, and so perhaps in other units: {listed(each, 5)}."
+    return [Finding(source + words, UNITS, source + ", ".join(factors))]
+
+
 def unit_factors(model: Model, values: Array) -> dict[str, float]:
     """About how many times the training's values these are, for the variables far off in every group."""
-    if model.layout.kind == Kind.IMAGES or not model.preparation.keeps_units or len(values) < FEWEST_ROWS:
+    if len(values) < FEWEST_ROWS:
         return {}
-    some = bounded(values[evenly_spaced(len(values), MOST_ROWS)])
-    factors = np.array([_factors(each, some) for each in model.groups or [model]])
+    some = bounded(values)
+    factors = np.array([_factors(part.remembered.regular, some) for part in model.parts if part.remembered])
     return {
         model.layout.names[j]: float(np.median(factors[:, j]))
         for j in np.flatnonzero(np.isfinite(factors).all(axis=0))
     }
 
 
-def unit_doubts(factors: dict[str, float], source: str = "") -> list[Note]:
-    each = listed((f"{name} (about {float(f'{factor:.2g}'):g} times)" for name, factor in factors.items()), 5)
-    words = f"Far off the training's values as a whole, and so perhaps in other units: {each}."
-    return [Note(f"{source}: {words}" if source else words, UNITS)] if factors else []
-
-
-def _factors(model: Model, values: Array) -> Array:
+def _factors(usual: RegularRange, values: Array) -> Array:
     """NaN where a variable is not far off. One that lies around zero has only its spread to go by."""
-    usual = model.saved_training().baseline
     ordered = np.sort(values, axis=0)
     counts = np.count_nonzero(~np.isnan(values), axis=0)
     each = np.arange(values.shape[1])

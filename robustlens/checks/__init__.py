@@ -1,0 +1,99 @@
+"""The checks, one in each file. Notes, the list of findings and the report all come from them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from robustlens.checks import (
+    cellwise,
+    codes,
+    counters,
+    date_order,
+    error_columns,
+    flagged_groups,
+    known_good,
+    little_detail,
+    misplaced,
+    negatives,
+    patterns,
+    reference_columns,
+    repeated_labels,
+    shifts,
+    suspect_cells,
+    trust,
+    units,
+    zeros,
+)
+from robustlens.checks.finding import Data, Finding
+from robustlens.data.dataset import Dataset
+from robustlens.data.memo import derived
+from robustlens.recipe import Recipe
+from robustlens.results.notes import Note
+from robustlens.results.run import Run
+
+
+class RunCheck(NamedTuple):
+    find: Callable[[Run], Iterable[Finding]]
+    noted: bool = True  # its sentences are among the run's notes
+    listed: bool = False  # its findings are entries in the list, which select their rows
+    for_new_samples: bool = True
+    needs_all_rows: bool = False  # so it is not given the pieces of a long input
+
+
+# Each in the order of its notes and entries.
+DATA_CHECKS: dict[str, Callable[[Data], Iterable[Finding]]] = {
+    codes.KIND: codes.check,
+    negatives.KIND: negatives.check,
+    zeros.KIND: zeros.check,
+    reference_columns.KIND: reference_columns.check,
+    error_columns.KIND: error_columns.check,
+    counters.KIND: counters.check,
+    repeated_labels.KIND: repeated_labels.check,
+}
+RUN_CHECKS = (
+    RunCheck(shifts.check, listed=True, needs_all_rows=True),
+    RunCheck(date_order.check, needs_all_rows=True),
+    RunCheck(flagged_groups.check, for_new_samples=False),
+    RunCheck(trust.check, for_new_samples=False),
+    RunCheck(units.check),
+    RunCheck(little_detail.check),
+    RunCheck(known_good.check, for_new_samples=False),
+    RunCheck(cellwise.check, for_new_samples=False),
+    RunCheck(misplaced.check, for_new_samples=False),
+    RunCheck(suspect_cells.check, noted=False, listed=True),
+    RunCheck(patterns.check, noted=False, listed=True, needs_all_rows=True),
+)
+
+
+def data_findings(data: Data) -> list[Finding]:
+    """What the data and the settings give cause for, before any fit."""
+    return [finding for check in DATA_CHECKS.values() for finding in check(data)]
+
+
+def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) -> list[Finding]:
+    """The findings on values that may stand for none."""
+    data = Data(dataset, analysed, recipe)
+    return [*codes.check(data), *negatives.check(data), *zeros.check(data)]
+
+
+def before_a_run(dataset: Dataset, recipe: Recipe | None = None) -> list[Note]:
+    """The findings on the data, and what reading them changed or doubted."""
+    data = Data(dataset, dataset.variables, recipe or Recipe())
+    return [*data_findings(data), *map(Note, dataset.table.notes)]
+
+
+def run_findings(run: Run, wanted: Callable[[RunCheck], bool]) -> list[Finding]:
+    """Those of the wanted checks. Each check runs once for a run, when it is first wanted."""
+    checks = [check for check in RUN_CHECKS if wanted(check) and (run.is_fit or check.for_new_samples)]
+    return [finding for check in checks for finding in _found(run, check)]
+
+
+def notes_on(run: Run, needs_all_rows: bool | None = None) -> list[Note]:
+    """The notes that the checks add to a run: all, or those that do or do not need all its rows."""
+    found = data_findings(Data(run.dataset, run.model.layout.names, run.recipe)) if run.is_fit else []
+    found += run_findings(run, lambda check: check.noted and needs_all_rows in (None, check.needs_all_rows))
+    return [finding.note for finding in found]
+
+
+@derived
+def _found(run: Run, check: RunCheck) -> list[Finding]:
+    return list(check.find(run))

@@ -1,0 +1,58 @@
+"""Numbers that probably stand for no value."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from robustlens.checks.finding import Data, Finding
+from robustlens.data.edits import by_cell
+from robustlens.data.memo import derived
+from robustlens.data.table import Table, as_text
+from robustlens.recipe import Recipe
+from robustlens.results.remedy import Remedy
+from robustlens.wording import counted, flag, listed
+
+KIND = "missing"
+# Codes that instruments and statistics packages write for a missing value, lowest first.
+SENTINELS = (-99999.0, -9999.0, -999.0)
+Tally = Counter[tuple[str, float]]  # cells, by column and code
+
+
+def check(data: Data) -> Iterator[Finding]:
+    if found := undeclared(data.dataset.table, data.analysed, data.recipe):
+        codes = tuple(sorted({code for _, code in found}))
+        where = f"{counted(found.total(), 'cell')} of {listed(dict.fromkeys(name for name, _ in found))}"
+        yield Finding(
+            f"{listed(map(as_text, codes))} is taken as measured in {where}. "
+            f"If it means missing, declare it{flag('--missing')}.",
+            KIND,
+            remedies=(Remedy("Treat as missing", "Declare it as a missing code.", missing=codes),),
+        )
+
+
+def undeclared(
+    table: Table, names: Sequence[str], recipe: Recipe, codes: tuple[float, ...] = SENTINELS
+) -> Tally:
+    """The cells of these variables that hold one of the codes, and would be taken as measured."""
+    tally = _tally(table, codes)
+    if not tally:
+        return Counter()
+    wanted = set(names)
+    edited = Counter(
+        (name, table.numbers[row, table.positions[name]])
+        for row, name in by_cell(recipe.edits)
+        if name in wanted
+    )
+    left = (tally - edited).items()
+    return Counter({key: n for key, n in left if key[0] in wanted and key[1] not in recipe.missing})
+
+
+@derived
+def _tally(table: Table, codes: tuple[float, ...]) -> Tally:
+    """A code lies below all that was measured. Among other values, it is one of them."""
+    tally: Tally = Counter()
+    for place in np.flatnonzero(np.isin(table.lowest, (*SENTINELS, *codes))):
+        for code in codes:
+            tally[table.numeric[place], code] = int(np.count_nonzero(table.numbers[:, place] == code))
+    return +tally

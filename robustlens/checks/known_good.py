@@ -1,0 +1,22 @@
+"""The terms on which limits from known-good samples hold."""
+
+from robustlens.checks.finding import Finding
+from robustlens.results.model import Model
+from robustlens.results.run import Run
+
+KIND = "known good"
+
+
+def check(run: Run) -> list[Finding]:
+    return known_good_terms(run.model)
+
+
+def known_good_terms(model: Model) -> list[Finding]:
+    if not model.recipe.known_good:
+        return []
+    words = "The limits come from known-good samples, and hold only for new ones that are drawn like them."
+    if model.parts[0].judge.own_subspace and model.method.counterpart != model.recipe.method:
+        words += (
+            f" Nothing is trimmed, so the model is classical PCA; {model.method.title} only set its size."
+        )
+    return [Finding(words, KIND)]

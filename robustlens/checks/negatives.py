@@ -1,0 +1,93 @@
+"""A negative value that repeats among positive ones, as some labs write a non-detect."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array, bounded, evenly_spaced
+from robustlens.checks.codes import SENTINELS
+from robustlens.checks.finding import Data, Finding
+from robustlens.data.edits import Edit, by_cell
+from robustlens.data.memo import derived
+from robustlens.data.table import Table
+from robustlens.recipe import Recipe
+from robustlens.results.remedy import Remedy
+from robustlens.wording import flag, listed
+
+KIND = "negative"
+MOST_LIMITS = 3
+FEWEST_LEVELS = 5
+APART = 3  # in the usual steps between a column's values
+
+
+def check(data: Data) -> Iterator[Finding]:
+    table = data.dataset.table
+    if cells := negative_cells(table, data.analysed, data.recipe):
+        where = listed(f"{name} ({table.cell(rows[0], name)})" for name, rows in cells.items())
+        yield Finding(
+            f"A negative value repeats among positive ones, and is taken as measured, in {where}. "
+            f"It may mean missing{flag('--missing')}, or below a detection limit.",
+            KIND,
+            remedies=tuple(_remedy(table, data.analysed, cells, halved) for halved in (False, True)),
+        )
+
+
+def with_negatives_replaced(table: Table, names: Sequence[str], recipe: Recipe, halved: bool) -> Recipe:
+    """By half their size, or as missing."""
+    return _remedy(table, names, negative_cells(table, names, recipe), halved).recipe(recipe)
+
+
+def _remedy(table: Table, names: Sequence[str], found: dict[str, Array], halved: bool) -> Remedy:
+    cells = {
+        (row, name): float(table.numbers[row, table.positions[name]])
+        for name, rows in found.items()
+        for row in rows.tolist()
+    }
+    if halved:
+        edits = tuple(Edit(*cell, -value / 2, "Below the detection limit") for cell, value in cells.items())
+        return Remedy("Half the limit", "Read −2 as below 2, and so as 1.", edits=edits)
+    words = "Treat as missing", "Take these cells as not measured."
+    codes = tuple(sorted(set(cells.values())))
+    # A code, which a model keeps, serves unless it was also measured.
+    if _occurrences(table, tuple(names), codes) == len(cells):
+        return Remedy(*words, missing=codes)
+    return Remedy(*words, edits=tuple(Edit(*cell, None, "A code for no value") for cell in cells))
+
+
+@derived
+def _occurrences(table: Table, names: tuple[str, ...], codes: tuple[float, ...]) -> int:
+    return int(np.isin(table.numbers, codes)[:, table.places(names)].sum())
+
+
+def negative_cells(table: Table, names: Sequence[str], recipe: Recipe) -> dict[str, Array]:
+    """Their rows in each variable, less those that the recipe has dealt with."""
+    negatives = _repeated_negatives(table)
+    edited = by_cell(recipe.edits)
+    found = {}
+    for name in filter(set(names).__contains__, negatives):
+        rows = negatives[name]
+        rows = rows[~np.isin(table.numbers[rows, table.positions[name]], recipe.missing)]
+        if len(rows := np.setdiff1d(rows, [row for row, variable in edited if variable == name])):
+            found[name] = rows.astype(np.intp)
+    return found
+
+
+@derived
+def _repeated_negatives(table: Table) -> dict[str, Array]:
+    some = table.numbers[evenly_spaced(len(table), 100)]
+    lowest = table.lowest
+    found = {}
+    likely = (lowest < 0) & ~np.isin(lowest, SENTINELS) & (np.sum(some > 0, axis=0) >= FEWEST_LEVELS)
+    ordered = np.sort(some[:, likely], axis=0)
+    likely[likely] = np.sum((ordered[1:] < 0) & (ordered[1:] != ordered[:-1]), axis=0) < MOST_LIMITS
+    for place in np.flatnonzero(likely):
+        values = bounded(table.numbers[:, place])
+        codes, counts = np.unique(values[values < 0], return_counts=True)
+        # A code is typed. The logarithm or standard score of a common value has many more digits.
+        if len(codes) > MOST_LIMITS or counts.min() < 2 or any(float(f"{c:.6g}") != c for c in codes):
+            continue
+        # The low end of a scale, or of rounded noise, lies no further off than its other values.
+        levels = np.unique(values[values >= 0][:10_000])
+        if len(levels) >= FEWEST_LEVELS and levels[0] - codes[-1] > APART * np.median(np.diff(levels)):
+            found[table.numeric[place]] = np.flatnonzero(values < 0)
+    return found

@@ -1,0 +1,45 @@
+"""A change of the roles or the recipe, as plain data."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from robustlens.data.dataset import Dataset, Role
+from robustlens.data.edits import Edit
+from robustlens.recipe import Recipe
+from robustlens.steps import Step
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """What a finding offers. A field at its default changes nothing."""
+
+    title: str  # a few words for a button
+    tip: str
+    metadata: tuple[str, ...] = ()
+    label: str = ""
+    missing: tuple[float, ...] = ()  # more codes
+    edits: tuple[Edit, ...] = ()  # more edits
+    steps: tuple[Step, ...] = ()  # in place of the recipe's
+    by: str = ""
+    method: str = ""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    suggested: bool = False  # it asks for the suggested settings, which take a trial fit to find
+
+    def dataset(self, start: Dataset) -> Dataset:
+        dataset = start.with_role(self.metadata, Role.METADATA) if self.metadata else start
+        return dataset.with_role([self.label], Role.LABEL) if self.label else dataset
+
+    def recipe(self, start: Recipe) -> Recipe:
+        return replace(
+            start.with_method(self.method or start.method).with_parameters(**self.parameters),
+            missing=tuple(dict.fromkeys((*start.missing, *self.missing))),
+            edits=(*start.edits, *self.edits),
+            steps=self.steps or start.steps,
+            by=self.by or start.by,
+        )
+
+
+def setting_aside(*names: str) -> Remedy:
+    """Makes these columns metadata."""
+    which = "them" if len(names) > 1 else "it"
+    return Remedy("Make metadata", f"Show and export {which}, but do not analyse {which}.", metadata=names)

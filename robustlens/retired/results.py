@@ -1,0 +1,28 @@
+"""What results offered before a model was a list of parts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from algorithms.numerics.arrays import Array
+from robustlens.data.source import Origin
+from robustlens.results.model import Model
+from robustlens.results.run import Run
+
+Records = list[dict[str, Any]]
+LoadArray = Callable[[str], Array]
+
+
+@dataclass(frozen=True)
+class Batch:
+    name: str
+    size: int
+    origin: Origin
+
+
+def batches_of(run: Run) -> tuple[Batch, ...]:
+    return tuple(Batch(table.name, len(table), table.origin) for table, _ in run.inputs)
+
+
+def combined(groups: Sequence[Model]) -> Model:
+    return replace(groups[0], parts=tuple(part for model in groups for part in model.parts))
