@@ -31,7 +31,7 @@ SUBMENUS = {
     "E&xamples": [f"example {key}" for key in EXAMPLES],
     "&Export": _keys(
         "export report, &Figure, -, export results, export workbook, export batch, -, "
-        "export corrected, export cleaned, export included, export prepared, export selected, -, "
+        "export table, "
         "export suspects, export edits, export exclusions, -, export model"
     ),
 }

@@ -10,36 +10,27 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
-from gui.commands.updated_table import OF_THE_DATA, UpdatedTable
 from gui.dialogs.paths import ask_for_folder, ask_for_target, unless_overwriting
 from gui.dialogs.report import ReportDialog
+from gui.dialogs.table import TableDialog
 from gui.messages import Button, ask, present
 from gui.presets import vouch
 from gui.workspace import Workspace
 from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did
+from robustlens.exports.choice import ChosenTable, TableSource
 from robustlens.exports.results import result_files
 from robustlens.results.notes import Heading
 from robustlens.results.run import Run
 from robustlens.results.session import Session
 from robustlens.wording import counted, file_stem
 from robustlens.writers.atomic import Writer
+from robustlens.writers.corrections import edits_sheet
 from robustlens.writers.delimited import write_delimited
-from robustlens.writers.sheets import Sheet, samples_sheet, selection_sheet
+from robustlens.writers.sheets import samples_sheet, selection_sheet
 
 MOST_COPIED = 100_000
 ENTRIES = {
-    "corrected": (
-        "&Corrected Table…",
-        "Every row, with suspect and missing cells replaced by expected values",
-    ),
-    "cleaned": (
-        "Table without F&lagged Rows…",
-        "Drops the flagged and the excluded samples, and corrects none",
-    ),
-    "included": ("Table &without Excluded Rows…", "Drops the excluded samples, and corrects none"),
     "suspects": ("List of S&uspect Cells…", "Each with its value and the expected one, worst first"),
-    "prepared": ("Prepared &Values…", "The values as the method saw them, after all steps and scaling"),
-    "edits": ("List of E&dits…", "Your changes to cells, in a file that can repeat them"),
     "exclusions": (
         "List of E&xclusions…",
         "The excluded rows and your reasons, in a file that can repeat them",
@@ -77,8 +68,12 @@ class ExportCommands:
         add("export report", "Re&port…", tip, self._ask_for_heading, keys="Ctrl+P")
         tip = "The verdicts on the new samples"
         add("export batch", "&New Samples…", tip, self._export_batch, when=workspace.has_batch)
+        add = partial(add, when=lambda: workspace.has_data() or workspace.has_result())
+        tip = "Your data with your edits. You choose the rows, and whether anything else changes"
+        add("export table", "&Table…", tip, self._ask_for_table)
+        tip = "Your changes to cells, in a file that can repeat them"
+        add("export edits", "List of E&dits…", tip, self._export_edits)
         add = partial(add, when=lambda: workspace.has_result() and len(workspace.selection.rows))
-        add("export selected", "&Selected Rows…", "Their results and their values", self._export_selected)
         add(
             "copy",
             "&Copy Selected Rows",
@@ -97,7 +92,8 @@ class ExportCommands:
         unless_overwriting(self._workspace, list(files), partial(self._workspace.export, files, folder))
 
     def copy(self) -> None:
-        sheet = self._selected(with_variables=False)
+        assert self._document.lineup
+        sheet = selection_sheet(self._document.lineup, self._workspace.selection.rows, with_variables=False)
 
         def as_text(progress: Callback) -> str:
             if sheet.length > MOST_COPIED:
@@ -113,20 +109,28 @@ class ExportCommands:
 
         self._workspace.start("Copying", as_text, done)
 
-    def _selected(self, with_variables: bool) -> Sheet:
-        assert self._document.lineup
-        return selection_sheet(self._document.lineup, self._workspace.selection.rows, with_variables)
+    @property
+    def _source(self) -> TableSource:
+        return TableSource(self._document.current, self._workspace.selection.rows)
+
+    def _ask_for_table(self) -> None:
+        present(TableDialog(self._workspace, self._source, self._export_table))
+
+    def _export_table(self, table: ChosenTable) -> None:
+        def writer(suffix: str) -> Writer:
+            return lambda file, progress: table_writer(table.sheets(suffix), suffix)(file, progress)
+
+        self._ask("table", TABLES, writer, lambda: " ".join(table.account))
+
+    def _export_edits(self) -> None:
+        source = self._source
+        sheet = edits_sheet(source.dataset, source.recipe.edits)
+        account = f"Listed {counted(sheet.length, 'edit')}."
+        self._ask("edits", TABLES, partial(table_writer, {"edits": sheet}), lambda: account)
 
     def _export(self, what: str, suffixes: tuple[str, ...]) -> None:
-        run = self._run
-        session = self._document.current
-        if what in OF_THE_DATA and session.lack(run):
-            table = UpdatedTable(session, run, what)
-            self._ask(what, suffixes, table.writer, table.account)
-        else:
-            self._ask(
-                what, suffixes, partial(export_writer, run, what), partial(_account, session, run, what)
-            )
+        account = partial(_account, self._document.current, self._run, what)
+        self._ask(what, suffixes, partial(export_writer, self._run, what), account)
 
     def _ask_for_heading(self) -> None:
         present(ReportDialog(self._workspace, self._run.heading, self._export_report))
@@ -155,9 +159,6 @@ class ExportCommands:
 
         ask(workspace.front(), question, {Button.Yes: refit, Button.No: export})
 
-    def _export_selected(self) -> None:
-        self._ask("selected", TABLES, partial(table_writer, {"samples": self._selected(with_variables=True)}))
-
     def _export_batch(self) -> None:
         assert self._run.new
         self._ask("new samples", TABLES, partial(table_writer, {"new samples": samples_sheet(self._run.new)}))
@@ -173,5 +174,5 @@ class ExportCommands:
             suffix = path.suffix.lower()
             self._workspace.export({path: for_excel(writer(suffix), suffix)}, path, account)
 
-        name = f"{file_stem(self._run.dataset.table.name)} {what}"
+        name = f"{file_stem(self._source.dataset.table.name)} {what}"
         ask_for_target(self._workspace, f"Export: {what}", name, suffixes, write)

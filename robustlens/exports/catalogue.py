@@ -11,6 +11,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.progress import Reporter
 from robustlens.data.source import MODEL, PROJECT
+from robustlens.exports.edited import EditedTable
 from robustlens.exports.results import write_model
 from robustlens.exports.tables import notes_sheet, suspects_account, table_account, table_sheets
 from robustlens.plots.cells import cell_map, cell_rows
@@ -54,6 +55,7 @@ EXPORTS: dict[str, tuple[str, ...]] = {
     "report": REPORTS,
     "project": (PROJECT,),
     "model": (MODEL,),
+    "edited": TABLES,
     "cleaned": TABLES,
     "included": TABLES,
     "corrected": TABLES,
@@ -88,10 +90,12 @@ def what_it_did(run: Run, what: str) -> str:
     match what:
         case "cleaned" | "included" | "corrected":
             return " ".join(table_account(run, what))
+        case "edited":
+            return " ".join(EditedTable.whole(run).account(Reporter()))
         case "suspects":
             return " ".join(suspects_account(run))
         case "edits":
-            return f"Listed {counted(edits_sheet(run).length, 'edit')}."
+            return f"Listed {counted(edits_sheet(run.dataset, run.recipe.edits).length, 'edit')}."
     return ""
 
 
@@ -101,11 +105,14 @@ def _writer(run: Run, what: str, suffix: str, page: Page, progress: Reporter) ->
             return table_writer(_result_sheets(run), suffix)
         case "cleaned" | "included" | "corrected":
             return table_writer(table_sheets(run, what, progress), suffix)
+        case "edited":
+            table = EditedTable.whole(run)
+            return table_writer(table.sheets(suffix, table.account(progress)), suffix)
         case "suspects":
             listing = {"suspects": suspects_sheet(run, progress)}
-            return table_writer(listing | notes_sheet(run, suspects_account(run)), suffix)
+            return table_writer(listing | notes_sheet(run.dataset.table, suspects_account(run)), suffix)
         case "edits":
-            return table_writer({"edits": edits_sheet(run)}, suffix)
+            return table_writer({"edits": edits_sheet(run.dataset, run.recipe.edits)}, suffix)
         case "exclusions":
             return table_writer({"exclusions": exclusions_sheet(run)}, suffix)
         case "report":
@@ -162,5 +169,6 @@ def _result_sheets(run: Run) -> dict[str, Sheet]:
         "exclusions": exclusions_sheet(run),
     }
     if run.recipe.edits:
-        sheets["edits"] = changes_sheet(run, changes(run, np.ones(len(run), dtype=bool), corrected=False))
+        changed = changes(run, np.ones(len(run), dtype=bool), corrected=False)
+        sheets["edits"] = changes_sheet(run.dataset, run.recipe.edits, changed)
     return sheets | ({"new samples": samples_sheet(run.new)} if run.new else {})

@@ -1,6 +1,6 @@
 """The input with some cells changed, and the lists that say which and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,12 +9,16 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
+from robustlens.data.dataset import Dataset
+from robustlens.data.digits import with_column_digits
 from robustlens.data.edits import Edit, by_cell
-from robustlens.data.table import text_array
+from robustlens.data.table import Table, text_array
 from robustlens.explain.evidence import in_range
 from robustlens.explain.suspects import in_blocks, lasting_steps, suspects
+from robustlens.recipe import Recipe
 from robustlens.results.run import NOT_ANALYSED, Run
-from robustlens.writers.sheets import Sheet, as_typed, input_sheet, spelt_columns
+from robustlens.writers.sheets import Sheet, as_typed
+from robustlens.writers.spelling import cells_at
 from robustlens.writers.workbook import ColoredSheet
 
 ODD_ROW = "the sample is odd as a whole, so the old value may be right"
@@ -48,55 +52,88 @@ class Changes:
     def count(self, why: Why) -> int:
         return int(np.count_nonzero(self.why == why))
 
+    def only(self, wanted: Array) -> "Changes":
+        return Changes(*(part[wanted] for part in (self.rows, self.columns, self.new, self.why, self.odd)))
+
 
 def changes(run: Run, kept: Array, corrected: bool, progress: Reporter | None = None) -> Changes:
     """In the `kept` rows: missing codes and edits and, if `corrected`, the model's expectations too."""
-    edits = [
-        edit for edit in by_cell(run.recipe.edits).values() if edit.variable in run.dataset.table.positions
-    ]
-    typed = [edit for edit in edits if edit.value is not None]
+    table = run.dataset.table
+    codes = _codes(table, {*run.dataset.variables, *run.model.layout.names}, run.recipe.missing)
+    guesses = expectations(run, progress) if corrected else ()
+    changed = _merged(table, codes, run.recipe.edits, guesses)
+    return changed.only(kept[changed.rows])
+
+
+def differences(
+    dataset: Dataset, recipe: Recipe, rows: Array, guesses: Iterable[Batch], without_codes: bool
+) -> Changes:
+    """The cells of these rows that get another value. An edit that confirms a value is none."""
+    table = dataset.table
+    codes = _codes(table, dataset.variables, recipe.missing if without_codes else ())
+    changed = _merged(table, codes, recipe.edits, guesses)
+    old = table.numbers[changed.rows, changed.columns]
+    same = (changed.new == old) | (np.isnan(changed.new) & np.isnan(old))
+    return changed.only(~same & np.isin(changed.rows, rows))
+
+
+def _merged(table: Table, codes: Iterable[Batch], edits: Sequence[Edit], guesses: Iterable[Batch]) -> Changes:
+    edits = [edit for edit in by_cell(edits).values() if edit.variable in table.positions]
     # The last change to a cell counts, and what somebody typed outranks any guess.
     batches = [
-        *_codes(run),
-        _edited(run, [edit for edit in edits if edit.value is None]),
-        *(_expectations(run, progress) if corrected else ()),
-        _edited(run, typed),
+        *codes,
+        _edited(table, [edit for edit in edits if edit.value is None]),
+        *guesses,
+        _edited(table, [edit for edit in edits if edit.value is not None]),
     ]
-    rows, columns, new, why, odd = map(
-        np.concatenate, zip(*(np.broadcast_arrays(*batch) for batch in batches), strict=True)
+    every = Changes(
+        *map(np.concatenate, zip(*(np.broadcast_arrays(*batch) for batch in batches), strict=True))
     )
-    keys = rows * len(run.dataset.table.numeric) + columns
-    last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
-    last = last[kept[rows[last]]]
-    return Changes(rows[last], columns[last], new[last], why[last], odd[last])
+    keys = every.rows * len(table.numeric) + every.columns
+    return every.only(len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1])
 
 
-def _places(run: Run, names: list[str] | tuple[str, ...]) -> Array:
-    return np.array([run.dataset.table.positions[name] for name in names], dtype=np.intp)
+def _places(table: Table, names: Iterable[str]) -> Array:
+    return np.array([table.positions[name] for name in names], dtype=np.intp)
 
 
-def _codes(run: Run) -> Iterator[Batch]:
-    names = tuple({*run.dataset.variables, *run.model.layout.names}) if run.recipe.missing else ()
-    for column in _places(run, names):
-        rows = np.flatnonzero(np.isin(run.dataset.table.numbers[:, column], run.recipe.missing))
+def _codes(table: Table, names: Iterable[str], codes: Sequence[float]) -> Iterator[Batch]:
+    for column in _places(table, names if codes else ()):
+        rows = np.flatnonzero(np.isin(table.numbers[:, column], codes))
         yield rows, np.array(column), np.array(np.nan), Why.CODE, False
 
 
-def _edited(run: Run, edits: list[Edit]) -> Batch:
+def _edited(table: Table, edits: list[Edit]) -> Batch:
     rows = np.array([e.row for e in edits], np.intp)
     new = np.array([e.value for e in edits], float)
-    return rows, _places(run, [edit.variable for edit in edits]), new, Why.EDITED, False
+    return rows, _places(table, [edit.variable for edit in edits]), new, Why.EDITED, False
 
 
-def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
+def in_column_digits(table: Table, guesses: Iterable[Batch]) -> Iterator[Batch]:
+    """Each value rounded as its column was written."""
+    for rows, columns, new, why, odd in guesses:
+        rounded = new.copy()
+        for column in np.unique(columns):
+            own = columns == column
+            rounded[own] = with_column_digits(table, table.numeric[column], new[own])
+        yield rows, columns, rounded, why, odd
+
+
+def expectations(
+    run: Run, progress: Reporter | None, of_suspects: bool = True, of_gaps: bool = True
+) -> Iterator[Batch]:
+    """The model's values for suspect cells, for missing ones, or for both."""
     if steps := lasting_steps(run):
         raise InputError(
             f"The model expects values as they are after {steps}, which cannot be undone, so they cannot "
             "go into the input's table. Fit without that, or export the suspects."
         )
     found = suspects(run, progress)
-    places = _places(run, run.model.layout.names)
-    yield found.rows, places[found.columns], found.expected, Why.SUSPECT, found.odd
+    places = _places(run.dataset.table, run.model.layout.names)
+    if of_suspects:
+        yield found.rows, places[found.columns], found.expected, Why.SUSPECT, found.odd
+    if not of_gaps:
+        return
     odd = run.flagged.copy()
     odd[found.rows[~found.odd]] = False
     for view, rows in in_blocks(run, np.flatnonzero(run.verdicts != NOT_ANALYSED), progress):
@@ -109,10 +146,8 @@ def _expectations(run: Run, progress: Reporter | None) -> Iterator[Batch]:
             yield rows[at], places[columns], guesses[at, columns], Why.FILLED, odd[rows[at]]
 
 
-def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
-    """`rows` rise, and hold every change."""
-    table = run.dataset.table
-    plain = input_sheet(table, rows, spelt_columns(run.dataset))
+def changed_sheet(table: Table, plain: Sheet, rows: Array, changed: Changes) -> ColoredSheet:
+    """`plain` holds the `rows`, which rise and hold every change."""
     lines = np.searchsorted(rows, changed.rows)
     order = {name: place for place, name in enumerate(table.columns)}
     columns = np.array([order[name] for name in table.numeric])[changed.columns]
@@ -131,13 +166,14 @@ def changed_sheet(run: Run, rows: Array, changed: Changes) -> ColoredSheet:
     return ColoredSheet(plain.headings, plain.length, cells, plain.units, colors=colors)
 
 
-def changes_sheet(run: Run, changed: Changes) -> Sheet:
-    table = run.dataset.table
-    edits = by_cell(run.recipe.edits)
+def changes_sheet(dataset: Dataset, edits: Sequence[Edit], changed: Changes) -> Sheet:
+    """One line for each changed cell, with its old and new value and the cause."""
+    table = dataset.table
+    latest = by_cell(edits)
 
     def explained(row: int, name: str, why: int, odd: bool) -> str:
         words = [WORDS[why]]
-        if edit := edits.get((row, name)):
+        if edit := latest.get((row, name)):
             said = f"edited: {edit.reason}" if edit.reason else "edited"
             words = [said] if why == Why.EDITED else [said, *words]
         if odd:
@@ -151,7 +187,7 @@ def changes_sheet(run: Run, changed: Changes) -> Sheet:
         whys = text_array(list(map(explained, rows.tolist(), names, changed.why[piece], changed.odd[piece])))
         old = as_typed(table.numbers[rows, columns])
         new = as_typed(changed.new[piece])
-        return [rows + 1, run.dataset.labels_of(rows), names, old, new, whys]
+        return [rows + 1, dataset.labels_of(rows), names, old, new, whys]
 
     return Sheet(["row", "label", "variable", "old value", "new value", "why"], len(changed.rows), cells)
 
@@ -177,8 +213,12 @@ def suspects_sheet(run: Run, progress: Reporter) -> Sheet:
     return Sheet(headings, len(found), cells)
 
 
-def edits_sheet(run: Run) -> Sheet:
+def edits_sheet(dataset: Dataset, edits: Sequence[Edit]) -> Sheet:
+    """`--edits` reads it back, and passes over the last two columns."""
+    edits = [edit for edit in by_cell(edits).values() if edit.variable in dataset.table.positions]
+    old = cells_at(dataset.table, [edit.row for edit in edits], [edit.variable for edit in edits])
     lines = [
-        [edit.row + 1, edit.variable, edit.value, edit.reason] for edit in by_cell(run.recipe.edits).values()
+        [edit.row + 1, edit.variable, edit.value, edit.reason, dataset.label_of(edit.row), was]
+        for edit, was in zip(edits, old, strict=True)
     ]
-    return Sheet.of(["row", "variable", "value", "reason"], lines)
+    return Sheet.of(["row", "variable", "value", "reason", "label", "was"], lines)

@@ -154,17 +154,18 @@ def input_sheet(table: Table, rows: Array, spelt: Sequence[str] = ()) -> Sheet:
     return Sheet(names, len(rows), lambda piece: [_inputs(table, names, rows[piece], spelt)], units)
 
 
-def prepared_sheet(run: Run) -> Sheet:
-    """The values as the method saw them, with missing cells filled."""
+def prepared_sheet(run: Run, only: Array | None = None) -> Sheet:
+    """The values as the method saw them, with missing cells filled. Of all rows, or `only` of some."""
+    chosen = np.arange(len(run)) if only is None else only
 
     def cells(piece: slice) -> list[Array]:
-        rows = np.arange(*piece.indices(len(run)))
+        rows = chosen[piece]
         values = np.where((run.verdicts[rows] == NOT_ANALYSED)[:, None], np.nan, run.prepared(rows))
         for view, places in run.by_part(rows):
             values[places] = view.part.preparation.without_unmeasured(values[places])
         return [run.dataset.labels_of(rows), values]
 
-    return Sheet([run.dataset.label or "label", *run.model.layout.names], len(run), cells)
+    return Sheet([run.dataset.label or "label", *run.model.layout.names], len(chosen), cells)
 
 
 def loadings_sheet(run: Run) -> Sheet:

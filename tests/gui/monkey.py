@@ -31,7 +31,7 @@ from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
 COMMANDS = [
     *("open", "open", "import", "reread", "example verdicts", "example reactor", "save", "save as", "close"),
     *("apply", "apply", "remove batch", "open model", "analyse new", "counterpart", "columns", "groups"),
-    *("export results", "export corrected", "export edits", "export model", "export batch", "copy", "paste"),
+    *("export results", "export table", "export edits", "export model", "export batch", "copy", "paste"),
     *("select all", "select none", "show excluded", "include all", "previous", "theme dark", "theme system"),
     *("show settings", "show table", "show findings"),
     *2 * ("undo", "redo", "exclude", "include", "select flagged", "next"),

@@ -34,11 +34,11 @@ def held(monkeypatch):
 
 @pytest.fixture
 def exporting(analysed, held, tmp_path, monkeypatch):
-    writer = exports.export_writer
+    writer = exports.table_writer
     analysed.menu("save as")
     analysed.name_file(tmp_path / "work.rlproject")
-    held.patch(exports, "export_writer", lambda *arguments: held(writer(*arguments)))
-    analysed.menu("export cleaned")
+    held.patch(exports, "table_writer", lambda *arguments: held(writer(*arguments)))
+    analysed.export_table()
     monkeypatch.setattr(analysed, "settle", lambda: analysed.qtbot.wait(20))
     analysed.name_file(tmp_path / "cleaned.csv")
     assert not analysed.workspace.idle()
@@ -133,7 +133,7 @@ def test_settings_are_locked_while_other_data_load(analysed, held, assay_file):
 
 def test_an_export_cannot_replace_the_source(analysed, assay_file):
     before = assay_file.read_bytes()
-    analysed.menu("export cleaned")
+    analysed.export_table()
     analysed.name_file(assay_file)
     assert "holds the data" in analysed.text("errorBanner") and not analysed.dialogs()
     assert assay_file.read_bytes() == before

@@ -16,7 +16,7 @@ WRITES = {
     "export report": "report.pdf",
     "export workbook": "results.xlsx",
     "export model": "saved.rlmodel",
-    "export cleaned": "cleaned.csv",
+    "export table": "cleaned.csv",
 }
 
 
@@ -47,6 +47,8 @@ def test_a_disk_that_fills_up(analysed, tmp_path, action, name):
     analysed.menu(action)
     if action == "export model":
         analysed.answer("No")
+    if action == "export table":
+        analysed.export_table()
     if action == "export report":
         analysed.press("Continue…")
     analysed.name_file(folder / name)

@@ -9,11 +9,18 @@ import pytest
 import robustlens
 from robustlens.data.dataset import Role
 from robustlens.data.edits import Edit
+from robustlens.exports.choice import Rows, Values
 from tests import samples
 from tests.gui.test_editing import type_into
 from tests.gui.user import LEFT
 
 EDITS = (Edit(2, "K", 1.5), Edit(3, "K", 1.25))
+TABLES = {
+    "included": {"rows": Rows.INCLUDED},
+    "corrected": {"ticks": ("tableSuspects", "tableGaps")},
+    "cleaned": {"rows": Rows.REGULAR},
+    "prepared": {"values": Values.PREPARED},
+}
 
 
 def edit(user):
@@ -39,7 +46,10 @@ def in_grid(user):
 
 
 def exported(user, what, folder):
-    user.menu(f"export {what}")
+    if what in TABLES:
+        user.export_table(**TABLES[what])
+    else:
+        user.menu(f"export {what}")
     user.name_file(folder / f"{what}.csv")
     return pd.read_csv(folder / f"{what}.csv")
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.main_window import MainWindow
+from robustlens.exports.choice import Rows, Values
 from tests.gui.user import CONTROL, User
 from tests.samples import assay
 
@@ -102,7 +103,7 @@ def test_selected_rows_are_copied_and_exported_but_overwrite_nothing_unasked(ana
     analysed.key(Qt.Key.Key_C, CONTROL)
     assert QApplication.clipboard().text().splitlines()[1].startswith("12\tR12\torthogonal outlier")
     (tmp_path / "rows.csv").write_text("earlier")
-    analysed.menu("export selected")
+    analysed.export_table(Rows.SELECTED, Values.RESULTS)
     analysed.name_file(tmp_path / "rows")
     assert (tmp_path / "rows.csv").read_text() == "earlier"
     analysed.answer("Yes")

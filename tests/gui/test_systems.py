@@ -5,7 +5,7 @@ from gui.actions import Actions
 
 
 def test_an_exported_table_has_the_mark_that_excel_needs_and_the_result_folder_has_none(analysed, tmp_path):
-    analysed.menu("export included")
+    analysed.export_table()
     analysed.name_file(tmp_path / "table.csv")
     assert (tmp_path / "table.csv").read_bytes().startswith(BOM_UTF8 + b"sample,")
     (folder := tmp_path / "results").mkdir()

@@ -143,6 +143,24 @@ class User:
     def dialogs(self, kind=QDialog):
         return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
 
+    def count_table(self, rows=None, values=None, ticks=()):
+        """Make these choices in Export Table, and return what it then says."""
+        if not self.dialogs():
+            self.menu("export table")
+        (dialog,) = self.dialogs()
+        for box, text in (("tableRows", rows), ("tableValues", values)):
+            if text:
+                self.choose(box, str(text))
+        for name in ticks:
+            self.click(name)
+        self.qtbot.waitUntil(lambda: not dialog.worker.busy, timeout=30_000)
+        return f"{self.text('tableHeadline')} {self.text('tableAccount')}"
+
+    def export_table(self, *choices, **named):
+        """Up to the question for the file's name."""
+        self.count_table(*choices, **named)
+        self.press("Export…")
+
     def name_file(self, path):
         (dialog,) = self.dialogs(QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))

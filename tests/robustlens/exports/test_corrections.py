@@ -86,7 +86,10 @@ def test_tables_that_drop_rows_carry_the_edits_and_say_so(tmp_path):
     assert np.isnan(table.V2[1]) and table.V1[3] == 49.5 and table.V4[5] == pytest.approx(X[6, 3])
     assert "Kept 119 of 120 rows, and dropped 1 excluded. Applied 1 edit" in what_it_did(run, "included")
     edits = exported(run, "edits", tmp_path / "e.csv").read_text()
-    assert edits.split() == ["row,variable,value,reason", "5,V1,49.5,again"]
+    assert [line.rsplit(",", 2)[0] for line in edits.split()] == [
+        "row,variable,value,reason",
+        "5,V1,49.5,again",
+    ]
 
 
 def test_values_in_other_units_never_pass_for_the_input(tmp_path):
