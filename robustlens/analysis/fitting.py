@@ -11,6 +11,7 @@ from algorithms.families.known_good import require_enough, with_known_good_limit
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
+from robustlens.analysis.cell_models import with_cell_model
 from robustlens.analysis.grouping import (
     FEWEST_IN_GROUP,
     UNFITTED,
@@ -52,10 +53,17 @@ class Recorder:
 
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
     """Fit and check. With `record`, the iterations are kept for replay."""
+    run = with_cell_model(verdicts_only(dataset, recipe, progress, record), Reporter(progress))
+    return run.amended(notes=(*notes_on(run), *map(Note, dataset.table.notes), *run.notes))
+
+
+def verdicts_only(
+    dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = False
+) -> Run:
+    """The same fit as `execute`, with no cell model and no checks."""
     validate(recipe.estimator())
     timeline_of(dataset, recipe)  # a column that cannot order the samples is refused before a long fit
-    run = _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
-    return run.amended(notes=(*notes_on(run), *map(Note, dataset.table.notes), *run.notes))
+    return _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
 
 
 def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:

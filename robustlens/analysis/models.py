@@ -30,7 +30,8 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
     reporter = Reporter(progress)
     parts = tuple(_frozen_part(view, reporter) for view in run.views)
     notes = [finding.text for finding in known_good.check(run)]
-    return Model(parts=parts, training=_training(run, (*notes, *dict.fromkeys(reporter.warnings))))
+    training = _training(run, (*notes, *dict.fromkeys(reporter.warnings)))
+    return Model(parts=parts, cells=run.model.cells, training=training)
 
 
 def _frozen_part(view: PartView, progress: Reporter) -> Part:

@@ -11,7 +11,7 @@ from algorithms.diagnosis.cross_validation import cell_errors
 from algorithms.numerics.arrays import Array, subsample
 from algorithms.params import declared
 from algorithms.progress import Callback, Reporter
-from robustlens.analysis.fitting import execute
+from robustlens.analysis.fitting import verdicts_only
 from robustlens.recipe import Recipe
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 
@@ -61,7 +61,7 @@ def _flags(run: Run, recipes: list[Recipe], stage: str, progress: Callback | Non
     reporter.stage(stage)
     for done, recipe in enumerate(recipes):
         try:
-            yield execute(run.dataset, recipe, reporter.as_step(done, len(recipes)), record=False).flagged
+            yield verdicts_only(run.dataset, recipe, reporter.as_step(done, len(recipes))).flagged
         except InputError:
             yield None
 

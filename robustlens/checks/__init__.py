@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from robustlens.checks import (
-    cellwise,
     codes,
     counters,
     date_order,
@@ -57,7 +56,6 @@ RUN_CHECKS = (
     RunCheck(units.check),
     RunCheck(little_detail.check),
     RunCheck(known_good.check, for_new_samples=False),
-    RunCheck(cellwise.check, for_new_samples=False),
     RunCheck(misplaced.check, for_new_samples=False),
     RunCheck(suspect_cells.check, noted=False, listed=True),
     RunCheck(patterns.check, noted=False, listed=True, needs_all_rows=True),

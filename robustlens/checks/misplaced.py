@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from robustlens.checks.finding import Finding
+from robustlens.explain.suspects import suspects_among
 from robustlens.results.run import Run
 from robustlens.wording import counted, listed
 
@@ -13,6 +16,9 @@ def check(run: Run) -> Iterator[Finding]:
     if run.membership is None or run.closest is None:
         return
     rows = run.worst_first[(run.clear & (run.closest != run.membership))[run.worst_first]]
+    # A wrong value or two make a sample odd in its own group, and then any wider group fits it better.
+    found = suspects_among(run, rows)
+    rows = rows[~np.isin(rows, found.rows[~found.odd])]
     if not len(rows):
         return
     stated = run.group_names(run.membership[rows])

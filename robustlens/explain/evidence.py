@@ -1,12 +1,15 @@
 """What samples hold, beside what the model expects of them and what regular samples hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from algorithms.diagnosis.cell_screen import Blame, CellScreen
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import median, median_spread
+from algorithms.robust.cell_prediction import OFF
 from robustlens.data.layout import Kind
 from robustlens.data.memo import derived
 from robustlens.results.model import Part
@@ -24,17 +27,60 @@ class Evidence:
     beyond: Array  # +1 or -1 where the model points past the variable's range, at whose end `expected` stops
     shares: Array  # each variable's part in the distance that counts against the sample; rows sum to 1
     filled: Array  # marks the cells that were missing
+    blame: Blame | None = None  # if a cell model speaks, and not the method
+
+    def leading(self, most: int) -> Array:
+        """The variables that count most against each sample, in order.
+
+        A value far outside the regular range comes before any that is not. If none is off its
+        expectation, the least typical come first.
+        """
+        claims = self.shares.copy()
+        if blame := self.blame:
+            none_off = ~(np.abs(blame.z) > OFF).any(axis=1)
+            claims[none_off] = blame.remoteness[none_off] / (1 + blame.remoteness[none_off])
+            claims += 2 * blame.far - 2 * self.filled
+        columns = np.empty((len(claims), min(most, claims.shape[1])), np.intp)
+        for column in columns.T:
+            column[:] = claims.argmax(axis=1)
+            claims[np.arange(len(claims)), column] = -np.inf
+        return columns
 
 
 def evidence(run: Run, rows: Array) -> Evidence:
     """Each row by the part that judged it."""
+    if run.model.cells:
+        return _by_cell_model(run, run.model.cells, rows)
     pieces = run.by_part(rows)
     found = [_evidence(view, rows[places]) for view, places in pieces]
     if len(found) == 1:
         return found[0]
     order = np.argsort(np.concatenate([places for _, places in pieces]))
+    joined: dict[str, Any] = {
+        name: np.vstack([vars(each)[name] for each in found])[order]
+        for name, value in vars(found[0]).items()
+        if isinstance(value, np.ndarray)
+    }
+    return replace(found[0], **joined)
+
+
+def _by_cell_model(run: Run, cells: CellScreen, rows: Array) -> Evidence:
+    values = run.values(rows)
+    blame = cells.blame(values, run.part_codes(rows))
+    expected = run.model.parts[0].preparation.without_unmeasured(blame.expected)
+    filled = np.isnan(values)
+    # A value at the end of its range, past which the model points, is not to blame.
+    blame.z[(expected == values) | np.isnan(expected)] = 0
+    squares = blame.z**2
+    totals = squares.sum(axis=1, keepdims=True)
     return Evidence(
-        **{name: np.vstack([vars(each)[name] for each in found])[order] for name in vars(found[0])}
+        observed=np.where(filled, expected, values),
+        fitted=expected,
+        expected=expected,
+        beyond=np.zeros(values.shape, np.int8),
+        shares=squares / np.where(totals > 0, totals, 1),
+        filled=filled,
+        blame=blame,
     )
 
 

@@ -5,8 +5,9 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, evidence
+from robustlens.explain.table_reasons import of_cells, of_residuals
 from robustlens.results.run import NOT_ANALYSED, Run
-from robustlens.wording import listed, number
+from robustlens.wording import listed
 
 FAR_BUT_FITTING = 1  # in both families, the verdict of a sample that is only far out
 PLACES = (
@@ -27,7 +28,7 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
     for start in range(0, len(flagged), step):
         places = flagged[start : start + step]
         found = evidence(run, rows[places])
-        variables[places] = [names[top] for top in found.shares.argmax(axis=1).tolist()]
+        variables[places] = [names[top] for top in found.leading(1)[:, 0].tolist()]
         sentences[places] = sentences_of(run, rows[places], found)
     return variables, sentences
 
@@ -50,37 +51,7 @@ def _why_not_analysed(run: Run, row: int) -> str:
 
 
 def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
-    names = run.model.layout.names
-    each = np.arange(len(far))
-    top = found.shares.argmax(axis=1)
-    units = run.dataset.table.units
-    after = ""
-    if steps := run.model.lasting_steps:
-        units = {}
-        after = f" after {steps}"
-    sentences = []
-    values = found.observed[each, top]
-    expectations = found.expected[each, top]
-    # Enough digits to show the difference, and no more.
-    gaps = np.where(values == expectations, 1, np.abs(values - expectations))
-    precisions = np.clip(2 + np.log10(np.abs(values) / gaps + 1), 3, 10).astype(int)
-    cells = top, values, expectations, precisions, far, found.beyond[each, top]
-    expectation = run.vocabulary.expectation
-    fitted = "fitted sample of its group" if run.model.groups else "fitted sample"
-    for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
-        unit = f" {units[names[j]]}" if names[j] in units else ""
-        basis = "typical" if is_far else expectation
-        rounded = expected if beyond else float(f"{expected:.{digits}g}")
-        amount = f"about {number(rounded, digits + 1)}"
-        end = ""
-        if beyond:
-            side = "more" if beyond > 0 else "less"
-            amount = f"even {side}" if expected == observed else amount
-            end = f"; no {fitted} has {side} than {number(expected, digits + 1)}{unit}"
-        sentences.append(
-            f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, where {amount} is {basis}{end}."
-        )
-    return sentences
+    return of_cells(run, found) if found.blame else of_residuals(run, found, far)
 
 
 def _of_spectra(run: Run, found: Evidence, far: Array) -> list[str]:

@@ -5,17 +5,18 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from algorithms.diagnosis.cell_screen import MOST_BLAMED, CellScreen
 from algorithms.diagnosis.judge import Cells
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import blockwise
 from algorithms.progress import Reporter
+from robustlens.data.edits import by_cell
 from robustlens.data.memo import memo
 from robustlens.explain.evidence import in_range, regular_range, standard_residuals
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 
 SUSPECT_Z = 3
 BLOCK_CELLS = 200_000
-# A flagged row that is still flagged with so many cells replaced is odd as a whole.
-MOST_BLAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class Suspects:
 
 
 def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
-    """Worst first. A method that judges only rows has suspects only in the flagged ones."""
+    """Worst first. Unless `judges_cells`, only the flagged rows are searched."""
     known = memo(run)
     if Suspects not in known:
         known[Suspects] = suspects_among(run, _searched(run), progress)
@@ -57,7 +58,13 @@ def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
 
 def suspects_among(run: Run, rows: Array, progress: Reporter | None = None) -> Suspects:
     """Those of some rows, worst first."""
-    return Suspects.ranked([_of_rows(*block) for block in in_blocks(run, rows, progress)])
+    if cells := run.model.cells:
+        width = 4 * len(run.model.layout.names)  # its several arrays should all stay in the cache
+        parts = blockwise(lambda block: _screened(run, cells, rows[block]), len(rows), width, progress)
+    else:
+        parts = [_of_rows(*block) for block in in_blocks(run, rows, progress)]
+    found = Suspects.ranked(parts)
+    return found[~_are_confirmed(run, found)]
 
 
 def are_at_hand(run: Run) -> bool:
@@ -66,22 +73,26 @@ def are_at_hand(run: Run) -> bool:
 
 
 def judges_cells(run: Run) -> bool:
-    blocks = in_blocks(run, np.flatnonzero(run.verdicts != NOT_ANALYSED)[:1])
-    return any(_judged(*block) for block in blocks)
+    """Whether every row is searched for suspects, flagged or not."""
+    return bool(run.model.cells) or run.model.method.judges_cells
 
 
 def lasting_steps(run: Run) -> str:
-    """The steps that cannot be undone, as in “after SNV”. Empty if values keep the input's units."""
-    return run.model.lasting_steps
+    """The steps that the suspects' values have been through, as in “after SNV”. A cell model needs none."""
+    return "" if run.model.cells else run.model.lasting_steps
 
 
 def cell_scores(run: Run, rows: Array) -> Array:
     """The z of every cell of these rows, each by its own model. Gaps are NaN."""
-    z = np.full((len(rows), len(run.model.layout.names)), np.nan)
-    for view, places in run.by_part(rows) if len(rows) else ():
-        cells = _judged(view, rows[places])
-        z[places] = cells.z if cells else standard_residuals(view, rows[places])
-    return np.where(np.isnan(run.values(rows)), np.nan, z)
+    values = run.values(rows)
+    if screen := run.model.cells:
+        z = screen.mapped(values, run.part_codes(rows), run.flagged[rows])
+    else:
+        z = np.full(values.shape, np.nan)
+        for view, places in run.by_part(rows) if len(rows) else ():
+            cells = judged_cells(view, rows[places])
+            z[places] = cells.z if cells else standard_residuals(view, rows[places])
+    return np.where(np.isnan(values), np.nan, z)
 
 
 def in_blocks(run: Run, rows: Array, progress: Reporter | None = None) -> Iterator[tuple[PartView, Array]]:
@@ -100,13 +111,41 @@ def _searched(run: Run) -> Array:
     return np.flatnonzero(run.verdicts != NOT_ANALYSED if judges_cells(run) else run.flagged)
 
 
-def _judged(view: PartView, rows: Array) -> Cells | None:
-    return view.part.judge.cells(np.where(np.isnan(view.run.values(rows)), np.nan, view.prepared(rows)))
+def judged_cells(view: PartView, rows: Array) -> Cells | None:
+    """What a method that judges cells makes of these rows. In a table, z is in usual errors."""
+    part = view.part
+    cells = part.judge.cells(np.where(np.isnan(view.run.values(rows)), np.nan, view.prepared(rows)))
+    if not cells or part.usual_errors is None:
+        return cells
+    z = cells.z / part.usual_errors
+    return Cells(cells.expected, z, np.abs(z) > part.suspect_limit)
+
+
+def _screened(run: Run, cells: CellScreen, rows: Array) -> Suspects:
+    values = run.values(rows)
+    found = cells.screened(values, run.part_codes(rows), run.flagged[rows])
+    values = values[found.rows]
+    at, columns = where = np.nonzero((np.abs(found.z) > cells.limit) & (found.expected != values))
+    return Suspects(
+        rows[found.rows[at]], columns, values[where], found.expected[where], found.z[where], found.odd[at]
+    )
+
+
+def _are_confirmed(run: Run, found: Suspects) -> Array:
+    """An edit that gives a cell its own value says that the value is right."""
+    table = run.dataset.table
+    places = {name: place for place, name in enumerate(run.model.layout.names)}
+    confirmed = [
+        row * len(places) + places[name]
+        for (row, name), edit in by_cell(run.recipe.edits).items()
+        if name in places and edit.value == table.numbers[row, table.positions[name]]
+    ]
+    return np.isin(found.rows * len(places) + found.columns, confirmed)
 
 
 def _of_rows(view: PartView, rows: Array) -> Suspects:
     run = view.run
-    judged = _judged(view, rows)
+    judged = judged_cells(view, rows)
     preparation = view.part.preparation
     cells, odd = (judged, run.flagged[rows]) if judged else _blamed(view, rows)
     values = run.values(rows) if preparation.keeps_units else preparation.readable(run.prepared(rows))

@@ -35,17 +35,17 @@ def what_sets_apart(view: PartView, rows: Array) -> str:
         median = Evidence(group.middle[None], typical, typical, nowhere, shares, nowhere)
         return sentences_of(run, rows[:1], median)[0]
     if sizes.max() >= PLAIN_SHIFT:
-        return _of_variables(run, sizes, group.middle, usual.middle, "typical")
+        return _of_variables(run, sizes, group.middle, usual.middle, "typical", run.model.lasting_steps)
     # Each value is ordinary, and only their combination is not.
     found = evidence(run, rows[:200])
+    steps = "" if found.blame else run.model.lasting_steps
     observed = np.median(found.observed, axis=0)
     expected = np.median(found.expected, axis=0)
-    return _of_variables(run, found.shares.mean(axis=0), observed, expected, "expected")
+    return _of_variables(run, found.shares.mean(axis=0), observed, expected, "expected", steps)
 
 
-def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str) -> str:
+def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str, steps: str) -> str:
     names = run.model.layout.names
-    steps = run.model.lasting_steps
     units = {} if steps else run.dataset.table.units
     leading = np.argsort(-weights)[: np.count_nonzero(weights >= weights.max() / 2)]
     clauses = []

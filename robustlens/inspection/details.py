@@ -115,7 +115,7 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
 
 def _values(run: Run, found: Evidence, edits: dict[str, Edit]) -> Lines:
     lines = [["Variable", "Observed", "Expected"]]
-    for j in np.argsort(-found.shares[0])[:MOST_LINES]:
+    for j in found.leading(MOST_LINES)[0]:
         observed = "filled in" if found.filled[0, j] else number(found.observed[0, j], 5)
         lines.append(
             [

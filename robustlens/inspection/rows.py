@@ -12,6 +12,7 @@ from robustlens.data.dataset import Dataset, Role
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.table import Table, as_text
 from robustlens.explain.evidence import evidence
+from robustlens.explain.suspects import lasting_steps
 from robustlens.readers.edits import typed_value
 from robustlens.recipe import Recipe
 from robustlens.results.run import NOT_ANALYSED, Run
@@ -44,7 +45,7 @@ def expected_values(run: Run, cells: list[tuple[int, str]]) -> dict[tuple[int, s
     names = run.model.layout.names
     rows = np.unique([row for row, _ in cells]).astype(np.intp)
     rows = rows[run.verdicts[rows] != NOT_ANALYSED]
-    if run.model.lasting_steps or not 0 < len(rows) * len(names) <= MOST_EXPECTED:
+    if lasting_steps(run) or not 0 < len(rows) * len(names) <= MOST_EXPECTED:
         return {}
     lines = dict(zip(rows.tolist(), evidence(run, rows).expected, strict=True))
     places = {name: place for place, name in enumerate(names)}

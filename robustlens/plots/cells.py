@@ -57,7 +57,7 @@ class CellGrid:
             layers.append(Dots(np.zeros(0), np.zeros(0), MISSING))
         if len((edited := self.centers(*edited_cells(self.lineup)))[0]):
             layers.append(Dots(*edited, Style("edited", GREEN, "diamond")))
-        exact = not any(regular_range(view).residual_spread.any() for view in run.views)
+        exact = not (run.model.cells or any(regular_range(view).residual_spread.any() for view in run.views))
         ticks = [(-REACH, f"≤ −{REACH}"), (-3, "−3"), (0, "0"), (3, "+3"), (REACH, f"≥ +{REACH}")]
         ramp = _picture(np.linspace(-REACH, REACH, 121)[:, None])
         return Plot(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from algorithms.robust.cell_prediction import OFF
 from robustlens.data.layout import Kind, Layout
 from robustlens.explain.evidence import Contrast, Evidence
 from robustlens.plots.components import name_ticks, picture_row, signed_picture
@@ -35,6 +36,9 @@ def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_
     fitted = found.fitted[0]
     filled = found.filled[0]
     title = f"Observed and {fitted_name}"
+    if found.blame:
+        top = found.leading(MOST_BARS)[0]
+        return [_errors(found.blame.z[0], top, layout)]
     if layout.kind == Kind.TABLE:
         # A few fixed scales let the eye compare one sample with the next.
         shares = 100 * found.shares[0]
@@ -92,8 +96,15 @@ def _difference(title: str, values: Array, layout: Layout) -> Plot:
     return spectral_plot(title, layout, title, [Guide(0), Curve(*along(layout, values), VERMILION)])
 
 
-def _bars(title: str, unit: str, values: Array, layout: Layout) -> Plot:
-    top = np.argsort(-np.abs(values))[:MOST_BARS]
+def _errors(z: Array, top: Array, layout: Layout) -> Plot:
+    """The axis always reaches past the ordinary errors, so that those look small."""
+    plot = _bars("Off the expected value", "Standard deviations", z, layout, top)
+    return replace(plot, x_range=padded(np.r_[z[top], -OFF - 1, OFF + 1]))
+
+
+def _bars(title: str, unit: str, values: Array, layout: Layout, top: Array | None = None) -> Plot:
+    if top is None:
+        top = np.argsort(-np.abs(values))[:MOST_BARS]
     places = -np.arange(len(top), dtype=float)
     bars = Bars(places, values[top], VERMILION, horizontal=True)
     return Plot(title, unit, "", [bars], y_ticks=name_ticks(places, [layout.names[j] for j in top], 14))

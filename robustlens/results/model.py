@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from algorithms import METHODS, InputError
+from algorithms.diagnosis.cell_screen import CellScreen
 from algorithms.diagnosis.judge import Judge, Limits, Vocabulary
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
@@ -34,6 +35,9 @@ class Part:
     variances: Array
     variance_ratios: Array  # of each leading component, also beyond the k that are used
     remembered: Remembered | None = None  # set once the model is frozen, and stands without its data
+    # If the method judges the cells of a table: each variable's usual |z|, and how many of them are suspect.
+    usual_errors: Array | None = None
+    suspect_limit: float = 0.0
 
     @property
     def layout(self) -> Layout:
@@ -69,6 +73,7 @@ class Model:
     """Its parts share the recipe and the variables. Limits, k and the judge are those of a part."""
 
     parts: tuple[Part, ...]
+    cells: CellScreen | None = None  # for tables, unless the method judges cells; the groups share it
     training: Training | None = None  # set once the model is frozen
     file: Origin | None = None  # the model file that it was loaded from
 

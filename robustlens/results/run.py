@@ -108,8 +108,14 @@ class Run:
         """`view_of` for many rows: each view, with the places of its rows in `rows`."""
         if self.membership is None or not len(rows):
             return [(self.view(0), np.arange(len(rows)))]
-        codes = np.maximum(self.membership[rows], 0)
+        codes = self.part_codes(rows)
         return [(self.view(code), np.flatnonzero(codes == code)) for code in np.unique(codes).tolist()]
+
+    def part_codes(self, rows: Array) -> Array:
+        """The place in `model.parts` of each row's part, as `view_of` chooses it."""
+        if self.membership is None:
+            return np.zeros(len(rows), np.intp)
+        return np.maximum(self.membership[rows], 0).astype(np.intp)
 
     def _judged(self, figure: Callable[[Limits, Array], Array]) -> Array:
         """A figure for each row, from its distances and the limits of its part."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from robustlens import checks
 from robustlens.checks import (
-    cellwise,
     counters,
     date_order,
     error_columns,
@@ -19,6 +18,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Note
 from robustlens.results.run import Run
+from robustlens.retired import cellwise
 
 CALIBRATE = "calibrate"
 CELLWISE = "cellwise"

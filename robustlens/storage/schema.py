@@ -1,9 +1,12 @@
 """What a stored file can hold. These keys, and the field names of their classes, are the file format."""
 
+from algorithms.diagnosis.cell_screen import CellScreen
 from algorithms.diagnosis.judge import Limits
 from algorithms.numerics.subspace import Projection, Subspace
 from algorithms.progress import Preview, Progress
 from algorithms.registry import JUDGES
+from algorithms.robust.cell_prediction import CellPredictor
+from algorithms.robust.normal_scores import NormalScores
 from algorithms.robust.scaling import Scaler
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Edit
@@ -42,6 +45,9 @@ TYPES: dict[str, type] = {
     "preview": Preview,
     "model": Model,
     "part": Part,
+    "cell screen": CellScreen,
+    "cell predictor": CellPredictor,
+    "normal scores": NormalScores,
     "remembered": Remembered,
     "preparation": Preparation,
     "layout": Layout,

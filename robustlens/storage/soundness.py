@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from algorithms.diagnosis.judge import Limits
-from algorithms.numerics.checks import ANY, LONGEST, bounded_by, finite, require, row_numbers, shaped
+from algorithms.numerics.checks import (
+    ANY,
+    LONGEST,
+    bounded_by,
+    finite,
+    positive,
+    require,
+    row_numbers,
+    shaped,
+)
 from algorithms.params import declared, validate
 from algorithms.progress import DRAWABLE_VARIABLES
 from algorithms.registry import CUTOFFS
@@ -93,6 +102,7 @@ def _part(part: Part) -> None:
     part.projection.check(p)
     part.judge.check(p)
     finite((part.k,), part.variances, part.variance_ratios[: part.k])
+    positive((p,), part.usual_errors)
     if scaler := part.preparation.scaler:
         finite((p,), scaler.center, scaler.spread)
         shaped((p,), scaler.constant, kind=np.bool_)
@@ -110,6 +120,8 @@ def _model(model: Model) -> None:
     for part in model.parts:
         require(part.layout.names == model.layout.names, "a group's variables")
         require(bool(part.remembered) == bool(model.training), "a group's model")
+    if model.cells:
+        model.cells.check(len(model.layout.names), len(model.parts))
     if model.training:
         validate(ReadOptions(below_limit=model.training.below_limit))
 

@@ -123,7 +123,7 @@ def expectations(
     run: Run, progress: Reporter | None, of_suspects: bool = True, of_gaps: bool = True
 ) -> Iterator[Batch]:
     """The model's values for suspect cells, for missing ones, or for both."""
-    if steps := lasting_steps(run):
+    if steps := run.model.lasting_steps:
         raise InputError(
             f"The model expects values as they are after {steps}, which cannot be undone, so they cannot "
             "go into the input's table. Fit without that, or export the suspects."

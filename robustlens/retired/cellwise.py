@@ -1,11 +1,11 @@
-"""Flags that a few cells would explain."""
+"""The note that offered Cellwise PCA, where a few cells would explain the flags."""
 
 import numpy as np
 
 from algorithms import METHODS
 from algorithms.numerics.arrays import evenly_spaced
 from robustlens.checks.finding import Finding
-from robustlens.explain.suspects import BLOCK_CELLS, SUSPECT_Z, judges_cells, suspects_among
+from robustlens.explain.suspects import BLOCK_CELLS, SUSPECT_Z, suspects_among
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import Run
 
@@ -15,7 +15,7 @@ MOST_FOR_NOTE = 200
 
 def check(run: Run) -> list[Finding]:
     flagged = np.flatnonzero(run.flagged & ~run.excluded)
-    if not run.is_fit or len(flagged) < FEWEST_FOR_NOTE or judges_cells(run):
+    if not run.is_fit or len(flagged) < FEWEST_FOR_NOTE or run.model.method.judges_cells:
         return []
     most = int(np.clip(BLOCK_CELLS // len(run.model.layout.names), FEWEST_FOR_NOTE, MOST_FOR_NOTE))
     tried = flagged[evenly_spaced(len(flagged), most)]

@@ -1,0 +1,144 @@
+"""Each cell of a table beside what the trusted other cells of its row suggest.
+
+The ideas are those of DDC (Rousseeuw and Van den Bossche 2018) and cellHandler (Raymaekers and
+Rousseeuw 2021).
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.checks import bounded_by, finite, positive, require
+from algorithms.numerics.quantiles import normal_quantile
+from algorithms.robust.normal_scores import FARTHEST, NormalScores, quantiles
+
+RIDGE = 0.05
+EXTREME = 3.5  # a cell with such a score is distrusted from the start
+OFF = 3.0  # and so, one by one, are those so many standard deviations from their expectation
+MOST_DISTRUSTED = 6  # in that way: a row that needs more is odd as a whole
+ROUNDS = 2
+
+
+class Errors(NamedTuple):
+    """Of some rows, in normal scores. A missing cell counts as 0."""
+
+    scores: Array
+    errors: Array  # each score less its expectation
+    z: Array  # that in standard deviations; 0 for a missing cell
+    distrusted: Array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CellPredictor:
+    """A normal distribution of the normal scores."""
+
+    scale: NormalScores
+    center: Array
+    precision: Array
+    usual: Array  # each variable's usual error, in z
+
+    @classmethod
+    def of(cls, X: Array, groups: Array, reference: Array, apart: Array) -> Self:
+        """Fitted to the `reference` rows. The variables `apart` neither predict others nor are predicted."""
+        scale = NormalScores.of(X, groups, reference, apart)
+        Z = scale.forth(X[reference], groups[reference])
+        cleaned = np.where(np.abs(Z) < EXTREME, Z, 0)
+        for _ in range(ROUNDS):
+            center = np.where(apart, 0, cleaned.mean(axis=0))
+            precision = _precision(cleaned - center, apart)
+            found = conditional_errors(Z - center, precision)
+            cleaned = center + found.scores - found.distrusted * found.errors
+        usual = usual_errors(np.where(np.isnan(Z), np.nan, found.z))
+        return cls(scale=scale, center=center, precision=precision, usual=usual)
+
+    def check(self, p: int, groups: int) -> None:
+        self.scale.check(p, groups)
+        finite((p,), self.center)
+        finite((p, p), self.precision)
+        positive((p,), self.usual)
+        bounded_by(FARTHEST, self.center, self.precision, 1 / self.usual)
+        symmetric = np.allclose(self.precision, self.precision.T)
+        require(symmetric and np.linalg.eigvalsh(self.precision)[0] > 0, "a covariance")
+
+    def errors(self, X: Array, groups: Array) -> Errors:
+        """Each row on its own. Missing cells are NaN."""
+        Z = self.scale.forth(X, groups)
+        Z -= self.center
+        return conditional_errors(Z, self.precision)
+
+    def expected(self, found: Errors, groups: Array) -> Array:
+        """In the variables' own units."""
+        return self.scale.back(self.center + found.scores - found.errors, groups)
+
+
+def usual_errors(z: Array, level: float = 0.95) -> Array:
+    """How much wider than normal each variable's z are, at that quantile of their size. Gaps are NaN."""
+    sizes = quantiles(np.sort(np.abs(z), axis=0), np.array([level]))[0]
+    return np.fmax(sizes / normal_quantile((1 + level) / 2), 1)
+
+
+def _precision(centred: Array, apart: Array) -> Array:
+    n, p = centred.shape
+    centred = np.where(apart, 0, centred)
+    precision = np.linalg.inv(centred.T @ centred / n + RIDGE * np.eye(p))
+    # With few rows for its variables, a fit is too sure of itself. Leaving out each row in turn
+    # (Sherman and Morrison) shows by how much.
+    pulls = centred @ precision
+    slack = 1 - np.einsum("ij,ij->i", pulls, centred)[:, None] / n
+    held_out = (pulls / slack) ** 2 / (np.diag(precision) + pulls**2 / (n * slack))
+    precision /= max(1, held_out.sum() / (n * max(np.count_nonzero(~apart), 1)))
+    precision[apart, apart] = 1
+    return (precision + precision.T) / 2
+
+
+def conditional_errors(Z: Array, precision: Array) -> Errors:
+    """Distrust the missing and extreme cells of each centred row, and then the worst, again and again."""
+    missing = np.isnan(Z)
+    doomed = ~(np.abs(Z) < EXTREME)
+    scores = np.where(missing, 0, Z)
+    pulls = scores @ precision
+    weights = np.tile(np.diag(precision), (len(Z), 1))
+    # Most rows have no cell to distrust, and are settled by that one product.
+    rows = np.flatnonzero((doomed | (np.abs(pulls) > OFF * np.sqrt(np.diag(precision)))).any(axis=1))
+    pulls[rows], weights[rows] = _swept(pulls[rows], doomed[rows], precision)
+    distrusted = weights < 0
+    z = pulls / np.sqrt(np.abs(weights))
+    z[missing] = 0
+    return Errors(scores, np.where(distrusted, pulls, pulls / weights), z, distrusted)
+
+
+def _swept(pulls: Array, doomed: Array, precision: Array) -> tuple[Array, Array]:
+    """The sweep operator (Goodnight 1979), on one more cell of every unsettled row at a time.
+
+    A trusted cell's error is its pull over its weight, with a variance of 1 over the weight. A swept
+    cell's error is its pull, with a variance of minus its weight. Each sweep takes the square of one vector
+    from the row's precision matrix, so only those vectors are kept.
+    """
+    n, p = pulls.shape
+    weights = np.tile(np.diag(precision), (n, 1))
+    forced = doomed.sum(axis=1)
+    allowed = np.maximum(forced, np.minimum(forced + MOST_DISTRUSTED, p // 2))
+    vectors = np.empty((allowed.max(initial=0), n, p))
+    first = np.argsort(~doomed, axis=1, kind="stable")
+    rows = np.arange(n)
+    for step in range(len(vectors)):
+        rows = rows[allowed[rows] > step]
+        squares = pulls[rows] ** 2 / weights[rows]  # negative once swept
+        must = forced[rows] > step
+        cells = np.where(must, first[rows, step], squares.argmax(axis=1))
+        unsettled = must | (squares[np.arange(len(rows)), cells] > OFF**2)
+        rows = rows[unsettled]
+        cells = cells[unsettled]
+        if not len(rows):
+            break
+        pivots = weights[rows, cells]
+        vector = precision[cells] - np.einsum("kn,knp->np", vectors[:step, rows, cells], vectors[:step, rows])
+        vector[np.arange(len(rows)), cells] -= 1
+        vector /= np.sqrt(pivots)[:, None]
+        vectors[step, rows] = vector
+        pulls[rows] -= vector * (pulls[rows, cells] / np.sqrt(pivots))[:, None]
+        weights[rows] -= vector**2
+        weights[rows, cells] = -1 / pivots
+    return pulls, weights

@@ -1,0 +1,84 @@
+"""The reason of a table's sample: which values, and what was expected of them."""
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.robust.cell_prediction import OFF
+from robustlens.explain.evidence import Evidence
+from robustlens.results.run import Run
+from robustlens.wording import number
+
+MOST_NAMED = 3
+ALSO_NAMED = 1 / 3  # of the top variable's |z|; less is beside the point
+
+
+def of_cells(run: Run, found: Evidence) -> list[str]:
+    """By the cell model."""
+    assert found.blame
+    names = run.model.layout.names
+    table_units = run.dataset.table.units
+    units = [f" {table_units[name]}" if name in table_units else "" for name in names]
+    columns = found.leading(MOST_NAMED)
+
+    def picked(cells: Array) -> Array:
+        return np.take_along_axis(cells, columns, axis=1)
+
+    sizes = np.abs(picked(found.blame.z))
+    off = sizes > OFF
+    named = off & (sizes >= ALSO_NAMED * sizes[:, :1])
+    named[:, 0] = True
+    values = picked(found.observed)
+    references = np.where(off, picked(found.expected), picked(found.blame.typical))
+    digits = _digits(values, references)
+    cells = (each[named].tolist() for each in (columns, values, references, digits, off))
+    clauses = [
+        f"{names[j]} is {number(value, shown + 1)}{units[j]}, "
+        f"where about {_rounded(reference, shown)} is {'expected' if is_off else 'typical'}"
+        for j, value, reference, shown, is_off in zip(*cells, strict=True)
+    ]
+    blameless = ~off.any(axis=1) & ~picked(found.blame.far)[:, 0]
+    ends = np.where(blameless, ", but no single value is to blame.", ".").tolist()
+    counts = named.sum(axis=1)
+    spans = zip(counts.cumsum().tolist(), counts.tolist(), ends, strict=True)
+    return ["; ".join(clauses[stop - count : stop]) + end for stop, count, end in spans]
+
+
+def of_residuals(run: Run, found: Evidence, far: Array) -> list[str]:
+    """By the method itself. `far` marks the samples that are only far out."""
+    names = run.model.layout.names
+    each = np.arange(len(far))
+    top = found.shares.argmax(axis=1)
+    units = run.dataset.table.units
+    after = ""
+    if steps := run.model.lasting_steps:
+        units = {}
+        after = f" after {steps}"
+    sentences = []
+    values = found.observed[each, top]
+    expectations = found.expected[each, top]
+    cells = top, values, expectations, _digits(values, expectations), far, found.beyond[each, top]
+    expectation = run.vocabulary.expectation
+    fitted = "fitted sample of its group" if run.model.groups else "fitted sample"
+    for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
+        unit = f" {units[names[j]]}" if names[j] in units else ""
+        basis = "typical" if is_far else expectation
+        amount = f"about {_rounded(expected, digits)}"
+        end = ""
+        if beyond:
+            side = "more" if beyond > 0 else "less"
+            amount = f"even {side}" if expected == observed else f"about {number(expected, digits + 1)}"
+            end = f"; no {fitted} has {side} than {number(expected, digits + 1)}{unit}"
+        sentences.append(
+            f"{names[j]} is {number(observed, digits + 1)}{unit}{after}, where {amount} is {basis}{end}."
+        )
+    return sentences
+
+
+def _digits(values: Array, references: Array) -> Array:
+    """Enough to show the difference, and no more."""
+    gaps = np.where(values == references, 1, np.abs(values - references))
+    return np.clip(2 + np.log10(np.nan_to_num(np.abs(values) / gaps) + 1), 3, 10).astype(int)
+
+
+def _rounded(value: float, digits: int) -> str:
+    return number(float(f"{value:.{digits}g}"), digits + 1)
