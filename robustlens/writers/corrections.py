@@ -123,7 +123,8 @@ def expectations(
     run: Run, progress: Reporter | None, of_suspects: bool = True, of_gaps: bool = True
 ) -> Iterator[Batch]:
     """The model's values for suspect cells, for missing ones, or for both."""
-    if steps := run.model.lasting_steps:
+    # Gaps are filled by the method, which saw the values after the steps.
+    if steps := run.model.lasting_steps if of_gaps else lasting_steps(run):
         raise InputError(
             f"The model expects values as they are after {steps}, which cannot be undone, so they cannot "
             "go into the input's table. Fit without that, or export the suspects."

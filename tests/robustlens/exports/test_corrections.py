@@ -93,7 +93,7 @@ def test_tables_that_drop_rows_carry_the_edits_and_say_so(tmp_path):
 
 
 def test_values_in_other_units_never_pass_for_the_input(tmp_path):
-    run = fitted(spoiled(), transforms=["snv"])
+    run = fitted(spoiled(), transforms=["snv"], method="cellwise")
     listed = pd.read_csv(exported(run, "suspects", tmp_path / "s.csv"))
     assert listed.expected.isna().all() and listed.value[0] == pytest.approx(spoiled()[6, 3])
     with pytest.raises(InputError, match="cannot be undone"):
