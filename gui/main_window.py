@@ -14,6 +14,7 @@ from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
 from gui.commands.figures import FigureCommands
 from gui.commands.files import FileCommands
+from gui.commands.fixing import FixCommands
 from gui.commands.help import HelpCommands
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
@@ -41,6 +42,7 @@ FRAME = QSize(4, 30)  # room for the title bar
 COMMANDS = (
     AnalysisCommands,
     EditCommands,
+    FixCommands,
     SelectionCommands,
     ExportCommands,
     FigureCommands,

@@ -9,6 +9,7 @@ from gui.actions import PRIMARY
 from gui.commands.figures import offer_figure
 from gui.commands.files import FileCommands
 from gui.views.card import PlotCard
+from gui.views.cell_editor import COMMANDS
 from gui.widgets import describe, literal
 from gui.workspace import Workspace
 from robustlens.examples import EXAMPLES
@@ -27,6 +28,7 @@ def _keys(text: str) -> list[str]:
 SUBMENUS = {
     RECENT: [],
     FIGURES: [],
+    "Fix Value&s": [key for group in COMMANDS for key in (LINE, *group)],
     "&Theme": _keys("theme system, theme light, theme dark"),
     "E&xamples": [f"example {key}" for key in EXAMPLES],
     "&Export": _keys(
@@ -37,11 +39,12 @@ SUBMENUS = {
 }
 MENUS = {
     "&File": _keys(
-        "open, open folder, Open &Recent, E&xamples, -, import, import folder, reread, -, "
+        "open, open folder, paste, Open &Recent, E&xamples, -, import, import folder, reread, -, "
         "save, save as, &Export, -, close, quit"
     ),
     "&Edit": _keys(
-        "undo, redo, -, copy, paste, -, select all, select flagged, select none, find, next, previous, -, "
+        "undo, redo, -, copy, paste cells, Fix Value&s, -, "
+        "select all, select flagged, select none, find, next, previous, -, "
         "exclude, include, include all"
     ),
     "&Analysis": _keys(

@@ -1,39 +1,88 @@
-"""The buttons that correct cells, wherever those are chosen."""
+"""The bar that fixes the chosen cells, wherever those are chosen. Its commands are the Edit menu's."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
-from algorithms import InputError
 from gui.fitting import update_run
-from gui.messages import present
-from gui.widgets import button, column, describe, label, row
+from gui.widgets import button, describe, row
 from gui.workspace import Workspace
-from robustlens.data.edits import Edit, by_cell
-from robustlens.readers.edits import typed_value
-from robustlens.wording import counted, shortened
+from robustlens.data.edits import Edit
+from robustlens.inspection.fixing import Fixes, Place, Values
+from robustlens.wording import counted
 
-Chosen = tuple[int, str, float | None]  # a row, a variable, and the value that is expected there
+# The keys of the actions, in the groups that a menu shows.
+COMMANDS = (
+    ("correct slips", "accept expected", "confirm value"),
+    ("times ten", "tenth", "set value", "paste cells", "mark missing"),
+    ("swap columns",),
+    ("revert cells",),
+)
+BUTTON_TEXTS = {
+    "set value": "Set value…",
+    "mark missing": "Mark missing",
+    "accept expected": "Accept expected",
+    "confirm value": "This value is right",
+    "revert cells": "Revert",
+}
+
+
+class Chosen(NamedTuple):
+    row: int
+    name: str
+    expected: float | None = None
+    unslipped: float | None = None  # the value, if a slipped decimal point explains the cell
+
+    @property
+    def place(self) -> Place:
+        return self.row, self.name
+
+
+Block = Callable[[int, int], list[Place]]  # where a block of this height and width goes, row by row
 
 
 class CellEditor(QWidget):
-    def __init__(self, workspace: Workspace, chosen: Callable[[], list[Chosen]]) -> None:
+    edited = Signal()
+    choice_changed = Signal()
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        chosen: Callable[[], list[Chosen]],
+        buttons: Sequence[str],
+        block: Block | None = None,
+    ) -> None:
+        """The commands in `buttons` get one each. Without `block`, a paste goes to the chosen cells."""
         super().__init__()
         self._workspace = workspace
         self._document = workspace.document
         self._chosen = chosen
-        self._set = button("Set value…", "Type a value for the chosen cells.", self._ask)
-        self._blank = button("Mark missing", "Treat the chosen cells as not measured.", self.mark_missing)
-        self._accept = button("Accept expected", "Take the values that the model expects.", self._take)
-        self._revert = button("Revert", "Go back to the values in the file.", self._take_back)
-        self._reason = QLineEdit(placeholderText="Reason (optional)")
-        self._reason.setObjectName("editReason")
-        describe(self._reason, "Reason", "It is kept with the next edit, and listed in the report.")
-        self.setLayout(row(self._set, self._blank, self._accept, self._revert, self._reason, spacing=4))
-        for each in (self._set, self._blank, self._accept, self._revert):
-            each.setEnabled(False)
+        self.block = block
+        self.cells: list[Chosen] = []
+        self.reason = QLineEdit(placeholderText="Reason (optional)")
+        self.reason.setObjectName("editReason")
+        describe(self.reason, "Reason", "It is kept with the next edit, and listed in the report.")
+        self._menu = QMenu(self, toolTipsVisible=True)
+        self.add_commands(self._menu)
+        more = QPushButton("More", autoDefault=False)
+        describe(more, "More", "Every way to fix the chosen cells. A right click on them has these too.")
+        more.setMenu(self._menu)
+        self.setLayout(row(*map(self._button, buttons), more, self.reason, spacing=4))
+        self._document.opened.connect(self._forget)
+
+    def add_commands(self, menu: QMenu) -> None:
+        for group in COMMANDS:
+            menu.addSeparator()
+            menu.addActions([self._workspace.actions[key] for key in group])
+
+    def serve(self, grid: QWidget) -> None:
+        """A right click on the grid opens the menu."""
+        grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        grid.customContextMenuRequested.connect(lambda: self._menu.popup(grid.cursor().pos()))
 
     def can_edit(self) -> bool:
         """A saved model's samples are new to it, and are judged as they are."""
@@ -41,90 +90,51 @@ class CellEditor(QWidget):
         return session is not None and (session.run is None or session.run.is_fit)
 
     def update_buttons(self) -> None:
-        cells = self._cells()
-        edited = by_cell(self._document.current.recipe.edits) if cells else {}
-        self._set.setEnabled(bool(cells))
-        self._blank.setEnabled(bool(cells))
-        self._accept.setEnabled(any(expected is not None for _, _, expected in cells))
-        self._revert.setEnabled(any(cell[:2] in edited for cell in cells))
+        self.cells = []
+        if self.can_edit():
+            rows = len(self._document.current.dataset)
+            self.cells = [cell for cell in self._chosen() if cell.row < rows]
+        self._workspace.actions.update()
+        self.choice_changed.emit()
 
-    def set_values(self, cells: Iterable[Chosen], usual_reason: str = "") -> None:
-        """Each cell comes with its new value."""
-        reason = self._reason.text().strip() or usual_reason
-        new = [Edit(int(row), name, value, reason) for row, name, value in cells]
-        edits = by_cell([*self._document.current.recipe.edits, *new])
-        self._reason.clear()  # or it would be given for edits that have another
-        self._keep(f"edit of {counted(len(new), 'cell')}", edits.values())
+    def fixes(self) -> Fixes:
+        return Fixes(self._document.current.dataset, self._document.current.recipe)
 
-    def mark_missing(self) -> None:
-        if cells := self._cells():
-            self._fill(cells, None)
+    def take_reason(self, usual: str) -> str:
+        """Once only, or it would be given for edits that have another."""
+        reason = self.reason.text().strip() or usual
+        self.reason.clear()
+        return reason
 
-    def _cells(self) -> list[Chosen]:
-        if not self.can_edit():
-            return []
-        rows = len(self._document.current.dataset)
-        return [cell for cell in self._chosen() if cell[0] < rows]
+    def set_values(self, new: Values, usual_reason: str = "") -> None:
+        edits = self.fixes().with_values(new, self.take_reason(usual_reason))
+        self.keep(f"edit of {counted(len(new), 'cell')}", edits)
 
-    def _fill(self, cells: list[Chosen], value: float | None) -> None:
-        self.set_values((row, name, value) for row, name, _ in cells)
-
-    def _ask(self) -> None:
-        if cells := self._cells():
-            sample = self._document.current.dataset.name_of(cells[0][0])
-            what = f"{cells[0][1]} of {sample}" if len(cells) == 1 else counted(len(cells), "cell")
-            present(ValueDialog(self._workspace.front(), what, self._reason, partial(self._fill, cells)))
-
-    def _take(self) -> None:
-        # More digits would pass a guess off as a measurement.
-        cells = [(row, name, float(f"{x:.6g}")) for row, name, x in self._cells() if x is not None]
-        self.set_values(cells, "the model's expected value")
-
-    def _take_back(self) -> None:
-        cells = {cell[:2] for cell in self._cells()}
-        edits = by_cell(self._document.current.recipe.edits)
-        self._keep("reverting cells", (edit for cell, edit in edits.items() if cell not in cells))
-
-    def _keep(self, what: str, edits: Iterable[Edit]) -> None:
+    def keep(self, what: str, edits: tuple[Edit, ...]) -> None:
         """The edit comes first, so that it outlives a fit that fails or is cancelled."""
         session = self._document.current
-        if (recipe := replace(session.recipe, edits=tuple(edits))) == session.recipe:
+        if edits == session.recipe.edits:
+            self._workspace.announced.emit("No value was changed.")
             return
         self._workspace.refused.emit("")
-        self._document.edit(what, replace(session, recipe=recipe))
+        self._document.edit(what, replace(session, recipe=replace(session.recipe, edits=edits)))
+        self.edited.emit()
         if self._workspace.has_fit():
             update_run(self._workspace, self._document.complete)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._workspace.actions.update()
 
-class ValueDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, what: str, reason: QLineEdit, keep: Callable[[float | None], None]
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Set Value")
-        self._keep = keep
-        self._value = QLineEdit()
-        self._refusal = label()
-        self._value.setObjectName("cellValue")
-        describe(self._value, "Value", "A number, in the units of the file. Empty is missing.")
-        why = QLineEdit(reason.text(), placeholderText=reason.placeholderText())
-        describe(why, "Reason", "It is listed in the report.")
-        self._pass_reason_on = lambda: reason.setText(why.text())
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        prompt = label(f"New value for {shortened(what, 80)}:")
-        self.setLayout(column(prompt, self._value, why, self._refusal, buttons, margin=12))
-        self.setMinimumWidth(340)
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._workspace.actions.update()
 
-    def accept(self) -> None:
-        try:
-            value = typed_value(self._value.text())
-        except InputError as error:
-            self._refusal.setText(f"⚠ {error}")
-            return
-        self._pass_reason_on()
-        super().accept()
-        self._keep(value)
+    def _forget(self) -> None:
+        self.cells = []
+        self._workspace.actions.update()
+
+    def _button(self, key: str) -> QPushButton:
+        action = self._workspace.actions[key]
+        made = button(BUTTON_TEXTS[key], action.toolTip(), action.trigger)
+        made.setEnabled(action.isEnabled())
+        action.enabledChanged.connect(made.setEnabled)
+        return made

@@ -39,6 +39,8 @@ class Cells(View):
         self._columns = MOST_COLUMNS
         self._list = SuspectList(workspace)
         self._list.chose.connect(self._turn_to)
+        self.card.menu_opening.connect(self._list.editor.add_commands)
+        self._list.editor.choice_changed.connect(self._catch_up_soon)
         self.card.canvas.clicked.connect(self._pick)
         self.card.canvas.viewport().installEventFilter(self)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)

@@ -18,6 +18,7 @@ from gui.widgets import checkbox, choice, column, describe, holding, label, row
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.layout import Layout
+from robustlens.inspection.fixing import Place
 from robustlens.inspection.rows import EditedTable, expected_values
 from robustlens.plots.prepared import prepared_plot
 from robustlens.preprocessing.preparation import Preparation, prepare
@@ -34,6 +35,7 @@ ALL = "All rows"
 EDITED = "Edited"
 INCOMPLETE = "With missing cells"
 FLAGGED = "Flagged"
+BUTTONS = ("set value", "mark missing", "accept expected", "revert cells")
 
 
 class DataGrid(Grid):
@@ -94,7 +96,8 @@ class DataView(View):
         )
         self._only.setObjectName("dataRows")
         self.document.opened.connect(self._show_all)
-        self._editor = CellEditor(workspace, self._chosen)
+        self._editor = CellEditor(workspace, self._chosen, BUTTONS, self._block)
+        self._editor.serve(self._grid)
         self._tools = holding(column(row(self._query, self._only), self._editor, spacing=0))
         self.card = PlotCard(workspace, height=220)
         top = row(self._caption, self._prepared)
@@ -190,11 +193,33 @@ class DataView(View):
             for line in range(block.top(), block.bottom() + 1)
         )
         expected = expected_values(self.document.run, list(cells)) if self.document.run else {}
-        return [(*cell, expected.get(cell)) for cell in cells]
+        return [Chosen(*cell, expected.get(cell)) for cell in cells]
+
+    def _block(self, height: int, width: int) -> list[Place]:
+        """From the top left of the chosen cells on, in the order on show."""
+        model = self._sheet
+        assert model
+        selection = self._grid.selectionModel().selection()
+        chosen = [selection.at(place) for place in range(selection.count())]
+        top = min(block.top() for block in chosen)
+        left = min(block.left() for block in chosen)
+        size = f"The clipboard has {counted(height, 'row')} of {counted(width, 'cell')}"
+        if height * width > MOST_CHOSEN:
+            raise InputError(f"{size}. At most {MOST_CHOSEN:,} cells can be edited at once.")
+        if top + height > model.rowCount() or left + width > model.columnCount():
+            raise InputError(f"{size}, which would reach past the table's edge.")
+        columns = range(left, left + width)
+        for place in columns:
+            if not model.is_variable(place):
+                raise InputError(f"{size}, which would cover {model.names[place]}. It is not analysed.")
+        cells = [model.cell(line, place) for line in range(top, top + height) for place in columns]
+        if len(chosen) > 1 and set(cells) != {cell.place for cell in self._editor.cells}:
+            raise InputError(f"{size}. Choose one cell for its top left corner.")
+        return cells
 
     def _type(self, line: int, name: str, text: str) -> None:
         try:
-            self._editor.set_values([(line, name, typed_value(text))])
+            self._editor.set_values({(line, name): typed_value(text)})
         except InputError as error:
             self.workspace.refused.emit(f"{name} in row {line + 1} was not changed: {error}")
 

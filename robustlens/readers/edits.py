@@ -11,7 +11,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.readers import workbook
 from robustlens.readers.formats import format_claiming
 from robustlens.readers.text import delimited
-from robustlens.readers.text.cells import USUAL_MARKERS, Kind, read_cell
+from robustlens.readers.text.cells import USUAL_MARKERS, Cell, Kind, read_cell
 from robustlens.readers.text.opening import opened
 from robustlens.readers.text.structure import Record
 from robustlens.wording import listed, shortened
@@ -31,6 +31,17 @@ def typed_value(text: str) -> float | None:
     if cell.is_ambiguous and "," in text:
         raise InputError(f"{quoted} could be {cell.comma:g} or {cell.point:g}. Write it as one of those.")
     return cell.comma if cell.point is None else cell.point
+
+
+def pasted_values(text: str) -> list[list[float | None]]:
+    """A block of cells as a spreadsheet copies it, row by row. Its other numbers settle what 1,234 means."""
+    if not text.strip():
+        raise InputError("The clipboard holds no values.")
+    lines = [[cell.strip() for cell in line.split("\t")] for line in text.splitlines()]
+    if len({len(line) for line in lines}) > 1:
+        raise InputError("The rows on the clipboard differ in their number of cells.")
+    points, commas = _decimal_marks([read_cell(cell) for line in lines for cell in line])
+    return [[_value(cell, commas and not points) for cell in line] for line in lines]
 
 
 def missing_code(typed: float | str) -> float:
@@ -59,8 +70,7 @@ def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
         headings = [cell.strip().lower() for cell in records[0].cells]
         lines = [(record, dict(zip(headings, record.cells, strict=False))) for record in records[1:]]
         cells = [read_cell(line.get("value", "").strip()) for _, line in lines]
-        points = any(cell.comma is None and cell.point is not None for cell in cells)
-        commas = any(cell.point is None and cell.comma is not None for cell in cells)
+        points, commas = _decimal_marks(cells)
         comma = bool(separator) and not points and (commas or separator == ";")
         edits = []
         for record, line in lines:
@@ -139,13 +149,22 @@ def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
         name = _FORMULA_GUARD.sub("", name)
     if name not in dataset.table.positions:
         dataset.with_role([name], Role.VARIABLE)  # refuses it, as unknown or as text
+    return Edit(place, name, _value(text, comma), _reason(line))
+
+
+def _decimal_marks(cells: list[Cell]) -> tuple[bool, bool]:
+    """Whether any can only have a decimal point, and whether any can only have a decimal comma."""
+    points = any(cell.comma is None and cell.point is not None for cell in cells)
+    commas = any(cell.point is None and cell.comma is not None for cell in cells)
+    return points, commas
+
+
+def _value(text: str, comma: bool) -> float | None:
     if comma and (cell := read_cell(text)).is_ambiguous and cell.kind is Kind.NUMBER:
         if "," not in text:
             raise InputError(f"{text!r} could be {cell.point:g} or {cell.comma:g}. Write a decimal comma.")
-        value = cell.comma
-    else:
-        value = typed_value(text)
-    return Edit(place, name, value, _reason(line))
+        return cell.comma
+    return typed_value(text)
 
 
 def _reason(line: dict[str, str]) -> str:

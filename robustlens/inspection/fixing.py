@@ -1,0 +1,75 @@
+"""The edits that fix values: new ones, shifted decimal points, swapped columns, and values that are right."""
+
+from collections.abc import Iterable
+from math import isinf, isnan
+
+from algorithms import InputError
+from robustlens.data.dataset import Dataset
+from robustlens.data.edits import Edit, by_cell
+from robustlens.explain.slips import shifted
+from robustlens.recipe import Recipe
+
+Place = tuple[int, str]  # a row and a variable
+Values = dict[Place, float | None]  # None is missing
+
+
+class Fixes:
+    """Works on the values as they are edited so far."""
+
+    def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
+        self._table = dataset.table
+        self._codes = recipe.missing
+        self._edits = by_cell(recipe.edits)
+
+    def value(self, place: Place) -> float | None:
+        if edit := self._edits.get(place):
+            return edit.value
+        return self._in_file(place)
+
+    def shifted(self, places: Iterable[Place], power: int) -> Values:
+        """Times 10 ** power. Missing cells stay missing."""
+        new: Values = {}
+        for place in places:
+            if (value := self.value(place)) is not None:
+                new[place] = value = shifted(value, power)
+                if isinf(value):
+                    raise InputError(f"{place[1]} in row {place[0] + 1} would be too large for a number.")
+        return new
+
+    def swapped(self, rows: Iterable[int], first: str, second: str) -> Values:
+        new: Values = {}
+        for row in rows:
+            new[row, first] = self.value((row, second))
+            new[row, second] = self.value((row, first))
+        return new
+
+    def with_values(self, new: Values, reason: str) -> tuple[Edit, ...]:
+        """All edits. A cell that gets back the file's value loses its edit, which would call it right."""
+        edits = dict(self._edits)
+        for place, value in new.items():
+            if value == self.value(place):
+                continue
+            if value == self._in_file(place):
+                del edits[place]
+            else:
+                edits[place] = Edit(*place, value, reason)
+        return tuple(edits.values())
+
+    def with_confirmed(self, places: Iterable[Place], reason: str) -> tuple[Edit, ...]:
+        """All edits, with one that gives its own value to each of these cells that has no edit yet."""
+        edits = dict(self._edits)
+        for place in places:
+            if (value := self.value(place)) is not None:
+                edits.setdefault(place, Edit(*place, value, reason))
+        return tuple(edits.values())
+
+    def without(self, places: Iterable[Place]) -> tuple[Edit, ...]:
+        reverted = set(places)
+        return tuple(edit for place, edit in self._edits.items() if place not in reverted)
+
+    def _in_file(self, place: Place) -> float | None:
+        row, name = place
+        value = float(self._table.numbers[row, self._table.positions[name]])
+        if isnan(value) or value in self._codes:
+            return None
+        return value
