@@ -15,13 +15,13 @@ from gui.widgets import button, column, describe, label, row
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.table import as_text
-from robustlens.explain.slips import shifted, slip_words, slipped_places
+from robustlens.explain.slips import shifted, slip_words
 from robustlens.explain.suspects import Suspects, are_at_hand, lasting_steps
 from robustlens.inspection.findings import suspects_on_show
+from robustlens.inspection.fixing import decimal_slips
 from robustlens.inspection.rows import expected_values
 from robustlens.plots.cells import edited_cells
 from robustlens.plots.spec import GREEN
-from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.results.samples import STATUS_NAMES, Lineup
 from robustlens.wording import counted, number
 
@@ -171,7 +171,7 @@ class SuspectList(View):
 
     def _show(self, lineup: Lineup, found: Suspects) -> None:
         self._found = found[:MOST_LISTED]
-        self._slips = _slips(lineup, self._found)
+        self._slips = decimal_slips(lineup, self._found)
         self._grid.show_model(SuspectModel(lineup, self._found, self._slips))
         self._grid.selectionModel().selectionChanged.connect(self._pass_on)
         self._grid.resizeColumnsToContents()
@@ -267,18 +267,3 @@ def _among(found: Suspects, others: Suspects) -> Array:
     cells = set(zip(others.rows.tolist(), others.columns.tolist(), strict=True))
     listed = zip(found.rows.tolist(), found.columns.tolist(), strict=True)
     return np.array([cell in cells for cell in listed], dtype=bool)
-
-
-def _slips(lineup: Lineup, found: Suspects) -> Array:
-    """Only a number that stands in the file can have slipped: not one after SNV, nor <0.05."""
-    if lasting_steps(lineup.run):
-        return np.zeros(len(found), dtype=int)
-    places = slipped_places(found)
-    names = lineup.run.model.layout.names
-    for line in np.flatnonzero(places):
-        run, index = lineup.locate(int(found.rows[line]))
-        table = run.dataset.table
-        name = names[found.columns[line]]
-        if table.has(name) and read_cell(table.cell(index, name)).kind in (Kind.BELOW, Kind.ABOVE):
-            places[line] = 0
-    return places

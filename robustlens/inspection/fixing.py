@@ -3,11 +3,17 @@
 from collections.abc import Iterable
 from math import isinf, isnan
 
+import numpy as np
+
 from algorithms import InputError
+from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Edit, by_cell
-from robustlens.explain.slips import shifted
+from robustlens.explain.slips import shifted, slipped_places
+from robustlens.explain.suspects import Suspects, lasting_steps
+from robustlens.readers.text.cells import Kind, read_cell
 from robustlens.recipe import Recipe
+from robustlens.results.samples import Lineup
 
 Place = tuple[int, str]  # a row and a variable
 Values = dict[Place, float | None]  # None is missing
@@ -73,3 +79,18 @@ class Fixes:
         if isnan(value) or value in self._codes:
             return None
         return value
+
+
+def decimal_slips(lineup: Lineup, found: Suspects) -> Array:
+    """The power of ten that explains each suspect, or 0. A value after SNV has none, nor has <0.05."""
+    if lasting_steps(lineup.run):
+        return np.zeros(len(found), dtype=int)
+    places = slipped_places(found)
+    names = lineup.run.model.layout.names
+    for line in np.flatnonzero(places):
+        run, index = lineup.locate(int(found.rows[line]))
+        table = run.dataset.table
+        name = names[found.columns[line]]
+        if table.has(name) and read_cell(table.cell(index, name)).kind in (Kind.BELOW, Kind.ABOVE):
+            places[line] = 0
+    return places

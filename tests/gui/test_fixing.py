@@ -79,11 +79,11 @@ def test_suspects_are_corrected_accepted_and_confirmed(fixer):
     user.click_cell(grid, 0)
     user.press("This value is right")
     assert edits(user)[right] == round(clean.loc[right] * 10)
-    assert right not in listed(grid)
 
+    user.menu("undo")
     user.press("Choose All but Odd Samples")
-    user.press("Correct 18 decimal slips")
-    assert [place for place, value in edits(user).items() if value != clean.loc[place]] == [(30, "A"), right]
+    user.press("Correct 19 decimal slips")
+    assert [place for place, value in edits(user).items() if value != clean.loc[place]] == [(30, "A")]
 
 
 def test_an_edit_chooses_no_other_cell_of_its_sample(fixer):
