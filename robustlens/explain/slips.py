@@ -9,7 +9,7 @@ from robustlens.explain.suspects import Suspects
 
 MOST_PLACES = 6  # as from grams to micrograms
 NEAR_FACTOR = 2
-NEAR_Z = 3
+NEAR_Z = 5  # wide, since a gross value also pulls at its own expectation
 
 
 def shifted(value: float, places: int) -> float:
@@ -20,7 +20,8 @@ def shifted(value: float, places: int) -> float:
 def slipped_places(found: Suspects) -> Array:
     """For each suspect, the power of ten that takes it to its expected value; 0 if none does.
 
-    The shifted value must lie within a factor of two of the expected one, and be no suspect itself.
+    The shifted value must lie within a factor of two of the expected one and within a few spreads.
+    A sample that is odd as a whole may be another kind of sample, and so gets no such offer.
     """
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         decades = np.log10(found.expected / found.values)
@@ -32,7 +33,7 @@ def slipped_places(found: Suspects) -> Array:
             error_left / np.abs(found.values - found.expected), decades_left / np.abs(decades)
         )
         is_near = (decades_left <= np.log10(NEAR_FACTOR)) & (share_left * np.abs(found.z) <= NEAR_Z)
-    return np.where(is_near & (np.abs(places) <= MOST_PLACES), places, 0).astype(int)
+    return np.where(is_near & ~found.odd & (np.abs(places) <= MOST_PLACES), places, 0).astype(int)
 
 
 def slip_words(value: float, places: int) -> str:

@@ -25,3 +25,8 @@ def test_a_shift_keeps_the_digits():
 def test_a_power_of_ten_is_offered_only_if_it_explains_the_value(value, expected, z, places):
     cell = Suspects(*(np.array([each]) for each in (0, 0, float(value), float(expected), float(z), False)))
     assert slipped_places(cell).tolist() == [places]
+
+
+def test_a_sample_that_is_odd_as_a_whole_has_no_slips():
+    cell = Suspects(*(np.array([each]) for each in (0, 0, 348.0, 31.0, 12.0, True)))
+    assert slipped_places(cell).tolist() == [0]
