@@ -69,7 +69,7 @@ class TableSource:
             return self._results(choice, progress)
         rows = self._rows(choice.rows, progress)
         guessing = choice.replace_suspects or choice.fill_gaps
-        context = [f"{len(rows):,} of {counted(len(self.dataset), 'row')}."]
+        context = [f"Holds {len(rows):,} of {counted(len(self.dataset), 'row')}."]
         if choice.rows is Rows.SELECTED and len(rows) < len(self.selected):
             context.append("The selected new samples are exported only with their results.")
         if self._lack and (guessing or choice.rows is Rows.REGULAR or choice.values is Values.PREPARED):

@@ -2,7 +2,9 @@
 
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
+import robustlens
 from robustlens.exports.choice import Rows, Values
 from tests import samples
 from tests.gui.test_editing import type_into
@@ -67,3 +69,22 @@ def test_dropped_rows_take_their_changes_with_them(user, typed, tmp_path):
     assert f"{(~flagged).sum()} of {len(typed)} rows" in said and flagged.any()
     assert said.startswith("No cells" if flagged[2] else "1 cell")
     assert saved(user, tmp_path / "out.csv").equals(typed[~flagged].reset_index(drop=True))
+
+
+def test_a_step_that_cannot_be_undone_refuses_replacing_and_nothing_else(user, assay_file, tmp_path):
+    robustlens.fit(assay_file, n_components=2, transform=["snv"]).export(tmp_path / "snv.rlproject")
+    user.open(tmp_path / "snv.rlproject")
+    assert "cannot be undone" in user.count_table(ticks=["tableSuspects"])
+    user.press("Export…")
+    assert not user.dialogs(QFileDialog)
+    assert user.count_table(ticks=["tableSuspects"]).startswith("No cells differ")
+
+
+def test_the_samples_that_a_saved_model_judged_are_exported_as_typed(user, assay_file, tmp_path):
+    robustlens.fit(assay_file, n_components=2).export(tmp_path / "saved.rlmodel")
+    samples.assay()[:5].to_csv(tmp_path / "new.csv", index=False, float_format="%.3f")
+    user.open(tmp_path / "saved.rlmodel")
+    user.click("applyButton")
+    user.name_file(tmp_path / "new.csv")
+    assert user.count_table().startswith("No cells differ")
+    assert saved(user, tmp_path / "out.csv").equals(cells(tmp_path / "new.csv"))
