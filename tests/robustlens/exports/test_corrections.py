@@ -95,9 +95,18 @@ def test_tables_that_drop_rows_carry_the_edits_and_say_so(tmp_path):
 def test_values_in_other_units_never_pass_for_the_input(tmp_path):
     run = fitted(spoiled(), transforms=["snv"], method="cellwise")
     listed = pd.read_csv(exported(run, "suspects", tmp_path / "s.csv"))
-    assert listed.expected.isna().all() and listed.value[0] == pytest.approx(spoiled()[6, 3])
+    assert listed.expected.isna().all()
+    assert listed.query("row == 7 and variable == 'V4'").value.item() == pytest.approx(spoiled()[6, 3])
     with pytest.raises(InputError, match="cannot be undone"):
         exported(run, "corrected", tmp_path / "c.csv")
+
+
+def test_the_cell_model_speaks_of_the_values_before_any_step(tmp_path):
+    worst = pd.read_csv(exported(fitted(spoiled(), transforms=["snv"]), "suspects", tmp_path / "s.csv")).iloc[
+        0
+    ]
+    assert worst.value == pytest.approx(spoiled()[6, 3])
+    assert worst.expected == pytest.approx(TRUE[6, 3], abs=1)
 
 
 def test_crowded_names_give_way_to_the_most_wanted():
