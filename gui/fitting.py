@@ -11,7 +11,8 @@ from robustlens.analysis.batches import with_batches
 from robustlens.analysis.fitting import execute
 from robustlens.checks import run_findings
 from robustlens.explain.evidence import regular_range
-from robustlens.explain.suspects import judges_cells, suspects
+from robustlens.explain.suspects import suspects
+from robustlens.checks.suspect_cells import lists_cells
 from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Heading
@@ -26,7 +27,7 @@ def ready(run: Run, progress: Callback | None = None) -> Run:
     for view in run.views:
         regular_range(view)
     run_findings(run, lambda check: check.noted)
-    if judges_cells(run):
+    if lists_cells(run):
         (reporter := Reporter(progress)).stage("Listing the suspect cells")
         suspects(run, reporter)
     findings(Lineup(run))

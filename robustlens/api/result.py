@@ -26,7 +26,8 @@ from robustlens.readers.frames import label_column
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
-from robustlens.results.summary import headline, summary, with_notes
+from robustlens.results.summary import summary, with_notes
+from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.wording import counted
 from robustlens.writers.atomic import Writer, make_folder, protect_inputs, write_files
 from robustlens.writers.sheets import Sheet, loadings_sheet, samples_sheet
@@ -84,7 +85,7 @@ class Result:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """As in summary.json."""
-        return summary(self.run)
+        return summary(self.run, all_counts(self.run))
 
     @cached_property
     def model(self) -> SavedModel:
@@ -117,7 +118,7 @@ class Result:
         write_files(files)
 
     def __repr__(self) -> str:
-        return with_notes(headline(self.run), self.run)
+        return with_notes(in_sentences(self.run), self.run)
 
     def _repr_html_(self) -> str:
         from robustlens.writers.figure import rendered

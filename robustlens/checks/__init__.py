@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from algorithms.numerics.arrays import Array
 from robustlens.checks import (
     codes,
     counters,
     date_order,
+    duplicates,
     error_columns,
     flagged_groups,
     known_good,
@@ -25,6 +29,7 @@ from robustlens.checks import (
 from robustlens.checks.finding import Data, Finding
 from robustlens.data.dataset import Dataset
 from robustlens.data.memo import derived
+from robustlens.data.table import text_array
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Note
 from robustlens.results.run import Run
@@ -34,6 +39,7 @@ class RunCheck(NamedTuple):
     find: Callable[[Run], Iterable[Finding]]
     noted: bool = True  # its sentences are among the run's notes
     listed: bool = False  # its findings are entries in the list, which select their rows
+    marks: bool = False  # its findings give their kind to their rows, in the column `findings`
     for_new_samples: bool = True
     needs_all_rows: bool = False  # so it is not given the pieces of a long input
 
@@ -54,10 +60,11 @@ RUN_CHECKS = (
     RunCheck(flagged_groups.check, for_new_samples=False),
     RunCheck(trust.check, for_new_samples=False),
     RunCheck(units.check),
-    RunCheck(little_detail.check),
+    RunCheck(duplicates.check, listed=True, marks=True, for_new_samples=False),
+    RunCheck(little_detail.check, marks=True),
     RunCheck(known_good.check, for_new_samples=False),
     RunCheck(misplaced.check, for_new_samples=False),
-    RunCheck(suspect_cells.check, noted=False, listed=True),
+    RunCheck(suspect_cells.check, noted=False, listed=True, marks=True),
     RunCheck(patterns.check, noted=False, listed=True, needs_all_rows=True),
 )
 
@@ -90,6 +97,22 @@ def notes_on(run: Run, needs_all_rows: bool | None = None) -> list[Note]:
     found = data_findings(Data(run.dataset, run.model.layout.names, run.recipe)) if run.is_fit else []
     found += run_findings(run, lambda check: check.noted and needs_all_rows in (None, check.needs_all_rows))
     return [finding.note for finding in found]
+
+
+@derived
+def kinds_by_row(run: Run) -> Array:
+    """For each row, the kinds of finding that mark it, as in "duplicate; suspect cells"."""
+    found = run_findings(run, lambda check: check.marks)
+    kinds = list(dict.fromkeys(finding.kind for finding in found))
+    # One bit for each kind, so that each combination is spelt once however many rows have it.
+    bits = np.zeros(len(run), np.intp)
+    for finding in found:
+        bits[finding.rows] |= 1 << kinds.index(finding.kind)
+    combinations = [
+        "; ".join(kind for place, kind in enumerate(kinds) if code >> place & 1)
+        for code in range(1 << len(kinds))
+    ]
+    return text_array(combinations)[bits]
 
 
 @derived

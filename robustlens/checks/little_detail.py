@@ -23,6 +23,11 @@ MARGIN = 1.5
 BY_CHANCE = 0.02
 MOST_COMPARED = 20_000
 MOST_NAMED = 10
+CAUSES: dict[str, str] = {
+    Kind.TABLE: "That is normal for pooled controls and averages. Otherwise look for values that were filled in.",
+    Kind.SPECTRA: "That is normal for pooled controls and averages. Otherwise look for a flat spectrum.",
+    Kind.IMAGES: "Look for a blurred or blank image.",
+}
 
 
 def check(run: Run) -> list[Finding]:
@@ -34,8 +39,7 @@ def check(run: Run) -> list[Finding]:
         names.append(f"{len(rows) - MOST_NAMED:,} more")
     words = (
         f"Unusually little detail in {counted(len(rows), 'sample')}: {listed(names)}. The orthogonal "
-        "distance is far below the usual, which no cutoff flags. Look for a blurred image, a flat "
-        "spectrum or a dead sensor."
+        f"distance is far below the usual, which no cutoff flags. {CAUSES[run.model.layout.kind]}"
     )
     return [Finding(words, KIND, rows=rows)]
 

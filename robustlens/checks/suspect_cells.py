@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from robustlens.checks.finding import Finding
+from robustlens.data.layout import Kind
 from robustlens.explain.suspects import judges_cells, suspects
 from robustlens.results.run import Run
 from robustlens.wording import counted, shortened
@@ -13,8 +14,9 @@ KIND = "suspect cells"
 
 
 def check(run: Run) -> Iterator[Finding]:
-    if not judges_cells(run) or not len(found := suspects(run)):
+    if not suspect_count(run):
         return
+    found = suspects(run)
     rows = np.unique(found.rows)
     variable = run.model.layout.names[found.columns[0]]
     yield Finding(
@@ -25,3 +27,18 @@ def check(run: Run) -> Iterator[Finding]:
         title=counted(len(found), "suspect cell"),
         remark=f"in {counted(len(rows), 'sample')}",
     )
+
+
+def lists_cells(run: Run) -> bool:
+    """The channels of an odd band are no wrong values, so spectra and images need a judge of cells."""
+    return run.model.layout.kind == Kind.TABLE or judges_cells(run)
+
+
+def suspect_count(run: Run) -> int:
+    """As the headline, the summaries and the report give it."""
+    return len(suspects(run)) if lists_cells(run) else 0
+
+
+def with_suspects(words: str, count: int) -> str:
+    """Some sentences, followed by one that counts the suspect cells, if there are any."""
+    return f"{words} {counted(count, 'suspect cell')}." if count else words

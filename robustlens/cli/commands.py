@@ -27,7 +27,9 @@ from robustlens.readers.folder import one_or_several
 from robustlens.results.model import Model
 from robustlens.results.notes import Heading
 from robustlens.results.run import Run
-from robustlens.results.summary import headline, with_notes
+from robustlens.results.summary import with_notes
+from robustlens.inspection.headline import in_sentences
+from robustlens.checks.suspect_cells import with_suspects
 from robustlens.storage import load
 from robustlens.studies import STUDIES, Occlusion
 from robustlens.wording import counted
@@ -62,7 +64,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
         f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found
     ]
     done = filter(None, (what_it_did(run, what) for what, _ in arguments.export))
-    return _outcome("\n".join([headline(run), *found, *done]), run, arguments)
+    return _outcome("\n".join([in_sentences(run), *found, *done]), run, arguments)
 
 
 def score(arguments: Namespace, progress: Callback) -> str:
@@ -87,7 +89,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
         f"{tally['clear']:,} of them clearly, by {results.last.model.cutoff_kinds} cutoffs."
     )
-    return _outcome(words, results.last, arguments)
+    return _outcome(with_suspects(words, tally["suspect_cells"]), results.last, arguments)
 
 
 def _exports(run: Run, arguments: Namespace, page: Page) -> dict[Path, Writer]:

@@ -15,6 +15,7 @@ from robustlens.data.memo import derived
 from robustlens.results.model import Part
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.training import RegularRange
+from robustlens.steps.step import bridged
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +167,15 @@ def regular_range(view: PartView) -> RegularRange:
         darkest=float(readable(ordered[:, 0]).min()),
         brightest=float(readable(ordered[:, -1]).max()),
         extremes=_extremes(view) if _has_ranges(view.part) else None,
+        underived=_underived_band(view, rows),
     )
+
+
+def _underived_band(view: PartView, rows: Array) -> Array | None:
+    preparation = view.part.preparation
+    if not preparation.derivative or view.part.layout.kind != Kind.SPECTRA:
+        return None
+    return np.quantile(bridged(preparation.underived(view.run.values(rows))), (0.025, 0.5, 0.975), axis=0)
 
 
 def baseline(run: Run) -> RegularRange:

@@ -6,6 +6,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, evidence
 from robustlens.explain.table_reasons import of_cells, of_residuals
+from robustlens.explain.spectra import of_spectra
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.wording import listed
 
@@ -34,10 +35,23 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
 
 
 def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
-    describe = {Kind.TABLE: _of_tables, Kind.SPECTRA: _of_spectra, Kind.IMAGES: _of_images}[
-        Kind(run.model.layout.kind)
-    ]
-    return describe(run, found, run.verdicts[rows] == FAR_BUT_FITTING)
+    far = run.verdicts[rows] == FAR_BUT_FITTING
+    if run.model.layout.kind == Kind.SPECTRA:
+        sentences = _of_spectra(run, rows, found, far)
+    elif run.model.layout.kind == Kind.IMAGES:
+        sentences = _of_images(run, found, far)
+    else:
+        sentences = _of_tables(run, found, far)
+    return _with_lacking_logarithms(run, rows, sentences)
+
+
+def _with_lacking_logarithms(run: Run, rows: Array, sentences: list[str]) -> list[str]:
+    if run.recipe.steps:
+        lacking = run.values(rows) <= run.recipe.steps[0].floor
+        for place in np.flatnonzero(lacking.any(axis=1)):
+            names = [run.model.layout.names[j] for j in np.flatnonzero(lacking[place])]
+            sentences[place] += f" It has no logarithm in {listed(names, 3)}."
+    return sentences
 
 
 def _why_not_analysed(run: Run, row: int) -> str:
@@ -54,25 +68,13 @@ def _of_tables(run: Run, found: Evidence, far: Array) -> list[str]:
     return of_cells(run, found) if found.blame else of_residuals(run, found, far)
 
 
-def _of_spectra(run: Run, found: Evidence, far: Array) -> list[str]:
-    """The stretch around the top variable, in which the sample is off to the same side. A gap ends it."""
-    names = run.model.layout.names
-    top = found.shares.argmax(axis=1)[:, None]
-    difference = found.observed - found.expected
-    steps = np.arange(len(names))
-    peak = np.take_along_axis(difference, top, axis=1)
-    outside = (difference * np.sign(peak) < 0.5 * np.abs(peak)) & ~found.filled
-    firsts = np.where(outside & (steps < top), steps, -1).max(axis=1) + 1
-    lasts = np.where(outside & (steps > top), steps, len(names)).min(axis=1) - 1
-    edges = np.array([0, *run.model.layout.breaks, len(names)])
-    piece = np.searchsorted(edges, top[:, 0], side="right") - 1
-    firsts = np.maximum(firsts, edges[piece])
-    lasts = np.minimum(lasts, edges[piece + 1] - 1)
-    return [
-        f"{'Higher' if up > 0 else 'Lower'} than {'is typical' if is_far else 'expected'} at "
-        + (f"{names[first]} to {names[last]}." if last > first else f"{names[first]}.")
-        for up, first, last, is_far in zip(peak[:, 0], firsts, lasts, far, strict=True)
-    ]
+def _of_spectra(run: Run, rows: Array, found: Evidence, far: Array) -> list[str]:
+    sentences = np.empty(len(rows), dtype=object)
+    for view, places in run.by_part(rows):
+        own = Evidence(**{name: values[places] for name, values in vars(found).items() if values is not None})
+        underived = view.part.preparation.underived(run.values(rows[places]))
+        sentences[places] = of_spectra(view, own, underived, far[places])
+    return list(sentences)
 
 
 def _of_images(run: Run, found: Evidence, far: Array) -> list[str]:

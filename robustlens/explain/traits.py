@@ -8,6 +8,8 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
 from robustlens.explain.sentences import sentences_of
+from robustlens.explain.spectra import of_spectra
+from robustlens.steps.step import bridged
 from robustlens.results.groups import grouping_columns
 from robustlens.results.run import PartView, Run
 from robustlens.wording import listed, number
@@ -33,6 +35,9 @@ def what_sets_apart(view: PartView, rows: Array) -> str:
         shares = parts[None] / (parts.sum() or 1)
         nowhere = np.zeros(shares.shape, bool)
         median = Evidence(group.middle[None], typical, typical, nowhere, shares, nowhere)
+        if run.model.layout.kind == Kind.SPECTRA:
+            underived = np.median(bridged(view.part.preparation.underived(run.values(rows))), axis=0)
+            return of_spectra(view, median, underived[None], np.array([True]))[0]
         return sentences_of(run, rows[:1], median)[0]
     if sizes.max() >= PLAIN_SHIFT:
         return _of_variables(run, sizes, group.middle, usual.middle, "typical", run.model.lasting_steps)

@@ -10,7 +10,8 @@ from typing import Any, BinaryIO
 from algorithms.progress import Reporter
 from robustlens.analysis.models import frozen
 from robustlens.results.run import Run
-from robustlens.results.summary import counts, summary
+from robustlens.results.summary import summary
+from robustlens.inspection.headline import all_counts
 from robustlens.storage import store
 from robustlens.writers.atomic import Writer
 from robustlens.writers.delimited import write_delimited
@@ -41,7 +42,7 @@ class Results:
         for run in self._runs:
             done = self.counts["samples"]
             write_delimited(samples_sheet(run, offset=done), file, progress, head=not done)
-            self.counts.update(counts(run))
+            self.counts.update(all_counts(run))
             self.last = run
 
 

@@ -11,7 +11,7 @@ from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.inspection.rows import story
-from robustlens.plots.evidence import contrast_plots, evidence_plots
+from robustlens.plots.evidence import contrast_plots, evidence_plots, subtraction_plots
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import Plot, Style
 from robustlens.results.chance import chance_rate
@@ -82,7 +82,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        evidence_plots(layout, shown, regular_range(view), basis),
+        [*evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps), *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],
     )
 
@@ -162,7 +162,7 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
         badges,
         reason,
         words,
-        contrast_plots(layout, group, usual),
+        contrast_plots(layout, group, usual, run.model.lasting_steps),
         tables,
     )
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from robustlens.checks.patterns import patterns_in_words
 from robustlens.checks.shifts import shift
-from robustlens.explain.suspects import judges_cells, suspects
+from robustlens.checks.suspect_cells import suspect_count, with_suspects
 from robustlens.results.run import Run
-from robustlens.results.summary import fit_in_words, flag_words, passes_in_words
+from robustlens.results.summary import counts, fit_in_words, flag_words, headline, passes_in_words
 from robustlens.wording import counted
 
 
@@ -16,8 +16,8 @@ def finding(run: Run) -> str:
     words = flag_words(run).total if run.is_fit else passes_in_words(run)
     if grouped := patterns_in_words(run):
         words += f": {grouped}"
-    if judges_cells(run) and len(cells := suspects(run)):
-        words += f"; {counted(len(cells), 'suspect cell')}"
+    if cells := suspect_count(run):
+        words += f"; {counted(cells, 'suspect cell')}"
     if found := shift(run):
         words += f"; a lasting shift from {found.when}"
     return words
@@ -36,3 +36,13 @@ def basis(run: Run) -> str:
         flags.excluded,
     )
     return " ".join([fit_in_words(run), *(f"{each[0].upper()}{each[1:]}." for each in clauses if each)])
+
+
+def in_sentences(run: Run) -> str:
+    """The method, the flags and the suspect cells, for a printed summary or a report."""
+    return with_suspects(headline(run), suspect_count(run))
+
+
+def all_counts(run: Run) -> dict[str, int]:
+    """Of the verdicts and the suspect cells. Those of the pieces of a table add up."""
+    return counts(run) | {"suspect_cells": suspect_count(run)}

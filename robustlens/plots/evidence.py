@@ -25,13 +25,15 @@ from robustlens.plots.spec import (
     padded,
 )
 from robustlens.results.training import RegularRange
+from robustlens.preprocessing.preparation import Preparation
+from robustlens.wording import listed
 
 MOST_BARS = 6
 SHARE_SCALES = 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50
 
 
-def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_name: str) -> list[Plot]:
-    """For the first sample of `found`."""
+def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_name: str, steps: str = "") -> list[Plot]:
+    """For the first sample of `found`. `steps` names those that its values have been through."""
     observed = found.observed[0]
     fitted = found.fitted[0]
     filled = found.filled[0]
@@ -61,12 +63,12 @@ def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_
     if filled.any():
         layers.append(Dots(x[filled][:2000], observed[filled][:2000], Style("filled in", GREY, "cross")))
     return [
-        spectral_plot(title, layout, "Value", layers),
+        spectral_plot(title, layout, _value_title(steps), layers),
         _difference("Residual", observed - fitted, layout),
     ]
 
 
-def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange) -> list[Plot]:
+def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange, steps: str = "") -> list[Plot]:
     title = "Selected and regular"
     if layout.kind == Kind.TABLE:
         return [_bars("Shift from the regular samples", "Robust standard deviations", group.shifts, layout)]
@@ -82,10 +84,31 @@ def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange) -> list
     curve = Curve(*along(layout, group.middle), VERMILION, "median of the selected")
     return [
         spectral_plot(
-            title, layout, "Value", [*bands(layout, usual.low, usual.high, GREY, "regular"), curve]
+            title, layout, _value_title(steps), [*bands(layout, usual.low, usual.high, GREY, "regular"), curve]
         ),
         _difference("Difference", group.middle - usual.middle, layout),
     ]
+
+
+def subtraction_plots(preparation: Preparation, values: Array) -> list[Plot]:
+    """One spectrum, in a row of its own, with each curve that a step takes from under it."""
+    layout = preparation.layout
+    plots = []
+    for place, step in enumerate(preparation.recipe.steps):
+        if step.subtracts and layout.kind == Kind.SPECTRA:
+            before = preparation.up_to(place, values)[0]
+            after = preparation.up_to(place + 1, values)[0]
+            layers = [
+                Curve(*along(layout, before - after), BLUE, step.subtracts),
+                Curve(*along(layout, before), VERMILION, "spectrum"),
+            ]
+            steps = listed(earlier.name for earlier in preparation.recipe.steps[:place])
+            plots.append(spectral_plot(f"Fitted {step.subtracts}", layout, _value_title(steps), layers))
+    return plots
+
+
+def _value_title(steps: str) -> str:
+    return f"After {steps}" if steps else "Value"
 
 
 def picture(values: Array, layout: Layout, usual: RegularRange) -> Picture:

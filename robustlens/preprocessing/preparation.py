@@ -31,9 +31,24 @@ class Preparation:
     unmeasured: tuple[int, ...] = ()  # the variables that no fitted sample has, and so nothing is known of
 
     def apply(self, values: Array) -> Array:
-        for place, step in enumerate(self.recipe.steps):
-            values = step.apply(values, self.layout, self.learned.get(place))
+        values = self.up_to(len(self.recipe.steps), values)
         return self.scaler.apply(values) if self.scaler else bounded(values)
+
+    def up_to(self, place: int, values: Array) -> Array:
+        """The values as they come to the step at this place."""
+        for earlier, step in enumerate(self.recipe.steps[:place]):
+            values = step.apply(values, self.layout, self.learned.get(earlier))
+        return values
+
+    @property
+    def derivative(self) -> int:
+        """The order of the derivative that the steps take together, or 0."""
+        return sum(step.derives for step in self.recipe.steps)
+
+    def underived(self, values: Array) -> Array:
+        """The values as they come to the first derivative. Without one, as they are."""
+        places = (place for place, step in enumerate(self.recipe.steps) if step.derives)
+        return self.up_to(next(places, 0), values)
 
     def readable(self, prepared: Array) -> Array:
         """Prepared values in the units that the user knows, as far as the steps can be undone."""

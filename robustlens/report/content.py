@@ -27,6 +27,7 @@ from robustlens.report.record import (
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import headline
+from robustlens.inspection.headline import in_sentences
 from robustlens.results.timeline import timeline
 from robustlens.wording import counted, listed
 
@@ -46,7 +47,7 @@ def _blocks(run: Run) -> Iterator[Block]:
     heading = run.heading
     yield Text("title", heading.title or f"Outlier report: {leading.dataset.table.name}")
     yield Text("paragraph", byline(run))
-    yield Text("lead", headline(run) if leading.is_fit else outcome(leading))
+    yield Text("lead", in_sentences(run) if leading.is_fit else outcome(leading))
     yield from (Text("paragraph", line) for line in heading.comment.splitlines() if line.strip())
     yield from _of_fit(lineup) if leading.is_fit else _of_new_samples(lineup)
     if run.is_fit:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from robustlens.checks.suspect_cells import suspect_count, with_suspects
 from robustlens.explain.sentences import reasons
 from robustlens.plots.order import order_plot
 from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short, figures
@@ -20,7 +21,9 @@ MOST_BATCHES_FIRST = 5
 def outcome(new: Run) -> str:
     passed, failed, unjudged = _tally(new, slice(None))
     words = f"{failed:,} of {counted(len(new), 'new sample')} failed, and {passed:,} passed."
-    return f"{words} {unjudged:,} could not be judged." if unjudged else words
+    if unjudged:
+        words += f" {unjudged:,} could not be judged."
+    return with_suspects(words, suspect_count(new))
 
 
 def _tally(new: Run, rows: slice) -> tuple[int, int, int]:

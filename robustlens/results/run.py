@@ -13,6 +13,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Progress, preview_rows
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Overlay
+from robustlens.data.layout import Kind
 from robustlens.data.memo import memo
 from robustlens.data.table import Table, text_array
 from robustlens.recipe import Recipe
@@ -21,6 +22,9 @@ from robustlens.results.notes import Heading, Note
 from robustlens.results.placement import Placement
 
 NOT_ANALYSED = 4  # follows the four verdicts of a vocabulary
+# Thousands of pixels make distances so alike that the stricter limit lies just past the cutoff, where
+# ordinary images with a little more contrast reach it. So a clear image also needs this severity.
+CLEAR_IMAGE = 1.25
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -150,7 +154,10 @@ class Run:
 
     @cached_property
     def clear(self) -> Array:
-        return self._judged(Limits.is_clear)
+        clear = self._judged(Limits.is_clear)
+        if self.model.layout.kind == Kind.IMAGES:
+            return clear & (self.severity > CLEAR_IMAGE)
+        return clear
 
     @cached_property
     def worst_first(self) -> Array:

@@ -19,6 +19,7 @@ class RegularRange:
     darkest: float
     brightest: float
     extremes: Array | None = None  # of a table's fitted samples, flagged or not: a row each of least and most
+    underived: Array | None = None  # of spectra before their derivative: a row each of low, middle and high
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

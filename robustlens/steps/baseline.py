@@ -37,6 +37,7 @@ class BaselineCorrection(Step):
         "Analyst 140, 250-257.",
     )
     for_spectra = True
+    subtracts = "baseline"
 
     stiffness: float = param(
         "Stiffness",

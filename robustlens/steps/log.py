@@ -34,6 +34,10 @@ class Log(Step):
         return np.exp(np.minimum(X, 700)) - self.offset
 
     @property
+    def floor(self) -> float:
+        return -self.offset
+
+    @property
     def refuses_zero(self) -> bool:
         return not self.offset
 
@@ -71,6 +75,10 @@ class CentredLogRatio(Step):
         return logs - row_means(logs - typical) - typical.mean()
 
     @property
+    def floor(self) -> float:
+        return 0
+
+    @property
     def refuses_zero(self) -> bool:
         return True
 
@@ -84,7 +92,8 @@ class CentredLogRatio(Step):
 
 
 def _logarithms(X: Array) -> Array:
-    return np.log(X, out=np.full(X.shape, np.nan), where=~(X <= 0).any(axis=1, keepdims=True))
+    """Zero or less, which no fitted sample has, is as low as a number can be. So its sample is flagged."""
+    return np.log(np.maximum(X, np.finfo(float).tiny))
 
 
 def _require_positive(X: Array, layout: Layout, remedy: str) -> None:

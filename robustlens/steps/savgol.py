@@ -74,6 +74,10 @@ class SavitzkyGolay(Step):
         return result
 
     @property
+    def derives(self) -> int:
+        return self.derivative
+
+    @property
     def name(self) -> str:
         return ("smoothing", "1st derivative", "2nd derivative", "3rd derivative")[self.derivative]
 

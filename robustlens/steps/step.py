@@ -22,6 +22,7 @@ class Step(ABC):
     citation: ClassVar[Citation | None] = None
     for_spectra: ClassVar[bool] = False  # it takes neighbouring variables for parts of one curve
     reversible: ClassVar[bool] = False  # it has an `undo`
+    subtracts: ClassVar[str] = ""  # what it takes away, if that is a curve worth showing
 
     def fit(self, X: Array, layout: Layout) -> Array | None:
         """Refuse fitted rows that it cannot take. What it returns is stored, and given to `apply`."""
@@ -33,6 +34,16 @@ class Step(ABC):
 
     def undo(self, X: Array) -> Array:
         raise NotImplementedError
+
+    @property
+    def derives(self) -> int:
+        """The order of the derivative that it takes, or 0."""
+        return 0
+
+    @property
+    def floor(self) -> float:
+        """Values must be above this to have a logarithm."""
+        return -np.inf
 
     @property
     def refuses_zero(self) -> bool:

@@ -112,6 +112,8 @@ def _part(part: Part) -> None:
         shaped((ANY, part.k), remembered.scores)
         shaped((len(remembered.scores), 2), remembered.distances)
         shaped((p,), usual.low, usual.middle, usual.high, usual.center, usual.spread, usual.residual_spread)
+        if usual.underived is not None:
+            shaped((3, p), usual.underived)
         require(np.all(usual.spread >= 0) and np.all(usual.residual_spread >= 0), "a scale")
 
 

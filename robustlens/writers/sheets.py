@@ -8,6 +8,8 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
+from robustlens.checks import kinds_by_row
+from robustlens.inspection.headline import all_counts
 from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset
 from robustlens.data.table import Table, text_array
@@ -99,6 +101,7 @@ LATER_COLUMNS = (
     LaterColumn("p_value", _p_value, lambda run: run.p_values is not None),
     LaterColumn("closest_group", _closest_group, lambda run: run.closest is not None),
     LaterColumn("source", _source, lambda run: len(run.batches) > 1),
+    LaterColumn("findings", lambda run, rows: kinds_by_row(run)[rows]),
 )
 
 
@@ -200,7 +203,7 @@ def summary_sheet(run: Run) -> Sheet:
             [name.replace("_", " "), "auto" if value is None and name.startswith("parameters") else value]
         ]
 
-    return Sheet.of(["item", "value"], lines("", summary(run)))
+    return Sheet.of(["item", "value"], lines("", summary(run, all_counts(run))))
 
 
 def _later_columns(runs: Sequence[Run]) -> list[LaterColumn]:

@@ -48,3 +48,17 @@ def test_a_group_of_smooth_images_is_named_among_images_of_varied_contrast():
     X[:20, 2:] *= 0.5
     rows = featureless_rows(execute(dataset_of(X, (16, 16)), TWO))
     assert np.count_nonzero(rows < 20) >= 14 and np.count_nonzero(rows >= 20) <= 4
+
+
+def test_a_table_is_not_searched_for_a_blurred_image():
+    X = near_plane(200, 60)
+    X[:8, 2:] *= 0.1
+    text = featureless_notes(execute(dataset_of(X), TWO))[0].text
+    assert "pooled controls" in text and "image" not in text
+
+
+def test_an_image_just_past_the_cutoff_is_not_clear():
+    X = near_plane(200, 1024)
+    X[:2, 2:] *= [[1.18], [2]]
+    assert execute(dataset_of(X), TWO).tier([0, 1]).tolist() == ["clear", "clear"]
+    assert execute(dataset_of(X, (32, 32)), TWO).tier([0, 1]).tolist() == ["borderline", "clear"]
