@@ -10,9 +10,9 @@ from gui.workspace import Workspace
 from robustlens.analysis.batches import with_batches
 from robustlens.analysis.fitting import execute
 from robustlens.checks import run_findings
+from robustlens.checks.suspect_cells import lists_cells
 from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import suspects
-from robustlens.checks.suspect_cells import lists_cells
 from robustlens.inspection.findings import findings
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Heading

@@ -19,6 +19,7 @@ from robustlens.analysis.scoring import options_for
 from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from, paths_in
 from robustlens.exports.catalogue import export_target, export_writer
 from robustlens.exports.results import result_files
+from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map
 from robustlens.readers import read_table
@@ -27,7 +28,6 @@ from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import summary, with_notes
-from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.wording import counted
 from robustlens.writers.atomic import Writer, make_folder, protect_inputs, write_files
 from robustlens.writers.sheets import Sheet, loadings_sheet, samples_sheet

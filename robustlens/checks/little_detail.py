@@ -24,7 +24,7 @@ BY_CHANCE = 0.02
 MOST_COMPARED = 20_000
 MOST_NAMED = 10
 CAUSES: dict[str, str] = {
-    Kind.TABLE: "That is normal for pooled controls and averages. Otherwise look for values that were filled in.",
+    Kind.TABLE: "That is normal for pooled controls and averages. Otherwise look for a dead sensor.",
     Kind.SPECTRA: "That is normal for pooled controls and averages. Otherwise look for a flat spectrum.",
     Kind.IMAGES: "Look for a blurred or blank image.",
 }

@@ -15,12 +15,14 @@ from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
 from robustlens.analysis.scoring import options_for
 from robustlens.checks.patterns import patterns
+from robustlens.checks.suspect_cells import with_suspects
 from robustlens.data.dataset import Dataset, Role
 from robustlens.examples import load_example
 from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
 from robustlens.exports.study import study_files
 from robustlens.exports.targets import distinct_exports
+from robustlens.inspection.headline import in_sentences
 from robustlens.plots.page import Page
 from robustlens.readers import read_table
 from robustlens.readers.folder import one_or_several
@@ -28,8 +30,6 @@ from robustlens.results.model import Model
 from robustlens.results.notes import Heading
 from robustlens.results.run import Run
 from robustlens.results.summary import with_notes
-from robustlens.inspection.headline import in_sentences
-from robustlens.checks.suspect_cells import with_suspects
 from robustlens.storage import load
 from robustlens.studies import STUDIES, Occlusion
 from robustlens.wording import counted

@@ -84,11 +84,12 @@ def _under_derivative(view: PartView, curve: Curve, band: Band) -> str:
     preparation = view.part.preparation
     layout = view.part.layout
     side = _side(curve)
-    # A derivative removes an offset, and a later step may remove a factor. Neither is then a cause.
-    if side and preparation.lasting_steps[-1].derives and np.median(curve.oddness) >= MARGINAL:
-        if _factor(curve):
-            return _overall(curve, side)
     departure = _levelled(curve.departure, preparation.derivative)
+    # A derivative removes an offset, and a later step may remove a factor. Neither is then a cause.
+    if side and preparation.lasting_steps[-1].derives and (factor := _factor(curve)):
+        rest = _levelled(np.nan_to_num(curve.values - factor * curve.middle), preparation.derivative)
+        if np.linalg.norm(rest) < np.linalg.norm(departure) / 2:
+            return _overall(curve, side)
     reach = max(LEAST_REACH, band.last - band.first + 1)
     near = np.abs(np.arange(len(departure)) - band.top) <= reach
     gaps = np.isnan(curve.values)
@@ -120,7 +121,9 @@ def _overall(curve: Curve, side: int) -> str:
         digits = int(np.clip(2 - np.floor(np.log10(abs(factor - 1))), 2, 8))
         return f"{how} overall: about {_rounded(factor, digits)} times the typical spectrum"
     offset = abs(float(np.nanmedian(curve.values - curve.middle)))
-    return f"{how} overall: about {_rounded(offset, 2)} {'above' if side > 0 else 'below'} the typical spectrum"
+    return (
+        f"{how} overall: about {_rounded(offset, 2)} {'above' if side > 0 else 'below'} the typical spectrum"
+    )
 
 
 def _rounded(value: float, digits: int) -> str:

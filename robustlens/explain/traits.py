@@ -9,9 +9,9 @@ from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
 from robustlens.explain.sentences import sentences_of
 from robustlens.explain.spectra import of_spectra
-from robustlens.steps.step import bridged
 from robustlens.results.groups import grouping_columns
 from robustlens.results.run import PartView, Run
+from robustlens.steps.step import bridged
 from robustlens.wording import listed, number
 
 MOST_NAMED = 3

@@ -9,9 +9,9 @@ from typing import Any, BinaryIO
 
 from algorithms.progress import Reporter
 from robustlens.analysis.models import frozen
+from robustlens.inspection.headline import all_counts
 from robustlens.results.run import Run
 from robustlens.results.summary import summary
-from robustlens.inspection.headline import all_counts
 from robustlens.storage import store
 from robustlens.writers.atomic import Writer
 from robustlens.writers.delimited import write_delimited

@@ -82,7 +82,10 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        [*evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps), *subtraction_plots(view.part.preparation, run.values(rows))],
+        [
+            *evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps),
+            *subtraction_plots(view.part.preparation, run.values(rows)),
+        ],
         [*tables, *about],
     )
 

@@ -24,15 +24,17 @@ from robustlens.plots.spec import (
     Style,
     padded,
 )
-from robustlens.results.training import RegularRange
 from robustlens.preprocessing.preparation import Preparation
+from robustlens.results.training import RegularRange
 from robustlens.wording import listed
 
 MOST_BARS = 6
 SHARE_SCALES = 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50
 
 
-def evidence_plots(layout: Layout, found: Evidence, usual: RegularRange, fitted_name: str, steps: str = "") -> list[Plot]:
+def evidence_plots(
+    layout: Layout, found: Evidence, usual: RegularRange, fitted_name: str, steps: str = ""
+) -> list[Plot]:
     """For the first sample of `found`. `steps` names those that its values have been through."""
     observed = found.observed[0]
     fitted = found.fitted[0]
@@ -84,7 +86,10 @@ def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange, steps: 
     curve = Curve(*along(layout, group.middle), VERMILION, "median of the selected")
     return [
         spectral_plot(
-            title, layout, _value_title(steps), [*bands(layout, usual.low, usual.high, GREY, "regular"), curve]
+            title,
+            layout,
+            _value_title(steps),
+            [*bands(layout, usual.low, usual.high, GREY, "regular"), curve],
         ),
         _difference("Difference", group.middle - usual.middle, layout),
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.progress import Reporter
 from robustlens.data.layout import Kind
 from robustlens.examples import EXAMPLES
+from robustlens.inspection.headline import in_sentences
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
@@ -27,7 +28,6 @@ from robustlens.report.record import (
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import headline
-from robustlens.inspection.headline import in_sentences
 from robustlens.results.timeline import timeline
 from robustlens.wording import counted, listed
 

@@ -9,11 +9,11 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.checks import kinds_by_row
-from robustlens.inspection.headline import all_counts
 from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset
 from robustlens.data.table import Table, text_array
 from robustlens.explain.sentences import reasons
+from robustlens.inspection.headline import all_counts
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import summary

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,3 +55,17 @@ def test_the_evidence_names_the_steps_and_shows_the_baseline():
     assert evidence.y_title == "After baseline correction and SNV"
     assert fitted.title == "Fitted baseline"
     assert fitted.layers[0].y == pytest.approx(500, abs=15)
+
+
+def test_baselines_do_not_fan_out_at_a_cut():
+    rng = np.random.default_rng(0)
+    broad = rng.normal(1, 0.03, (20, 3)) @ [band(1100, 60), band(1450, 60), 0.4 * band(1560, 90)]
+    data = pd.DataFrame(broad + rng.normal(0, 1e-4, broad.shape), columns=AXIS)
+    run = robustlens.fit(data, transform=["baseline"], cut=[(1260, 1300)]).run
+    preparation = run.model.only_part.preparation
+    values = run.values(np.arange(20))
+    shared = preparation.apply(values)
+    # A model of an earlier format has learned no background, and fits each spectrum by itself.
+    alone = replace(preparation, learned={}).apply(values)
+    ends = [0, preparation.layout.breaks[0] - 1, preparation.layout.breaks[0], -1]
+    assert np.ptp(shared[:, ends], axis=0).max() < np.ptp(alone[:, ends], axis=0).max() / 2

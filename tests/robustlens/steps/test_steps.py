@@ -109,3 +109,14 @@ def test_the_command_and_the_report_name_the_cuts_and_the_steps(command, tmp_pat
 def test_undoing_a_log_gives_the_values_back(offset):
     values = np.array([[0.1, 3, 4000]])
     assert STEPS["log"](offset=offset).undo(np.log(values + offset)) == pytest.approx(values)
+
+
+def test_baselines_in_pieces_share_their_background_and_spare_a_new_peak():
+    rng = np.random.default_rng(0)
+    x = np.arange(400.0, 1400, 2)
+    peaks = rng.uniform(0.8, 1.2, (12, 2)) @ np.exp(-(((x - [[600], [1200]]) / 10) ** 2))
+    peaks[0] += np.exp(-(((x - 750) / 12) ** 2))
+    background = rng.uniform(0.5, 2, (12, 1)) * (x / 700) ** 2
+    table = pd.DataFrame(peaks + background + rng.normal(0, 0.005, peaks.shape), columns=x.astype(str))
+    found = prepared(table, "baseline", cuts=(("880", "920"),))
+    assert np.abs(found - peaks[:, np.abs(x - 900) > 20]).max() < 0.05
