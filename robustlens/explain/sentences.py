@@ -5,8 +5,8 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, evidence
-from robustlens.explain.table_reasons import of_cells, of_residuals
 from robustlens.explain.spectra import of_spectra
+from robustlens.explain.table_reasons import of_cells, of_residuals
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.wording import listed
 

@@ -59,9 +59,14 @@ def test_the_evidence_names_the_steps_and_shows_the_baseline():
 
 def test_baselines_do_not_fan_out_at_a_cut():
     rng = np.random.default_rng(0)
-    broad = rng.normal(1, 0.03, (20, 3)) @ [band(1100, 60), band(1450, 60), 0.4 * band(1560, 90)]
+    broad = rng.normal(1, 0.05, (20, 4)) @ [
+        band(1100, 60),
+        band(1440, 55),
+        0.5 * band(1530, 70),
+        0.2 * band(1640, 70),
+    ]
     data = pd.DataFrame(broad + rng.normal(0, 1e-4, broad.shape), columns=AXIS)
-    run = robustlens.fit(data, transform=["baseline"], cut=[(1260, 1300)]).run
+    run = robustlens.fit(data, transform=["baseline"], cut=[(1260, 1320)]).run
     preparation = run.model.only_part.preparation
     values = run.values(np.arange(20))
     shared = preparation.apply(values)
