@@ -153,7 +153,7 @@ class FixCommands:
     def _confirm(self) -> None:
         editor = self._editor
         places = self._places()
-        edits = editor.fixes().with_confirmed(places, editor.take_reason("this value is right"))
+        edits = editor.fixes().with_confirmed(places, editor.take_reason())
         editor.keep(f"confirming {counted(len(places), 'value')}", edits)
 
     def _shift(self, power: int) -> None:

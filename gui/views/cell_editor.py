@@ -100,7 +100,7 @@ class CellEditor(QWidget):
     def fixes(self) -> Fixes:
         return Fixes(self._document.current.dataset, self._document.current.recipe)
 
-    def take_reason(self, usual: str) -> str:
+    def take_reason(self, usual: str = "") -> str:
         """Once only, or it would be given for edits that have another."""
         reason = self.reason.text().strip() or usual
         self.reason.clear()

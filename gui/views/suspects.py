@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
@@ -65,7 +65,9 @@ class SuspectModel(GridModel):
         )[column]
 
     def extra(self, row: int, column: int, role: int) -> Any:
-        if role == ALIGNMENT and column in (0, 3, 4, 5):
+        if role == ALIGNMENT and column in (0, 5):  # apart from the text that follows
+            return Qt.AlignmentFlag.AlignCenter
+        if role == ALIGNMENT and column in (3, 4):
             return RIGHT
         return theme.faded(GREEN, 0.25) if role == BACKGROUND and self._is_edited(row) else None
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 
+CONFIRMED = "this value is right"  # a reason that ends so vouches for a value that was edited before
+
 
 @dataclass(frozen=True)
 class Edit:

@@ -10,7 +10,7 @@ from algorithms.diagnosis.judge import Cells
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
 from algorithms.progress import Reporter
-from robustlens.data.edits import by_cell
+from robustlens.data.edits import CONFIRMED, by_cell
 from robustlens.data.memo import memo
 from robustlens.explain.evidence import in_range, regular_range, standard_residuals
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
@@ -138,7 +138,8 @@ def _are_confirmed(run: Run, found: Suspects) -> Array:
     confirmed = [
         row * len(places) + places[name]
         for (row, name), edit in by_cell(run.recipe.edits).items()
-        if name in places and edit.value == table.numbers[row, table.positions[name]]
+        if name in places
+        and (edit.value == table.numbers[row, table.positions[name]] or edit.reason.endswith(CONFIRMED))
     ]
     return np.isin(found.rows * len(places) + found.columns, confirmed)
 

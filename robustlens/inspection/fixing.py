@@ -8,7 +8,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
-from robustlens.data.edits import Edit, by_cell
+from robustlens.data.edits import CONFIRMED, Edit, by_cell
 from robustlens.explain.slips import shifted, slipped_places
 from robustlens.explain.suspects import Suspects, lasting_steps
 from robustlens.readers.text.cells import Kind, read_cell
@@ -62,11 +62,13 @@ class Fixes:
         return tuple(edits.values())
 
     def with_confirmed(self, places: Iterable[Place], reason: str) -> tuple[Edit, ...]:
-        """All edits, with one that gives its own value to each of these cells that has no edit yet."""
+        """All edits, with one that gives its own value to each of these cells. Earlier reasons stay."""
         edits = dict(self._edits)
         for place in places:
-            if (value := self.value(place)) is not None:
-                edits.setdefault(place, Edit(*place, value, reason))
+            value = self.value(place)
+            earlier = edits[place].reason if place in edits else ""
+            if value is not None and not earlier.endswith(CONFIRMED):
+                edits[place] = Edit(*place, value, "; ".join(filter(None, [earlier, reason, CONFIRMED])))
         return tuple(edits.values())
 
     def without(self, places: Iterable[Place]) -> tuple[Edit, ...]:

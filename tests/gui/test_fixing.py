@@ -80,6 +80,7 @@ def test_suspects_are_corrected_accepted_and_confirmed(fixer):
     user.press("This value is right")
     assert edits(user)[right] == round(clean.loc[right] * 10)
 
+    assert right not in listed(grid)
     user.menu("undo")
     user.press("Choose All but Odd Samples")
     user.press("Correct 19 decimal slips")
@@ -100,6 +101,10 @@ def test_an_edit_chooses_no_other_cell_of_its_sample(fixer):
     user.click("fixValues")
     user.key(Qt.Key.Key_D, CONTROL | SHIFT)
     assert edits(user) == before and len(before) == 2
+
+    user.click_cell(grid, listed(grid).index((0, "B")))
+    user.press("This value is right")
+    assert (0, "B") not in listed(grid) and edits(user) == before
 
     # A cell of the map can be fixed though it is no suspect.
     cells = user.find("cells")
