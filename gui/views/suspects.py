@@ -82,6 +82,7 @@ class SuspectList(View):
         self._unlisted = NONE  # a cell that was chosen on the map
         self._kept = NONE  # the cells that the user had chosen, while the next list is made
         self._scrolled = 0
+        self._current = 0  # the line from which the arrow keys go on
         self._following = False
         self._answered = self.selection.rows  # the selection that the chosen lines stand for
         self._finder = Worker(self)
@@ -152,6 +153,7 @@ class SuspectList(View):
     def _start_afresh(self) -> None:
         self._kept = NONE
         self._scrolled = 0
+        self._current = 0
 
     def _await_list(self) -> None:
         """The selected samples stay selected, but their other cells must not become the chosen ones."""
@@ -164,6 +166,7 @@ class SuspectList(View):
         if self._grid.model():
             self._kept = self.chosen()
             self._scrolled = self._grid.verticalScrollBar().value()
+            self._current = self._grid.currentIndex().row()
         self._unlisted = NONE
         self._found = NONE
         self._grid.show_model(None)
@@ -190,6 +193,8 @@ class SuspectList(View):
         self._all.setEnabled(not self._found.odd.all())
         self._grid.updateGeometries()  # which gives the scroll bar its range
         if self.selection.rows is self._answered:
+            current = self._grid.model().index(self._current, 0)
+            self._grid.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.NoUpdate)
             self._mark(_among(self._found, self._kept))
             self._grid.verticalScrollBar().setValue(self._scrolled)
         else:
@@ -233,6 +238,8 @@ class SuspectList(View):
         self._fix.setEnabled(any(cell.expected is not None for cell in self.editor.cells))
 
     def _choose_none(self) -> None:
+        """After an edit, so that a second press finds nothing to overwrite."""
+        self._grid.setFocus()
         self._mark(np.zeros(len(self._found), dtype=bool))
 
     def _choose_all(self) -> None:

@@ -73,7 +73,7 @@ def test_suspects_are_corrected_accepted_and_confirmed(fixer):
     user.press("Accept expected")
     accepted = edits(user)[30, "A"]
     assert accepted == round(accepted, 1) == pytest.approx(clean.loc[30, "A"], abs=4)
-    assert grid.verticalScrollBar().value() == 3
+    assert grid.verticalScrollBar().value() == 3 and grid.hasFocus()
 
     right = listed(grid)[0]
     user.click_cell(grid, 0)
