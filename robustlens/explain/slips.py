@@ -5,6 +5,7 @@ from decimal import Decimal
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.table import as_text
 from robustlens.explain.suspects import Suspects
 
 MOST_PLACES = 6  # as from grams to micrograms
@@ -13,8 +14,8 @@ NEAR_Z = 5  # wide, since a gross value also pulls at its own expectation
 
 
 def shifted(value: float, places: int) -> float:
-    """The value times 10 ** places, with the same digits: in binary, 0.07 * 10 is 0.7000000000000001."""
-    return float(Decimal(repr(float(value))).scaleb(places))
+    """The value times 10 ** places, with the digits on show: in binary, 0.07 * 10 is 0.7000000000000001."""
+    return float(Decimal(as_text(float(value))).scaleb(places))
 
 
 def slipped_places(found: Suspects) -> Array:
@@ -39,4 +40,4 @@ def slipped_places(found: Suspects) -> Array:
 def slip_words(value: float, places: int) -> str:
     """As in “34.8 (÷10)”."""
     sign = "×" if places > 0 else "÷"
-    return f"{shifted(value, places):.15g} ({sign}{10 ** abs(places):,})"
+    return f"{as_text(shifted(value, places))} ({sign}{10 ** abs(places):,})"

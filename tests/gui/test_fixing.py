@@ -83,6 +83,8 @@ def test_suspects_are_corrected_accepted_and_confirmed(fixer):
     assert right not in listed(grid)
     user.menu("undo")
     user.press("Choose All but Odd Samples")
+    paste(user, "1\n2\n")
+    assert "2 values, for" in user.text("errorBanner")
     user.press("Correct 19 decimal slips")
     assert [place for place, value in edits(user).items() if value != clean.loc[place]] == [(30, "A")]
 

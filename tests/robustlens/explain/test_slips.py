@@ -7,6 +7,7 @@ from robustlens.explain.suspects import Suspects
 
 def test_a_shift_keeps_the_digits():
     assert [shifted(0.07, 1), shifted(1.1, 2), shifted(-4.35, -1)] == [0.7, 110, -0.435]
+    assert shifted(47.8 / 10, 1) == 47.8  # 4.779999999999999, as a computed file has it
 
 
 @pytest.mark.parametrize(
