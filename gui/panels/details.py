@@ -59,7 +59,7 @@ class SampleDetails(View):
         self._reason = Paragraph("reason", bold=True)
         self._words = Paragraph("meaning")
         self._tables = Tables("Values")
-        self._cards = [PlotCard(workspace, height=height) for height in (150, 130)]
+        self._cards = [PlotCard(workspace, height=height) for height in (150, 130, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
         for each in buttons[2:]:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)

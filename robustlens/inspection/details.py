@@ -111,6 +111,8 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         words.append(f"A new sample, judged by {cutoffs}.")
     elif run.excluded[index]:
         words.append(f"Excluded from the fit: {run.recipe.excluded[index] or 'no reason given'}.")
+    if run.model.layout.kind == Kind.SPECTRA and run.model.lasting_steps:
+        words.append(f"It is compared after {run.model.lasting_steps}.")
     if gaps := int(found.filled.sum()):
         words.append(f"{counted(gaps, 'missing value')} filled in from the fit.")
     return words
