@@ -18,6 +18,7 @@ BY_CHANCE = 5  # cells of a large table that pass the limit
 FAR = 0.25  # of the regular rows' range, beyond it
 # A flagged row may be of another kind, so by the regular rows alone a cell must be so many times as far out.
 DISCOUNT = 3
+REMOTE = 7  # in the regular rows' normal scores
 MOST_WILD = 2
 MOST_BLAMED = 3  # a row with more cells off is odd as a whole
 
@@ -25,7 +26,7 @@ MOST_BLAMED = 3  # a row with more cells off is odd as a whole
 class Blame(NamedTuple):
     """Some rows, by the model of the regular ones."""
 
-    z: Array
+    z: Array  # in usual errors
     expected: Array
     typical: Array
     far: Array  # marks the values well outside the regular range
@@ -93,7 +94,7 @@ class CellScreen:
         margin = FAR * (self.most - self.least)
         codes = np.arange(len(margin))
         return Blame(
-            z=found.z,
+            z=found.z / model.usual,
             expected=self._in_range(model.expected(found, groups), X),
             typical=model.scale.back(np.zeros(margin.shape), codes)[groups],
             far=((self.least - margin)[groups] > X) | ((self.most + margin)[groups] < X),
@@ -102,8 +103,17 @@ class CellScreen:
 
     def z(self, X: Array, groups: Array, flagged: Array) -> Array:
         """Each cell's error in usual errors. Past the limit, the cell is suspect."""
+        return self._z(X, groups, self._are_remote(X, groups, flagged))
+
+    def _are_remote(self, X: Array, groups: Array, flagged: Array) -> Array:
+        """Marks the flagged rows with a value that is nothing like the regular rows'."""
+        remote = flagged.copy()
+        remote[flagged] = (np.abs(self.of_regular.scale.forth(X[flagged], groups[flagged])) > REMOTE).any(axis=1)
+        return remote
+
+    def _z(self, X: Array, groups: Array, remote: Array) -> Array:
         z = self._in_usual_errors(self.of_all, X, groups)
-        rows = np.flatnonzero(flagged)
+        rows = np.flatnonzero(remote)
         wild = self._in_usual_errors(self.of_regular, X[rows], groups[rows]) / DISCOUNT
         few = np.count_nonzero(np.abs(wild) > LOWEST_LIMIT, axis=1) <= MOST_WILD
         z[rows] = np.where(few[:, None] & (np.abs(wild) > np.abs(z[rows])), wild, z[rows])
@@ -117,10 +127,13 @@ class CellScreen:
 
     def screened(self, X: Array, groups: Array, flagged: Array) -> Screened:
         """The rows with a suspect, and what is expected in them."""
-        z = self.z(X, groups, flagged)
-        rows = np.flatnonzero((np.abs(z) > self.limit).any(axis=1))
+        remote = self._are_remote(X, groups, flagged)
+        rows = np.flatnonzero(remote | self.of_all.doubtful(X, groups))
+        z = self._z(X[rows], groups[rows], remote[rows])
+        holding = (np.abs(z) > self.limit).any(axis=1)
+        rows = rows[holding]
+        z = z[holding]
         X = X[rows]
-        z = z[rows]
         groups = groups[rows]
         found = self.of_regular.errors(X, groups)
         off = (np.abs(found.z) > OFF * self.of_regular.usual) & ~self.two_valued

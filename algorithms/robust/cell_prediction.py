@@ -17,8 +17,9 @@ from algorithms.robust.normal_scores import FARTHEST, NormalScores, quantiles
 RIDGE = 0.05
 EXTREME = 3.5  # a cell with such a score is distrusted from the start
 OFF = 3.0  # and so, one by one, are those so many standard deviations from their expectation
-MOST_DISTRUSTED = 6  # in that way: a row that needs more is odd as a whole
+MOST_DISTRUSTED = 4  # in that way: a row that needs more is odd as a whole
 ROUNDS = 2
+ROUNDING = 0.05  # far more than float32 loses
 
 
 class Errors(NamedTuple):
@@ -68,6 +69,14 @@ class CellPredictor:
         Z -= self.center
         return conditional_errors(Z, self.precision)
 
+    def doubtful(self, X: Array, groups: Array) -> Array:
+        """Quickly marks the rows that may hold a cell to distrust. In the others, no |z| passes `OFF`."""
+        Z = self.scale.forth(X, groups, np.float32).T
+        Z -= self.center[:, None].astype(np.float32)
+        z = (self.precision / np.sqrt(np.diag(self.precision))[:, None]).astype(np.float32) @ Z
+        ordinary = np.abs(Z, out=Z).max(axis=0) < EXTREME - ROUNDING
+        return ~(ordinary & (np.abs(z, out=z).max(axis=0) < OFF - ROUNDING))
+
     def expected(self, found: Errors, groups: Array) -> Array:
         """In the variables' own units."""
         return self.scale.back(self.center + found.scores - found.errors, groups)
@@ -95,6 +104,7 @@ def _precision(centred: Array, apart: Array) -> Array:
 
 def conditional_errors(Z: Array, precision: Array) -> Errors:
     """Distrust the missing and extreme cells of each centred row, and then the worst, again and again."""
+    Z = np.ascontiguousarray(Z)
     missing = np.isnan(Z)
     doomed = ~(np.abs(Z) < EXTREME)
     scores = np.where(missing, 0, Z)
@@ -118,27 +128,32 @@ def _swept(pulls: Array, doomed: Array, precision: Array) -> tuple[Array, Array]
     """
     n, p = pulls.shape
     weights = np.tile(np.diag(precision), (n, 1))
-    forced = doomed.sum(axis=1)
-    allowed = np.maximum(forced, np.minimum(forced + MOST_DISTRUSTED, p // 2))
-    vectors = np.empty((allowed.max(initial=0), n, p))
-    first = np.argsort(~doomed, axis=1, kind="stable")
+    settled = np.empty((2, n, p))
+    allowed = np.maximum(doomed.sum(axis=1), np.minimum(doomed.sum(axis=1) + MOST_DISTRUSTED, p // 2))
     rows = np.arange(n)
-    for step in range(len(vectors)):
-        rows = rows[allowed[rows] > step]
-        squares = pulls[rows] ** 2 / weights[rows]  # negative once swept
-        must = forced[rows] > step
-        cells = np.where(must, first[rows, step], squares.argmax(axis=1))
-        unsettled = must | (squares[np.arange(len(rows)), cells] > OFF**2)
-        rows = rows[unsettled]
-        cells = cells[unsettled]
-        if not len(rows):
-            break
-        pivots = weights[rows, cells]
-        vector = precision[cells] - np.einsum("kn,knp->np", vectors[:step, rows, cells], vectors[:step, rows])
-        vector[np.arange(len(rows)), cells] -= 1
+    vectors: list[Array] = []
+    while len(rows):
+        squares = pulls * pulls
+        squares /= weights  # negative once swept
+        squares[doomed] = np.inf
+        cells = squares.argmax(axis=1)
+        going = (squares[np.arange(len(rows)), cells] > OFF**2) & (allowed[rows] > len(vectors))
+        if not going.all():
+            settled[0, rows[~going]] = pulls[~going]
+            settled[1, rows[~going]] = weights[~going]
+            rows, cells, pulls, weights, doomed, *vectors = (
+                each[going] for each in (rows, cells, pulls, weights, doomed, *vectors)
+            )
+        at = np.arange(len(rows)), cells
+        pivots = weights[at]
+        vector = precision[cells]
+        for earlier in vectors:
+            vector -= earlier[at][:, None] * earlier
+        vector[at] -= 1
         vector /= np.sqrt(pivots)[:, None]
-        vectors[step, rows] = vector
-        pulls[rows] -= vector * (pulls[rows, cells] / np.sqrt(pivots))[:, None]
-        weights[rows] -= vector**2
-        weights[rows, cells] = -1 / pivots
-    return pulls, weights
+        vectors.append(vector)
+        pulls -= vector * (pulls[at] / np.sqrt(pivots))[:, None]
+        weights -= vector * vector
+        weights[at] = -1 / pivots
+        doomed[at] = False
+    return settled[0], settled[1]

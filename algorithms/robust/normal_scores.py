@@ -49,11 +49,11 @@ class NormalScores:
         finite((ANY, p), _slopes(self.knots, self.scores), _slopes(self.scores, self.knots))
         require(np.all(np.diff(self.knots, axis=0) >= 0), "a scale")
 
-    def forth(self, X: Array, groups: Array) -> Array:
+    def forth(self, X: Array, groups: Array, dtype: type = np.float64) -> Array:
         """Missing cells stay NaN."""
         T = _with_logarithms(X, self.logged, self.offsets, self.floors)
         T -= self.medians[groups] if len(self.medians) > 1 else self.medians
-        Z = _broken_line(T, self.knots, self.scores)
+        Z = _broken_line(T, self.knots, self.scores, dtype)
         return np.clip(Z, -FARTHEST, FARTHEST, out=Z)
 
     def back(self, Z: Array, groups: Array) -> Array:
@@ -72,9 +72,11 @@ def quantiles(ordered: Array, levels: Array) -> Array:
 
 def _logarithms(ordered: Array) -> tuple[Array, Array]:
     """Marks the variables that are never negative, and no more skewed in logarithms. Zeros need an offset."""
-    positives = np.where(ordered > 0, ordered, np.nan)
-    offsets = np.where(ordered[0] == 0, np.nan_to_num(np.fmin.reduce(positives)) / 2, 0)
-    marks = quantiles(ordered, np.array([0.1, 0.5, 0.9]))
+    offsets = np.zeros(ordered.shape[1])
+    for j in np.flatnonzero(ordered[0] == 0):
+        if len(positives := ordered[ordered[:, j] > 0, j]):
+            offsets[j] = positives[len(positives) // 2] / 2
+    marks = quantiles(ordered, np.array([LEVELS[0], 0.5, LEVELS[-1]]))
     with np.errstate(divide="ignore", invalid="ignore"):  # NaN compares false, and means no logarithm
         suits = _skew(np.log(marks + offsets)) <= _skew(marks) + SKEW_MARGIN
     return suits & (ordered[0] >= 0), offsets
@@ -141,15 +143,20 @@ def _slopes(x: Array, y: Array) -> Array:
     return np.divide(np.diff(y, axis=0), runs, out=np.zeros_like(runs), where=runs > 0)
 
 
-def _broken_line(values: Array, x: Array, y: Array) -> Array:
+def _broken_line(values: Array, x: Array, y: Array, dtype: type = np.float64) -> Array:
     """Each column through its own line. Counting corners is several times quicker than `np.interp`."""
+    widths = x[-1] - x[0]  # as the unit, they keep any variable within the range of float32
+    widths = np.where(widths > 0, widths, 1)
+    x = x / widths
     slopes = _slopes(x, y)
     intercepts = y[:-1] - slopes * x[:-1]
-    passed = np.zeros(values.shape, np.uint8)
-    for corner in x[1:-1]:
-        passed += (values >= corner).view(np.uint8)
-    pieces = passed + len(slopes) * np.arange(values.shape[1])
-    result = slopes.T.ravel().take(pieces)
-    result *= values
-    result += intercepts.T.ravel().take(pieces)
-    return result
+    columns: Array = np.empty(values.shape[::-1], dtype)
+    with np.errstate(over="ignore"):
+        np.divide(values.T, widths[:, None], out=columns, casting="same_kind")
+        passed = np.zeros(columns.shape, np.uint8)
+        for corner in x[1:-1].astype(dtype):
+            passed += (columns >= corner[:, None]).view(np.uint8)
+        pieces = passed + len(slopes) * np.arange(len(columns))[:, None]
+        columns *= slopes.T.astype(dtype).ravel().take(pieces, mode="wrap")
+    columns += intercepts.T.astype(dtype).ravel().take(pieces, mode="wrap")
+    return columns.T

@@ -59,8 +59,8 @@ def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
 def suspects_among(run: Run, rows: Array, progress: Reporter | None = None) -> Suspects:
     """Those of some rows, worst first."""
     if cells := run.model.cells:
-        width = 4 * len(run.model.layout.names)  # its several arrays should all stay in the cache
-        parts = blockwise(lambda block: _screened(run, cells, rows[block]), len(rows), width, progress)
+        p = len(run.model.layout.names)
+        parts = blockwise(lambda block: _screened(run, cells, rows[block]), len(rows), p, progress)
     else:
         parts = [_of_rows(*block) for block in in_blocks(run, rows, progress)]
     found = Suspects.ranked(parts)

@@ -30,10 +30,10 @@ def of_cells(run: Run, found: Evidence) -> list[str]:
     values = picked(found.observed)
     references = np.where(off, picked(found.expected), picked(found.blame.typical))
     digits = _digits(values, references)
-    cells = (each[named].tolist() for each in (columns, values, references, digits, off))
+    cells = (each[named].tolist() for each in (columns, values, _rounded(references, digits), digits + 1, off))
     clauses = [
-        f"{names[j]} is {number(value, shown + 1)}{units[j]}, "
-        f"where about {_rounded(reference, shown)} is {'expected' if is_off else 'typical'}"
+        f"{names[j]} is {number(value, shown)}{units[j]}, "
+        f"where about {number(reference, shown)} is {'expected' if is_off else 'typical'}"
         for j, value, reference, shown, is_off in zip(*cells, strict=True)
     ]
     blameless = ~off.any(axis=1) & ~picked(found.blame.far)[:, 0]
@@ -62,7 +62,7 @@ def of_residuals(run: Run, found: Evidence, far: Array) -> list[str]:
     for j, observed, expected, digits, is_far, beyond in zip(*(part.tolist() for part in cells), strict=True):
         unit = f" {units[names[j]]}" if names[j] in units else ""
         basis = "typical" if is_far else expectation
-        amount = f"about {_rounded(expected, digits)}"
+        amount = f"about {number(float(f'{expected:.{digits}g}'), digits + 1)}"
         end = ""
         if beyond:
             side = "more" if beyond > 0 else "less"
@@ -80,5 +80,7 @@ def _digits(values: Array, references: Array) -> Array:
     return np.clip(2 + np.log10(np.nan_to_num(np.abs(values) / gaps) + 1), 3, 10).astype(int)
 
 
-def _rounded(value: float, digits: int) -> str:
-    return number(float(f"{value:.{digits}g}"), digits + 1)
+def _rounded(values: Array, digits: Array) -> Array:
+    """To so many significant digits."""
+    steps = 10.0 ** (np.floor(np.log10(np.maximum(np.abs(values), 1e-200))) + 1 - digits)
+    return np.round(values / steps) * steps
