@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or all that make their own data. `quality` takes a folder of sets."""
+"""Run the benchmarks that are named, or all that make their own data. Two take a folder of sets."""
 
 import sys
 from importlib import import_module
@@ -15,10 +15,11 @@ names = sys.argv[1:] or [
     "window",
     "calibration",
 ]
-if "quality" in names:
-    if names[:-1] != ["quality"]:
-        sys.exit("Usage: python -m benchmarks quality FOLDER")
-    import_module("benchmarks.quality").run(Path(names[1]))
+ON_SETS = ("quality", "reasons")
+if set(names) & set(ON_SETS):
+    if len(names) != 2 or names[0] not in ON_SETS:
+        sys.exit("Usage: python -m benchmarks quality|reasons FOLDER")
+    import_module(f"benchmarks.{names[0]}").run(Path(names[1]))
 else:
     for name in names:
         with TemporaryDirectory() as folder:

@@ -19,7 +19,6 @@ FAR = 0.25  # of the regular rows' range, beyond it
 # A flagged row may be of another kind, so by the regular rows alone a cell must be so many times as far out.
 DISCOUNT = 3
 REMOTE = 7  # in the regular rows' normal scores
-MOST_WILD = 2
 MOST_BLAMED = 3  # a row with more cells off is odd as a whole
 
 
@@ -45,6 +44,12 @@ class Screened(NamedTuple):
 def suspect_limit(cells: int) -> float:
     """The |z| from which a cell is suspect, in a table of so many."""
     return max(LOWEST_LIMIT, -normal_quantile(min(BY_CHANCE / cells, 1) / 2))
+
+
+def _are_odd(z: Array) -> Array:
+    """Marks the rows that have too many cells off for any few to be wrong."""
+    p = z.shape[1]
+    return np.count_nonzero(np.abs(z) > OFF, axis=1) > max(min(MOST_BLAMED, p / 2), p / 10)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -114,9 +119,9 @@ class CellScreen:
     def _z(self, X: Array, groups: Array, remote: Array) -> Array:
         z = self._in_usual_errors(self.of_all, X, groups)
         rows = np.flatnonzero(remote)
-        wild = self._in_usual_errors(self.of_regular, X[rows], groups[rows]) / DISCOUNT
-        few = np.count_nonzero(np.abs(wild) > LOWEST_LIMIT, axis=1) <= MOST_WILD
-        z[rows] = np.where(few[:, None] & (np.abs(wild) > np.abs(z[rows])), wild, z[rows])
+        among_regular = self._in_usual_errors(self.of_regular, X[rows], groups[rows])
+        wild = np.where(_are_odd(among_regular)[:, None], 0, among_regular / DISCOUNT)
+        z[rows] = np.where(np.abs(wild) > np.abs(z[rows]), wild, z[rows])
         return z
 
     def mapped(self, X: Array, groups: Array, flagged: Array) -> Array:
@@ -136,9 +141,7 @@ class CellScreen:
         X = X[rows]
         groups = groups[rows]
         found = self.of_regular.errors(X, groups)
-        off = (np.abs(found.z) > OFF * self.of_regular.usual) & ~self.two_valued
-        p = X.shape[1]
-        odd = off.sum(axis=1) > max(min(MOST_BLAMED, p / 2), p / 10)
+        odd = _are_odd(np.where(self.two_valued, 0, found.z / self.of_regular.usual))
         # A suspect has the expectation that its reason gives, unless the regular rows are no guide to it.
         agreed = (found.z * np.sign(z) > OFF) & ~odd[:, None]
         of_all = self.of_all.expected(self.of_all.errors(X, groups), groups)

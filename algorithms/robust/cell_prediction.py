@@ -95,8 +95,8 @@ def _precision(centred: Array, apart: Array) -> Array:
     # With few rows for its variables, a fit is too sure of itself. Leaving out each row in turn
     # (Sherman and Morrison) shows by how much.
     pulls = centred @ precision
-    slack = 1 - np.einsum("ij,ij->i", pulls, centred)[:, None] / n
-    held_out = (pulls / slack) ** 2 / (np.diag(precision) + pulls**2 / (n * slack))
+    slack = n - 1 - np.einsum("ij,ij->i", pulls, centred)[:, None]
+    held_out = (n * pulls / slack) ** 2 / (np.diag(precision) + pulls**2 / slack)
     precision /= max(1, held_out.sum() / (n * max(np.count_nonzero(~apart), 1)))
     precision[apart, apart] = 1
     return (precision + precision.T) / 2

@@ -10,6 +10,7 @@ from algorithms.numerics.arrays import Array, bounded
 from algorithms.numerics.checks import ANY, finite, positive, require, shaped
 
 LEVELS = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98])
+SPARE = 2  # values beyond the outer knots, so that in a short table two wild ones do not become a knot
 FARTHEST = 1e6  # a score out here is as wrong as any
 # A logarithm takes zero or less for this share of the least value that it was fitted to.
 FLOOR = 1e-3
@@ -63,11 +64,16 @@ class NormalScores:
         return X
 
 
-def quantiles(ordered: Array, levels: Array) -> Array:
-    """Of sorted columns, whose NaNs come last. Ranks are rounded inwards, away from any wild value."""
-    places = levels[:, None] * np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
-    ranks = np.where(levels[:, None] < 0.5, np.ceil(places), np.floor(places))
-    return np.take_along_axis(ordered, np.sort(ranks.astype(np.intp), axis=0), axis=0)
+def quantiles(ordered: Array, levels: Array, spare: int = 0) -> Array:
+    """Of sorted columns, whose NaNs come last. Each has `spare` values or more on either side.
+
+    Ranks are rounded inwards, away from any wild value.
+    """
+    last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
+    places = levels[:, None] * last
+    ranks = np.where(levels[:, None] < 0.5, np.ceil(places), np.floor(places)).astype(np.intp)
+    margin = np.minimum(spare, last // 8)
+    return np.take_along_axis(ordered, np.sort(ranks.clip(margin, last - margin), axis=0), axis=0)
 
 
 def _logarithms(ordered: Array) -> tuple[Array, Array]:
@@ -117,7 +123,7 @@ def _spreads(T: Array, level: Array) -> Array:
 
 def _corners(ordered: Array, plain: Array, spreads: Array) -> tuple[Array, Array]:
     """From quantiles to the normal ones. Equal values share their middle rank."""
-    knots = quantiles(ordered, LEVELS)
+    knots = quantiles(ordered, LEVELS, SPARE)
     counts = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0), 1)
     ranks = [
         np.searchsorted(column, own, "left") + np.searchsorted(column, own, "right")

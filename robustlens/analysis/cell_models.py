@@ -41,7 +41,7 @@ def with_cell_model(run: Run, progress: Reporter) -> Run:
         cells = CellScreen.of(
             run.values(rows), run.part_codes(rows), ~run.flagged[rows], len(run.fitted_rows)
         )
-    return run.amended(model=replace(model, cells=cells))
+    return replace(run, model=replace(model, cells=cells))
 
 
 def _sample(view: PartView) -> Array:
