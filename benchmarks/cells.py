@@ -11,8 +11,8 @@ import numpy as np
 from scipy.linalg import subspace_angles
 
 from algorithms import PCA, ROBPCA, CellwisePCA
-from benchmarks.common import COMMAND, K, contaminated, peak_megabytes, print_table, seconds
 from algorithms.progress import Reporter
+from benchmarks.common import COMMAND, K, contaminated, peak_megabytes, print_table, seconds
 from robustlens.analysis.cell_models import with_cell_model
 from robustlens.analysis.fitting import verdicts_only
 from robustlens.data.dataset import Dataset

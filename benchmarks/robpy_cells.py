@@ -15,4 +15,6 @@ for source in Path(sys.argv[1]).glob("*.npy"):
     except ValueError as refusal:
         print(f"DDC refuses {source.stem}: {refusal}", file=sys.stderr)
         continue
-    np.savez(source.with_suffix(".npz"), z=np.asarray(model.standardized_residuals_, float), limit=model.cutoff)
+    np.savez(
+        source.with_suffix(".npz"), z=np.asarray(model.standardized_residuals_, float), limit=model.cutoff
+    )

@@ -113,7 +113,9 @@ class CellScreen:
     def _are_remote(self, X: Array, groups: Array, flagged: Array) -> Array:
         """Marks the flagged rows with a value that is nothing like the regular rows'."""
         remote = flagged.copy()
-        remote[flagged] = (np.abs(self.of_regular.scale.forth(X[flagged], groups[flagged])) > REMOTE).any(axis=1)
+        remote[flagged] = (np.abs(self.of_regular.scale.forth(X[flagged], groups[flagged])) > REMOTE).any(
+            axis=1
+        )
         return remote
 
     def _z(self, X: Array, groups: Array, remote: Array) -> Array:

@@ -22,8 +22,7 @@ from robustlens.results.run import PartView, Run
 
 MOST_SAMPLED = 2000
 FEWEST_OF_GROUP = 100
-# Cellwise PCA is for tables in which a tenth of the cells may be wrong, and those are no usual errors.
-CELLWISE_LEVEL = 0.8
+BULK = 0.8
 
 
 def with_cell_model(run: Run, progress: Reporter) -> Run:
@@ -67,4 +66,7 @@ def _with_suspect_limits(view: PartView) -> Part:
     assert cells
     z = np.where(np.isnan(view.run.values(rows)), np.nan, cells.z)
     limit = suspect_limit(len(view.run.fitted_rows) * z.shape[1])
-    return replace(view.part, usual_errors=usual_errors(z, CELLWISE_LEVEL), suspect_limit=limit)
+    # Cellwise PCA is for tables in which a tenth of the cells may be wrong, and those must not pass for
+    # usual. A tail counts only as far as the bulk bears it out.
+    usual = np.minimum(usual_errors(z), usual_errors(z, BULK) ** 2)
+    return replace(view.part, usual_errors=usual, suspect_limit=limit)

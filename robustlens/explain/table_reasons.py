@@ -30,7 +30,9 @@ def of_cells(run: Run, found: Evidence) -> list[str]:
     values = picked(found.observed)
     references = np.where(off, picked(found.expected), picked(found.blame.typical))
     digits = _digits(values, references)
-    cells = (each[named].tolist() for each in (columns, values, _rounded(references, digits), digits + 1, off))
+    cells = (
+        each[named].tolist() for each in (columns, values, _rounded(references, digits), digits + 1, off)
+    )
     clauses = [
         f"{names[j]} is {number(value, shown)}{units[j]}, "
         f"where about {number(reference, shown)} is {'expected' if is_off else 'typical'}"

@@ -27,7 +27,9 @@ def test_errors_are_those_of_a_regression_on_the_trusted_cells():
     Z[::3, 4] = np.nan
     Z[::5, 7] -= 2.5
     found = conditional_errors(Z, np.linalg.inv(covariance))
-    assert found.distrusted[::2, 1].all() and found.distrusted[::3, 4].all() and found.distrusted[::5, 7].any()
+    assert (
+        found.distrusted[::2, 1].all() and found.distrusted[::3, 4].all() and found.distrusted[::5, 7].any()
+    )
     for row, j in np.ndindex(Z.shape):
         others = np.setdiff1d(np.flatnonzero(~found.distrusted[row]), [j])
         slopes = np.linalg.solve(covariance[np.ix_(others, others)], covariance[others, j])

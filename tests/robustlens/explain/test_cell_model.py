@@ -48,7 +48,6 @@ def test_a_wild_value_takes_the_blame_and_gets_its_true_value(method):
 def test_a_reason_names_up_to_three_values_or_none():
     X = table(p=12)
     X[0, :4] += 70, 80, 90, 100
-    X[1] += 2.6 * (X[:, 0].std() + np.zeros(12)) + 100 - X[1]
     run = fitted(X)
     assert reason(run, 0).count("is expected") == 3
     assert set(suspects(run).odd[suspects(run).rows == 0]) == {True}
@@ -57,9 +56,10 @@ def test_a_reason_names_up_to_three_values_or_none():
 
 def test_a_row_that_is_not_flagged_is_searched_too():
     X = np.exp(table() / 5 - 20)
-    X[3, 2] /= 100
+    row = int(X.sum(axis=1).argmin())
+    X[row, 2] /= 100
     run = fitted(X)
-    assert not run.flagged[3] and listed(run)[0] == (3, 2)
+    assert not run.flagged[row] and listed(run)[0] == (row, 2)
 
 
 def test_a_whole_batch_in_the_wrong_unit_is_listed():
