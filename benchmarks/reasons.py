@@ -47,7 +47,9 @@ def run(folder: Path) -> None:
         for method, own in found.items()
     ]
     print_table(["Means", "Tables", *FIGURES], means)
-    firsts = ([name, *(own[name][1] if name in own else "" for own in found.values())] for name in tables)
+    firsts: list[list[object]] = [
+        [name, *(own[name][1] if name in own else "" for own in found.values())] for name in tables
+    ]
     print_table([FIGURES[1], *found], firsts)
 
 
