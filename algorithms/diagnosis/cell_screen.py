@@ -106,21 +106,21 @@ class CellScreen:
             remoteness=np.abs(found.scores),
         )
 
-    def z(self, X: Array, groups: Array, flagged: Array) -> Array:
-        """Each cell's error in usual errors. Past the limit, the cell is suspect."""
-        return self._z(X, groups, self._are_remote(X, groups, flagged))
+    def doubtful(self, X: Array, groups: Array, flagged: Array) -> Array:
+        """Quickly marks all rows that hold a suspect, and a few more."""
+        return self._are_remote(X, groups, flagged) | self.of_all.doubtful(X, groups)
 
     def _are_remote(self, X: Array, groups: Array, flagged: Array) -> Array:
         """Marks the flagged rows with a value that is nothing like the regular rows'."""
+        scores = self.of_regular.scale.forth(X[flagged], groups[flagged], np.float32)
         remote = flagged.copy()
-        remote[flagged] = (np.abs(self.of_regular.scale.forth(X[flagged], groups[flagged])) > REMOTE).any(
-            axis=1
-        )
+        remote[flagged] = (np.abs(scores) > REMOTE).any(axis=1)
         return remote
 
-    def _z(self, X: Array, groups: Array, remote: Array) -> Array:
+    def z(self, X: Array, groups: Array, flagged: Array) -> Array:
+        """Each cell's error in usual errors. Past the limit, the cell is suspect."""
         z = self._in_usual_errors(self.of_all, X, groups)
-        rows = np.flatnonzero(remote)
+        rows = np.flatnonzero(self._are_remote(X, groups, flagged))
         among_regular = self._in_usual_errors(self.of_regular, X[rows], groups[rows])
         wild = np.where(_are_odd(among_regular)[:, None], 0, among_regular / DISCOUNT)
         z[rows] = np.where(np.abs(wild) > np.abs(z[rows]), wild, z[rows])
@@ -134,12 +134,9 @@ class CellScreen:
 
     def screened(self, X: Array, groups: Array, flagged: Array) -> Screened:
         """The rows with a suspect, and what is expected in them."""
-        remote = self._are_remote(X, groups, flagged)
-        rows = np.flatnonzero(remote | self.of_all.doubtful(X, groups))
-        z = self._z(X[rows], groups[rows], remote[rows])
-        holding = (np.abs(z) > self.limit).any(axis=1)
-        rows = rows[holding]
-        z = z[holding]
+        z = self.z(X, groups, flagged)
+        rows = np.flatnonzero((np.abs(z) > self.limit).any(axis=1))
+        z = z[rows]
         X = X[rows]
         groups = groups[rows]
         found = self.of_regular.errors(X, groups)

@@ -17,7 +17,7 @@ from algorithms.robust.normal_scores import FARTHEST, NormalScores, quantiles
 RIDGE = 0.05
 EXTREME = 3.5  # a cell with such a score is distrusted from the start
 OFF = 3.0  # and so, one by one, are those so many standard deviations from their expectation
-MOST_DISTRUSTED = 4  # in that way: a row that needs more is odd as a whole
+MOST_DISTRUSTED = 3  # in that way: a row that needs more is odd as a whole
 ROUNDS = 2
 ROUNDING = 0.05  # far more than float32 loses
 

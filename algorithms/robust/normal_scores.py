@@ -52,8 +52,8 @@ class NormalScores:
 
     def forth(self, X: Array, groups: Array, dtype: type = np.float64) -> Array:
         """Missing cells stay NaN."""
-        T = _with_logarithms(X, self.logged, self.offsets, self.floors)
-        T -= self.medians[groups] if len(self.medians) > 1 else self.medians
+        T = _with_logarithms(X, self.logged, self.offsets, self.floors) if self.logged.any() else X
+        T = T - (self.medians[groups] if len(self.medians) > 1 else self.medians)
         Z = _broken_line(T, self.knots, self.scores, dtype)
         return np.clip(Z, -FARTHEST, FARTHEST, out=Z)
 
@@ -95,8 +95,7 @@ def _skew(marks: Array) -> Array:
 
 def _with_logarithms(X: Array, logged: Array, offsets: Array, floors: Array) -> Array:
     T = bounded(X)
-    if logged.any():
-        T[:, logged] = np.log(np.maximum(T[:, logged] + offsets[logged], floors[logged]))
+    T[:, logged] = np.log(np.maximum(T[:, logged] + offsets[logged], floors[logged]))
     return T
 
 
@@ -162,7 +161,8 @@ def _broken_line(values: Array, x: Array, y: Array, dtype: type = np.float64) ->
         passed = np.zeros(columns.shape, np.uint8)
         for corner in x[1:-1].astype(dtype):
             passed += (columns >= corner[:, None]).view(np.uint8)
-        pieces = passed + len(slopes) * np.arange(len(columns))[:, None]
+        pieces = passed.astype(np.intp)
+        pieces += len(slopes) * np.arange(len(columns))[:, None]
         columns *= slopes.T.astype(dtype).ravel().take(pieces, mode="wrap")
     columns += intercepts.T.astype(dtype).ravel().take(pieces, mode="wrap")
     return columns.T

@@ -59,8 +59,7 @@ def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
 def suspects_among(run: Run, rows: Array, progress: Reporter | None = None) -> Suspects:
     """Those of some rows, worst first."""
     if cells := run.model.cells:
-        p = len(run.model.layout.names)
-        parts = blockwise(lambda block: _screened(run, cells, rows[block]), len(rows), p, progress)
+        parts = _by_cell_model(run, cells, rows, progress)
     else:
         parts = [_of_rows(*block) for block in in_blocks(run, rows, progress)]
     found = Suspects.ranked(parts)
@@ -119,6 +118,18 @@ def judged_cells(view: PartView, rows: Array) -> Cells | None:
         return cells
     z = cells.z / part.usual_errors
     return Cells(cells.expected, z, np.abs(z) > part.suspect_limit)
+
+
+def _by_cell_model(run: Run, cells: CellScreen, rows: Array, progress: Reporter | None) -> list[Suspects]:
+    """A quick pass over all the rows, and a close look at those that it leaves in doubt."""
+    p = len(run.model.layout.names)
+
+    def doubtful(block: slice) -> Array:
+        some = rows[block]
+        return some[cells.doubtful(run.values(some), run.part_codes(some), run.flagged[some])]
+
+    left = np.concatenate(blockwise(doubtful, len(rows), p, progress))
+    return blockwise(lambda block: _screened(run, cells, left[block]), len(left), p, progress)
 
 
 def _screened(run: Run, cells: CellScreen, rows: Array) -> Suspects:

@@ -9,7 +9,7 @@ from robustlens.results.run import Run
 from robustlens.wording import number
 
 MOST_NAMED = 3
-ALSO_NAMED = 1 / 3  # of the top variable's |z|; less is beside the point
+ALSO_NAMED = 1 / 2  # of the top variable's |z|; less is beside the point
 
 
 def of_cells(run: Run, found: Evidence) -> list[str]:

@@ -55,8 +55,8 @@ def test_the_quick_screen_drops_no_row_with_a_suspect():
     X[6, 3] = 1e90
     screen = screen_of(X)
     holding = np.flatnonzero((np.abs(z_of(screen, X)) > screen.limit).any(axis=1))
-    found = screen.screened(X, np.zeros(len(X), int), np.zeros(len(X), bool))
-    assert len(holding) > 10 and list(found.rows) == list(holding)
+    doubtful = screen.doubtful(X, np.zeros(len(X), int), np.zeros(len(X), bool))
+    assert len(holding) > 10 and doubtful[holding].all() and doubtful.mean() < 0.2
 
 
 def test_a_short_wide_table_does_not_suspect_all_of_a_new_row():
