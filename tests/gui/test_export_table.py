@@ -71,13 +71,13 @@ def test_dropped_rows_take_their_changes_with_them(user, typed, tmp_path):
     assert saved(user, tmp_path / "out.csv").equals(typed[~flagged].reset_index(drop=True))
 
 
-def test_a_step_that_cannot_be_undone_refuses_replacing_and_nothing_else(user, assay_file, tmp_path):
+def test_a_step_that_cannot_be_undone_refuses_filling_and_nothing_else(user, assay_file, tmp_path):
     robustlens.fit(assay_file, n_components=2, transform=["snv"]).export(tmp_path / "snv.rlproject")
     user.open(tmp_path / "snv.rlproject")
-    assert "cannot be undone" in user.count_table(ticks=["tableSuspects"])
+    assert "cannot be undone" in user.count_table(ticks=["tableGaps"])
     user.press("Export…")
     assert not user.dialogs(QFileDialog)
-    assert user.count_table(ticks=["tableSuspects"]).startswith("No cells differ")
+    assert user.count_table(ticks=["tableGaps"]).startswith("No cells differ")
 
 
 def test_the_samples_that_a_saved_model_judged_are_exported_as_typed(user, assay_file, tmp_path):
