@@ -9,7 +9,7 @@ from robustlens.checks.codes import SENTINELS
 from robustlens.checks.finding import Data, Finding
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.memo import derived
-from robustlens.data.table import Table
+from robustlens.data.table import Table, as_text
 from robustlens.recipe import Recipe
 from robustlens.results.remedy import Remedy
 from robustlens.wording import flag, listed
@@ -23,7 +23,7 @@ APART = 3  # in the usual steps between a column's values
 def check(data: Data) -> Iterator[Finding]:
     table = data.dataset.table
     if cells := negative_cells(table, data.analysed, data.recipe):
-        where = listed(f"{name} ({table.cell(rows[0], name)})" for name, rows in cells.items())
+        where = listed(f"{name} ({as_text(table.column(name)[rows[0]])})" for name, rows in cells.items())
         yield Finding(
             f"A negative value repeats among positive ones, and is taken as measured, in {where}. "
             f"It may mean missing{flag('--missing')}, or below a detection limit.",
