@@ -11,10 +11,11 @@ from gui.views.grid import Grid, GridModel
 from gui.widgets import STRETCH, button, column, describe, label, row
 from robustlens.data.dataset import Dataset, Role
 
+MOST_JOINED = 10  # more is a slip, such as all the wavelengths
 ROLE_TIPS = {
     Role.VARIABLE: "Analyse the selected columns.",
     Role.METADATA: "Keep the selected columns out of the analysis, but show and export them.",
-    Role.LABEL: "Name the samples by the selected column.",
+    Role.LABEL: "Name the samples by the selected column, or by several, joined in the order of selection.",
 }
 
 
@@ -72,7 +73,7 @@ class RoleEditor(QWidget):
         numeric = all(name in self.dataset.table.positions for name in chosen)
         self.buttons[Role.VARIABLE].setEnabled(bool(chosen) and numeric)
         self.buttons[Role.METADATA].setEnabled(bool(chosen))
-        self.buttons[Role.LABEL].setEnabled(len(chosen) == 1)
+        self.buttons[Role.LABEL].setEnabled(0 < len(chosen) <= MOST_JOINED)
 
     def _assign(self, role: Role) -> None:
         self.dataset = self._model.dataset = self.dataset.with_role(self._chosen(), role)

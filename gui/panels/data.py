@@ -23,7 +23,7 @@ class DataPanel(View):
         lines = [
             shortened(dataset.table.name, 30),
             f"{counted(len(dataset), 'sample')} × {counted(len(dataset.variables), 'variable')}",
-            f"Label: {shortened(dataset.label or 'row number', 22)}",
+            f"Label: {shortened(dataset.label_heading or 'row number', 22)}",
         ]
         if dataset.metadata:
             lines.append(f"Metadata: {listed((shortened(name, 20) for name in dataset.metadata), 3)}")

@@ -16,6 +16,7 @@ from robustlens.analysis.scoring import (
     with_series_notes,
     with_variables,
 )
+from robustlens.data.dataset import Names
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, concatenated
 from robustlens.readers import read_pieces
@@ -40,7 +41,7 @@ def inputs_among(paths: Sequence[Path], options: ReadOptions) -> list[Path | Fil
 
 
 def score_batches(
-    model: Model, tables: Sequence[Table], progress: Callback | None = None, label: str | None = None
+    model: Model, tables: Sequence[Table], progress: Callback | None = None, label: Names = None
 ) -> Run:
     """The verdicts on some batches, one after the other."""
     if len(tables) == 1:
@@ -70,7 +71,7 @@ def with_batches(run: Run, tables: Sequence[Table], progress: Callback | None = 
 
 
 def streamed(
-    model: Model, inputs: Sequence[Path | Files], options: ReadOptions, progress: Callback, label: str | None
+    model: Model, inputs: Sequence[Path | Files], options: ReadOptions, progress: Callback, label: Names
 ) -> Iterator[Run]:
     """One run for each piece of each input, all under the same columns. The last one's notes cover all."""
     sample = _Thinned()

@@ -71,6 +71,7 @@ def _training(run: Run, notes: tuple[str, ...]) -> Training:
         name=table.name,
         size=len(run.fitted_rows),
         label=run.dataset.label,
+        more_labels=run.dataset.more_labels,
         units=table.units,
         below_limit=table.origin.options.below_limit,
         transposed=table.origin.options.transpose,

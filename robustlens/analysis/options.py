@@ -13,7 +13,7 @@ from algorithms.progress import Callback
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.stability import with_stability
 from robustlens.analysis.suggesting import suggest
-from robustlens.data.dataset import Dataset, Role
+from robustlens.data.dataset import Dataset, Names, Role, column_names
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
 from robustlens.readers.edits import missing_code, read_edits, read_exclusions
@@ -33,7 +33,7 @@ class FitOptions:
     """What was given. All else keeps its default, or the value that an example comes with."""
 
     example: str = ""
-    label: str | None = None
+    label: Names = None
     by: str = ""
     group_components: Sequence[str] = ()  # each as GROUP=K
     time: str = ""
@@ -74,9 +74,9 @@ class FitOptions:
 
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
         dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
-        ordering = [name for name in (self.by, self.time) if name and name != dataset.label]
+        ordering = [name for name in (self.by, self.time) if name and name not in dataset.label_columns]
         dataset = dataset.with_role(ordering, Role.METADATA)
-        dataset = dataset.with_role([self.label], Role.LABEL) if self.label else dataset
+        dataset = dataset.with_role(column_names(self.label), Role.LABEL)
         of_rows: dict[str, Any] = {"excluded": self._excluded(dataset)}
         if self.edits:
             of_rows["edits"] = read_edits(Path(self.edits), dataset)

@@ -12,7 +12,7 @@ from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import place
 from robustlens.analysis.grouping import merged, stated_groups
 from robustlens.checks import notes_on
-from robustlens.data.dataset import Dataset, Role, given_name, is_named_like_id, spelling
+from robustlens.data.dataset import Dataset, Names, Role, column_names, given_name, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.missing import MissingTally
@@ -70,7 +70,7 @@ class MissingColumns(InputError):
         self.spare = spare
 
 
-def score(model: Model, table: Table, progress: Callback | None = None, label: str | None = None) -> Run:
+def score(model: Model, table: Table, progress: Callback | None = None, label: Names = None) -> Run:
     """The verdicts on one batch of new samples."""
     return with_series_notes(next(score_pieces(model, [Piece(table, (table,))], progress, label)))
 
@@ -81,7 +81,7 @@ def with_series_notes(run: Run, whole: Run | None = None) -> Run:
 
 
 def score_pieces(
-    model: Model, pieces: Iterable[Piece | Table], progress: Callback | None = None, label: str | None = None
+    model: Model, pieces: Iterable[Piece | Table], progress: Callback | None = None, label: Names = None
 ) -> Iterator[Run]:
     """One run for each piece of the input. Its notes cover the pieces so far."""
     training = model.saved_training()
@@ -95,8 +95,8 @@ def score_pieces(
         table, batches = piece if isinstance(piece, Piece) else Piece(piece, (piece,))
         check_unnamed(table, model)
         dataset = Dataset(with_variables(table, model.layout.names), model.layout.names)
-        first = first or _labelled(dataset, label, training.label, model.recipe.by)
-        run = _judged(model, replace(dataset, label=first.label), gaps, reporter)
+        first = first or _labelled(dataset, column_names(label), training.label_columns, model.recipe.by)
+        run = _judged(model, dataset.labelled_by(first.label_columns), gaps, reporter)
         run = run.amended(batches=batches, offset=seen)
         for note in (*notes_on(run, needs_all_rows=False), *run.notes):
             if not _is_said(note, found):
@@ -182,13 +182,14 @@ def _what_is_missing(table: Table, missing: list[str], names: tuple[str, ...]) -
     return f"{words} If {spare[close[0]]!r} is the same, rename it." if close else words
 
 
-def _labelled(dataset: Dataset, chosen: str | None, usual: str | None, by: str) -> Dataset:
+def _labelled(dataset: Dataset, chosen: tuple[str, ...], usual: tuple[str, ...], by: str) -> Dataset:
     """In a batch of one every column is distinct, so only ids and words can be its label."""
     table = dataset.table
-    if label := chosen or (usual if usual in dataset.metadata else None):
-        if label in dataset.variables:
-            raise InputError(f"Column {label!r} is a variable of the model, so it cannot be the label.")
-        return dataset.with_role([label], Role.LABEL)
+    for name in chosen:
+        if name in dataset.variables:
+            raise InputError(f"Column {name!r} is a variable of the model, so it cannot be the label.")
+    if chosen or (usual and set(usual) <= set(dataset.metadata)):
+        return dataset.with_role(chosen or usual, Role.LABEL)
     names = tuple(
         name
         for name in dataset.metadata

@@ -12,7 +12,7 @@ from algorithms.progress import Callback
 from robustlens.analysis.options import OPTIONS, FitOptions, row_spans
 from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from
 from robustlens.api.result import Result, SavedModel, places_of_data
-from robustlens.data.dataset import Role
+from robustlens.data.dataset import Names, Role, column_names
 from robustlens.data.source import MODEL
 from robustlens.data.table import as_text
 from robustlens.examples import load_example
@@ -28,14 +28,14 @@ ONE_ONLY = ("by", "time", "value_column", "sheet", "edits", "exclusions")
 SYNONYMS = {"seed": "random_state", "k": "n_components"}
 
 
-def read(data: Data, *, label: str | None = None, **options: Any) -> pd.DataFrame:
+def read(data: Data, *, label: Names = None, **options: Any) -> pd.DataFrame:
     """Read a file or a folder as the window does: samples in rows, and their labels as the index.
 
     The options are those of the commands, such as `sheet`, `transpose` and `decimal`. What the reader
     skipped, changed or doubted is in the result's `attrs["notes"]`.
     """
     dataset = dataset_from(data, only_read_options(options))
-    frame = frame_of(dataset.with_role([label], Role.LABEL) if label else dataset)
+    frame = frame_of(dataset.with_role(column_names(label), Role.LABEL))
     frame.attrs["notes"] = list(dataset.table.notes)
     return frame
 

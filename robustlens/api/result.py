@@ -17,6 +17,7 @@ from robustlens.analysis.batches import inputs_among, score_batches
 from robustlens.analysis.models import frozen
 from robustlens.analysis.scoring import options_for
 from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from, paths_in
+from robustlens.data.dataset import Names
 from robustlens.exports.catalogue import export_target, export_writer
 from robustlens.exports.results import result_files
 from robustlens.inspection.headline import all_counts, in_sentences
@@ -40,7 +41,7 @@ class SavedModel:
         self.model = model
 
     def score(
-        self, data: Data, *, label: str | None = None, progress: Callback | None = None, **options: Any
+        self, data: Data, *, label: Names = None, progress: Callback | None = None, **options: Any
     ) -> "Result":
         """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
         heading = heading_from(options)

@@ -101,7 +101,12 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
 
 def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
     add = parser.add_argument_group("reading").add_argument
-    add("--label", metavar="COLUMN", help="the column that names the samples")
+    add(
+        "--label",
+        action="append",
+        metavar="COLUMN",
+        help="the column that names the samples; repeat to join several",
+    )
     add(
         "--sheet",
         action=_Once,

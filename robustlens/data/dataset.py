@@ -1,4 +1,4 @@
-"""A table whose columns have roles: variables to analyse, one label, and metadata."""
+"""A table whose columns have roles: variables to analyse, a label, and metadata."""
 
 import re
 from collections import Counter
@@ -29,6 +29,9 @@ _AXIS_NAME = re.compile(r"X?(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(nm|µm|um|cm
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
+Names = str | Sequence[str] | None
+
+
 class Role(StrEnum):
     VARIABLE = "variable"
     LABEL = "label"
@@ -40,6 +43,7 @@ class Dataset:
     table: Table
     variables: tuple[str, ...]
     label: str | None = None  # without one, rows go by their number
+    more_labels: tuple[str, ...] = ()  # further columns, whose values follow the label's after a space
 
     @staticmethod
     def of(table: Table) -> "Dataset":
@@ -68,9 +72,21 @@ class Dataset:
     def _columns(self) -> Array | slice:
         return self.table.places(self.variables)
 
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """All the columns that name the samples, in the order in which they are joined."""
+        return () if self.label is None else (self.label, *self.more_labels)
+
+    @property
+    def label_heading(self) -> str:
+        """Such as "site + id". Empty if rows go by their number."""
+        return " + ".join(self.label_columns)
+
     @cached_property
     def metadata(self) -> tuple[str, ...]:
-        return tuple(name for name in self.table.columns if self.role(name) is Role.METADATA)
+        """With the parts of a joined label, since each is still worth showing and grouping by."""
+        others = (name for name in self.table.columns if name not in self._variable_set)
+        return tuple(name for name in others if name != self.label or self.more_labels)
 
     @cached_property
     def strays(self) -> tuple[str, ...]:
@@ -110,12 +126,17 @@ class Dataset:
     def label_of(self, row: int, offset: int = 0) -> str:
         """`offset` counts the rows of the input that came before this table's."""
         number = offset + row + 1
-        return str(number) if self.label is None else self.table.cell(row, self.label) or f"row {number}"
+        if self.label is None:
+            return str(number)
+        return _joined(self.table.cell(row, name) for name in self.label_columns) or f"row {number}"
 
     def labels_of(self, rows: Array, offset: int = 0) -> Array:
         if self.label is None:
             return text_array(list(map(str, (rows + offset + 1).tolist())))
         labels = self.table.words(self.label, rows)
+        if self.more_labels:
+            more = [self.table.words(name, rows) for name in self.more_labels]
+            labels = text_array(list(map(_joined, zip(labels, *more, strict=True))))
         empty = labels == ""
         labels[empty] = [f"row {number}" for number in (rows[empty] + offset + 1).tolist()]
         return labels
@@ -132,24 +153,34 @@ class Dataset:
     def role(self, name: str) -> Role:
         if name in self._variable_set:
             return Role.VARIABLE
-        return Role.LABEL if name == self.label else Role.METADATA
+        return Role.LABEL if name in self.label_columns else Role.METADATA
 
     def with_role(self, names: Iterable[str], role: Role) -> "Dataset":
-        chosen = set(names)
+        """Columns that are made the label replace the old one, and are joined in the order given."""
+        ordered = tuple(dict.fromkeys(names))
+        chosen = set(ordered)
         for name in chosen.difference(self.table.columns):
             close = get_close_matches(name, self.table.columns[:1000], 1)
             raise InputError(
                 f"There is no column {name!r}." + (f" Did you mean {close[0]!r}?" if close else "")
             )
-        if role is Role.LABEL and len(chosen) != 1:
-            raise InputError("Only one column can be the label.")
         if role is Role.VARIABLE and (worded := chosen.difference(self.table.numeric)):
             raise InputError(f"Column {min(worded)!r} holds text, so it cannot be a variable.")
         wanted = self._variable_set | chosen if role is Role.VARIABLE else self._variable_set - chosen
-        label = min(chosen) if role is Role.LABEL else None if self.label in chosen else self.label
-        return replace(
-            self, variables=tuple(name for name in self.table.numeric if name in wanted), label=label
-        )
+        dataset = replace(self, variables=tuple(name for name in self.table.numeric if name in wanted))
+        if role is Role.LABEL and ordered:
+            return dataset.labelled_by(ordered)
+        return dataset.labelled_by([name for name in self.label_columns if name not in chosen])
+
+    def labelled_by(self, names: Sequence[str]) -> "Dataset":
+        """With no check, and no change of the variables."""
+        return replace(self, label=next(iter(names), None), more_labels=tuple(names[1:]))
+
+
+def column_names(given: Names) -> tuple[str, ...]:
+    """One name, several or none, as callers may give them for the label."""
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(filter(None, (as_text(name) for name in names if name is not None)))
 
 
 def is_named_like_id(name: str) -> bool:
@@ -197,6 +228,10 @@ def axis_of(names: Sequence[str]) -> Array | None:
     # 0, 1, 2, … and X1, X2, X3, … only count the columns.
     counts = len(axis) and axis[0] in (0, 1) and np.all(np.diff(axis) == 1)
     return axis if is_axis(axis) and not counts else None
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " ".join(filter(None, parts))
 
 
 def _is_distinct(values: Array) -> bool:

@@ -108,6 +108,8 @@ class EditedTable:
         if match and (name := self._named(match[1])):
             return self._compared(name, match[2], match[3])
         wanted = query.casefold()
+        if self.dataset.more_labels:
+            found |= np.fromiter((wanted in label.casefold() for label in self.dataset.labels), bool)
         for name in filter(None, (self.dataset.label, *self.dataset.metadata)):
             if levels := self.table.levels(name):
                 found |= np.array([wanted in level.casefold() for level in levels[0]])[levels[1]]

@@ -106,7 +106,7 @@ def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
         return replace(own, symbol="star") if status == NEW else replace(own, hollow=bool(status))
 
     return [
-        Column("Sample", lineup.label, partial(lineup.column, lineup.run.dataset.label)),
+        Column("Sample", lineup.label, partial(_label_keys, lineup)),
         Column(
             f"Verdict{side}",
             lambda row: names[lineup.verdicts[row]],
@@ -116,6 +116,12 @@ def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
         ),
         _numbers(f"Severity{side}", lineup.severity),
     ]
+
+
+def _label_keys(lineup: Lineup) -> Array:
+    if lineup.run.dataset.more_labels:
+        return np.concatenate([run.dataset.labels for run in lineup.runs])
+    return lineup.column(lineup.run.dataset.label)
 
 
 def _reason_keys(lineup: Lineup) -> Array:

@@ -75,12 +75,14 @@ def frame_of(dataset: Dataset) -> pd.DataFrame:
     """Samples in rows, under their labels."""
     table = dataset.table
     index = (
-        pd.Index(dataset.labels, name=dataset.label) if dataset.label else pd.RangeIndex(1, len(table) + 1)
+        pd.Index(dataset.labels, name=dataset.label_heading)
+        if dataset.label
+        else pd.RangeIndex(1, len(table) + 1)
     )
     frame = pd.DataFrame(dataset.values, index, list(dataset.variables), copy=True)
     others = {name: table.column(name) for name in dataset.metadata}
     frame = pd.concat([frame, pd.DataFrame(others, index).replace("", np.nan)], axis=1)
-    frame = frame[[name for name in table.columns if name != dataset.label]]
+    frame = frame[[name for name in table.columns if name != dataset.label_heading]]
     frame.attrs[ATTRS] = {
         "metadata": list(dataset.metadata),
         "variables": list(filter(is_named_like_id, dataset.variables)),  # the others need no telling

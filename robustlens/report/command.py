@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from algorithms.params import declared, spelled
-from robustlens.data.dataset import Dataset
+from robustlens.data.dataset import Dataset, Role
 from robustlens.data.source import Origin
 from robustlens.data.table import as_text
 from robustlens.examples import EXAMPLES
@@ -96,8 +96,11 @@ def _reading(origin: Origin, *skipped: str) -> list[str]:
 def _roles(dataset: Dataset) -> list[str]:
     usual = Dataset.of(dataset.table)
     changed = [name for name in dataset.table.columns if dataset.role(name) is not usual.role(name)]
-    flags = {"variable": "variable", "label": "label", "metadata": "ignore"}
-    return [word for name in changed for word in _option(flags[dataset.role(name)], name)]
+    flags = {Role.VARIABLE: "variable", Role.METADATA: "ignore"}
+    options = [(flags[role], name) for name in changed if (role := dataset.role(name)) in flags]
+    if dataset.label_columns != usual.label_columns:
+        options += [("label", name) for name in dataset.label_columns]
+    return [word for option in options for word in _option(*option)]
 
 
 def _settings(recipe: Recipe, start: Recipe) -> list[str]:

@@ -110,7 +110,7 @@ def _data(lineup: Lineup) -> Iterator[Block]:
     dataset = lineup.run.dataset
     tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
     words = f"{counted(len(run), 'sample')} of {counted(len(run.model.layout.names), 'variable')}"
-    words += f", labelled by {dataset.label or 'row number'}."
+    words += f", labelled by {dataset.label_heading or 'row number'}."
     if dataset.metadata:
         words += f" Metadata: {listed(dataset.metadata)}."
     if lineup.hide_excluded:

@@ -201,8 +201,8 @@ def _differs_in_cells_alone(old: Run, new: Run) -> bool:
     )
 
 
-def _roles(dataset: Dataset) -> tuple[tuple[str, ...], str | None]:
-    return dataset.variables, dataset.label
+def _roles(dataset: Dataset) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return dataset.variables, dataset.label_columns
 
 
 def _settings(recipe: Recipe) -> Recipe:

@@ -49,3 +49,8 @@ class Training:
     day_first: bool | None = None  # how its dates were read, if that was certain
     whole_percent: bool = True  # the first release read 12% as 12
     unnamed: tuple[str, ...] = ()  # its columns of numbers, if it had no header
+    more_labels: tuple[str, ...] = ()
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return () if self.label is None else (self.label, *self.more_labels)

@@ -36,7 +36,7 @@ def check(item: Any) -> None:
             _table(item)
         case Dataset():
             require(set(item.variables) <= set(item.table.numeric), "a variable's name")
-            require(item.label is None or item.table.has(item.label), "the label")
+            require(all(map(item.table.has, item.label_columns)), "the label")
         case ReadOptions():
             validate(item)
             require(item.lines is None or len(item.lines) == 2, "the lines")

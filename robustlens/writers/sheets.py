@@ -168,7 +168,7 @@ def prepared_sheet(run: Run, only: Array | None = None) -> Sheet:
             values[places] = view.part.preparation.without_unmeasured(values[places])
         return [run.dataset.labels_of(rows), values]
 
-    return Sheet([run.dataset.label or "label", *run.model.layout.names], len(chosen), cells)
+    return Sheet([run.dataset.label_heading or "label", *run.model.layout.names], len(chosen), cells)
 
 
 def loadings_sheet(run: Run) -> Sheet:
@@ -253,7 +253,9 @@ def spelt_columns(dataset: Dataset) -> list[str]:
     A whole column becomes text, since a spreadsheet's sum would skip single cells of text in silence.
     """
     table = dataset.table
-    names = [name for name in (dataset.label, *dataset.metadata) if name and name not in table.text]
+    names = [
+        name for name in dict.fromkeys((dataset.label, *dataset.metadata)) if name and name not in table.text
+    ]
 
     def differs(name: str, typed: Array) -> bool:
         kept = typed != ""
