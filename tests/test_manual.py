@@ -23,7 +23,8 @@ def test_commands_and_python(command, tmp_path, monkeypatch, capsys):
         assert status == 0, printed
     for program in examples("commands.md", "python"):
         exec(program, {})
-    assert len(lines) == 6 and capsys.readouterr().out.count("where about") == 3
+    reasons = capsys.readouterr().out.splitlines()
+    assert len(lines) == 6 and ["where about" in reason for reason in reasons] == [True] * 3
 
 
 def test_the_added_method_is_robust_and_works_in_a_command(command, tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from robustlens.checks import RUN_CHECKS, run_findings
+from robustlens.checks import RUN_CHECKS, run_findings, suspect_cells
 from robustlens.checks.finding import Finding
 from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.data.memo import memo
@@ -38,13 +38,14 @@ class Findings:
 
 
 def findings(lineup: Lineup) -> Findings:
-    """What the checks found, then the worst of the other flagged samples."""
+    """What the checks found, then the worst of the other flagged samples, then the suspect cells."""
     alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.runs])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
     # Excluded samples have been dealt with.
     singles = singles[np.argsort(lineup.status[singles] == EXCLUDED, kind="stable")]
-    listed = _of_checks(lineup)
+    listed = _of_checks(lineup, on_cells=False)
     listed += _of_singles(lineup, singles[:MOST_SINGLES])
+    listed += _of_checks(lineup, on_cells=True)
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
     if len(singles) > MOST_SINGLES:
@@ -73,9 +74,11 @@ def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspec
     return found[~lineup.hidden[found.rows]]
 
 
-def _of_checks(lineup: Lineup) -> list[Entry]:
+def _of_checks(lineup: Lineup, on_cells: bool) -> list[Entry]:
     entries = []
-    for check in (each for each in RUN_CHECKS if each.listed):
+    for check in (
+        each for each in RUN_CHECKS if each.listed and (each.find is suspect_cells.check) == on_cells
+    ):
         for run, start in lineup.starts:
             for finding in run_findings(run, check.__eq__):
                 if len(rows := lineup.visible(finding.rows + start)):
