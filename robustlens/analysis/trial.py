@@ -1,11 +1,14 @@
 """Choosing the scale, the cutoffs and the method, by a trial fit to a sample of the data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
+from math import ceil
 
 import numpy as np
 
 from algorithms import METHODS, ROBPCA, InputError
+from algorithms.diagnosis.adaptive import adaptive_limits
 from algorithms.diagnosis.calibration import FOLDS, SPARE_ROWS
 from algorithms.numerics.arrays import Array, evenly_spaced, subsample
 from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS
@@ -13,8 +16,8 @@ from algorithms.params import declared
 from algorithms.progress import Reporter
 from algorithms.robust.scaling import fit_scaler
 from robustlens.analysis.grouping import groups_of
-from robustlens.data.dataset import Dataset
-from robustlens.data.layout import Kind, Layout
+from robustlens.data.dataset import Dataset, Role
+from robustlens.data.layout import Kind
 from robustlens.data.table import table_of
 from robustlens.preprocessing.bands import analysed
 from robustlens.preprocessing.preparation import prepare
@@ -33,22 +36,31 @@ TRIAL_CELLS = 200_000
 TRIAL_COLUMNS = 100
 # The full fit may trust fewer rows than the trial does.
 SAFE_SHARE = 0.75
+# A group stands apart if its lowest severity is this many times the next, and the cutoff.
+GROUP_GAP = 1.5
+SMALLEST_GROUP_SHARE = 0.03
+FEWEST_IN_GROUP = 2
+# In small or wide tables, overfitting and long tails set a few samples apart by chance.
+FEWEST_IN_SMALL_TABLE = 5
+# One outer decile then lies 1.5 times as far from the median as the other.
+SKEWED = 0.2
 
 
 def settings_by_trial(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggestion:
     """The settings that suit the dataset's variables, as the recipe leaves them."""
     try:
-        return _suggestion(analysed(dataset, recipe)[0], recipe, progress)
+        return _suggestion(dataset, recipe, progress)
     except InputError:
         # The fit itself will say what is wrong.
         return Suggestion(reason="A trial fit to these data failed, so the textbook settings stay.")
 
 
 def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggestion:
+    dataset, layout = analysed(dataset, recipe)
     if not dataset.variables:
         return Suggestion(reason="There are no variables to choose settings for.")
     rows = np.flatnonzero(~recipe.excludes(len(dataset)))
-    kind = Layout.of(dataset).kind
+    kind = layout.kind
     if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
         groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
         rows = groups[len(groups) // 2]
@@ -59,35 +71,121 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
     p = len(dataset.variables)
     asked = recipe.parameters.get("n_components")
     progress.step(1, 2)
-    trial = ROBPCA(n_components=asked and min(asked, MOST_AUTOMATIC_COMPONENTS)).fit(X)
+    trial = _fitted(X, recipe)
     flagged = float(trial.outliers_.mean())
     k = min(asked or trial.n_components_, p)
-    has_cutoffs = "cutoffs" in declared(METHODS[recipe.method]) and not recipe.parameters.get("skew")
 
     if kind != Kind.TABLE or n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p:
-        if not has_cutoffs:
+        if not _has_cutoffs(recipe):
             return Suggestion(reason="This method sets its cutoffs by the data, so its settings stay.")
         if SAFE_SHARE * n * (1 - flagged) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
-            return Suggestion(
-                reason="The samples are too few to calibrate on, so the textbook settings stay."
-            )
-        what = "samples in small or wide tables" if kind == Kind.TABLE else kind
-        reason = f"Textbook cutoffs flag {what} too readily, so the cutoffs are calibrated."
-        return Suggestion(reason=reason, cutoffs="calibrated")
+            usual = Suggestion(reason="The samples are too few to calibrate on, so the textbook cutoffs stay.")
+        else:
+            what = "samples in small or wide tables" if kind == Kind.TABLE else kind
+            reason = f"Textbook cutoffs flag {what} too readily, so the cutoffs are calibrated."
+            usual = Suggestion(reason=reason, cutoffs="calibrated")
+        return _for_a_small_table(X, trial, recipe, usual) if kind == Kind.TABLE else usual
     if flagged <= TOLERATED_SHARE:
-        return Suggestion(reason="The textbook settings suit these data.")
+        return Suggestion(reason="The textbook settings suit these data." + _told(group_apart(trial.severity_)))
 
-    aside = _two_valued(dataset, rows)
-    aside = aside if p - len(aside) >= FEWEST_VARIABLES else ()
-    changes = ["long tails are drawn in"]
-    if has_cutoffs:
+    aside = _two_valued(dataset, recipe, rows)
+    if p - len(aside) < FEWEST_VARIABLES:
+        aside = ()
+    if aside:
+        X, _ = _trial_rows(dataset.with_role(aside, Role.METADATA), recipe, rows, kind)
+        trial = _fitted(X, recipe)
+    return _for_many_flags(X, trial, recipe, aside)
+
+
+def group_apart(severity: Array, fewest: int = FEWEST_IN_GROUP) -> Array:
+    """Marks the rows above the widest gap in the severities, if that gap is too wide for a tail."""
+    n = len(severity)
+    falling = np.sort(severity)[::-1]
+    sizes = np.arange(max(ceil(SMALLEST_GROUP_SHARE * n), fewest), n // 2 + 1)
+    gaps = falling[sizes - 1] / np.maximum(falling[sizes], 1)
+    if not (gaps >= GROUP_GAP).any():
+        return np.zeros(n, dtype=bool)
+    return severity >= falling[sizes[gaps.argmax()] - 1]
+
+
+def _for_a_small_table(X: Array, trial: ROBPCA, recipe: Recipe, usual: Suggestion) -> Suggestion:
+    """The usual cutoffs, with soft scaling for skewed variables, unless that would hide a group."""
+
+    def stays_flagged(group: Array, values: Array) -> bool:
+        return not group.any() or bool(_fitted(values, recipe, usual.cutoffs).outliers_[group].all())
+
+    if not _is_skewed(X):
+        group = group_apart(trial.severity_, FEWEST_IN_SMALL_TABLE)
+        chosen = usual if stays_flagged(group, X) else Suggestion(reason="The textbook settings stay.")
+        return replace(chosen, reason=chosen.reason + _told(group))
+    # Under textbook cutoffs, overfitting often sets the tail of a skewed table apart.
+    group = group_apart(_fitted(X, recipe, usual.cutoffs).severity_, FEWEST_IN_SMALL_TABLE)
+    if not stays_flagged(group, _softened(X)):
+        return replace(usual, reason=usual.reason + _told(group))
+    reason = f"{usual.reason} Most variables are skewed, so long tails are drawn in."
+    return replace(usual, reason=reason + _told(group), scale="soft")
+
+
+def _for_many_flags(X: Array, trial: ROBPCA, recipe: Recipe, aside: tuple[str, ...]) -> Suggestion:
+    """Long tails cause many flags, but so does a group of outliers, which must stay flagged."""
+    group = group_apart(trial.severity_)
+    scale, cutoffs = _most_lenient(X, trial, recipe, group)
+    changes = []
+    if scale == "soft":
+        changes.append("long tails are drawn in")
+    if cutoffs == "adaptive" and _has_cutoffs(recipe):
         changes.append("the cutoffs follow the data")
     if aside:
         changes.append(f"columns with only two values ({listed(aside, 8)}) are set aside")
-    reason = (
-        f"The textbook settings flag far more samples than bell-shaped data would give, so {listed(changes)}."
-    )
-    return Suggestion(reason=reason, scale="soft", cutoffs="adaptive", metadata=aside)
+    reason = "The textbook settings stay."
+    if changes:
+        reason = "The textbook settings flag far more samples than bell-shaped data would give, "
+        reason += f"so {listed(changes)}."
+    return Suggestion(reason=reason + _told(group), scale=scale, cutoffs=cutoffs, metadata=aside)
+
+
+def _most_lenient(X: Array, trial: ROBPCA, recipe: Recipe, group: Array) -> tuple[str, str]:
+    """The scale and cutoffs that make most allowance for long tails, and still flag all of the group."""
+    if not group.any():
+        return "soft", "adaptive"
+    soft = _fitted(_softened(X), recipe)
+    if _has_cutoffs(recipe):
+        for scale, model in (("soft", soft), ("auto", trial)):
+            distances = model.fit_.distances
+            limits = adaptive_limits(model.fit_.judge.limits, distances)
+            if (limits.severity(distances[group]) > 1).all():
+                return scale, "adaptive"
+    if soft.outliers_[group].all():
+        return "soft", "textbook"
+    return "auto", "textbook"
+
+
+def _told(group: Array) -> str:
+    """A sentence to add to the reason, if there is a group."""
+    if not group.any():
+        return ""
+    return f" A group of about {group.mean():.0%} of the samples stands apart, and stays flagged."
+
+
+def _is_skewed(X: Array) -> bool:
+    """By Kelly's measure, which a few outliers do not sway, in the median variable."""
+    low, middle, high = np.quantile(X, [0.1, 0.5, 0.9], axis=0)
+    varying = low < high
+    skewness = (high + low - 2 * middle)[varying] / (high - low)[varying]
+    return bool(varying.any() and abs(np.median(skewness)) >= SKEWED)
+
+
+def _softened(X: Array) -> Array:
+    return fit_scaler(X, robust=True, soft=True).apply(X)
+
+
+def _fitted(X: Array, recipe: Recipe, cutoffs: str = "textbook") -> ROBPCA:
+    asked = recipe.parameters.get("n_components")
+    return ROBPCA(n_components=asked and min(asked, MOST_AUTOMATIC_COMPONENTS), cutoffs=cutoffs).fit(X)
+
+
+def _has_cutoffs(recipe: Recipe) -> bool:
+    return "cutoffs" in declared(METHODS[recipe.method]) and not recipe.parameters.get("skew")
 
 
 def _for_known_good(n: int, kind: str) -> Suggestion:
@@ -103,10 +201,9 @@ def _trial_rows(dataset: Dataset, recipe: Recipe, rows: Array, kind: str) -> tup
     most = min(TRIAL_ROWS, TRIAL_CELLS // min(p, TRIAL_COLUMNS))
     rows = rows[subsample(len(rows), most, np.random.default_rng(0))]
     names = [dataset.variables[j] for j in evenly_spaced(p, TRIAL_CELLS // max(len(rows), TRIAL_COLUMNS))]
-    values = _cells(dataset, rows, names)
+    values = _cells(dataset, recipe, rows, names)
     usual = "robust" if kind == Kind.TABLE else "none"
     plain = Recipe(
-        missing=recipe.missing,
         steps=recipe.steps,
         scale=usual if recipe.scale in ("auto", "soft") else recipe.scale,
     )
@@ -115,12 +212,12 @@ def _trial_rows(dataset: Dataset, recipe: Recipe, rows: Array, kind: str) -> tup
     return np.where(np.isnan(X), fit_scaler(X, robust=True).center, X), float(usable.mean())
 
 
-def _two_valued(dataset: Dataset, rows: Array) -> tuple[str, ...]:
+def _two_valued(dataset: Dataset, recipe: Recipe, rows: Array) -> tuple[str, ...]:
     """The yes-or-no columns. A sample of the rows names the likely ones, and more rows confirm them."""
     names = dataset.variables
     for cells in (TRIAL_CELLS, 50 * TRIAL_CELLS):
         some = rows[evenly_spaced(len(rows), max(cells // max(len(names), 1), 50))]
-        X = _cells(dataset, some, names)
+        X = _cells(dataset, recipe, some, names)
         low = np.fmin.reduce(X)
         high = np.fmax.reduce(X)
         at_most_two = ~((low < X) & (high > X)).any(axis=0)
@@ -129,5 +226,7 @@ def _two_valued(dataset: Dataset, rows: Array) -> tuple[str, ...]:
     return tuple(compress(names, varying))
 
 
-def _cells(dataset: Dataset, rows: Array, names: Sequence[str]) -> Array:
-    return dataset.table.numbers[np.ix_(rows, np.array([dataset.table.positions[n] for n in names], np.intp))]
+def _cells(dataset: Dataset, recipe: Recipe, rows: Array, names: Sequence[str]) -> Array:
+    """As the fit will see them, with the missing codes and the edits."""
+    columns = np.array([dataset.table.positions[name] for name in names], np.intp)
+    return recipe.overlay(names).over(dataset.table.numbers[np.ix_(rows, columns)], rows)
