@@ -1,7 +1,6 @@
 """Choosing the scale, the cutoffs and the method, by a trial fit to a sample of the data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 from math import ceil
 
@@ -45,6 +44,9 @@ FEWEST_IN_SMALL_TABLE = 5
 # One outer decile then lies 1.5 times as far from the median as the other.
 SKEWED = 0.2
 
+CALIBRATION = "Textbook cutoffs flag {} too readily, so the cutoffs are calibrated."
+SOFTENING = " Most variables are skewed, so long tails are drawn in."
+
 
 def settings_by_trial(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggestion:
     """The settings that suit the dataset's variables, as the recipe leaves them."""
@@ -79,14 +81,14 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
         if not _has_cutoffs(recipe):
             return Suggestion(reason="This method sets its cutoffs by the data, so its settings stay.")
         if SAFE_SHARE * n * (1 - flagged) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:
-            usual = Suggestion(reason="The samples are too few to calibrate on, so the textbook cutoffs stay.")
-        else:
-            what = "samples in small or wide tables" if kind == Kind.TABLE else kind
-            reason = f"Textbook cutoffs flag {what} too readily, so the cutoffs are calibrated."
-            usual = Suggestion(reason=reason, cutoffs="calibrated")
-        return _for_a_small_table(X, trial, recipe, usual) if kind == Kind.TABLE else usual
+            return _for_too_few(X, kind)
+        if kind == Kind.TABLE:
+            return _for_a_small_table(X, trial, recipe)
+        return Suggestion(reason=CALIBRATION.format(kind), cutoffs="calibrated")
     if flagged <= TOLERATED_SHARE:
-        return Suggestion(reason="The textbook settings suit these data." + _told(group_apart(trial.severity_)))
+        return Suggestion(
+            reason="The textbook settings suit these data." + _told(group_apart(trial.severity_))
+        )
 
     aside = _two_valued(dataset, recipe, rows)
     if p - len(aside) < FEWEST_VARIABLES:
@@ -108,22 +110,32 @@ def group_apart(severity: Array, fewest: int = FEWEST_IN_GROUP) -> Array:
     return severity >= falling[sizes[gaps.argmax()] - 1]
 
 
-def _for_a_small_table(X: Array, trial: ROBPCA, recipe: Recipe, usual: Suggestion) -> Suggestion:
-    """The usual cutoffs, with soft scaling for skewed variables, unless that would hide a group."""
+def _for_too_few(X: Array, kind: str) -> Suggestion:
+    """No group is sought, since overfitting alone opens gaps among so few samples."""
+    reason = "The samples are too few to calibrate on, so the textbook {} stay."
+    if kind == Kind.TABLE and _is_skewed(X):
+        return Suggestion(reason=reason.format("cutoffs") + SOFTENING, scale="soft")
+    return Suggestion(reason=reason.format("settings"))
 
-    def stays_flagged(group: Array, values: Array) -> bool:
-        return not group.any() or bool(_fitted(values, recipe, usual.cutoffs).outliers_[group].all())
 
-    if not _is_skewed(X):
+def _for_a_small_table(X: Array, trial: ROBPCA, recipe: Recipe) -> Suggestion:
+    """Calibrated cutoffs, and soft scaling for skewed variables, unless that would hide a group."""
+    reason = CALIBRATION.format("samples in small or wide tables")
+    if _is_skewed(X):
+        # Under textbook cutoffs, overfitting often sets the tail of a skewed table apart.
+        group = group_apart(_fitted(X, recipe, "calibrated").severity_, FEWEST_IN_SMALL_TABLE)
+        if _calibration_flags(group, _softened(X), recipe):
+            return Suggestion(reason=reason + SOFTENING + _told(group), scale="soft", cutoffs="calibrated")
+    else:
         group = group_apart(trial.severity_, FEWEST_IN_SMALL_TABLE)
-        chosen = usual if stays_flagged(group, X) else Suggestion(reason="The textbook settings stay.")
-        return replace(chosen, reason=chosen.reason + _told(group))
-    # Under textbook cutoffs, overfitting often sets the tail of a skewed table apart.
-    group = group_apart(_fitted(X, recipe, usual.cutoffs).severity_, FEWEST_IN_SMALL_TABLE)
-    if not stays_flagged(group, _softened(X)):
-        return replace(usual, reason=usual.reason + _told(group))
-    reason = f"{usual.reason} Most variables are skewed, so long tails are drawn in."
-    return replace(usual, reason=reason + _told(group), scale="soft")
+        if not _calibration_flags(group, X, recipe):
+            return Suggestion(reason="The textbook settings stay." + _told(group))
+    return Suggestion(reason=reason + _told(group), cutoffs="calibrated")
+
+
+def _calibration_flags(group: Array, X: Array, recipe: Recipe) -> bool:
+    """Whether all of the group is flagged under calibrated cutoffs."""
+    return not group.any() or bool(_fitted(X, recipe, "calibrated").outliers_[group].all())
 
 
 def _for_many_flags(X: Array, trial: ROBPCA, recipe: Recipe, aside: tuple[str, ...]) -> Suggestion:
