@@ -44,7 +44,7 @@ class Look(NamedTuple):
 
 
 def load(source: Source, options: ReadOptions, progress: Callback) -> Loaded:
-    reading = read(source, options, progress)
+    reading = read(source, options, progress, suggested=not options.variables)
     dataset = Dataset.of(reading.table)
     _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
     return reading, dataset
@@ -53,11 +53,13 @@ def load(source: Source, options: ReadOptions, progress: Callback) -> Loaded:
 def look(source: Source, options: ReadOptions, loaded: Loaded | None, progress: Callback) -> Look:
     """The file is shown even if no table can be made of it, for then the user must say where that lies."""
     grid = format_of(source).grid
-    records = grid(source, options) if grid else []
+    outcome: Loaded | InputError
     try:
-        return Look(records, loaded or load(source, options, progress))
+        outcome = loaded or load(source, options, progress)
+        options = replace(options, sheet=outcome[0].sheet)
     except InputError as error:
-        return Look(records, error)
+        outcome = error
+    return Look(grid(source, options) if grid else [], outcome)
 
 
 class ImportDialog(QDialog):

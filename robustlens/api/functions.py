@@ -61,7 +61,10 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     options = FitOptions.of(given, parameters).with_typed(_several(typed))
     if (data is None) == (not options.example):
         raise InputError("Give either the data or an example.")
-    dataset = load_example(options.example) if data is None else dataset_from(data, options.reading, progress)
+    if data is None:
+        dataset = load_example(options.example)
+    else:
+        dataset = dataset_from(data, options.reading, progress, options.suggested)
     lists = [Path(path) for path in (options.edits, options.exclusions) if path]
     result = Result(options.run(dataset, progress).amended(heading=heading), page, lists)
     if out is not None:

@@ -37,9 +37,11 @@ def paths_in(data: Data) -> list[Path]:
     return [Path(fspath(each)) for each in items if isinstance(each, str | PathLike)]
 
 
-def dataset_from(data: Data, options: ReadOptions, progress: Callback | None = None) -> Dataset:
+def dataset_from(
+    data: Data, options: ReadOptions, progress: Callback | None = None, suggested: bool = False
+) -> Dataset:
     if paths := paths_in(data):
-        return Dataset.of(read_table(one_or_several(paths), options, progress))
+        return Dataset.of(read_table(one_or_several(paths), options, progress, suggested))
     if options.transpose:
         return frames.transposed_dataset_from(data, options)
     return frames.dataset_from(data, options)

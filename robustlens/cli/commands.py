@@ -57,7 +57,8 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     if options.example:
         dataset = load_example(options.example)
     else:
-        dataset = Dataset.of(read_table(one_or_several(arguments.paths), options.reading, progress))
+        source = one_or_several(arguments.paths)
+        dataset = Dataset.of(read_table(source, options.reading, progress, options.suggested))
     run = options.run(dataset, progress)
     _write(result_files(run, arguments.out) | _exports(run, arguments, page), arguments, progress)
     found = [

@@ -92,7 +92,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
         values = _transformed(values, step, layout, lesson, progress)
     usable = is_usable(values)
     fitted = usable & included
-    _require_enough(fitted, layout)
+    _require_enough(fitted, layout, gappy=int(np.count_nonzero(included & ~usable)))
     training = values if fitted.all() else values[fitted]
     scale = recipe.scale
     if scale == "auto":
@@ -118,13 +118,18 @@ def _unmeasured(training: Array) -> tuple[int, ...]:
     return tuple(likely[np.isnan(training[:, likely]).all(axis=0)].tolist())
 
 
-def _require_enough(fitted: Array, layout: Layout) -> None:
+def _require_enough(fitted: Array, layout: Layout, gappy: int = 0) -> None:
     if len(fitted) == 1 and layout.kind == Kind.SPECTRA:
         raise InputError(ALONE)
     if (count := int(fitted.sum())) < FEWEST_ROWS:
-        raise InputError(
-            f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
-        )
+        words = f"At least {FEWEST_ROWS} rows are needed, but the fit would have {counted(count, 'row')}."
+        if gappy:
+            words += f" Over half of the cells are missing in {counted(gappy, 'row')}."
+            if layout.kind == Kind.SPECTRA:
+                words += " If their axes hardly overlap, keep only the range that they share."
+            else:
+                words += " Leave out the variables that few samples have."
+        raise InputError(words)
 
 
 def _scaled(values: Array, scaler: Scaler) -> Array:

@@ -20,7 +20,7 @@ from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
-from robustlens.readers.reading import Reading
+from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.spectra import model_axis
 from robustlens.readers.text import delimited
 
@@ -42,18 +42,42 @@ def format_of(source: Path | Files | Pasted) -> Format:
     return FOLDER if source.is_dir() else format_claiming(source) or delimited.FORMAT
 
 
-def read(source: Source, options: ReadOptions | None = None, progress: Callback | None = None) -> Reading:
+def read(
+    source: Source,
+    options: ReadOptions | None = None,
+    progress: Callback | None = None,
+    suggested: bool = False,
+) -> Reading:
     """Read a file, a folder, several files or pasted text.
 
     A string of one line is a path if that exists or has a known suffix. Any other is pasted text.
+    With `suggested`, the sheet with the data is chosen over its summary.
     """
-    (reading,) = _as_remembered(_resolved(source), options or ReadOptions(), progress, cells=0)
-    return reading
+    options = options or ReadOptions()
+    (reading,) = _as_remembered(_resolved(source), options, progress, cells=0)
+    if not (suggested and reading.data_sheet):
+        return reading
+    try:
+        data = read(source, replace(options, sheet=reading.data_sheet), progress)
+    except InputError:
+        return reading  # its doubt names the other sheet
+    doubt = f"Sheet {data.sheet} was read, since {reading.sheet} looks like its summary."
+    return replace(
+        data,
+        table=replace(data.table, notes=(doubt, *data.table.notes)),
+        doubts=(doubt, *data.doubts),
+        remedies=data.remedies | {doubt: Remedy(f"Read sheet {reading.sheet}", {"sheet": reading.sheet})},
+    )
 
 
-def read_table(source: Source, options: ReadOptions | None = None, progress: Callback | None = None) -> Table:
+def read_table(
+    source: Source,
+    options: ReadOptions | None = None,
+    progress: Callback | None = None,
+    suggested: bool = False,
+) -> Table:
     """For callers that cannot ask: a file that could mean two things is refused."""
-    return _certain(read(source, options, progress))
+    return _certain(read(source, options, progress, suggested))
 
 
 def read_pieces(path: Source, options: ReadOptions, progress: Callback | None = None) -> Iterator[Table]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced, unit_rows
-from robustlens.data.dataset import FEWEST_AXIS_POINTS
+from robustlens.data.dataset import FEWEST_AXIS_POINTS, is_axis
 
 MOST_POINTS = 5000  # that are looked at
 MOST_CURVES = 30  # likewise
@@ -16,13 +16,14 @@ SAME_SIZE = 4  # a ratio
 
 
 def is_steady(points: Array) -> bool:
-    """Whether they rise or fall throughout, by like steps. Missing ones do not count."""
+    """Whether they rise or fall throughout, by like steps or by runs of them. Missing ones do not count."""
     points = points[:MOST_POINTS]
-    steps = np.diff(bounded(points[~np.isnan(points)]))
+    points = points[~np.isnan(points)]
+    steps = np.diff(bounded(points))
     if len(steps) + 1 < FEWEST_AXIS_POINTS or not (np.all(steps > 0) or np.all(steps < 0)):
         return False
     short, long = np.quantile(np.abs(steps), [0.1, 0.9])
-    return bool(long <= UNEVEN_STEPS * short)
+    return bool(long <= UNEVEN_STEPS * short) or is_axis(points)
 
 
 def only_count(points: Array) -> bool:

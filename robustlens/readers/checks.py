@@ -1,8 +1,9 @@
 """Doubts on whether a file's samples are its rows, each with the options that would read it right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +23,9 @@ from robustlens.readers.axes import (
 )
 from robustlens.readers.long import long_position
 from robustlens.readers.reading import Reading, Remedy
+from robustlens.readers.sizes import annotations, column_naming_variables, count_unlike
 from robustlens.readers.spectra import model_axis
-from robustlens.wording import flag
+from robustlens.wording import flag, listed
 
 MOST_BEFORE_AXIS = 4
 FEWEST_IN_SPECTRUM = 20
@@ -129,8 +131,11 @@ def _doubt_on(reading: Reading, pieces: Pieces, options: ReadOptions) -> Doubt |
 
 
 def _is_odd_transposed(table: Table) -> bool:
-    """Whether it is worth a second look: it has very few rows, or an axis among its first."""
-    return len(table) <= 3 or any(map(is_steady, table.numbers[:MOST_BEFORE_AXIS, 1:]))
+    """Whether it is worth a second look: it has very few rows, or its first are an axis or annotations."""
+    if len(table) <= 3 or any(map(is_steady, table.numbers[:MOST_BEFORE_AXIS, 1:])):
+        return True
+    # Annotations in words leave a note, as text among numbers or as skipped lines.
+    return axis_of(table.numeric) is None and (bool(table.notes) or count_unlike(table.numbers.T) > 0)
 
 
 def _doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
@@ -153,16 +158,16 @@ def _doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
         if is_curve and are_smooth(numbers[:, 1:]) and not read_right:
             words = "This looks like one spectrum, not a table of samples."
             return f"{words} If it is, say so{flag('--arrangement spectrum')}.", SPECTRUM
-    return _axis_doubt(table, options)
+    return _axis_doubt(table, options) or _size_doubt(flat, options)
 
 
 def _are_pairs(numbers: Array) -> bool:
-    """Every other column is an axis, over much the same range."""
+    """Every other column is an axis. Two could be so by chance, so they must overlap."""
     x = numbers[:MOST_POINTS].T[::2]
     y = numbers[:MOST_POINTS].T[1::2]
     if len(x) < 2 or len(x) != len(y) or not all(map(is_steady, x[:20])) or all(map(is_steady, y[:20])):
         return False
-    return bool(np.nanmin(x[:20], axis=1).max() < np.nanmax(x[:20], axis=1).min())
+    return len(x) > 2 or bool(np.nanmin(x[:20], axis=1).max() < np.nanmax(x[:20], axis=1).min())
 
 
 def _axis_doubt(table: Table, options: ReadOptions) -> Doubt | None:
@@ -184,10 +189,41 @@ def _axis_doubt(table: Table, options: ReadOptions) -> Doubt | None:
     before = table.columns[: table.columns.index(name)]
     if options.transpose and not before:
         return None
-    drop = tuple(each if given_name(each) else each[1:] for each in before)
-    flags = "".join(f' --drop "{each}"' for each in drop)
+    flags, remedy = _transposing(before, options)
     return (
         f"Column {name} looks like an axis. If the samples are in columns, transpose"
-        f"{' and drop what precedes it' if drop else ''}{flag('--transpose' + flags)}.",
-        Remedy("Transpose", {"transpose": True} | ({"drop": (*options.drop, *drop)} if drop else {})),
+        f"{' and drop what precedes it' if before else ''}{flag(flags)}.",
+        remedy,
     )
+
+
+def _size_doubt(flat: Reading, options: ReadOptions) -> Doubt | None:
+    if not (label := column_naming_variables(flat.table)):
+        return None
+    others = annotations(flat.table, label)
+    if options.transpose and not others:
+        return None
+    # Lines above the header that describe the samples would be taken for their names.
+    header = flat.extent.header if flat.extent and flat.extent.header > 1 else None
+    flags, remedy = _transposing(others, options, header)
+    dropping = f" and drop {listed(others)}, which would count as samples" if others else ""
+    return (
+        f"The rows differ in size far more than the columns do, so column {label} may name the variables. "
+        f"If the samples are in columns, transpose{dropping}{flag(flags)}.",
+        remedy,
+    )
+
+
+def _transposing(
+    without: Sequence[str], options: ReadOptions, header: int | None = None
+) -> tuple[str, Remedy]:
+    """The flags that transpose a file without these columns, and the remedy that does the same."""
+    drop = tuple(each if given_name(each) else each[1:] for each in without)
+    flags = "--transpose" + "".join(f' --drop "{each}"' for each in drop)
+    changes: dict[str, Any] = {"transpose": True}
+    if drop:
+        changes["drop"] = (*options.drop, *drop)
+    if header:
+        changes["header"] = header
+        flags += f" --header {header}"
+    return flags, Remedy("Transpose", changes)

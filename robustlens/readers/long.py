@@ -1,5 +1,7 @@
 """The long format: one line for each value, with its sample and its position or variable."""
 
+import re
+
 import numpy as np
 
 from algorithms import InputError
@@ -14,6 +16,9 @@ from robustlens.wording import flag
 MOST_COLUMNS = 8  # of a table that is searched for the format unasked
 HEAD_ROWS = 50_000
 FULL = 0.7  # the share of its cells that the wide table must have, to be offered
+FULL_IF_NAMED = 0.15  # the same where words name the variables, as few samples are tested for everything
+FIRST_ROWS = 30  # among which something must repeat
+_NAMES_VARIABLES = re.compile(r"(?i)analy[st]|param|variable|compound|element|determin|substance|gene|test")
 
 
 def long_position(table: Table) -> str | None:
@@ -21,17 +26,26 @@ def long_position(table: Table) -> str | None:
     if not (3 <= len(table.columns) <= MOST_COLUMNS and table.numeric and len(table) > 3):
         return None
     value = table.numeric[-1]
-    if not any(table.cell(0, name) == table.cell(1, name) for name in table.columns if name != value):
+    top = table.take(slice(FIRST_ROWS))
+    if all(len(set(top.column(name).tolist())) == len(top) for name in table.columns if name != value):
+        return None
+    measured = [name for name in table.numeric if not is_named_like_id(name)]
+    # With other measurements beside the values, only a sample's lines in a row are sign enough.
+    in_runs = any(table.cell(0, name) == table.cell(1, name) for name in table.columns if name != value)
+    if len(measured) > 1 and not in_runs:
         return None
     head = table.take(slice(HEAD_ROWS))
     for position in _positions(head, value):
         worded = position not in head.positions
-        if (not worded or len(head.numeric) == 1) and (places := _places(head, position, value)):
+        if (not worded or measured == [value]) and (places := _places(head, position, value)):
             rows, columns, _ = places
             shape = rows.max() + 1, columns.max() + 1
-            if min(shape) > 1 and len(head) >= FULL * shape[0] * shape[1]:
+            if min(shape) > 1 and len(head) >= (FULL_IF_NAMED if worded else FULL) * shape[0] * shape[1]:
                 first = head.numbers[rows == 0, -1:][np.argsort(columns[rows == 0])]
-                return position if worded or are_smooth(first) else None
+                is_bare_axis = (
+                    not worded and len(head.columns) == 3 and is_steady(np.unique(head.column(position)))
+                )
+                return position if worded or is_bare_axis or are_smooth(first) else None
     return None
 
 
@@ -74,7 +88,7 @@ def _positions(table: Table, value: str) -> list[str]:
         if name != value and not is_named_like_id(name):
             cells = table.column(name)
             if cells.dtype == object:
-                ranks[name] = (2, len(set(cells)))
+                ranks[name] = (2, 0 if _NAMES_VARIABLES.search(name) else len(set(cells)))
             elif not np.isnan(levels := np.unique(cells)).any():
                 rank = 3 if not is_steady(levels) else 1 if only_count(levels) else 0
                 ranks[name] = (rank, -int(np.count_nonzero(cells[1:] != cells[:-1])))

@@ -40,6 +40,7 @@ class Reading:
     question: str = ""  # why the numbers cannot be trusted until the decimal mark is given
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    data_sheet: str = ""  # set if the sheet that was read seems only to sum up this one
     routine: tuple[str, ...] = ()  # the notes and doubts that only tell how the file is laid out
     counted_from: int | None = None  # set if the first column was dropped, as it only counted the rows
     remedies: dict[str, Remedy] = field(default_factory=dict)  # by the doubt or note that each answers

@@ -15,11 +15,12 @@ from robustlens.data.source import ReadOptions
 from robustlens.readers.far_cells import without_far_cells
 from robustlens.readers.format import Format
 from robustlens.readers.instruments.common import beginning
-from robustlens.readers.reading import Reading, check_sheet, check_size, refusing_damage
-from robustlens.readers.text.cells import is_number
+from robustlens.readers.reading import Reading, Remedy, check_sheet, check_size, refusing_damage
+from robustlens.readers.summary_sheets import sheet_summed_up
+from robustlens.readers.text.cells import Text, is_number
 from robustlens.readers.text.records import from_records
 from robustlens.readers.text.structure import Record
-from robustlens.wording import listed
+from robustlens.wording import flag, listed
 
 GRID_ROWS = 5000
 ZIP = b"PK\x03\x04"
@@ -33,12 +34,26 @@ class _Sheet(NamedTuple):
     among: tuple[str, ...]
     records: list[Record]
     doubts: list[str]
+    summed_up: str  # the sheet with the data, if this one is its summary
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     sheet = _chosen_sheet(path, options, progress)
     reading = from_records(sheet.records, options, "", progress)
-    return replace(reading, sheets=sheet.among, sheet=sheet.name, doubts=(*sheet.doubts, *reading.doubts))
+    remedies = {}
+    if data := sheet.summed_up:
+        option = flag(f'--sheet "{data}"')
+        words = f"Sheet {sheet.name} was read, but looks like a summary."
+        doubt = f"{words} If {data} holds the data, choose it{option}."
+        remedies[doubt] = Remedy(f"Read sheet {data}", {"sheet": data})
+    return replace(
+        reading,
+        sheets=sheet.among,
+        sheet=sheet.name,
+        data_sheet=sheet.summed_up,
+        doubts=(*remedies, *sheet.doubts, *reading.doubts),
+        remedies=reading.remedies | remedies,
+    )
 
 
 def grid(path: Path, options: ReadOptions) -> list[Record]:
@@ -103,7 +118,9 @@ def _chosen_sheet(path: Path, options: ReadOptions, progress: Reporter) -> _Shee
         chosen = (tables or list(sheets))[0]
         rows = sheets[chosen].to_python(skip_empty_area=False)
         merged = sheets[chosen].merged_cell_ranges
-    doubts = [f"Sheet {chosen} was read. {listed(tables[1:])} also holds numbers."] if len(tables) > 1 else []
+        summed_up = sheet_summed_up(chosen, {name: sheets[name] for name in tables}) if tables[1:] else ""
+    others = [name for name in tables[1:] if name != summed_up]
+    doubts = [f"Sheet {chosen} was read. {listed(others)} also holds numbers."] if others else []
     if far.get(chosen):
         doubts.append(f"Left out, as far outside the table: cell {listed(far[chosen])}.")
     records = []
@@ -112,7 +129,7 @@ def _chosen_sheet(path: Path, options: ReadOptions, progress: Reporter) -> _Shee
             progress.step(index, len(rows))
         records.append(Record(index + 1, list(map(as_typed, row))))
     doubts += _fill_merged(records, merged or [])
-    return _Sheet(chosen, names, _without_margin(records), doubts)
+    return _Sheet(chosen, names, _without_margin(records), doubts, summed_up)
 
 
 def _holding_tables(sheets: dict[str, Any]) -> list[str]:
@@ -170,6 +187,8 @@ def _without_margin(records: list[Record]) -> list[Record]:
 def as_typed(cell: object) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
+    if isinstance(cell, str):
+        return Text(cell) if cell.rstrip()[-4:-3] == "." and is_number(cell) else cell
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     return str(cell)

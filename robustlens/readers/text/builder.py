@@ -21,6 +21,7 @@ from robustlens.readers.text.numbers import NumberReader
 from robustlens.readers.text.row_filter import RowFilter
 from robustlens.readers.text.rows import Rows
 from robustlens.readers.text.selection import chosen_lines
+from robustlens.readers.text.signs import Signs
 from robustlens.readers.text.spellings import Spellings
 from robustlens.readers.text.structure import Record, clean_name
 from robustlens.readers.text.summaries import summary_rows
@@ -75,6 +76,7 @@ class TableBuilder:
         sample = self._grid([record for record in head if record.line >= start])
         if not len(sample):
             raise InputError("It has a header but no data.")
+        self.signs = Signs(sample, self.names, self._dropped)
         self.numeric, self.textual = self._plan(sample)
         self._numbers = Rows(len(self.numeric))
         self.reader = NumberReader(sample, self.names, options, separator)
@@ -128,6 +130,7 @@ class TableBuilder:
 
     def _add_grid(self, grid: Array) -> None:
         if len(grid):
+            self.signs.join(grid)
             cells = grid[:, self.numeric]
             values, odd = self.reader.read_marked(cells, self.numeric)
             self._numbers.add(values)
@@ -182,6 +185,7 @@ class TableBuilder:
         numeric = self._settle_columns(numbers, text, typed, notes)
         places = np.searchsorted(self.numeric, numeric)
         numbers = numbers if len(places) == numbers.shape[1] else numbers.take(places, axis=1)
+        self.signs.remark(text, notes, doubts)
         more_notes, more_doubts = self.reader.remarks(numbers, numeric, text)
         if self._short:
             doubts.append(f"Too few cells, so the last ones count as missing: line {listed(self._short, 4)}.")

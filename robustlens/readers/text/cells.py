@@ -38,6 +38,12 @@ class Kind(IntEnum):
     ABOVE = 6
 
 
+class Text(str):
+    """A workbook's text such as 2.320. Unlike that of a number there, its point can part the thousands."""
+
+    __slots__ = ()
+
+
 class Cell(NamedTuple):
     """A number can be read with a decimal point, with a decimal comma, or both ways."""
 

@@ -7,7 +7,9 @@ from robustlens.readers.reading import Remedy
 from robustlens.readers.text.cells import Kind, is_number, read_cell
 from robustlens.readers.text.glance import Glance, holds_only_units, uncommented
 from robustlens.readers.text.orange import orange_structure
+from robustlens.readers.text.selection import chosen_lines
 from robustlens.readers.text.structure import Record, Structure, chosen_header, clean_name
+from robustlens.readers.text.summaries import count_leading
 from robustlens.wording import counted, listed
 
 
@@ -29,6 +31,7 @@ def find_structure(head: list[Record], options: ReadOptions, spaced: bool = Fals
         structure, skipped = _without_header(records, glance, guessed)
     else:
         structure, skipped = _with_header(records, at, glance, spaced)
+        _skip_summaries(structure, options)
     if not structure.body:
         raise InputError("It has a header but no data.")
     if skipped:
@@ -51,6 +54,24 @@ def _with_header(
         structure.units = between[0].cells
     _fit_names(structure, glance.width, header.line)
     return structure, records[:at] + between[1:]
+
+
+def _skip_summaries(structure: Structure, options: ReadOptions) -> None:
+    """Unless the user has said that the samples begin there."""
+    count = count_leading(structure.body)
+    if not count or (options.lines and options.lines[0] > structure.header):
+        return
+    rows = structure.body[:count]
+    structure.above += rows
+    structure.body = structure.body[count:]
+    names = listed(record.cells[0].strip() or "(empty)" for record in rows)
+    words = f"The first rows look like summaries, and were left out: {names}."
+    structure.doubts.append(words)
+    if not options.transpose:
+        lines = (rows[0].line, chosen_lines(options)[1])
+        structure.remedies[words] = Remedy(
+            "Read them as samples", {"header": structure.header, "lines": lines}
+        )
 
 
 def _without_header(records: list[Record], glance: Glance, guessed: bool) -> tuple[Structure, list[Record]]:
@@ -110,4 +131,5 @@ def _fit_names(structure: Structure, width: int, line: int) -> None:
 def _has_second_label(structure: Structure) -> bool:
     """R's row numbers, then the column of ids that the first name belongs to."""
     firsts = [record.cells[0].strip() for record in structure.body[:5]]
-    return all(map(str.isdigit, firsts)) and len(firsts[0].lstrip("0")) <= 1
+    words_follow = not any(is_number(cell) for record in structure.body[:5] for cell in record.cells[1:2])
+    return all(map(str.isdigit, firsts)) and (words_follow or len(firsts[0].lstrip("0")) <= 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.source import ReadOptions
-from robustlens.readers.text.cells import USUAL_MARKERS, Cell, Kind, read_cell
+from robustlens.readers.text.cells import USUAL_MARKERS, Cell, Kind, Text, read_cell
 from robustlens.wording import listed, shortened
 
 SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "missing": np.nan}
@@ -136,7 +136,10 @@ class NumberReader:
             if cell.is_ambiguous and not self._late:
                 self._late = f"{text.strip()} in column {self._names[column]}"
             return cell.comma
-        comma = self.comma[column] and (self._typed or "," in text)  # a workbook's own numbers have points
+        is_typed = (
+            self._typed or isinstance(text, Text) or "," in text
+        )  # a workbook's own numbers have points
+        comma = self.comma[column] and is_typed
         value, other = (cell.comma, cell.point) if comma else (cell.point, cell.comma)
         if value is None:
             self._against.setdefault(column, text.strip())

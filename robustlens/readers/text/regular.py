@@ -123,7 +123,7 @@ def _parse(
 
 
 def _suits_pandas(builder: TableBuilder, plain: Array, separator: str) -> bool:
-    if separator == " " or builder.width > WIDEST_FRAME or not len(plain):
+    if separator == " " or builder.width > WIDEST_FRAME or not len(plain) or builder.signs.values:
         return False
     comma = builder.reader.comma[plain]
     return not comma.any() or (separator != "," and bool(comma.all()))

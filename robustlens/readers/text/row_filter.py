@@ -5,6 +5,9 @@ from collections import deque
 from itertools import islice
 from statistics import median_low
 
+import numpy as np
+
+from robustlens.data.dataset import is_axis
 from robustlens.readers.reading import Remedy
 from robustlens.readers.text.cells import Kind, is_number, read_cell
 from robustlens.readers.text.structure import Record, Structure, clean_name
@@ -25,6 +28,7 @@ class RowFilter:
         self.width = len(structure.names)
         self.named = Record(0, structure.names).used or self.width
         self._usual = median_low(_filled(record) for record in structure.body[:9])
+        self._has_numeric_header = sum(map(is_number, structure.names[:20])) > len(structure.names[:20]) / 2
         self.skipped: list[Record] = []
         self.other_lines = 0  # blank, skipped, or the later lines of a quoted cell
         self.latest: deque[int] = deque(maxlen=LONGEST_FOOTER + 1)  # the lines in which samples end
@@ -76,6 +80,8 @@ class RowFilter:
     def _begins_other(self, records: list[Record], index: int, apart: bool) -> bool:
         record = records[index]
         apart = apart and not self._spaced_out
+        if self._has_numeric_header and self._is_other_axis(records, index, apart):
+            return True
         if not apart and is_number(record.cells[record.used - 1]):
             return False
         later = (records[at] for at in range(index + 1, len(records)) if records[at].used)
@@ -87,6 +93,18 @@ class RowFilter:
             return False
         ahead = [each for each in islice(later, LOOK_AHEAD) if _has_numbers(each)]
         return sum(map(self._fits, ahead)) <= len(ahead) / 2 and not is_summary(record.cells[0].strip())
+
+    def _is_other_axis(self, records: list[Record], index: int, apart: bool) -> bool:
+        """A header of numbers has the corner of the first, or is evenly spaced where a sample is not."""
+        record = records[index]
+        corner = self._structure.names[0]
+        has_corner = record.cells[0].strip() == corner
+        after_title = index > 0 and records[index - 1].used == 1
+        if not (apart or has_corner or after_title) or self._repeats_header(record):
+            return False
+        if has_corner and corner and not is_number(corner):
+            return _has_numbers(record)
+        return _is_even(record) and not any(map(_is_even, records[index + 1 : index + 2]))
 
     def _is_other_header(self, record: Record, apart: bool) -> bool:
         """With no gap above it, a line of words could also be a sample that was lost."""
@@ -135,6 +153,13 @@ class RowFilter:
             and self.width > 1
             and (ragged or used > self.width or (len(filled) == 1 and bool(_REMARK.match(filled[0]))))
         )
+
+
+def _is_even(record: Record) -> bool:
+    cells = [read_cell(cell) for cell in record.cells[1:200] if is_number(cell)]
+    points = np.array([cell.comma if cell.point is None else cell.point for cell in cells], dtype=float)
+    steps = np.diff(points)
+    return is_axis(points) or bool(len(steps) > 2 and steps[0] and np.all(steps == steps[0]))
 
 
 def _filled(record: Record) -> int:

@@ -1,8 +1,10 @@
-"""Rows such as Mean and SD, which people put under their samples."""
+"""Rows such as Mean and SD, which people put above or under their samples."""
 
 import re
 
 from algorithms.numerics.arrays import Array
+from robustlens.readers.text.cells import is_number
+from robustlens.readers.text.structure import Record
 from robustlens.wording import listed
 
 LONGEST_FOOTER = 12
@@ -14,11 +16,29 @@ _SUMMARY = re.compile(
     r"|mittelwert|summe|moyenne)"
     r"(?: ?%| ?\(.*\))?:?"
 )
+# Under a header there also stand facts on each variable.
+_FACT = re.compile(r"(?i)\D*%\)?|\D*\blimits?\b\D*|mdl|lloq|uloq")
 
 
 def is_summary(label: str) -> bool:
     # Most labels end in a digit, which is much quicker to see.
     return not label[-1:].isdigit() and bool(_SUMMARY.fullmatch(label))
+
+
+def count_leading(body: list[Record]) -> int:
+    """How many of the first rows are summaries, or lines without a number among those."""
+    labels = [record.cells[0].strip() for record in body]
+    count = 0
+    has_summary = False
+    for label, record in zip(labels[:LONGEST_FOOTER], body, strict=False):
+        if is_summary(label) or _FACT.fullmatch(label):
+            has_summary = True
+        elif label[-1:].isdigit() or any(map(is_number, record.cells)):
+            break
+        count += 1
+    # Where such words also stand lower down, they may be the samples' own.
+    is_apart = count < len(body) / 2 and set(labels[:count]).isdisjoint(labels[count:])
+    return count if has_summary and is_apart else 0
 
 
 def summary_rows(labels: Array, notes: list[str], doubts: list[str]) -> int:
