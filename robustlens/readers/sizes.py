@@ -34,7 +34,11 @@ def column_naming_variables(table: Table) -> str | None:
     annotating = count_unlike(table.numbers, table.numeric)
     offsets = np.nanmedian(logs - sizes[:, None], axis=0)[annotating:]
     samples = table.numeric[annotating:]
-    if len(offsets) < FEWEST or _spread(sizes, 0.2) <= FAR_MORE * _spread(offsets, 0.2) or _are_points(samples):
+    if (
+        len(offsets) < FEWEST
+        or _spread(sizes, 0.2) <= FAR_MORE * _spread(offsets, 0.2)
+        or _are_points(samples)
+    ):
         return None
     head = table.take(slice(MOST_ROWS))
     if not (label := _label(head)):
