@@ -21,7 +21,7 @@ from robustlens.analysis.grouping import (
 )
 from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset
-from robustlens.data.times import rises
+from robustlens.data.time_order import rises
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe

@@ -57,7 +57,7 @@ def course(lineup: Lineup, timed: bool = True) -> Course:
     if line.is_dates:
         ruler = partial(time_ticks, has_days=line.has_days)
     untimed = np.count_nonzero(np.isnan(x))
-    title = f"{line.column} ({untimed:,} without a value not shown)" if untimed else line.column
+    title = f"{line.title} ({untimed:,} without a value not shown)" if untimed else line.title
     return Course(x, title, ruler, _widened(stretches, x))
 
 

@@ -1,20 +1,24 @@
 """When each sample was taken."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
-from robustlens.data.dataset import Dataset
+from robustlens.data.dataset import Dataset, is_named_like_id
 from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
-from robustlens.data.times import DAY, looks_like_times, read_times, rises
+from robustlens.data.time_order import DAY, is_sorted, rises, unfolded
+from robustlens.data.times import Times, looks_like_times, read_times, unix_seconds
 from robustlens.recipe import Recipe
 from robustlens.results.run import Run
 
 MOST_SEARCHED = 100  # columns of each kind
+_TIME_NAME = re.compile(r"time|date|datum|clock|zeit|heure|hora|tijd", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +29,32 @@ class Timeline:
     has_days: bool = False  # times of day alone count from the first midnight
     day_first: bool | None = None  # how day and month were read, where that matters
     ambiguous: bool = False  # they could be the other way round
+    written: Array | None = None  # as the cells show them, which differs around a change of the clocks
+    parts: tuple[str, ...] = ()  # the columns of the date and the time of day, if there are two
+
+    @property
+    def title(self) -> str:
+        return " + ".join(self.parts) or self.column
+
+    @cached_property
+    def newest_first(self) -> bool:
+        return rises(self.values[::-1])
 
     @cached_property
     def order(self) -> Array:
         """The rows from the earliest to the latest, and then those without a time."""
-        return np.argsort(self.values, kind="stable")
+        rows = np.arange(len(self.values))
+        if self.newest_first:  # also among rows that share a time
+            rows = rows[::-1]
+        return rows[np.argsort(self.values[rows], kind="stable")]
+
+    @property
+    def _shown(self) -> Array:
+        return self.values if self.written is None else self.written
 
     def spell(self, row: int) -> str:
         """Such as 2026-03-05 08:00, and as fine as the column is. Empty if unknown."""
-        value = float(self.values[row])
+        value = float(self._shown[row])
         if not self.is_dates or np.isnan(value):
             return as_text(value)
         day, clock = str(np.datetime64(round(1000 * value), "ms")).split("T")
@@ -42,25 +63,28 @@ class Timeline:
 
     @cached_property
     def _clock_length(self) -> int:
-        known = self.values[~np.isnan(self.values)]
+        known = self._shown[~np.isnan(self._shown)]
         lengths = {DAY: 0, 60: len("08:00"), 1: len("08:00:00")}
         return next((n for unit, n in lengths.items() if not np.any(known % unit)), len("08:00:00.000"))
 
 
 def timeline(run: Run) -> Timeline | None:
-    """New samples are read by the column, and the order of day and month, of their model's samples."""
+    """The run's rows in time order (`order`), with their times (`values`). None if they have no times.
+
+    New samples are read by the column, and the order of day and month, of their model's samples.
+    """
     if not (training := run.model.training):
         return timeline_of(run.dataset, run.recipe)
     table = run.dataset.table
     column = run.recipe.time or training.time
     day_first = training.day_first if run.recipe.day_first is None else run.recipe.day_first
-    return (table.has(column) and _read(table, column, day_first)) or _rising(table, day_first)
+    return (table.has(column) and _read(table, column, day_first)) or _sorted(run.dataset, day_first)
 
 
 def timeline_of(dataset: Dataset, recipe: Recipe) -> Timeline | None:
     table = dataset.table
     if not recipe.time:
-        return _rising(table, recipe.day_first)
+        return _sorted(dataset, recipe.day_first)
     if not table.has(recipe.time):
         raise InputError(f"There is no column {recipe.time!r} to order the samples by.")
     if not (found := _read(table, recipe.time, recipe.day_first)):
@@ -74,30 +98,101 @@ def timeline_of(dataset: Dataset, recipe: Recipe) -> Timeline | None:
 def time_columns(dataset: Dataset) -> list[str]:
     """Those that could order the samples: times, then numbers that are no variables or that rise."""
     table = dataset.table
-    aside = [name for name in (dataset.label, *dataset.metadata[:MOST_SEARCHED]) if name in table.positions]
     rising = [
         name
         for name in dataset.variables[:MOST_SEARCHED]
         if rises(table.column(name)[:100]) and rises(table.column(name))
     ]
-    return [*(name for name in _dated(table) if _read(table, name, None)), *filter(None, aside), *rising]
+    return [*(name for name in dated_columns(table) if _read(table, name, None)), *_numbers_aside(dataset), *rising]
 
 
-def _dated(table: Table) -> list[str]:
+def dated_columns(table: Table) -> list[str]:
+    """The columns of text that look like dates or times."""
     worded = [name for name in table.text if name not in table.positions]
     return [name for name in worded[:MOST_SEARCHED] if looks_like_times(table.text[name])]
 
 
-def _rising(table: Table, day_first: bool | None) -> Timeline | None:
-    lines = (_read(table, name, day_first) for name in _dated(table))
-    return next((line for line in lines if line and rises(line.values)), None)
+def candidates(dataset: Dataset, day_first: bool | None) -> Iterator[Timeline]:
+    """The columns that read as times, be they in order or not. Numbers count only if they are no variables."""
+    names = [*dated_columns(dataset.table), *_numbers_aside(dataset)]
+    lines = (_read(dataset.table, name, day_first) for name in names)
+    return (line for line in lines if line and line.is_dates)
+
+
+def _numbers_aside(dataset: Dataset) -> list[str]:
+    names = dict.fromkeys((*dataset.label_columns, *dataset.metadata[:MOST_SEARCHED]))
+    return [name for name in names if name in dataset.table.positions]
+
+
+def _sorted(dataset: Dataset, day_first: bool | None) -> Timeline | None:
+    """The first that rises, or else the first that falls."""
+    falling = None
+    for line in candidates(dataset, day_first):
+        if rises(line.values):
+            return line
+        if line.newest_first and not falling:
+            falling = line
+    return falling
 
 
 @derived
 def _read(table: Table, column: str, day_first: bool | None) -> Timeline | None:
     if column in table.positions:
-        values = table.numbers[:, table.positions[column]].copy()
-        return None if np.isnan(values).all() else Timeline(column, values)
-    if times := read_times(table.text[column], day_first):
-        return Timeline(column, times.seconds, True, times.has_days, times.day_first, times.ambiguous)
-    return None
+        return _of_numbers(column, table.numbers[:, table.positions[column]].copy())
+    if not (times := _times(table, column, day_first)):
+        return None
+    other = _other_half(table, column, day_first)
+    if other and (joined := _joined(table, column, other, day_first)):
+        return joined
+    return _of_times(column, times)
+
+
+@derived
+def _times(table: Table, column: str, day_first: bool | None) -> Times | None:
+    return read_times(table.text[column], day_first)
+
+
+def _of_numbers(column: str, values: Array) -> Timeline | None:
+    if np.isnan(values).all():
+        return None
+    is_code = is_named_like_id(column) and not _TIME_NAME.search(column)
+    if is_code or (seconds := unix_seconds(values)) is None:
+        return Timeline(column, values)
+    return Timeline(column, seconds, is_dates=True, has_days=True)
+
+
+def _of_times(column: str, times: Times) -> Timeline:
+    values = unfolded(times.seconds) if times.has_days else times.seconds
+    return Timeline(column, values, True, times.has_days, times.day_first, times.ambiguous, times.written)
+
+
+def _other_half(table: Table, column: str, day_first: bool | None) -> str | None:
+    """The nearest column of times of day for one of bare dates, and the other way round."""
+
+    def half(name: str) -> str:
+        times = _times(table, name, day_first)
+        if times and not times.has_days:
+            return "clock"
+        return "date" if times and not np.any(times.written % DAY > 0) else ""
+
+    if not (own := half(column)):
+        return None
+    place = table.columns.index
+    # Of two that are as near, a clock follows its date.
+    beside = place(column) + (0.25 if own == "date" else -0.25)
+    others = sorted(dated_columns(table), key=lambda name: abs(place(name) - beside))
+    return next((name for name in others if half(name) not in ("", own)), None)
+
+
+def _joined(table: Table, column: str, other: str, day_first: bool | None) -> Timeline | None:
+    """None where the clock is more likely a duration: it is not needed, or it spoils the order."""
+    halves = [(name, times) for name in (column, other) if (times := _times(table, name, day_first))]
+    (clock_name, clock), (date_name, dates) = sorted(halves, key=lambda half: half[1].has_days)
+    days_repeat = np.any(np.diff(np.sort(dates.written)) == 0)
+    if not (days_repeat or _TIME_NAME.search(clock_name)):
+        return None
+    seconds = dates.written + clock.written
+    line = _of_times(column, replace(dates, seconds=seconds, written=seconds))
+    if is_sorted(dates.written) and not is_sorted(line.values):
+        return None
+    return replace(line, parts=(date_name, clock_name))
