@@ -25,6 +25,8 @@ NAMES = {
     "analysis.suggesting.TRIAL_CELLS": "analysis.trial.TRIAL_CELLS",
     "analysis.suggesting.TRIAL_COLUMNS": "analysis.trial.TRIAL_COLUMNS",
     "analysis.suggesting.TRIAL_ROWS": "analysis.trial.TRIAL_ROWS",
+    "data.times.DAY": "data.time_order.DAY",
+    "data.times.rises": "data.time_order.rises",
     "explain.advice.BY_CHANCE": "checks.flagged_groups.BY_CHANCE",
     "explain.advice.FEWEST_IN_LEVEL": "checks.flagged_groups.FEWEST_IN_LEVEL",
     "explain.advice.MANY_FLAGS": "checks.flagged_groups.MANY_FLAGS",

@@ -22,7 +22,7 @@ _DATE = (
     rf"|\d\d?[-./ ]*{_WORD}[-./, ]*{_YEAR}|{_WORD}[-./ ]+\d\d?[-./, ]+{_YEAR}"
 )
 _TIME = re.compile(rf"(?:{_DATE})(?:[T, ]+{_CLOCK}(?:{_ZONE})?)?|{_CLOCK}", re.IGNORECASE)
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?P<zone> ?Z| ?[-+][\d:]+|)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?Z?")  # with no offset
 _DIGIT = re.compile(r"\d")
 _DATE_PART = re.compile(r"\d+|[^\W\d]+")
 
@@ -39,7 +39,7 @@ _DATES = {
     False: ["%m %d %y", "%m %d %Y", "%Y %m %d", *_WORDED],
 }
 _CLOCK_PARTS = re.compile(
-    r"([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?([AP]M)?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?"
+    r"([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?([AP]M)?(?:(Z|UTC|[-+])(\d\d)?:?(\d\d)?)?"
 )
 _UNIX_SPAN = 9e8, 2e9  # 1998 to 2033. Numbers such as 2026030508 lie beyond.
 
@@ -96,13 +96,9 @@ def _unread(cells: Array, seconds: Array) -> list[str]:
 
 
 def _read(cells: Array, day_first: bool | None) -> Times:
-    probes = _probes(cells)
-    zones = {match["zone"] if (match := _ISO.fullmatch(cell)) else None for cell in probes}
-    if len(zones) > 1 or None in zones:
+    if not all(map(_ISO.fullmatch, _probes(cells))):
         return _in_parts(cells, day_first)
-    # ISO times of one zone are common and long, and this is far quicker.
-    _, offset = _clock(f"0:00{zones.pop()}")
-    seconds = _parsed(cells, ["ISO8601"]) + offset
+    seconds = _parsed(cells, ["ISO8601"])  # far quicker
     return Times(seconds, seconds)
 
 
@@ -121,8 +117,9 @@ def _in_parts(cells: Array, day_first: bool | None) -> Times:
         alone = (days == "")[day_of] & (clocks != "")[clock_of]
         clock = np.where(alone, clock, np.nan)
         return Times(past_midnight(clock), clock, has_days=False)
-    first_known = np.argmax(~np.isnan(np.fmin(*readings.values())))
-    ahead = offset - offset[first_known]
+    # A cell without a zone, such as a midnight written as a bare date, is in that of its neighbours.
+    offset = pd.Series(offset).ffill().bfill().fillna(0).to_numpy()
+    ahead = offset - offset[0]
     times = _likelier({first: written - ahead for first, written in readings.items()}, day_first)
     return replace(times, written=times.seconds + ahead)
 
@@ -134,16 +131,17 @@ def _plain_date(day: str) -> str:
 
 
 def _clock(text: str) -> tuple[float, float]:
-    """Seconds since midnight, and those by which its zone is ahead of UTC."""
+    """Seconds since midnight, and those by which its zone is ahead of UTC. NaN for what is not stated."""
     match = _CLOCK_PARTS.fullmatch(text.upper().replace(" ", "").replace(",", "."))
     if not match:
-        return np.nan, 0
+        return np.nan, np.nan
     hour, minute, second, half, sign, zone_hours, zone_minutes = match.groups("0")
     hours = int(hour)
     if half in ("AM", "PM") and hours <= 12:
         hours = hours % 12 + 12 * (half == "PM")
     offset = HOUR * int(zone_hours) + 60 * int(zone_minutes)
-    return HOUR * hours + 60 * int(minute) + float(second), -offset if sign == "-" else offset
+    direction = {"-": -1, "0": np.nan}.get(sign, 1)
+    return HOUR * hours + 60 * int(minute) + float(second), direction * offset
 
 
 def _likelier(readings: dict[bool, Array], day_first: bool | None) -> Times:

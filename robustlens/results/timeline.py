@@ -103,7 +103,11 @@ def time_columns(dataset: Dataset) -> list[str]:
         for name in dataset.variables[:MOST_SEARCHED]
         if rises(table.column(name)[:100]) and rises(table.column(name))
     ]
-    return [*(name for name in dated_columns(table) if _read(table, name, None)), *_numbers_aside(dataset), *rising]
+    return [
+        *(name for name in dated_columns(table) if _read(table, name, None)),
+        *_numbers_aside(dataset),
+        *rising,
+    ]
 
 
 def dated_columns(table: Table) -> list[str]:
@@ -113,7 +117,7 @@ def dated_columns(table: Table) -> list[str]:
 
 
 def candidates(dataset: Dataset, day_first: bool | None) -> Iterator[Timeline]:
-    """The columns that read as times, be they in order or not. Numbers count only if they are no variables."""
+    """The columns that read as times, sorted or not. Numbers count only if they are no variables."""
     names = [*dated_columns(dataset.table), *_numbers_aside(dataset)]
     lines = (_read(dataset.table, name, day_first) for name in names)
     return (line for line in lines if line and line.is_dates)
@@ -162,7 +166,13 @@ def _of_numbers(column: str, values: Array) -> Timeline | None:
 
 
 def _of_times(column: str, times: Times) -> Timeline:
-    values = unfolded(times.seconds) if times.has_days else times.seconds
+    """As written, so that the chart reads like the file, unless only the offsets give the true order."""
+    values = times.seconds
+    if times.has_days:
+        local = unfolded(times.written)
+        has_offsets = np.any(np.abs(times.seconds - times.written) > 0)
+        if not has_offsets or any(rises(local[::step]) and rises(values[::step]) for step in (1, -1)):
+            values = local
     return Timeline(column, values, True, times.has_days, times.day_first, times.ambiguous, times.written)
 
 

@@ -67,6 +67,19 @@ def test_a_column_set_aside_is_exported_as_the_command_would(user, assay_file, t
     assert "Si" in pd.read_csv(tmp_path / "samples.csv")
 
 
+def test_two_selected_columns_name_the_samples(user, assay_file):
+    user.open(assay_file)
+    user.click("columnsButton")
+    (dialog,) = user.dialogs()
+    user.click_cell(dialog.editor.grid, 1)
+    user.click_cell(dialog.editor.grid, 0, modifiers=CONTROL)
+    user.press("Label", dialog)
+    user.press("OK", dialog)
+    user.run()
+    user.click_at("outlierMap", *user.document.run.distances[29])
+    assert user.text("sampleName") == "Århus R30"
+
+
 def test_a_changed_setting_marks_the_result_out_of_date(analysed):
     assert not analysed.find("outOfDate").isVisible()
     analysed.enter("alpha", "0.9")

@@ -47,6 +47,7 @@ KINDS = {
     "clock first": {"Klokke": spelt("%I:%M %p"), "Dag": spelt("%d %b %Y")},
     "ISO offsets": {"when": zoned("%Y-%m-%dT%H:%M")},
     "other offsets": {"when": zoned("%d.%m.%Y %H:%M ")},
+    "bare midnight": {"when": [cell.removesuffix(" 00:00+02:00") for cell in zoned("%Y-%m-%d %H:%M")]},
     "gaps": {"when": ["NA" if row % 5 == 2 else cell for row, cell in enumerate(spelt("%Y-%m-%dT%H:%M"))]},
 }
 
@@ -60,6 +61,7 @@ def test_the_order_survives(kind, step):
         timed = [row for row in range(N)[::step] if not np.isnan(line.values[row])]
         assert list(line.order[: len(timed)]) == timed and len(timed) >= 48
         assert shift(each).when == "2025-10-26 06:20"
+        assert line.values[shift(each).row] == CLOCKS[STEP].timestamp()
         assert not any(note.kind == "time order" for note in each.notes)
 
 
@@ -88,6 +90,12 @@ def test_an_offset_means_the_same_in_any_spelling():
     eight = datetime(2026, 3, 25, 8, tzinfo=UTC).timestamp()
     for cell in ("25.3.2026 08:00 +01:00", "2026-03-25T08:00+01:00", "3/25/2026 8:00 AM -0530"):
         assert list(read_times(text_array([cell])).seconds) == [eight]
+
+
+def test_offsets_decide_the_order_where_the_clocks_disagree():
+    cells = [f"{m + timedelta(hours=row % 2):%d.%m.%Y %H:%M} +0{row % 2}:00" for row, m in enumerate(MOMENTS)]
+    line = timeline(fitted(Dataset.of(table(when=cells))))
+    assert list(line.values) == [moment.timestamp() for moment in MOMENTS]
 
 
 def test_the_language_of_the_desktop_does_not_count(monkeypatch):
