@@ -78,10 +78,10 @@ def unreadable(cells: Array, day_first: bool | None) -> list[str]:
 
 
 def unix_seconds(values: Array) -> Array | None:
-    """Seconds since 1970, if these numbers could all be such seconds, or all milliseconds."""
+    """Seconds since 1970, if these numbers could all be such seconds, or milli-, micro- or nanoseconds."""
     known = values[~np.isnan(values)]
     low, high = _UNIX_SPAN
-    for per_second in (1, 1000):
+    for per_second in (1, 1e3, 1e6, 1e9):
         if len(known) and low * per_second <= known.min() and known.max() < high * per_second:
             return values / per_second
     return None

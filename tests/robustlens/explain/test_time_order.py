@@ -75,7 +75,7 @@ def test_a_duration_is_not_joined_to_the_dates():
     assert timeline(run).spell(0) == "2025-10-25"
 
 
-@pytest.mark.parametrize("per_second", [1, 1000])
+@pytest.mark.parametrize("per_second", [1, 1e3, 1e9])
 def test_unix_times_count_once_they_are_metadata(per_second):
     def with_column(name):
         X = np.c_[table().numbers, [moment.timestamp() * per_second for moment in MOMENTS]]
