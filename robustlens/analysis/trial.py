@@ -141,6 +141,10 @@ def _calibration_flags(group: Array, X: Array, recipe: Recipe) -> bool:
 def _for_many_flags(X: Array, trial: ROBPCA, recipe: Recipe, aside: tuple[str, ...]) -> Suggestion:
     """Long tails cause many flags, but so does a group of outliers, which must stay flagged."""
     group = group_apart(trial.severity_)
+    tied = fit_scaler(X, robust=True).fallback
+    if group.any() and tied.any() and np.count_nonzero(~tied) > 1:
+        # Like a yes-or-no column, one that mostly holds one value sets all its other values apart.
+        group &= group_apart(_fitted(X[:, ~tied], recipe).severity_)
     scale, cutoffs = _most_lenient(X, trial, recipe, group)
     changes = []
     if scale == "soft":

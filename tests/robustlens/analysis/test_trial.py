@@ -65,6 +65,14 @@ def test_a_yes_or_no_column_makes_no_group():
     assert "apart" not in found.reason
 
 
+def test_a_column_that_mostly_holds_one_value_makes_no_group():
+    X = np.c_[np.exp(related(1000) / 2), np.zeros(1000)]
+    X[::20, 8] = np.resize([4, 5], 50)
+    found = tried(X)
+    assert (found.scale, found.cutoffs, found.metadata) == ("soft", "adaptive", ())
+    assert "apart" not in found.reason
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_wide_table_is_scaled_softly_only_if_it_is_skewed(sign):
     X = related(80, 40)
