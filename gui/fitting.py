@@ -14,6 +14,7 @@ from robustlens.checks.suspect_cells import lists_cells
 from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import suspects
 from robustlens.inspection.findings import findings
+from robustlens.inspection.notes import kept_with
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Heading
 from robustlens.results.run import Run
@@ -46,6 +47,7 @@ def fitted(session: Session, progress: Callback) -> Run:
     run = execute(dataset, recipe, progress).amended(
         heading=session.run.heading if session.run else Heading()
     )
+    run = run.amended(notes=kept_with(run, session))
     return ready(with_batches(run, session.batches, progress), progress)
 
 

@@ -8,13 +8,9 @@ from typing import Any
 from algorithms.progress import Callback
 from gui.fitting import fitted, refit
 from gui.workspace import Workspace
-from robustlens.analysis.suggesting import suggest
+from robustlens.analysis.suggesting import suggested
 from robustlens.results.session import Session
 from robustlens.results.suggestion import TEXTBOOK
-
-
-def suggested(session: Session, progress: Callback) -> Session:
-    return session.with_settings(suggest(session.unsuggested_dataset, session.recipe, progress))
 
 
 def use_suggested(workspace: Workspace) -> None:
@@ -41,11 +37,7 @@ def fit_by(workspace: Workspace, column: str) -> None:
 def _with_premise(session: Session, progress: Callback, **premise: Any) -> Session:
     """Settings that were suggested are suggested again, since what they rested on has changed."""
     changed = replace(session, recipe=replace(session.recipe, **premise))
-    return (
-        suggested(changed, progress)
-        if session.suggestion and session.follows(session.suggestion)
-        else changed
-    )
+    return suggested(changed, progress) if session.is_suggested else changed
 
 
 def _change(
@@ -63,7 +55,10 @@ def _change(
         return session.with_run(fitted(session, progress)) if with_run else session
 
     def done(session: Session) -> None:
-        document.edit(what, session.with_cells_of(document.current.recipe))  # some may be new
+        cells = document.current.recipe  # some edits and codes may be new
+        declared = [code for code in session.recipe.missing if code not in before.recipe.missing]
+        codes = dict.fromkeys((*cells.missing, *declared))
+        document.edit(what, session.with_cells_of(replace(cells, missing=tuple(codes))))
         if then:
             then()
 

@@ -14,8 +14,8 @@ from gui.dialogs.importing import ImportDialog, load_or_preview
 from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files, ask_for_folder
 from gui.fitting import fitted
 from gui.messages import present
-from gui.presets import suggested
 from gui.workspace import Workspace
+from robustlens.analysis.suggesting import suggested
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.examples import EXAMPLES, load_example

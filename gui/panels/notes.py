@@ -7,14 +7,16 @@ from gui import theme
 from gui.banners import NOTE, Banner
 from gui.panels.remedies import remedies_for
 from gui.views.view import View
-from gui.widgets import STRETCH, Line, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
+from gui.widgets import STRETCH, Line, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
 from gui.workspace import Workspace
 from robustlens.inspection.notes import notes_on
 from robustlens.plots.spec import ORANGE
+from robustlens.results import decision
 from robustlens.results.notes import Note
 from robustlens.wording import counted
 
 MOST_OF_WINDOW = 0.3
+INDENT = 36  # pixels
 
 
 class Notes(View):
@@ -42,19 +44,36 @@ class Notes(View):
         lines = []
         buttons = []
         for note in notes if listed else notes[:1]:
-            buttons += (remedies := remedies_for(self.workspace, note))
+            remedies = remedies_for(self.workspace, note)
+            if note.parts and listed:
+                lines.append(self._line(Note("Suggested settings:"), [], listed))
+                for part in note.parts:
+                    buttons += (undoing := remedies_for(self.workspace, part))
+                    lines.append(self._part(part, undoing))
+                continue
+            if note.parts:
+                remedies.append(button("Review", "List the decisions, to undo any.", self._toggle.click))
+            buttons += remedies
             lines.append(self._line(note, remedies, listed))
-            self._lines.addWidget(lines[-1])
+        for line in lines:
+            self._lines.addWidget(line)
         in_tab_order(self._toggle, *buttons)
         width = self.width() - self._toggle.sizeHint().width() - 36
         least = self._toggle.sizeHint().height()
         needed = sum(max(line.heightForWidth(width), line.minimumHeight()) + 4 for line in lines) - 4
         self._area.setFixedHeight(max(least, min(needed, int(MOST_OF_WINDOW * self.window().height()))))
 
+    def _part(self, part: Note, remedies: list[QWidget]) -> QWidget:
+        line = row(label(part.text), *remedies)
+        line.setContentsMargins(INDENT, 0, 0, 0)
+        line.setStretch(0, 1)
+        return holding(line)
+
     def _line(self, note: Note, remedies: list[QWidget], whole: bool) -> QWidget:
         mark = QLabel()
         words = label(note.text) if whole else Line()
-        icon = theme.icon("alert", ORANGE) if remedies else theme.icon("information-outline")
+        asks = remedies and note.kind != decision.KIND
+        icon = theme.icon("alert", ORANGE) if asks else theme.icon("information-outline")
         mark.setPixmap(icon.pixmap(16))
         if isinstance(words, Line):
             words.say(note.text)

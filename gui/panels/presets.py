@@ -51,7 +51,7 @@ class PresetsPanel(View):
             return
         suggestion = session.suggestion
         run = session.run
-        is_suggested = bool(suggestion and session.follows(suggestion))
+        is_suggested = session.is_suggested
         is_textbook = session.follows(TEXTBOOK)
         for control, checked in (
             (self._suggested, is_suggested),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gui.dialogs.groups import GroupsDialog
 from gui.fitting import refit
 from gui.messages import present
-from gui.presets import fit_by, use_suggested
+from gui.presets import fit_by, use_suggested, use_textbook
 from gui.widgets import button
 from gui.workspace import Workspace
 from robustlens.checks import doubtful_codes, flagged_groups
@@ -37,9 +37,11 @@ def _take(workspace: Workspace, remedy: Remedy) -> None:
     workspace.refused.emit("")
     changed = change(workspace.document.current)
     doubts = doubtful_codes(changed.dataset, changed.dataset.variables, changed.recipe)
-    what = remedy.title.lower()
+    what = remedy.edit_name or remedy.title.lower()
     if remedy.suggested:
         use_suggested(workspace)
+    elif remedy.textbook:
+        use_textbook(workspace)
     elif remedy.by:
         fit_by(workspace, remedy.by)
     # A code that is still undeclared could stop a refit, and the change would be lost with it.

@@ -12,13 +12,15 @@ from algorithms.params import declared
 from algorithms.progress import Callback
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.stability import with_stability
-from robustlens.analysis.suggesting import suggest
+from robustlens.analysis.suggesting import decided, suggest
+from robustlens.checks.trust import once_suggested
 from robustlens.data.dataset import Dataset, Names, Role, column_names
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
 from robustlens.readers.edits import missing_code, read_edits, read_exclusions
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
-from robustlens.results.notes import Note
+from robustlens.results.decision import note_of
+from robustlens.results.session import Session
 from robustlens.results.run import Run
 from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
@@ -81,15 +83,20 @@ class FitOptions:
         if self.edits:
             of_rows["edits"] = read_edits(Path(self.edits), dataset)
         recipe = replace(self.recipe(), **of_rows)
-        notes = []
         if self.suggested:
-            suggestion = suggest(dataset, recipe, progress)
-            dataset = suggestion.dataset(dataset).with_role(self.variable, Role.VARIABLE)
-            recipe = replace(self.recipe(suggestion), **of_rows)
-            notes.append(Note(f"Suggested settings: {suggestion.reason}"))
-        run = execute(dataset, recipe, progress)
-        run = run.amended(notes=(*run.notes, *notes))
+            run = self._suggested_run(dataset, recipe, progress)
+        else:
+            run = execute(dataset, recipe, progress)
         return with_stability(run, progress) if self.stability else run
+
+    def _suggested_run(self, dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
+        session = decided(Session(dataset=dataset, recipe=recipe), given=(*self.variable, *self.ignore))
+        suggestion = suggest(session.dataset, session.recipe, progress)
+        dataset = suggestion.dataset(session.dataset).with_role(self.variable, Role.VARIABLE)
+        of_data = {name: getattr(session.recipe, name) for name in ("excluded", "edits", "missing", "time")}
+        run = execute(dataset, replace(self.recipe(suggestion), **of_data), progress)
+        note = note_of(session.decisions, suggestion.reason)
+        return run.amended(notes=(*map(once_suggested, run.notes), note))
 
     def with_typed(self, assignments: Sequence[str], **typed: str | None) -> "FitOptions":
         """With more parameters of the method, given as text."""

@@ -8,7 +8,12 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks import (
     codes,
+    coordinates,
     counters,
+    dates,
+    empty_columns,
+    identifiers,
+    joined_labels,
     date_order,
     duplicates,
     error_columns,
@@ -49,9 +54,14 @@ DATA_CHECKS: dict[str, Callable[[Data], Iterable[Finding]]] = {
     codes.KIND: codes.check,
     negatives.KIND: negatives.check,
     zeros.KIND: zeros.check,
+    identifiers.KIND: identifiers.check,
+    coordinates.KIND: coordinates.check,
+    dates.KIND: dates.check,
     reference_columns.KIND: reference_columns.check,
     error_columns.KIND: error_columns.check,
     counters.KIND: counters.check,
+    empty_columns.KIND: empty_columns.check,
+    joined_labels.KIND: joined_labels.check,
     repeated_labels.KIND: repeated_labels.check,
 }
 RUN_CHECKS = (

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import blockwise
+from robustlens.checks.columns import sample
 from robustlens.checks.finding import Data, Finding
 from robustlens.data.edits import by_cell
 from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
 from robustlens.recipe import Recipe
+from robustlens.results.decision import Decision
 from robustlens.results.remedy import Remedy
 from robustlens.wording import counted, flag, listed
 
@@ -28,7 +32,22 @@ def check(data: Data) -> Iterator[Finding]:
             f"If it means missing, declare it{flag('--missing')}.",
             KIND,
             remedies=(Remedy("Treat as missing", "Declare it as a missing code.", missing=codes),),
+            decision=declaring(_sure(data, codes)),
         )
+
+
+def declaring(codes: tuple[float, ...]) -> Decision | None:
+    """The decision that these are codes, if there are any."""
+    return Decision("a usual code far below the measured values", missing=codes) if codes else None
+
+
+def _sure(data: Data, codes: tuple[float, ...]) -> tuple[float, ...]:
+    """A code holds for all columns, so none may have measured values around it."""
+    table = data.dataset.table
+    low = [name for name in data.analysed if table.lowest[table.positions[name]] <= max(codes)]
+    values = sample(data, low)
+    measured = values[~np.isin(values, SENTINELS)]
+    return tuple(code for code in codes if not np.any((measured < code / 2) & (measured > 2 * code)))
 
 
 def undeclared(
@@ -51,8 +70,13 @@ def undeclared(
 @derived
 def _tally(table: Table, codes: tuple[float, ...]) -> Tally:
     """A code lies below all that was measured. Among other values, it is one of them."""
-    tally: Tally = Counter()
-    for place in np.flatnonzero(np.isin(table.lowest, (*SENTINELS, *codes))):
-        for code in codes:
-            tally[table.numeric[place], code] = int(np.count_nonzero(table.numbers[:, place] == code))
-    return +tally
+    places = np.flatnonzero(np.isin(table.lowest, (*SENTINELS, *codes)))
+    if not len(places):
+        return Counter()
+
+    def count(rows: slice) -> Array:
+        block = table.numbers[rows][:, places]
+        return np.array([np.count_nonzero(block == code, axis=0) for code in codes])
+
+    counts = np.sum(blockwise(count, *table.numbers.shape), axis=0).T
+    return Counter({(table.numeric[places[j]], codes[c]): int(counts[j, c]) for j, c in np.argwhere(counts)})

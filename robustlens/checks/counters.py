@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from robustlens.checks.finding import Data, Finding
+from robustlens.results.decision import Decision
 from robustlens.results.remedy import setting_aside
 from robustlens.wording import listed
 
@@ -15,4 +16,7 @@ def check(data: Data) -> Iterator[Finding]:
         name for name in dataset.counters if name in data.analysed and name not in dataset.strays
     ]:
         words = f"Analysed, though it only counts the rows: {listed(counters)}."
-        yield Finding(words, KIND, remedies=(setting_aside(*counters),))
+        # A series from 20 upwards may be a temperature that was set.
+        sure = tuple(name for name in counters if dataset.table.column(name)[0] in (0, 1))
+        decision = Decision("a count of the rows", metadata=sure)
+        yield Finding(words, KIND, remedies=(setting_aside(*counters),), decision=decision if sure else None)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
+from robustlens.checks.columns import sample
 from robustlens.checks.finding import Data, Finding
 from robustlens.data.dataset import Dataset, given_name
 from robustlens.data.memo import derived
+from robustlens.results.decision import Decision
 from robustlens.results.remedy import setting_aside
 from robustlens.wording import listed
 
 KIND = "errors"
+MOST_NEGATIVE = 0.05
 # The first mean an error wherever they stand. The others may be anything, such as selenium.
 _ERROR = r"err(?:or)?s?|unc(?:ert(?:ainty)?)?|±|\+/?-"
 _SPREAD = r"[rm]?sd|std(?:ev)?|dev|sem?|sigma|σ"
@@ -22,7 +25,10 @@ _SURE_MARK = re.compile(rf"(?i)(?<![^\W\d_])(?:{_ERROR})(?![^\W\d_])|±|\+/-")
 def check(data: Data) -> Iterator[Finding]:
     if errors := [name for name in error_columns(data.dataset) if name in data.analysed]:
         words = f"Analysed, though named as the errors of other columns: {listed(errors)}."
-        yield Finding(words, KIND, remedies=(setting_aside(*errors),))
+        # An error with a sign, such as that of a position, is itself a measurement.
+        sure = tuple(compress(errors, (sample(data, errors) < 0).mean(axis=0) < MOST_NEGATIVE))
+        decision = Decision("the errors of other columns", metadata=sure)
+        yield Finding(words, KIND, remedies=(setting_aside(*errors),), decision=decision if sure else None)
 
 
 @derived

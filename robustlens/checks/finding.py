@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
 from robustlens.recipe import Recipe
+from robustlens.results.decision import Decision
 from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
 
@@ -27,6 +28,9 @@ class Finding(Note):
 
     rows: Array = field(default_factory=lambda: np.zeros(0, dtype=np.intp), kw_only=True)
     remedies: tuple[Remedy, ...] = field(default=(), kw_only=True)
+    # What the suggested settings do about it. Without strong evidence, they leave it to the user.
+    decision: Decision | None = field(default=None, kw_only=True)
+    parts: tuple["Finding", ...] = field(default=(), kw_only=True)  # of a list whose items have remedies
     # These head its entry in the list of findings. Without a remark, that counts the rows.
     title: str = field(default="", kw_only=True)
     remark: str = field(default="", kw_only=True)

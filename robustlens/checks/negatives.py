@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced
-from robustlens.checks.codes import SENTINELS
+from robustlens.checks.codes import SENTINELS, declaring
 from robustlens.checks.finding import Data, Finding
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.memo import derived
@@ -17,6 +17,7 @@ from robustlens.wording import flag, listed
 KIND = "negative"
 MOST_LIMITS = 3
 FEWEST_LEVELS = 5
+NINES = (-99.0, -99.9, -99.99, -999.9, -999.99, -9999.9, -999999.0)  # unlike -2, these are no detection limits
 APART = 3  # in the usual steps between a column's values
 
 
@@ -24,11 +25,13 @@ def check(data: Data) -> Iterator[Finding]:
     table = data.dataset.table
     if cells := negative_cells(table, data.analysed, data.recipe):
         where = listed(f"{name} ({as_text(table.column(name)[rows[0]])})" for name, rows in cells.items())
+        remedies = tuple(_remedy(table, data.analysed, cells, halved) for halved in (False, True))
         yield Finding(
             f"A negative value repeats among positive ones, and is taken as measured, in {where}. "
             f"It may mean missing{flag('--missing')}, or below a detection limit.",
             KIND,
-            remedies=tuple(_remedy(table, data.analysed, cells, halved) for halved in (False, True)),
+            remedies=remedies,
+            decision=declaring(tuple(code for code in remedies[0].missing if code in NINES)),
         )
 
 

@@ -6,11 +6,15 @@ from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.params import declared
 from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
+from robustlens.results.notes import Note
 from robustlens.results.chance import far_exceeds_chance
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import PartView, Run
 from robustlens.wording import flag, listed
 
+BEYOND_CHANCE = "beyond chance"
+SUGGESTS = "suggest"
+ADVICE = " The suggested settings"
 ROWS_PER_COMPONENT = 20
 ROWS_PER_VARIABLE = 2
 CALIBRATE = Remedy("Calibrate", "Refit with calibrated cutoffs.", parameters={"cutoffs": "calibrated"})
@@ -41,12 +45,17 @@ def _too_few(views: list[PartView]) -> Finding:
     return Finding(f"{words} Calibrated cutoffs do not.", "calibrate", remedies=(CALIBRATE,))
 
 
+def once_suggested(note: Note) -> Note:
+    """The note without its advice to use the suggested settings, for a user who has done so."""
+    return Note(note.text.partition(ADVICE)[0], BEYOND_CHANCE) if note.kind == SUGGESTS else note
+
+
 def _beyond_chance(run: Run) -> Finding:
     words = (
         f"{run.flagged[run.fitted_rows].mean():.0%} of the samples are flagged, far more than these cutoffs "
         "promise. They assume Gaussian data, and so also flag long tails, ties and clusters."
     )
     if run.model.cutoff_kinds != TEXTBOOK.key or run.model.layout.kind != Kind.TABLE:
-        return Finding(words, "beyond chance")
-    words += f" The suggested settings{flag('--suggested')} allow for those."
-    return Finding(words, "suggest", remedies=(SUGGEST,))
+        return Finding(words, BEYOND_CHANCE)
+    words += f"{ADVICE}{flag('--suggested')} allow for those."
+    return Finding(words, SUGGESTS, remedies=(SUGGEST,))

@@ -2,6 +2,11 @@
 
 from robustlens.checks import DATA_CHECKS, data_findings, run_findings
 from robustlens.checks.finding import Data, Finding
+from robustlens.checks.trust import once_suggested
+from robustlens.results import decision
+from robustlens.results.notes import Note
+from robustlens.results.remedy import Remedy
+from robustlens.results.suggestion import TEXTBOOK
 from robustlens.results.run import Run
 from robustlens.results.session import Session
 
@@ -9,21 +14,40 @@ PEELING = Finding(
     "The last exclusions held only borderline samples. Each refit narrows the cutoffs and flags a few more, "
     "so this peels off good data. Consider undoing them."
 )
+USE_TEXTBOOK = Remedy("Undo", "Use the textbook settings instead.", textbook=True)
 
 
 def notes_on(session: Session) -> list[Finding]:
-    """Those that ask for a decision come first."""
+    """What was decided for the user comes first, and then what asks for a decision."""
     run = session.run
     if not run:
         notes = [*_on_the_data(session), *map(Finding, session.dataset.table.notes)]
     elif run.is_fit:
-        notes = [*_on_the_data(session), *_on_a_fit(run)]
+        notes = [*_on_the_data(session), *_on_a_fit(run, session)]
     else:
         notes = list(map(Finding, run.warnings))
     if run and run.new:
         notes[:0] = [Finding(f"New samples: {text}") for text in run.new.warnings]
     notes.sort(key=lambda note: not note.remedies)
+    if session.decisions_in_force:
+        notes.insert(0, _on_the_decisions(session))
     return [PEELING, *notes] if session.peeling > 1 else notes
+
+
+def kept_with(run: Run, session: Session) -> tuple[Note, ...]:
+    """The notes of a session's new run, as its report gives them."""
+    notes = tuple(map(once_suggested, run.notes)) if session.is_suggested else run.notes
+    return (*notes, _on_the_decisions(session).note) if session.decisions_in_force else notes
+
+
+def _on_the_decisions(session: Session) -> Finding:
+    decisions = session.decisions_in_force
+    parts = [Finding(each.sentence, remedies=(each.undoing,)) for each in decisions]
+    settings = ""
+    if session.suggestion and session.is_suggested and not session.follows(TEXTBOOK):
+        settings = session.suggestion.reason
+        parts.append(Finding(settings, remedies=(USE_TEXTBOOK,)))
+    return Finding(decision.note_of(decisions, settings).text, decision.KIND, parts=tuple(parts))
 
 
 def _on_the_data(session: Session) -> list[Finding]:
@@ -31,15 +55,16 @@ def _on_the_data(session: Session) -> list[Finding]:
     analysed = session.dataset.variables
     if session.run and not session.is_out_of_date:
         analysed = session.run.model.layout.names
-    return data_findings(Data(session.dataset, analysed, session.recipe))
+    found = data_findings(Data(session.dataset, analysed, session.recipe))
+    return [finding for finding in found if not (finding.decision and session.has_weighed(finding.decision))]
 
 
-def _on_a_fit(run: Run) -> list[Finding]:
+def _on_a_fit(run: Run, session: Session) -> list[Finding]:
     """A run keeps only the sentences, so their remedies are found again."""
     found = {(each.kind, each.column): each for each in run_findings(run, lambda check: check.noted)}
     notes = []
-    for note in run.notes:
-        if note.kind not in DATA_CHECKS:
+    for note in map(once_suggested, run.notes) if session.is_suggested else run.notes:
+        if note.kind not in (*DATA_CHECKS, decision.KIND):
             finding = found.get((note.kind, note.column))
             remedies = finding.remedies if finding else ()
             notes.append(Finding(note.text, note.kind, note.column, remedies=remedies))

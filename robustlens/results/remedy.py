@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from robustlens.data.dataset import Dataset, Role
+from robustlens.data.dataset import Dataset, Names, Role, column_names
 from robustlens.data.edits import Edit
 from robustlens.recipe import Recipe
 from robustlens.steps import Step
@@ -16,23 +16,30 @@ class Remedy:
     title: str  # a few words for a button
     tip: str
     metadata: tuple[str, ...] = ()
-    label: str = ""
+    variables: tuple[str, ...] = ()
+    label: Names = ""
     missing: tuple[float, ...] = ()  # more codes
+    measured: tuple[float, ...] = ()  # codes that stop being ones
     edits: tuple[Edit, ...] = ()  # more edits
     steps: tuple[Step, ...] = ()  # in place of the recipe's
     by: str = ""
     method: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
     suggested: bool = False  # it asks for the suggested settings, which take a trial fit to find
+    textbook: bool = False  # it asks for the textbook's settings instead
+    edit_name: str = ""  # what Edit > Undo calls it, if not by its title
 
     def dataset(self, start: Dataset) -> Dataset:
         dataset = start.with_role(self.metadata, Role.METADATA) if self.metadata else start
-        return dataset.with_role([self.label], Role.LABEL) if self.label else dataset
+        dataset = dataset.with_role(self.variables, Role.VARIABLE) if self.variables else dataset
+        return dataset.with_role(column_names(self.label), Role.LABEL) if self.label else dataset
 
     def recipe(self, start: Recipe) -> Recipe:
+        codes = dict.fromkeys((*start.missing, *self.missing))
         return replace(
             start.with_method(self.method or start.method).with_parameters(**self.parameters),
-            missing=tuple(dict.fromkeys((*start.missing, *self.missing))),
+            missing=tuple(code for code in codes if code not in self.measured),
+            time="" if start.time in self.variables else start.time,
             edits=(*start.edits, *self.edits),
             steps=self.steps or start.steps,
             by=self.by or start.by,

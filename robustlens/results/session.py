@@ -10,6 +10,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.table import Table, table_of
 from robustlens.recipe import Recipe
+from robustlens.results.decision import Decision
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.suggestion import TEXTBOOK, Suggestion
@@ -30,6 +31,7 @@ class Session:
     run: Run | None = None  # the one on show
     rival: Run | None = None  # the one to compare it with
     suggestion: Suggestion | None = None  # the last that was made for these data
+    decisions: tuple[Decision, ...] = ()  # also those that were undone, so that none is taken twice
     model: Model | None = None  # a saved one, if the session only checks new samples against it
     batches: tuple[Table, ...] = ()  # new samples, as they came
     aliases: dict[str, str] = field(default_factory=dict)  # other names that they have for the variables
@@ -95,6 +97,38 @@ class Session:
     def inputs(self) -> list[Path]:
         """The files and folders that the data came from."""
         return [Path(path) for table in (self.dataset.table, *self.batches) for path in table.origin.paths]
+
+    def with_decision(self, decision: Decision) -> "Session":
+        """From then on it is part of the work on the data, which other settings leave alone."""
+        return replace(
+            self,
+            dataset=decision.dataset(self.dataset),
+            recipe=decision.recipe(self.recipe),
+            decisions=(*self.decisions, decision),
+        )
+
+    @property
+    def decisions_in_force(self) -> list[Decision]:
+        return [rest for each in self.decisions if (rest := each.in_force(self.dataset, self.recipe))]
+
+    @property
+    def decided_columns(self) -> set[str]:
+        return {name for decision in self.decisions for name in decision.metadata}
+
+    @property
+    def decided_codes(self) -> set[float]:
+        return {code for decision in self.decisions for code in decision.missing}
+
+    def has_weighed(self, decision: Decision) -> bool:
+        """Whether all of it was decided before. If it has been undone since, that is the user's answer."""
+        if decision.label:
+            return any(earlier.label for earlier in self.decisions)
+        return decision.without(self.decided_columns, self.decided_codes) is None
+
+    @property
+    def is_suggested(self) -> bool:
+        """Whether the next run has the settings that were last suggested."""
+        return bool(self.suggestion and self.follows(self.suggestion))
 
     def follows(self, suggestion: Suggestion) -> bool:
         """Whether the next run has those settings."""

@@ -16,6 +16,7 @@ from robustlens.data.table import Table
 from robustlens.data.typed import TypedCells
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
+from robustlens.results.decision import Decision
 from robustlens.results.model import Model, Part
 from robustlens.results.notes import Heading, Note
 from robustlens.results.placement import Placement
@@ -30,6 +31,7 @@ TYPES: dict[str, type] = {
     "project": Project,
     "session": Session,
     "suggestion": Suggestion,
+    "decision": Decision,
     "dataset": Dataset,
     "table": Table,
     "typed cells": TypedCells,
