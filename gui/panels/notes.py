@@ -7,7 +7,19 @@ from gui import theme
 from gui.banners import NOTE, Banner
 from gui.panels.remedies import remedies_for
 from gui.views.view import View
-from gui.widgets import STRETCH, Line, button, column, emptied, holding, in_tab_order, label, row, scrolling, toggle
+from gui.widgets import (
+    STRETCH,
+    Line,
+    button,
+    column,
+    emptied,
+    holding,
+    in_tab_order,
+    label,
+    row,
+    scrolling,
+    toggle,
+)
 from gui.workspace import Workspace
 from robustlens.inspection.notes import notes_on
 from robustlens.plots.spec import ORANGE

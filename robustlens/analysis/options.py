@@ -20,8 +20,8 @@ from robustlens.examples import EXAMPLES
 from robustlens.readers.edits import missing_code, read_edits, read_exclusions
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.results.decision import note_of
-from robustlens.results.session import Session
 from robustlens.results.run import Run
+from robustlens.results.session import Session
 from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
 from robustlens.wording import listed

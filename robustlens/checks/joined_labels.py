@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from robustlens.checks.finding import Data, Finding
+from robustlens.checks.identifiers import is_numbering
 from robustlens.data.dataset import is_named_like_id
 from robustlens.data.memo import derived
 from robustlens.data.table import Table
-from robustlens.checks.identifiers import is_numbering
 from robustlens.results.decision import Decision
 from robustlens.results.remedy import Remedy
 from robustlens.wording import flag, listed

@@ -17,7 +17,15 @@ from robustlens.wording import flag, listed
 KIND = "negative"
 MOST_LIMITS = 3
 FEWEST_LEVELS = 5
-NINES = (-99.0, -99.9, -99.99, -999.9, -999.99, -9999.9, -999999.0)  # unlike -2, these are no detection limits
+NINES = (
+    -99.0,
+    -99.9,
+    -99.99,
+    -999.9,
+    -999.99,
+    -9999.9,
+    -999999.0,
+)  # unlike -2, these are no detection limits
 APART = 3  # in the usual steps between a column's values
 
 

@@ -6,8 +6,8 @@ from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.params import declared
 from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
-from robustlens.results.notes import Note
 from robustlens.results.chance import far_exceeds_chance
+from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import PartView, Run
 from robustlens.wording import flag, listed

@@ -6,9 +6,9 @@ from robustlens.checks.trust import once_suggested
 from robustlens.results import decision
 from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
-from robustlens.results.suggestion import TEXTBOOK
 from robustlens.results.run import Run
 from robustlens.results.session import Session
+from robustlens.results.suggestion import TEXTBOOK
 
 PEELING = Finding(
     "The last exclusions held only borderline samples. Each refit narrows the cutoffs and flags a few more, "

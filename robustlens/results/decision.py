@@ -34,7 +34,14 @@ class Decision:
     @property
     def undoing(self) -> Remedy:
         tip = "Take this back. It is not suggested again."
-        return Remedy("Undo", tip, metadata=self.label, variables=self.metadata, measured=self.missing, edit_name="the change of a suggestion",)
+        return Remedy(
+            "Undo",
+            tip,
+            metadata=self.label,
+            variables=self.metadata,
+            measured=self.missing,
+            edit_name="the change of a suggestion",
+        )
 
     def dataset(self, start: Dataset) -> Dataset:
         return start.with_role(self.metadata, Role.METADATA).with_role(self.label, Role.LABEL)
