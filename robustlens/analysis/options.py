@@ -79,21 +79,23 @@ class FitOptions:
         ordering = [name for name in (self.by, self.time) if name and name not in dataset.label_columns]
         dataset = dataset.with_role(ordering, Role.METADATA)
         dataset = dataset.with_role(column_names(self.label), Role.LABEL)
-        of_rows: dict[str, Any] = {"excluded": self._excluded(dataset)}
+        recipe = self.recipe()
         if self.edits:
-            of_rows["edits"] = read_edits(Path(self.edits), dataset)
-        recipe = replace(self.recipe(), **of_rows)
+            recipe = replace(recipe, edits=read_edits(Path(self.edits), dataset))
         if self.suggested:
             run = self._suggested_run(dataset, recipe, progress)
         else:
-            run = execute(dataset, recipe, progress)
+            run = execute(dataset, replace(recipe, excluded=self._excluded(dataset)), progress)
         return with_stability(run, progress) if self.stability else run
 
     def _suggested_run(self, dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
         session = decided(Session(dataset=dataset, recipe=recipe), given=(*self.variable, *self.ignore))
-        suggestion = suggest(session.dataset, session.recipe, progress)
+        # Only now are the labels known. A number, though, stays the label that it is without a suggestion.
+        named = dataset if all(label.isdecimal() for label in map(str, self.exclude)) else session.dataset
+        recipe = replace(session.recipe, excluded=self._excluded(named))
+        suggestion = suggest(session.dataset, recipe, progress)
         dataset = suggestion.dataset(session.dataset).with_role(self.variable, Role.VARIABLE)
-        of_data = {name: getattr(session.recipe, name) for name in ("excluded", "edits", "missing", "time")}
+        of_data = {name: getattr(recipe, name) for name in ("excluded", "edits", "missing", "time")}
         run = execute(dataset, replace(self.recipe(suggestion), **of_data), progress)
         note = note_of(session.decisions, suggestion.reason)
         return run.amended(notes=(*map(once_suggested, run.notes), note))

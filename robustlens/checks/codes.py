@@ -78,5 +78,12 @@ def _tally(table: Table, codes: tuple[float, ...]) -> Tally:
         block = table.numbers[rows][:, places]
         return np.array([np.count_nonzero(block == code, axis=0) for code in codes])
 
-    counts = np.sum(blockwise(count, *table.numbers.shape), axis=0).T
-    return Counter({(table.numeric[places[j]], codes[c]): int(counts[j, c]) for j, c in np.argwhere(counts)})
+    counts = np.sum(blockwise(count, *table.numbers.shape), axis=0)
+    return Counter(
+        {
+            (table.numeric[place], code): n
+            for place, of_column in zip(places.tolist(), counts.T.tolist(), strict=True)
+            for code, n in zip(codes, of_column, strict=True)
+            if n
+        }
+    )

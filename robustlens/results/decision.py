@@ -44,7 +44,9 @@ class Decision:
         )
 
     def dataset(self, start: Dataset) -> Dataset:
-        return start.with_role(self.metadata, Role.METADATA).with_role(self.label, Role.LABEL)
+        if self.label:
+            return start.with_role(self.label, Role.LABEL)
+        return start.with_role(self.metadata, Role.METADATA) if self.metadata else start
 
     def recipe(self, start: Recipe) -> Recipe:
         return replace(start, missing=(*start.missing, *self.missing), time=start.time or self.time)

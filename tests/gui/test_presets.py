@@ -1,7 +1,10 @@
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 import robustlens
+from robustlens.inspection.notes import notes_on
+from tests.robustlens.analysis.test_decisions import MEASURED, between, waters, whole
 from tests.robustlens.analysis.test_known_good import skewed
 
 
@@ -34,3 +37,26 @@ def test_saving_a_model_asks_whether_the_samples_are_good(screened, tmp_path):
     screened.name_file(tmp_path / "good.rlmodel")
     assert screened.find("known_good").isChecked()
     assert "p_value" in robustlens.load(tmp_path / "good.rlmodel").score(tmp_path / "a.csv").samples
+
+
+def test_one_note_lists_the_decisions_and_an_undone_one_stays_undone(user, tmp_path):
+    table = waters(Lat=between(47, 48), Lon=between(8, 9), Year=whole(2015, 2024))
+    table.loc[3, "Mg"] = -999
+    table.to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    user.run()
+    assert list(user.document.run.dataset.variables) == MEASURED
+    assert user.document.run.recipe.missing == (-999,)
+    assert "coordinates: Lat and Lon" in user.document.run.notes[-1].text
+    user.press("Review")
+    notes = user.find("notes")
+    undo = [each for each in notes.findChildren(QPushButton) if each.isVisible() and each.text() == "Undo"]
+    user.click(undo[1])
+    user.press("Undo", within=notes)
+    user.press("Textbook")
+    user.press("Suggested")
+    assert list(user.document.run.dataset.variables) == [*MEASURED, "Lat", "Lon"]
+    assert user.document.run.recipe.missing == ()
+    said = " ".join(note.text for note in notes_on(user.document.current))
+    assert "Year" in said
+    assert "coordinates" not in said
