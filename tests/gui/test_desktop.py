@@ -113,18 +113,19 @@ def test_tab_goes_down_the_settings_then_to_the_views_and_every_stop_has_a_name(
             assert named or stop is tabs.tabBar(), (title, stop)
 
 
-def test_a_reference_value_among_wavelengths_is_set_aside_with_one_click(user, tmp_path):
+def test_a_reference_value_among_wavelengths_is_set_aside_until_that_is_undone(user, tmp_path):
     table = samples.spectra()
     table.insert(1, "protein", range(len(table)))
     table.to_csv(tmp_path / "spectra.csv", index=False)
     user.open(tmp_path / "spectra.csv")
-    assert "spectrum: protein" in user.text("notes")
-    user.press("Make metadata")
-    assert user.document.session.dataset.metadata == ("protein",) and not user.find("notes").isVisible()
-    user.menu("undo")
+    assert "beside spectra: protein" in user.text("notes")
     user.run()
-    user.press("Make metadata")
     assert user.document.run.model.layout.names == tuple(table.columns[2:])
+    user.press("Review")
+    user.press("Undo", within=user.find("notes"))
+    assert user.document.run.model.layout.names == tuple(table.columns[1:])
+    user.menu("undo")
+    assert user.document.session.dataset.metadata == ("protein",)
 
 
 def test_the_log_holds_the_versions_and_the_traceback(tmp_path):
@@ -155,8 +156,8 @@ def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
     assert seen == ["Order", "Components", "Cells", "Compare", "Data", "Overview"]
 
 
-def test_error_columns_and_repeated_negatives_each_take_one_click(user, tmp_path):
-    lines = (f"{-2 if row < 3 else 10 + row / 7},{row % 5 / 9},{row * row % 17}" for row in range(20))
+def test_signed_errors_and_repeated_negatives_each_take_one_click(user, tmp_path):
+    lines = (f"{-2 if row < 3 else 10 + row / 7},{(row % 5 - 2) / 9},{row * row % 17}" for row in range(20))
     (tmp_path / "in.csv").write_text("\n".join(("Cu,Cu error,Zn", *lines)))
     user.open(tmp_path / "in.csv")
     user.click("allNotes")

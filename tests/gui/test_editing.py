@@ -80,7 +80,7 @@ def test_codes_are_declared_from_their_notes_and_removed_by_typing(user, tmp_pat
     table.to_csv(tmp_path / "coded.csv", index=False)
     user.open(tmp_path / "coded.csv")
     user.add_step("Log")
-    user.press("Treat as missing")
+    user.click("allNotes")
     user.press("Treat 0 as missing")
     assert user.find("missingCodes").text() == "-999, 0"
     user.run()
