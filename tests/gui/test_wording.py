@@ -49,13 +49,13 @@ def jargon(window):
 
 def test_every_method_and_step_is_set_in_plain_words(user, tmp_path, command):
     values = np.random.default_rng(0).normal(50, 1, (30, 12))
-    values[:3, 0] = -999
+    values[:3, 0] = -2
     names = ",".join(f"µ{letter}" for letter in "abcdefghijkl")
     np.savetxt(tmp_path / "old.csv", values, "%g", ",", header=names, comments="", encoding="cp1252")
     user.open(tmp_path / "old.csv")
     user.click("allNotes")
     said = " ".join(texts(user.window))
-    assert "Windows-1252" in said and "declare it." in said
+    assert "Windows-1252" in said and "It may mean missing, or" in said
     found = jargon(user.window)
     for method in METHODS.values():
         user.choose("method", method.title)
