@@ -27,10 +27,9 @@ def column_naming_variables(table: Table) -> str | None:
     logs = logs[:, ~np.isnan(logs).all(axis=0)]
     if min(logs.shape) < FEWEST or np.isnan(logs).mean() > 0.5:
         return None
+    if _spread(np.nanmean(logs, axis=1), 0.1) < np.log(UNLIKE_NAMED_ROWS):
+        return None  # as most tables do, before the slower medians
     sizes = np.nanmedian(logs, axis=1)
-    of_rows = _spread(sizes, 0.1)
-    if of_rows < np.log(UNLIKE_NAMED_ROWS):
-        return None
     annotating = count_unlike(table.numbers, table.numeric)
     offsets = np.nanmedian(logs - sizes[:, None], axis=0)[annotating:]
     samples = table.numeric[annotating:]
@@ -47,7 +46,7 @@ def column_naming_variables(table: Table) -> str | None:
     if _are_numbered(names) and not _are_numbered(samples):
         return None
     named_so = _are_numbered(samples) and not _are_series(names)
-    return label if named_so or of_rows > np.log(UNLIKE_ROWS) else None
+    return label if named_so or _spread(sizes, 0.1) > np.log(UNLIKE_ROWS) else None
 
 
 def _label(table: Table) -> str | None:

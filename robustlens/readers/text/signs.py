@@ -20,15 +20,15 @@ class Signs:
         self._names = names
         self.values: dict[int, int] = {}  # the column of values, by that of its signs
         self._is_guess = False
-        if SIGNS.isdisjoint(sample.ravel().tolist()):
-            return
         kept = [column for column in range(len(names)) if column not in dropped]
         found = [column for column in kept if are_signs(sample[:, column])]
+        if not found:
+            return
         # One whose first rows are empty is known by its name.
         titles = {given_name(names[column]) for column in found} - {""}
-        found += [j for j in kept if given_name(names[j]) in titles and not any(sample[:, j])]
+        found += [j for j in kept if given_name(names[j]) in titles and not any(map(str.strip, sample[:, j]))]
         sides = [side for side in (1, -1) if all(self._holds_numbers(column + side) for column in found)]
-        if not (found and sides):
+        if not sides:
             return
         if len(sides) > 1:
             sides = [side for side in sides if self._are_named_after(found, side)] or sides
@@ -47,7 +47,7 @@ class Signs:
 
     def _count_limits(self, columns: list[int], side: int) -> int:
         """Limits repeat, and measurements seldom do."""
-        return len({(j, row[j + side]) for row in self._sample for j in columns if row[j] in SIGNS})
+        return len({(j, row[j + side]) for row in self._sample for j in columns if row[j].strip() in SIGNS})
 
     def join(self, grid: Array) -> None:
         """Put each sign before its value, as if they were typed in one cell."""
@@ -77,6 +77,8 @@ class Signs:
 
 def are_signs(cells: Array) -> bool:
     """The first cells rule out most columns, however long."""
+    if len(cells) and is_number(cells[0]):
+        return False
     for some in (cells[:20], cells):
         codes = {cell.strip() for cell in set(some.tolist())}
         if len(codes - SIGNS) > MOST_OTHER_CODES or any(len(code) > 2 or is_number(code) for code in codes):

@@ -113,6 +113,7 @@ def test_text_in_a_workbook_follows_its_columns_mark_and_numbers_do_not(tmp_path
         ["id,flag,Pb,flag,Cd", "a,<,4,,3", "b,,5,<,2"],
         ["id,Pb,flag,Cd,flag", "a,4,<,3,", "b,5,,2,<"],
         ["id,Pb,Pb flag,Cd", "a,4,<,3", "b,5,,1"],
+        ["id, flag, Pb, flag, Cd", "a, <, 4, , 3", "b, , 5, <, 2"],
     ],
 )
 def test_a_column_of_signs_marks_limits(lines):
