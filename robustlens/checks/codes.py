@@ -63,7 +63,7 @@ def undeclared(
         for row, name in by_cell(recipe.edits)
         if name in wanted
     )
-    left = (tally - edited).items()
+    left = (tally - edited if edited else tally).items()
     return Counter({key: n for key, n in left if key[0] in wanted and key[1] not in recipe.missing})
 
 

@@ -112,9 +112,11 @@ class Dataset:
 
     @cached_property
     def repeated_label(self) -> tuple[str, list[str]] | None:
-        """A column that would be the label but for a few repeats, and those."""
+        """A column that would be the label but for its repeats, and those."""
         for name in () if self.label else list(self.table.text)[:5]:
-            if len(set(head := self.table.text[name][:1000])) >= 0.8 * len(head):
+            # Under a heading such as "Sample name", there may be replicates of each.
+            least = 0.2 if is_named_like_id(name) else 0.8
+            if len(set(head := self.table.text[name][:1000])) >= least * len(head):
                 repeats = [text for text, count in Counter(iter(self.table.text[name])).items() if count > 1]
                 return (name, repeats) if repeats else None
         return None

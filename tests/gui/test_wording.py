@@ -69,7 +69,7 @@ def test_every_method_and_step_is_set_in_plain_words(user, tmp_path, command):
     assert any("each piece alone" in text and "scale Pareto" in text for text in texts(user.window))
     assert not found | jargon(user.window)
     typed = command("fit", tmp_path / "old.csv", "--method", "pca", "--out", tmp_path / "out")[1]
-    assert "declare it (--missing)." in typed
+    assert "It may mean missing (--missing), or" in typed
 
 
 @pytest.mark.parametrize("owner", [ReadOptions, *STEPS.values()])

@@ -1,9 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import robustlens
+from algorithms.progress import Reporter
+from robustlens.analysis.suggesting import suggested
+from robustlens.data.dataset import Dataset
+from robustlens.readers import read_table
 from robustlens.report.command import command_for
+from robustlens.results.session import Project, Session
+from robustlens.storage import load, store
 
 N = 60
 RNG = np.random.default_rng(5)
@@ -44,14 +52,14 @@ def fitted(table, **options):
     ids=lambda columns: next(iter(columns)),
 )
 def test_records_are_set_aside_and_otherwise_only_noted(columns):
-    suggested = fitted(waters(**columns))
-    assert list(suggested.dataset.variables) == MEASURED
+    run = fitted(waters(**columns))
+    assert list(run.dataset.variables) == MEASURED
     plain = fitted(waters(**columns), suggested=False)
     assert list(plain.dataset.variables) == [*MEASURED, *columns]
     for name in columns:
-        assert [note.kind for note in suggested.notes if f" {name}" in note.text][-1] == "suggested"
+        assert [note.kind for note in run.notes if f" {name}" in note.text][-1] == "suggested"
         assert any(f" {name}" in note.text for note in plain.notes)
-    assert not any("Analysed" in text for text in suggested.warnings)
+    assert not any("Analysed" in text for text in run.warnings)
 
 
 def test_measurements_with_like_names_stay():
@@ -100,6 +108,17 @@ def test_a_code_is_declared_and_a_saved_model_keeps_the_decisions(code, tmp_path
     assert new.samples.outlier.tolist() == result.samples.outlier.tolist()
 
 
+def test_a_project_remembers_what_was_undone(tmp_path):
+    waters(Year=whole(2015, 2024), Station=whole(1, 9)).to_csv(tmp_path / "a.csv", index=False)
+    session = suggested(Session(dataset=Dataset.of(read_table(tmp_path / "a.csv"))))
+    session = replace(session, dataset=session.decisions[-1].undoing.dataset(session.dataset))
+    with (tmp_path / "a.rlproject").open("wb") as file:
+        store(Project(session, np.zeros(0, np.intp)), file, Reporter(None))
+    again = suggested(load(Project, tmp_path / "a.rlproject").session)
+    assert list(again.dataset.variables) == [*MEASURED, "Year"]
+    assert [decision.metadata for decision in again.decisions_in_force] == [("Station",)]
+
+
 def test_a_code_among_measured_values_is_only_offered():
     run = fitted(waters(Depth=np.r_[-999, whole(-990, -100)[1:]]))
     assert not run.recipe.missing
@@ -119,6 +138,12 @@ def test_two_columns_name_the_samples_and_those_names_exclude_them():
     assert list(run.recipe.excluded) == [31]
     assert list(fitted(table, exclude=["2"]).recipe.excluded) == [1]
     assert fitted(table, label="site").dataset.labels[0] == "north"
+
+
+def test_names_that_repeat_are_offered_as_the_label():
+    run = fitted(waters(**{"Sample name": [f"Well {i % 20}" for i in range(N)]}))
+    assert run.dataset.label is None
+    assert any("column Sample name repeats" in text for text in run.warnings)
 
 
 def test_given_options_win_and_the_command_spells_out_the_rest(tmp_path):
