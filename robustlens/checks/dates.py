@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array, bounded
 from robustlens.checks.columns import matching, no_measurements, whole_within, within
 from robustlens.checks.finding import Data, Finding
-from robustlens.data.times import rises
+from robustlens.data.time_order import rises
 
 KIND = "dates"
 _OF_SAMPLING = "(?:(?:sample|sampling|collection|survey|calendar|obs) )?"
