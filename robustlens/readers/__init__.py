@@ -13,6 +13,7 @@ from algorithms.progress import Callback, Reporter
 from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
+from robustlens.readers import workbook
 from robustlens.readers.arrangements import plain
 from robustlens.readers.checks import checked, holds_several
 from robustlens.readers.choices import refuse_options
@@ -54,19 +55,30 @@ def read(
     With `suggested`, the sheet with the data is chosen over its summary.
     """
     options = options or ReadOptions()
-    (reading,) = _as_remembered(_resolved(source), options, progress, cells=0)
-    if not (suggested and reading.data_sheet):
-        return reading
+    source = _resolved(source)
+    if suggested and not options.sheet and isinstance(source, Path) and format_of(source) is workbook.FORMAT:
+        return _past_summary(source, options, progress)
+    (reading,) = _as_remembered(source, options, progress, cells=0)
+    return reading
+
+
+def _past_summary(path: Path, options: ReadOptions, progress: Callback | None) -> Reading:
     try:
-        data = read(source, replace(options, sheet=reading.data_sheet), progress)
+        first = read(path, options, progress)
     except InputError:
-        return reading  # its doubt names the other sheet
-    doubt = f"Sheet {data.sheet} was read, since {reading.sheet} looks like its summary."
+        # The options can name lines or columns that only the data have.
+        first = read(path, None, progress)
+        if not first.data_sheet:
+            raise
+    if not first.data_sheet:
+        return first
+    data = read(path, replace(options, sheet=first.data_sheet), progress)
+    doubt = f"Sheet {data.sheet} was read, since {first.sheet} looks like its summary."
     return replace(
         data,
         table=replace(data.table, notes=(doubt, *data.table.notes)),
         doubts=(doubt, *data.doubts),
-        remedies=data.remedies | {doubt: Remedy(f"Read sheet {reading.sheet}", {"sheet": reading.sheet})},
+        remedies=data.remedies | {doubt: Remedy(f"Read sheet {first.sheet}", {"sheet": first.sheet})},
     )
 
 

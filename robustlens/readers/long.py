@@ -26,27 +26,27 @@ def long_position(table: Table) -> str | None:
     if not (3 <= len(table.columns) <= MOST_COLUMNS and table.numeric and len(table) > 3):
         return None
     value = table.numeric[-1]
-    top = table.take(slice(FIRST_ROWS))
+    is_only_value = [name for name in table.numeric if not is_named_like_id(name)] == [value]
+    # Beside other measurements, only a sample's lines in a row are sign enough.
+    top = table.take(slice(FIRST_ROWS if is_only_value else 2))
     if all(len(set(top.column(name).tolist())) == len(top) for name in table.columns if name != value):
-        return None
-    measured = [name for name in table.numeric if not is_named_like_id(name)]
-    # With other measurements beside the values, only a sample's lines in a row are sign enough.
-    in_runs = any(table.cell(0, name) == table.cell(1, name) for name in table.columns if name != value)
-    if len(measured) > 1 and not in_runs:
         return None
     head = table.take(slice(HEAD_ROWS))
     for position in _positions(head, value):
         worded = position not in head.positions
-        if (not worded or measured == [value]) and (places := _places(head, position, value)):
+        if (not worded or is_only_value) and (places := _places(head, position, value)):
             rows, columns, _ = places
             shape = rows.max() + 1, columns.max() + 1
             if min(shape) > 1 and len(head) >= (FULL_IF_NAMED if worded else FULL) * shape[0] * shape[1]:
-                first = head.numbers[rows == 0, -1:][np.argsort(columns[rows == 0])]
-                is_bare_axis = (
-                    not worded and len(head.columns) == 3 and is_steady(np.unique(head.column(position)))
-                )
-                return position if worded or is_bare_axis or are_smooth(first) else None
+                return position if worded or _is_axis_of_curves(head, position, rows, columns) else None
     return None
+
+
+def _is_axis_of_curves(table: Table, position: str, rows: Array, columns: Array) -> bool:
+    """With nothing but a sample, a steady position and a value, the curves may be noisy."""
+    if len(table.columns) == 3 and is_steady(np.unique(table.column(position))):
+        return True
+    return are_smooth(table.numbers[rows == 0, -1:][np.argsort(columns[rows == 0])])
 
 
 def widened(table: Table, value: str) -> Table:

@@ -18,18 +18,21 @@ def sheet_summed_up(name: str, tables: dict[str, Any]) -> str:
     longest = max(tables, key=lambda each: tables[each].height)
     if tables[longest].height < LONGER * tables[name].height or longest == name:
         return ""
-    if _TITLE.search(name):
+    if _TITLE.search(name) or _sums_up(_rows(tables[name]), _rows(tables[longest])):
         return longest
-    data = _rows(tables[longest])
+    return ""
+
+
+def _sums_up(rows: list[list[object]], data: list[list[object]]) -> bool:
     counts = Counter(word for row in data for word in set(_words(row)))
     groups = {word for word, count in counts.items() if count > 1}
     headings = {word for row in data if not _has_numbers(row) for word in _words(row)}
-    labels = [words[0] for row in _rows(tables[name]) if _has_numbers(row) and (words := _words(row))]
+    labels = [words[0] for row in rows if _has_numbers(row) and (words := _words(row))]
     derived = sum(label in groups or label in headings or is_summary(label) for label in labels)
     # A shorter run of the same sites has the same columns, and a summary has not.
-    has_same_columns = any(_words(row) == _words(data[0]) for row in _rows(tables[name])[:1])
+    has_same_columns = _words(rows[0]) == _words(data[0])
     only_statistics = all(map(is_summary, labels))
-    return longest if derived > len(labels) / 2 and (only_statistics or not has_same_columns) else ""
+    return derived > len(labels) / 2 and (only_statistics or not has_same_columns)
 
 
 def _rows(sheet: Any) -> list[list[object]]:

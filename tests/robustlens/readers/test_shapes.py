@@ -98,6 +98,7 @@ def test_the_data_are_chosen_over_their_summary_only_if_suggested(tmp_path):
     assert chosen.table.origin.options.sheet == "Second" and "summary" in chosen.table.notes[0]
     assert read(path, ReadOptions(sheet="First"), suggested=True).sheet == "First"
     assert len(robustlens.fit(path, suggested=True).samples) == 30
+    assert read(path, ReadOptions(drop=("id",)), suggested=True).sheet == "Second"
     assert read(workbook(tmp_path / "b.xlsx", First=data[:8], Second=data), suggested=True).sheet == "First"
 
 
