@@ -1,5 +1,6 @@
 """Variables that say when a sample was taken."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -23,6 +24,7 @@ PARTS_OF_DATES = {
 _TIME = r"(?:.+ )?(?:time|zeit|(?:date|unix)time|timestamp|epoch|unix|posix|utc|ts)(?: .+)?"
 UNIX_SECONDS = (6e8, 2.6e9)  # from 1989 to 2052
 FEWEST_TICKS = 10
+_STAMP = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d(?:[0-5]\d){1,2}\.0")
 
 
 def check(data: Data) -> Iterator[Finding]:
@@ -34,6 +36,9 @@ def check(data: Data) -> Iterator[Finding]:
     ]
     clocks = matching(data, f"{_TIME}|t", _is_unix)
     clocks += [name for name in matching(data, _TIME) if _ticks(table.column(name))]
+    firsts = table.numbers[:1].ravel()
+    long = [table.numeric[place] for place in np.flatnonzero(firsts > 1e11)]
+    parts += [name for name in long if name in data.dataset.variables and _are_stamps(table.column(name))]
     if names := sorted({*parts, *clocks}, key=table.positions.__getitem__):
         order = next((name for name in clocks if rises(table.column(name))), "")
         yield no_measurements(KIND, names, "dates or times", time=order)
@@ -42,6 +47,11 @@ def check(data: Data) -> Iterator[Finding]:
 def _is_unix(values: Array) -> bool:
     """In seconds, or in thousandths, millionths or billionths of one."""
     return any(within(*UNIX_SECONDS)(values / unit) for unit in (1, 1e3, 1e6, 1e9))
+
+
+def _are_stamps(values: Array) -> bool:
+    """Such as 202401151000, which needs no name to be known."""
+    return all(_STAMP.fullmatch(str(value)) for value in values[~np.isnan(values)][:1000].tolist())
 
 
 def _ticks(values: Array) -> bool:

@@ -144,3 +144,8 @@ def test_a_second_table_under_a_header_of_numbers_is_not_merged(between):
 def test_r_row_names_of_a_subset_stand_before_dates():
     table = read("date,a,b\n57,2025-04-07,1.5,2\n58,2025-04-08,2.5,3\n").table
     assert table.words("date").tolist() == ["2025-04-07", "2025-04-08"]
+
+
+def test_times_written_as_digits_are_not_analysed_if_suggested():
+    table = ROCKS.assign(taken=[202401151000 + month * 10**6 for month in range(12)])
+    assert list(robustlens.fit(table, suggested=True).loadings.index) == ELEMENTS
