@@ -1,7 +1,7 @@
 """The estimator contract, after scikit-learn's, which is too slow to import at run time."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -31,6 +31,7 @@ class Fit:
     scores: Array
     distances: Array
     edges: Array | None = None  # pairs of rows, for methods that have a graph to draw
+    weights: Array | None = None  # how far each row was trusted, for methods that weigh them
 
     @property
     def spectrum(self) -> Array:
@@ -47,6 +48,7 @@ class Estimator(ABC):
     citation: ClassVar[str]  # a `Citation` also has a short form, for running text
     objective_name: ClassVar[str] = "Objective"
     counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
+    iterates: ClassVar[bool] = True  # a classical method is solved at once, and has no iterations to show
     judges_cells: ClassVar[bool] = False  # if so, it also takes missing ones
     attributes: ClassVar[dict[str, str]] = {
         "components_": "The k × p loadings, one component in each row.",
@@ -56,6 +58,7 @@ class Estimator(ABC):
         "explained_variance_ratio_": "The share of the total variance on each component.",
         "outliers_": "Whether each training row is flagged.",
         "severity_": "For each training row, the larger ratio of distance to cutoff. Over 1 is flagged.",
+        "weights_": "How far each training row was trusted, from 0 to 1. None if the method weighs no rows.",
         "objective_": "The objective at each iteration, if the method iterates.",
         "warnings_": "What the fit has to say about the data or the settings.",
         "n_features_in_": "p, the number of variables.",
@@ -92,9 +95,11 @@ class Estimator(ABC):
             raise InputError(
                 f"At least {FEWEST_ROWS} rows are needed, but there are only {len(X)} sample(s)."
             )
-        reporter = Reporter(progress).previewing(X)
+        reporter = Reporter(progress, previews=self.iterates).previewing(X)
         with serial_blas():
             fit = self._fit(X, reporter)
+        if reporter.weights is not None:
+            fit = replace(fit, weights=reporter.weights.astype(float))
         k = fit.projection.k
         if self.n_components and k < self.n_components:
             reporter.warn(
@@ -111,6 +116,7 @@ class Estimator(ABC):
         self.explained_variance_ratio_ = fit.variance_ratios[:k]
         self.severity_ = fit.judge.limits.severity(fit.distances)
         self.outliers_ = self.severity_ > 1
+        self.weights_ = fit.weights
         self.objective_ = np.array(reporter.objectives)
         self.warnings_ = reporter.warnings
         return self

@@ -46,6 +46,7 @@ def with_known_good_limits(
             scores=scores,
             variances=subspace.variances,
             variance_ratios=subspace.variance_ratios,
+            weights=None if fit.weights is None else np.ones(len(X)),
         )
     if subspace or in_order:  # no row is its own neighbour, so those distances are held out already
         distances[np.concatenate(folds)] = judge.held_out(X, folds, progress)

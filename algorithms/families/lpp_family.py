@@ -71,7 +71,8 @@ class GraphEstimator(Estimator):
         def find(Z: Array, progress: Reporter) -> Projection:
             return self._find(Z, k, graph, distances[:, 0], progress)
 
-        projection = in_row_span(nodes, progress, find, shown=places).oriented()
+        weighing = progress.by_nodes(_node_of_each(len(X), rows, places))
+        projection = in_row_span(nodes, weighing, find, shown=places).oriented()
         progress.stage("Measuring distances")
         variances, variance_ratios = _retained(nodes, judge.limits.severity(distances) <= 1, projection)
         self._review(variance_ratios, progress)
@@ -104,6 +105,15 @@ class GraphEstimator(Estimator):
 
     def _review(self, variance_ratios: Array, progress: Reporter) -> None:
         """A chance to warn about the share of the variance that the projection retains."""
+
+
+def _node_of_each(n: int, rows: Array, places: Array) -> Array:
+    """For each of all n rows. Where the graph joins only a sample, the others have -1."""
+    if len(places) == n:
+        return places
+    nodes = np.full(n, -1)
+    nodes[rows] = np.arange(len(rows))
+    return nodes
 
 
 def _report_parts(graph: Graph, progress: Reporter) -> None:

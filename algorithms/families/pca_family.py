@@ -81,6 +81,7 @@ class SubspaceEstimator(OrthonormalEstimator):
                 return replace(self, n_components=k)._fit(X, progress)
             subspace = judge.subspace
             scores = judge.subspace.scores(X, progress)
+        progress.stage("Final fit", _outcome(progress.weights))
         progress.iteration(subspace)
         return Fit(
             projection=subspace,
@@ -107,6 +108,22 @@ class SubspaceEstimator(OrthonormalEstimator):
 
     def _truncated(self, subspace: Subspace) -> Subspace:
         return subspace.first(self.n_components or automatic_k(subspace.variance_ratios))
+
+
+def _outcome(weights: Array | None) -> str:
+    if weights is None:
+        return "The final fit"
+    if weights.dtype == bool:
+        return f"The final fit trusts {np.count_nonzero(weights):,} of the {len(weights):,} samples"
+    faded = np.count_nonzero(weights < 0.5)
+    return f"The final fit gives under half weight to {faded:,} of the {len(weights):,} samples"
+
+
+def start_classically(X: Array, progress: Reporter) -> None:
+    """Report the first iteration of a method that goes on to distrust some rows."""
+    progress.stage("Classical start", f"Starting from classical PCA, which trusts all {len(X):,} samples")
+    progress.weigh(np.ones(len(X), bool))
+    progress.iteration(lambda: first_glance(X))
 
 
 def first_glance(X: Array) -> Subspace:

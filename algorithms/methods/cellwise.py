@@ -102,7 +102,7 @@ class CellwisePCA(OrthonormalEstimator):
             shown.iteration(axes, objective)
 
         first = starting_rows(Y, k, rng)
-        shown.stage("Robust start")
+        shown.stage("Robust start", "Starting from the samples that stand out least")
         for factors in starts(Y[first], observed[first], k, floor):
             show(factors)
         model = CellModel(center=center, scale=scale, factors=factors, rows=len(first))

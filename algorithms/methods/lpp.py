@@ -24,11 +24,11 @@ class LPP(GraphEstimator):
         "Locality preserving projections, Advances in Neural Information Processing Systems 16.",
     )
     objective_name = "Sum of eigenvalues"
+    iterates = False
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
         progress.stage("Solving the eigenproblem")
         reduced = classical_subspace(X, k + SPARE_DIMENSIONS, progress=progress)
-        progress.iteration(reduced, edge_weights=graph.shades(graph.weights))
         weights = graph.weights / (2 * graph.weights.sum())
         degrees = graph.degrees(weights)
         center = degrees @ X
@@ -40,5 +40,5 @@ class LPP(GraphEstimator):
         projection = Projection(
             center=center, components=unit_rows(vectors.T[:k] @ whitener @ reduced.components)
         )
-        progress.iteration(projection, values[:k].sum(), graph.shades(graph.weights))
+        progress.iteration(projection, values[:k].sum())
         return projection

@@ -11,6 +11,7 @@ import numpy as np
 from algorithms.citation import Citation
 from algorithms.diagnosis.neighbour_judge import bulk_location_scale
 from algorithms.families.lpp_family import SPARE_DIMENSIONS, GraphEstimator
+from algorithms.families.pca_family import first_glance
 from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.graph import Graph
 from algorithms.numerics.subspace import Projection, classical_subspace
@@ -61,6 +62,7 @@ class LPPMCC(GraphEstimator):
         progress.stage("Weighing the samples")
         stabilised = self.form == "stabilised"
         s = _gated(graph, remote, progress) if stabilised and self.gate else graph.weights
+        gated = s
         s = s / s.sum()
         if stabilised:
             reduced = classical_subspace(X, k + SPARE_DIMENSIONS, graph.degrees(s) / 2, progress)
@@ -73,10 +75,17 @@ class LPPMCC(GraphEstimator):
             whitening = np.ones(reduced.k)
             ridge = np.zeros(reduced.k)
 
-        progress.stage("Half-quadratic steps")
+        progress.stage("Classical start", f"Starting with all {len(X):,} samples tied to their neighbours")
+        progress.weigh(np.ones(len(X)))
+        progress.iteration(lambda: first_glance(X), edge_weights=graph.shades(graph.weights))
+
+        progress.stage(
+            "Half-quadratic steps", "Giving up the ties of remote samples, and those that stay long"
+        )
         for V, objective, p in _half_quadratic(Y * whitening, k, graph, s, ridge, self.kernel):
             upright = np.linalg.qr(whitening[:, None] * V)[0]
             projection = Projection(center=reduced.center, components=upright.T @ reduced.components)
+            progress.weigh(_share_left(graph, gated * p))
             progress.iteration(projection, objective, graph.shades(s * p))
         return projection
 
@@ -98,6 +107,12 @@ def _gated(graph: Graph, remote: Array, progress: Reporter) -> Array:
         )
     weights = graph.weights * u[graph.first] * u[graph.second]
     return weights if weights.any() else graph.weights
+
+
+def _share_left(graph: Graph, left: Array) -> Array:
+    """Of the strength of each node's ties. A node whose ties have no strength has no say."""
+    strength = graph.degrees(graph.weights)
+    return np.divide(graph.degrees(left), strength, out=np.zeros(graph.size), where=strength > 0)
 
 
 def _half_quadratic(

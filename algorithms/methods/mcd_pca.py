@@ -6,13 +6,13 @@ import numpy as np
 
 from algorithms.citation import Citation
 from algorithms.errors import InputError
-from algorithms.families.pca_family import SubspaceEstimator, first_glance
+from algorithms.families.pca_family import SubspaceEstimator, start_classically
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.linalg import rank_up_to
 from algorithms.numerics.subspace import Subspace, principal_subspace
 from algorithms.progress import Reporter
 from algorithms.robust import correlation
-from algorithms.robust.mcd import coverage_param, reweighted_mcd, subset_size
+from algorithms.robust.mcd import coverage_param, most_central, reweighted_mcd, subset_size
 
 STARTS = 500
 ROWS_PER_VARIABLE = 5
@@ -45,14 +45,17 @@ class MCDPCA(SubspaceEstimator):
         return super()._subspace(X, progress)
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
-        progress.stage("Classical start")
-        progress.iteration(lambda: first_glance(X))
+        start_classically(X, progress)
+        h = subset_size(len(X), X.shape[1], self.alpha)
 
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
-            progress.iteration(lambda: principal_subspace(mean, covariance, 2), log_determinant)
+            progress.iteration(
+                lambda: principal_subspace(mean, covariance, 2),
+                log_determinant,
+                trusted=lambda: most_central(X, mean, covariance, h / len(X)),
+            )
 
         rng = np.random.default_rng(self.random_state)
-        h = subset_size(len(X), X.shape[1], self.alpha)
         mean, covariance = reweighted_mcd(X, h, STARTS, rng, progress, watch)
         _report_exact_fit(X, correlation.from_covariance(mean, covariance, X.shape[1]), progress)
         if self.matrix == "correlation":

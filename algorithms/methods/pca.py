@@ -16,6 +16,7 @@ class PCA(SubspaceEstimator):
     title = "Classical PCA"
     summary = "The ordinary kind. Outliers pull it towards themselves, and so can hide."
     citation = Citation("Jolliffe", 2002, "Principal Component Analysis, 2nd edition, Springer.")
+    iterates = False
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         progress.stage("Computing the covariance")

@@ -31,7 +31,8 @@ class PCAMCC(SubspaceEstimator):
     objective_name = "Correntropy"
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
-        progress.stage("Classical start")
+        progress.stage("Classical start", f"Starting from classical PCA, which trusts all {len(X):,} samples")
+        progress.weigh(np.ones(len(X)))
         subspace = self._truncated(classical_subspace(X, most, progress=progress))
         errors = subspace.measure(X, progress)[1][:, 1] ** 2
         sigma2 = float(median(errors))
@@ -39,11 +40,13 @@ class PCAMCC(SubspaceEstimator):
         if sigma2 == 0:  # no residual to weigh
             progress.iteration(subspace, 1)
             return subspace
-        progress.stage("Reweighting")
+        progress.iteration(subspace)
+        progress.stage("Reweighting", "Giving less weight to the samples that fit badly, and refitting")
         for _ in range(MOST_STEPS):
             weights = np.exp(-errors / (2 * sigma2))
             before = reached
             reached = float(weights.mean())
+            progress.weigh(weights)
             progress.iteration(subspace, reached)
             if reached <= before * (1 + SETTLED):
                 break

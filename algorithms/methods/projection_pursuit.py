@@ -57,7 +57,10 @@ class ProjectionPursuitPCA(SubspaceEstimator):
         found = np.zeros((0, X.shape[1]))
         total = 0.0
         for number in range(min(self.n_components or most, most)):
-            progress.stage(f"Component {number + 1}")
+            progress.stage(
+                f"Component {number + 1}",
+                f"Turning component {number + 1} to where most samples spread widest",
+            )
             # Unit rows give a wild sample no more say than any other.
             axes = residual_axes(unit_rows(Z[evenly_spaced(len(Z), 5000)]), found, PLANES)
             if not len(axes):

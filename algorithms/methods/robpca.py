@@ -8,15 +8,15 @@ from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.diagnosis.skew_judge import Whiskers, skew_diagnosis, upper_fence
 from algorithms.diagnosis.subspace_judge import SubspaceJudge
 from algorithms.diagnosis.textbook import HUBERT_2005, orthogonal_cutoffs
-from algorithms.families.pca_family import SubspaceEstimator, first_glance
+from algorithms.families.pca_family import SubspaceEstimator, start_classically
 from algorithms.numerics.arrays import Array, smallest, subsample
 from algorithms.numerics.linalg import moments
 from algorithms.numerics.subspace import Subspace, classical_subspace, principal_subspace
 from algorithms.numerics.univariate import univariate_mcd
 from algorithms.params import param
-from algorithms.progress import Reporter
+from algorithms.progress import Reporter, preview_rows
 from algorithms.robust import correlation
-from algorithms.robust.mcd import coverage_param, reweighted_mcd, subset_size
+from algorithms.robust.mcd import coverage_param, most_central, reweighted_mcd, subset_size
 from algorithms.robust.outlyingness import outlyingness, pair_directions
 
 MCD_STARTS = 100
@@ -58,31 +58,50 @@ class ROBPCA(SubspaceEstimator):
         searched = subsample(len(X), SEARCH_ROWS, rng) if len(X) > SEARCH_ROWS else slice(None)
         sample = X[searched]
         h = subset_size(len(sample), min(self.n_components or most, most), self.alpha)
-        progress.stage("Classical start")
-        progress.iteration(lambda: first_glance(X))
+        share = h / len(sample)
+        start_classically(X, progress)
 
-        progress.stage("Finding the least outlying samples")
+        progress.stage(
+            "Finding the least outlying samples",
+            f"Keeping the {h:,} samples that stand out least in any direction",
+        )
         core = smallest(self._outlyingness(sample, h, rng, progress), h)
         first = self._truncated(classical_subspace(sample, most, core, progress))
+        trusted = np.ones(len(X), bool)
+        trusted[searched] = core
+        progress.weigh(trusted)
         progress.iteration(first)
 
-        progress.stage("Refitting to the samples near the subspace")
+        progress.stage(
+            "Refitting to the samples near the subspace",
+            "Refitting to every sample that lies near those axes",
+        )
         along, off = first.measure(X, progress)[1].T
         near = (off <= self._reach(off[searched], h)) & (along <= WILD_SCORE_DISTANCE)
         second = classical_subspace(X, first.k, near, progress)
+        progress.weigh(near)
         progress.iteration(second)
+        scores = second.scores(X, progress)
 
         def watch(mean: Array, covariance: Array, log_determinant: float) -> None:
-            progress.iteration(lambda: within(second, mean, covariance), log_determinant)
+            progress.iteration(
+                lambda: within(second, mean, covariance),
+                log_determinant,
+                trusted=lambda: near[preview_rows(len(X))] & most_central(scores, mean, covariance, share),
+            )
 
-        scores = second.scores(X, progress)
         if self.skew:
-            progress.stage("Finding the least outlying scores")
+            progress.stage(
+                "Finding the least outlying scores", "Keeping the samples whose scores stand out least"
+            )
             outlying = self._outlyingness(scores / np.sqrt(second.variances), h, rng, progress)
-            shape = moments(scores, smallest(outlying, h * len(X) // len(sample)))
-            watch(*shape, np.linalg.slogdet(shape[1])[1])
+            central = smallest(outlying, h * len(X) // len(sample))
+            shape = moments(scores, central)
+            progress.weigh(near & central)
+            progress.iteration(lambda: within(second, *shape), np.linalg.slogdet(shape[1])[1])
         else:
             shape = reweighted_mcd(scores, h, MCD_STARTS, rng, progress, watch, core, searched)
+            progress.weigh(near & np.asarray(progress.weights))
         return replace(within(second, *shape), spectrum=first.variance_ratios)
 
     def _outlyingness(self, X: Array, h: int, rng: np.random.Generator, progress: Reporter) -> Array:

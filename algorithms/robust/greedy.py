@@ -52,7 +52,7 @@ def maximise_l1(
     found = np.zeros((0, X.shape[1]))
     total = 0.0
     for index in range(k):
-        progress.stage(f"Component {index + 1}")
+        progress.stage(f"Component {index + 1}", f"Turning component {index + 1} to spread the samples out")
         starts = residual_axes(
             Z if len(Z) <= VARIANCE_ROWS else Z[evenly_spaced(len(Z), VARIANCE_ROWS)], found, 1
         )

@@ -11,7 +11,7 @@ from algorithms.numerics.linalg import moments
 from algorithms.numerics.quantiles import chi2_quantile, consistency_factor
 from algorithms.numerics.univariate import REWEIGHTING_LEVEL, median_spread
 from algorithms.params import param
-from algorithms.progress import Reporter
+from algorithms.progress import Reporter, preview_rows
 
 GROUP_ROWS = 300
 MOST_GROUPS = 5
@@ -177,7 +177,7 @@ def reweighted_mcd(
 
     The subset of h is sought among the `searched` rows, and then all rows are reweighted. `current` marks
     searched rows that make one more start. `watch` receives the best mean, covariance and log determinant
-    after each C-step.
+    after each C-step. The rows that the reweighting keeps go to `progress` as weights.
     """
     center, spread = median_spread(X[evenly_spaced(len(X), 5000)].T)
     spread = np.where(spread > 0, spread, 1)
@@ -194,20 +194,33 @@ def reweighted_mcd(
             center + spread * best.means[0], covariance, best.log_determinants[0] + 2 * np.log(spread).sum()
         )
 
-    progress.stage("Trying starts")
+    subset = f"{h * len(X) // len(X[searched]):,} most central samples"
+    progress.stage("Trying starts", f"Looking for the {subset}")
     Z = standardised(X[searched])
     candidates = finalists(Z, h, starts, rng, progress)
     if current is not None:
         start = Candidates.of(Z, current[None])
         report(start)
         candidates = Candidates.joined([start, candidates])
-    progress.stage("Concentration steps")
+    progress.stage("Concentration steps", f"Keeping the {subset}, and refitting until they settle")
     raw = converged(candidates, Z, h, report)
 
     # In an exact fit only the ridge is left of some eigenvalues, and those are no degrees of freedom.
     variances = np.linalg.eigvalsh(raw.covariances[0])
     dof = max(1, int(np.count_nonzero(variances > 10 * RIDGE * (1 + variances.sum() + np.sum(raw.means**2)))))
     cutoff = chi2_quantile(REWEIGHTING_LEVEL, dof) * consistency_factor(h / Z.shape[1], dof)
-    near = blockwise(lambda block: raw.squared_distances(standardised(X[block]))[0] <= cutoff, *X.shape)
-    mean, covariance = moments(X, np.concatenate(near), progress)
+    progress.stage("Reweighting", "Taking back every sample that lies close enough")
+    blocks = blockwise(lambda block: raw.squared_distances(standardised(X[block]))[0] <= cutoff, *X.shape)
+    near = np.concatenate(blocks)
+    progress.weigh(near)
+    mean, covariance = moments(X, near, progress)
     return mean, covariance * consistency_factor(REWEIGHTING_LEVEL, dof)
+
+
+def most_central(X: Array, mean: Array, covariance: Array, share: float) -> Array:
+    """Marks, among the previewed rows, the share that a C-step from this mean and covariance keeps."""
+    spread = np.sqrt(np.diag(covariance))
+    Z = np.clip((X[preview_rows(len(X))] - mean) / spread, -FURTHEST, FURTHEST)
+    shape = covariance / np.outer(spread, spread) + RIDGE * np.eye(len(spread))
+    squared = np.sum(Z * np.linalg.solve(shape, Z.T).T, axis=1)
+    return smallest(squared, max(1, round(share * len(Z))))

@@ -97,6 +97,8 @@ def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Ru
         raise InputError(f"No group of {recipe.by} can be fitted. {next(iter(failures), '')}")
     fitted = np.sort(np.concatenate([run.fitted_rows for run in runs]))
     whole = merged(dataset, Model(parts=tuple(parts)), [run.placement for run in runs], stated, fitted)
+    if weights := [run.weights for run in runs if run.weights is not None]:
+        whole = replace(whole, weights=np.fmax.reduce(weights))  # only its own group weighs a row
 
     notes = [f"Not analysed, for lack of a model: {listed(which)}. {why}" for why, which in failures.items()]
     if unstated := int(np.count_nonzero(usable & (stated == UNSTATED))):
@@ -164,9 +166,18 @@ def _fitted(
         iterations=tuple(recorder.iterations),
         fitted_rows=fitted,
         edges=None if fit.edges is None else fitted[fit.edges],
+        weights=_for_all_rows(fit.weights, fitted, len(X)),
     )
     missing = _missing_notes(run, X, usable) if tally else []
     return run.amended(notes=tuple(map(Note, (*reporter.warnings, *missing, *estimator.warnings_))))
+
+
+def _for_all_rows(weights: Array | None, fitted: Array, n: int) -> Array | None:
+    if weights is None:
+        return None
+    whole = np.full(n, np.nan)
+    whole[fitted] = weights
+    return whole
 
 
 def _with_limits_of_good(

@@ -99,6 +99,10 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
         words.append(f"About {100 * run.p_values[index]:.2g}% of good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
+    if not np.isnan(lineup.weights[row]):
+        words.append(
+            f"Its weight in the fit is {round(lineup.weights[row], 2):g}, on a scale from 0 (ignored) to 1."
+        )
     part = run.view_of(index).part
     if run.closest is not None:
         own = part.group

@@ -69,6 +69,8 @@ class SampleTable:
         if run.stability is not None:
             columns.append(_numbers("Stability (%)", 100 * lineup.stability))
         columns += map(_numbers, run.vocabulary.distances, lineup.distances.T)
+        if run.weights is not None:
+            columns.append(_numbers("Weight", lineup.weights))
         for name in run.dataset.metadata[:MOST_METADATA]:
             columns.append(
                 Column(

@@ -40,6 +40,7 @@ class Run:
     iterations: tuple[Progress, ...] = ()
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
+    weights: Array | None = None  # if the method weighs rows: from 0 to 1, and NaN for those not fitted
     heading: Heading = field(default_factory=Heading)
     new: "Run | None" = None  # the verdicts of this run's frozen model on new samples
     batches: tuple[Table, ...] = ()  # if these are new samples: the tables that they came in, in order

@@ -148,6 +148,11 @@ class Lineup:
         return self._joined(lambda run: np.full(len(run), np.nan) if run.stability is None else run.stability)
 
     @cached_property
+    def weights(self) -> Array:
+        """NaN for a sample that no fit has weighed."""
+        return self._joined(lambda run: np.full(len(run), np.nan) if run.weights is None else run.weights)
+
+    @cached_property
     def clear(self) -> Array:
         return self._joined(lambda run: run.clear)
 

@@ -139,6 +139,7 @@ def _run(run: Run) -> None:
     shaped((n, run.model.widest.k), run.scores)
     shaped((n, 2), run.distances)
     shaped((n,), run.stability)
+    shaped((n,), run.weights)
     require(not run.batches or sum(map(len, run.batches)) == n, "the size of a batch")
     for codes in (run.membership, run.closest):
         require((codes is None) == (not run.model.groups), "the list of groups")
@@ -155,6 +156,7 @@ def _run(run: Run) -> None:
     for report in run.iterations:
         assert report.preview
         shaped((len(run.previewed), ANY), report.preview.scores)
+        shaped((len(run.previewed),), report.preview.weights, kind=np.floating)
         shaped((0 if run.edges is None else len(run.edges),), report.preview.edge_weights, kind=np.floating)
         if len(names) <= DRAWABLE_VARIABLES:
             shaped((ANY,), report.preview.center)

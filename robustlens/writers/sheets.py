@@ -73,6 +73,10 @@ def _p_value(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.p_values is None else run.p_values[rows]
 
 
+def _weight(run: Run, rows: Array) -> Array:
+    return _empty(run, rows) if run.weights is None else run.weights[rows]
+
+
 def _closest_group(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.closest is None else run.group_names(run.closest[rows])
 
@@ -102,6 +106,7 @@ LATER_COLUMNS = (
     LaterColumn("closest_group", _closest_group, lambda run: run.closest is not None),
     LaterColumn("source", _source, lambda run: len(run.batches) > 1),
     LaterColumn("findings", lambda run, rows: kinds_by_row(run)[rows]),
+    LaterColumn("weight", _weight, lambda run: run.weights is not None),
 )
 
 
