@@ -65,13 +65,12 @@ class Cancelled(Exception):
 class Reporter:
     """Sends progress to an optional callback, and collects a fit's objectives, weights and warnings."""
 
-    def __init__(self, callback: Callback | None = None, previews: bool = True) -> None:
+    def __init__(self, callback: Callback | None = None) -> None:
         self.objectives: list[float] = []
         self.warnings: list[str] = []
         self.callback = callback
         self._stage = ""
         self._sentence = ""
-        self._previews = previews
         self._shown: Array | None = None
         self._nodes: Array | None = None
         self._latest: dict[str, Array] = {}  # shared with its twins
@@ -79,7 +78,7 @@ class Reporter:
     def previewing(self, X: Array, rows: Array | None = None) -> Reporter:
         """A reporter for the same job whose previews project X, or these rows of it."""
         twin = copy(self)
-        if self.callback and self._previews:
+        if self.callback:
             rows = np.arange(len(X)) if rows is None else rows
             twin._shown = X if len(rows) == len(X) <= PREVIEW_ROWS else X[rows[preview_rows(len(rows))]]
         return twin

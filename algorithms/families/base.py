@@ -95,7 +95,7 @@ class Estimator(ABC):
             raise InputError(
                 f"At least {FEWEST_ROWS} rows are needed, but there are only {len(X)} sample(s)."
             )
-        reporter = Reporter(progress, previews=self.iterates).previewing(X)
+        reporter = Reporter(progress).previewing(X)
         with serial_blas():
             fit = self._fit(X, reporter)
         if reporter.weights is not None:

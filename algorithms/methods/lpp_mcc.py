@@ -75,12 +75,12 @@ class LPPMCC(GraphEstimator):
             whitening = np.ones(reduced.k)
             ridge = np.zeros(reduced.k)
 
-        progress.stage("Classical start", f"Starting with all {len(X):,} samples tied to their neighbours")
+        progress.stage("Classical start", "Starting from classical PCA, with every tie at full strength")
         progress.weigh(np.ones(len(X)))
         progress.iteration(lambda: first_glance(X), edge_weights=graph.shades(graph.weights))
 
         progress.stage(
-            "Half-quadratic steps", "Giving up the ties of remote samples, and those that stay long"
+            "Half-quadratic steps", "Letting ties fade where they join samples that do not belong together"
         )
         for V, objective, p in _half_quadratic(Y * whitening, k, graph, s, ridge, self.kernel):
             upright = np.linalg.qr(whitening[:, None] * V)[0]

@@ -38,11 +38,14 @@ MOST_RECORDED_ITERATIONS = 200
 class Recorder:
     """Passes progress on and keeps the iterations; past a bound, every other one is dropped."""
 
-    def __init__(self, callback: Callback | None) -> None:
+    def __init__(self, callback: Callback | None, iterates: bool = True) -> None:
         self.iterations: list[Progress] = []
         self._callback = callback
+        self._iterates = iterates
 
     def __call__(self, report: Progress) -> None:
+        if not self._iterates:  # a classical method previews only its result
+            report = replace(report, preview=None, objective=None)
         if report.preview:
             if len(self.iterations) >= MOST_RECORDED_ITERATIONS:
                 del self.iterations[1::2]
@@ -125,7 +128,7 @@ def _fitted(
 ) -> Run:
     estimator = recipe.estimator()
     reporter = Reporter(progress)
-    recorder = Recorder(progress)
+    recorder = Recorder(progress, estimator.iterates)
     preparation, X, usable = prepare(dataset, recipe, reporter)
     excluded = recipe.excludes(len(X))
     fitted = np.flatnonzero(usable & ~excluded)

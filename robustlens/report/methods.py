@@ -7,6 +7,7 @@ from algorithms.params import declared
 from algorithms.registry import CUTOFFS
 from robustlens.results.model import Model
 from robustlens.results.run import Run
+from robustlens.results.summary import credit_in_words
 from robustlens.wording import counted, listed, number
 
 SCALES = {
@@ -45,6 +46,7 @@ def methods_paragraph(run: Run) -> str:
         else "",
         "Missing values were filled in from the fit." if len(run.placement.filled_rows) else "",
         _flagging(model),
+        credit_in_words(model) if model.flags_by_neighbours else "",
         f"The analysis used RobustLens {version('robustlens')}.",
     ]
     return " ".join(filter(None, sentences))

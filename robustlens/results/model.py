@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from algorithms import METHODS, InputError
 from algorithms.diagnosis.cell_screen import CellScreen
 from algorithms.diagnosis.judge import Judge, Limits, Vocabulary
+from algorithms.diagnosis.neighbour_judge import NeighbourJudge
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Projection
@@ -96,6 +97,11 @@ class Model:
     @property
     def vocabulary(self) -> Vocabulary:
         return self.parts[0].judge.vocabulary
+
+    @property
+    def flags_by_neighbours(self) -> bool:
+        """If so, the verdicts owe nothing to the method's projection."""
+        return isinstance(self.parts[0].judge, NeighbourJudge)
 
     @property
     def lasting_steps(self) -> str:

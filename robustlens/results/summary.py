@@ -24,6 +24,17 @@ def headline(run: Run) -> str:
 
 
 def fit_in_words(run: Run) -> str:
+    if run.model.flags_by_neighbours:
+        return f"{_method_in_words(run)} {credit_in_words(run.model)}"
+    return _method_in_words(run)
+
+
+def credit_in_words(model: Model) -> str:
+    """For a method whose flags are not its own work."""
+    return f"The flags come from the neighbours, and the scores from {model.method.title}."
+
+
+def _method_in_words(run: Run) -> str:
     model = run.model
     if model.groups:
         return f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."

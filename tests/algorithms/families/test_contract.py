@@ -44,8 +44,7 @@ def test_iterations_are_previewed_and_every_report_can_cancel(method):
     X = near_plane()
     reports = []
     method(n_components=2).fit(X, progress=reports.append)
-    shapes = [report.preview.scores.shape for report in reports if report.preview]
-    assert shapes[-1:] == ([(200, 2)] if method.iterates else [])
+    assert [report.preview.scores.shape for report in reports if report.preview][-1] == (200, 2)
     for last in (0, len(reports) // 2, len(reports) - 1):
         remaining = iter(range(last))
         with pytest.raises(ZeroDivisionError):
