@@ -55,9 +55,11 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
     """The neighbour graph beneath the points, each edge faded by its weight at that step."""
     preview = preview_at(run, step)
     points = plot.cloud
-    if run.edges is None or not points or not preview or preview.edge_weights is None:
+    if run.edges is None or not points:
         return plot
-    shades = np.round(SHADES * preview.edge_weights)
+    shades = np.full(len(run.edges), SHADES)  # classical LPP has no iterations, and gives up no tie
+    if preview and preview.edge_weights is not None:
+        shades = np.round(SHADES * preview.edge_weights)
     curves = []
     for shade in range(1, SHADES + 1):
         ends = run.edges[shades == shade]
