@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or all that make their own data. Two take a folder of sets."""
+"""Run the benchmarks that are named, or all that make their own data. Three take the paths of data."""
 
 import sys
 from importlib import import_module
@@ -16,7 +16,11 @@ names = sys.argv[1:] or [
     "calibration",
 ]
 ON_SETS = ("quality", "reasons")
-if set(names) & set(ON_SETS):
+if names[0] == "faces":
+    if len(names) < 2:
+        sys.exit("Usage: python -m benchmarks faces FILE...")
+    import_module("benchmarks.faces").run([Path(name) for name in names[1:]])
+elif set(names) & set(ON_SETS):
     if len(names) != 2 or names[0] not in ON_SETS:
         sys.exit("Usage: python -m benchmarks quality|reasons FOLDER")
     import_module(f"benchmarks.{names[0]}").run(Path(names[1]))

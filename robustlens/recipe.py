@@ -62,6 +62,7 @@ class Recipe:
     time: str = ""  # the column that orders the samples; empty takes one of rising times, if there is one
     day_first: bool | None = None  # in dates such as 3/5/2026; None leaves it to the dates themselves
     by: str = ""  # the column whose groups each get a model
+    classes: str = ""  # the column within whose classes the LPP family ties samples
     group_components: dict[str, int] = field(default_factory=dict)  # k, for groups that have their own
     excluded: dict[int, str] = field(default_factory=dict)  # rows left out of the fit, each with its reason
     excluded_groups: dict[int, str] = field(default_factory=dict)  # the column whose group took a row out
@@ -131,9 +132,16 @@ class Recipe:
     def with_method(self, method: str) -> "Recipe":
         """Another method, with the settings that the two have in common."""
         known = declared(METHODS[method])
-        return replace(
-            self, method=method, parameters={n: v for n, v in self.parameters.items() if n in known}
-        )
+        parameters = {name: value for name, value in self.parameters.items() if name in known}
+        classes = self.classes if "graph" in known else ""
+        return replace(self, method=method, parameters=parameters, classes=classes)
+
+    def with_classes(self, column: str) -> "Recipe":
+        """Ties within the classes of this column, or, with none, to neighbours."""
+        if "graph" not in declared(METHODS[self.method]):
+            able = ", ".join(key for key, method in METHODS.items() if "graph" in declared(method))
+            raise InputError(f"{self.method} cannot use classes. These methods can: {able}.")
+        return replace(self.with_parameters(graph="classes" if column else "neighbours"), classes=column)
 
 
 SCALE = declared(Recipe)["scale"]

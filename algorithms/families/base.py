@@ -80,10 +80,14 @@ class Estimator(ABC):
     @abstractmethod
     def _fit(self, X: Array, progress: Reporter) -> Fit: ...
 
+    def _fit_given(self, X: Array, y: object, progress: Reporter) -> Fit:
+        """Most methods have no use for y."""
+        return self._fit(X, progress)
+
     def fit(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Self:
         """Fit the rows of X. An exception raised by the `progress` callback ends the fit and propagates.
 
-        With `random_state=None`, each fit draws a fresh seed.
+        With `random_state=None`, each fit draws a fresh seed. Only `graph="classes"` uses y, the classes.
         """
         for name, declaration in declared(self).items():
             # The declaration refuses None, since the window and the commands must be able to repeat a run.
@@ -97,7 +101,7 @@ class Estimator(ABC):
             )
         reporter = Reporter(progress).previewing(X)
         with serial_blas():
-            fit = self._fit(X, reporter)
+            fit = self._fit_given(X, y, reporter)
         if reporter.weights is not None:
             fit = replace(fit, weights=reporter.weights.astype(float))
         k = fit.projection.k
@@ -133,7 +137,7 @@ class Estimator(ABC):
 
     def fit_transform(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Array:
         """Fit, and give the scores of the training rows."""
-        return self._output(self.fit(X, progress=progress).fit_.scores.copy(), X)
+        return self._output(self.fit(X, y, progress=progress).fit_.scores.copy(), X)
 
     def predict(self, X: ArrayLike) -> Array:
         """+1 for a regular row, -1 for an outlier."""
@@ -141,7 +145,7 @@ class Estimator(ABC):
 
     def fit_predict(self, X: ArrayLike, y: object = None, *, progress: Callback | None = None) -> Array:
         """Fit, and give `outliers_` as +1 and -1. Under calibrated cutoffs each row is judged held out."""
-        return np.where(self.fit(X, progress=progress).outliers_, -1, 1)
+        return np.where(self.fit(X, y, progress=progress).outliers_, -1, 1)
 
     def score_samples(self, X: ArrayLike) -> Array:
         """Minus the severity of each row: lower is odder."""

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.diagnosis.neighbour_judge import NeighbourJudge, neighbour_limits, remoteness
 from algorithms.errors import InputError
 from algorithms.families.base import Estimator, Fit
+from algorithms.families.classes import class_codes, class_graph
 from algorithms.numerics.arrays import Array, evenly_spaced, squared_norms, subsample
 from algorithms.numerics.graph import Graph
 from algorithms.numerics.linalg import rank_up_to
@@ -38,6 +39,13 @@ class GraphEstimator(Estimator):
         high=200,
         help="To how many of its nearest samples each sample is tied.",
     )
+    graph: str = param(
+        "Ties",
+        default="neighbours",
+        choices={"neighbours": "to neighbours", "classes": "within classes"},
+        help="Tie each sample to its nearest samples, or to the nearest of its own class. "
+        "The flags come from the neighbours either way.",
+    )
     heat: float = param(
         "Heat width",
         default=1.0,
@@ -51,7 +59,11 @@ class GraphEstimator(Estimator):
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
         """Fit the projection to distinct rows, given their remoteness. X is never wide."""
 
-    def _fit(self, X: Array, progress: Reporter) -> Fit:
+    def _fit_given(self, X: Array, y: object, progress: Reporter) -> Fit:
+        classes = class_codes(y, len(X)) if self.graph == "classes" else None
+        return self._fit(X, progress, classes)
+
+    def _fit(self, X: Array, progress: Reporter, classes: Array | None = None) -> Fit:
         k = rank_up_to(X, self.n_components or USUAL_COMPONENTS)
         progress.stage("Finding neighbours")
         rows, places = self._nodes(X, progress)
@@ -60,9 +72,12 @@ class GraphEstimator(Estimator):
         if count < self.n_neighbors:
             progress.warn(f"There are only {len(nodes)} distinct samples, so each has {count} neighbour(s).")
         neighbours, gaps = nearest(nodes, nodes, count, progress)
-        graph = Graph.of(neighbours, gaps, self.heat)
+        if classes is None:
+            graph = Graph.of(neighbours, gaps, self.heat)
+            _report_parts(graph, progress)
+        else:
+            graph = class_graph(nodes, classes[rows], count, self.heat, progress)
         center = spatial_median(nodes, progress)
-        _report_parts(graph, progress)
         distances = np.column_stack([remoteness(nodes, center), gaps.mean(axis=1)])
         judge = NeighbourJudge(
             limits=neighbour_limits(distances), center=center, reference=nodes, rows=rows, count=count

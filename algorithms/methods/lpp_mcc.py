@@ -21,6 +21,7 @@ from algorithms.progress import Reporter
 MOST_STEPS = 100
 SETTLED = 1e-5
 RIDGE_ROWS = 5
+RIDGE_ROWS_OF_CLASSES = 0.1
 MANY_GATED = 0.05
 
 
@@ -57,6 +58,14 @@ class LPPMCC(GraphEstimator):
         advanced=True,
         help="A smaller width gives up sooner on neighbours that land far apart.",
     )
+    ridge: float = param(
+        "Ridge",
+        default=1.0,
+        low=0,
+        high=100,
+        advanced=True,
+        help="In the stabilised form, how firmly directions that hardly vary are avoided. 0 turns it off.",
+    )
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
         progress.stage("Weighing the samples")
@@ -68,7 +77,8 @@ class LPPMCC(GraphEstimator):
             reduced = classical_subspace(X, k + SPARE_DIMENSIONS, graph.degrees(s) / 2, progress)
             Y = reduced.scores(X)
             whitening = 1 / np.sqrt(reduced.variances)
-            ridge = RIDGE_ROWS / len(X) * np.trace(graph.scatter(Y, s)) * whitening**2
+            rows = RIDGE_ROWS_OF_CLASSES if self.graph == "classes" else RIDGE_ROWS
+            ridge = self.ridge * rows / len(X) * np.trace(graph.scatter(Y, s)) * whitening**2
         else:
             reduced = classical_subspace(X, X.shape[1], progress=progress)
             Y = reduced.scores(X)

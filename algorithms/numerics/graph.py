@@ -23,9 +23,12 @@ class Graph:
     def of(neighbours: Array, distances: Array, heat: float) -> "Graph":
         """Heat-kernel weights, with t as `heat` times the median squared distance to a neighbour."""
         n, count = neighbours.shape
-        rows = np.repeat(np.arange(n), count)
-        others = neighbours.ravel()
-        squared = distances.ravel() ** 2
+        return Graph.tying(n, np.repeat(np.arange(n), count), neighbours.ravel(), distances.ravel(), heat)
+
+    @staticmethod
+    def tying(n: int, rows: Array, others: Array, lengths: Array, heat: float) -> "Graph":
+        """The same for any ties among n nodes, each from one of `rows` to one of `others`."""
+        squared = lengths**2
         keys, once = np.unique(np.minimum(rows, others) * n + np.maximum(rows, others), return_index=True)
         t = heat * max(float(median(squared)), np.finfo(float).tiny)
         return Graph(n, *np.divmod(keys, n), np.exp(-np.minimum(squared[once], 800 * t) / t))

@@ -24,19 +24,22 @@ from robustlens.exports.study import study_files
 from robustlens.plots.samples import outlier_map
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
-from robustlens.studies.findings import Findings
+from robustlens.studies.findings import Findings, together
 from robustlens.studies.occlusion import USUAL_METHODS, Occlusion
 from robustlens.studies.standardization import Standardization
 from robustlens.writers.atomic import write_files
 
 
 class StudyDialog(QDialog):
-    def __init__(self, workspace: Workspace, kind: Any, plots: int, *extras: QWidget) -> None:
+    def __init__(self, workspace: Workspace, kind: Any, *extras: QWidget) -> None:
         super().__init__(workspace.window)
         self.setWindowTitle(kind.title)
         self._workspace = workspace
         self.worker = Worker(self)
         self.findings: Findings | None = None
+        self._runs: list[Findings] = []
+        self._shown = choice("Plots", "The run whose plots are shown. The table holds all.", self._plot)
+        self._shown.setObjectName("shownRun")
         self.form = Form(declared(kind), lambda *_: self.settings_changed())
         self.form.show_values(vars(kind()))
         self._start = button("Run", "Run the study with these settings.", self._run)
@@ -45,14 +48,14 @@ class StudyDialog(QDialog):
         self._bar = QProgressBar(textVisible=False)
         self._words = label("Press Run to fill in the findings.")
         self.grid = Grid("Findings")
-        self._cards = [PlotCard(workspace) for _ in range(plots)]
+        self._cards = [PlotCard(workspace) for _ in range(2)]
         results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         results.addWidget(self.grid)
         results.addWidget(holding(row(*self._cards)))
-        results.setSizes([3000, 2500] if plots > 1 else [2000, 4000])
+        results.setSizes([2500, 3000])
         self.tabs = QTabWidget(tabBarAutoHide=True)
         self.tabs.addTab(results, "Findings")
-        controls = row(self._start, self._cancel), self._bar, self._export, self._words
+        controls = row(self._start, self._cancel), self._bar, self._shown, self._export, self._words
         side = holding(column(label(kind.about), *extras, self.form, *controls, STRETCH))
         side.setFixedWidth(260)
         self.setLayout(row(side, self.tabs, margin=10, spacing=12))
@@ -75,18 +78,27 @@ class StudyDialog(QDialog):
         self.worker.start("Starting", self.study().run, self._show)
 
     def _show(self, findings: Findings) -> None:
-        self.findings = findings
-        self.grid.show_model(ListedModel(findings.titles, findings.lines()))
+        self._runs.append(findings)
+        self.findings = together(self._runs)
+        self.grid.show_model(ListedModel(self.findings.titles, self.findings.lines()))
         self.grid.resizeColumnsToContents()
+        self._shown.addItem(f"Plots of run {len(self._runs)}")
+        self._shown.setCurrentIndex(len(self._runs) - 1)
+        self._plot()
+        self._update()
+
+    def _plot(self) -> None:
+        findings = self._runs[self._shown.currentIndex()]
         for card, plot in zip(self._cards, findings.plots.values(), strict=True):
             card.show_plot(plot)
-        self._update()
+        self._words.setText(" ".join(findings.notes))
 
     def _update(self) -> None:
         busy = self.worker.busy
         self._start.setEnabled(not busy)
         self._cancel.setEnabled(busy)
         self._bar.setVisible(busy)
+        self._shown.setVisible(len(self._runs) > 1)
         self._export.setEnabled(self.findings is not None and not busy)
 
     def _advance(self, reports: list[Progress]) -> None:
@@ -115,7 +127,7 @@ class StudyDialog(QDialog):
 
 class StandardizationDialog(StudyDialog):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, Standardization, 2)
+        super().__init__(workspace, Standardization)
         self._selection = Selection(self)
         self._drawer = Worker(self)
         self._design = choice("Design", "The kind of data set to simulate.", self._draw, letters=26)
@@ -172,7 +184,7 @@ class OcclusionDialog(StudyDialog):
         boxes.setContentsMargins(0, 0, 0, 0)
         for index, box in enumerate(self._methods.values()):
             boxes.addWidget(box, *divmod(index, 2))
-        super().__init__(workspace, Occlusion, 1, self.source, holding(boxes))
+        super().__init__(workspace, Occlusion, self.source, holding(boxes))
 
     def study(self) -> Occlusion:
         study = Occlusion(

@@ -9,8 +9,10 @@ from algorithms import METHODS
 from algorithms.params import declared
 from gui.form import Form
 from gui.views.view import View
-from gui.widgets import choice, column, emptied, in_tab_order, remark, section, toggle, tooltip
+from gui.widgets import choice, column, emptied, in_tab_order, offer, remark, section, toggle, tooltip
 from gui.workspace import Workspace
+from robustlens.analysis.classes import class_columns
+from robustlens.results.session import Session
 
 
 class MethodPanel(View):
@@ -24,6 +26,9 @@ class MethodPanel(View):
         for index, method in enumerate(METHODS.values()):
             self._method.setItemData(index, tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
         self._summary = remark()
+        self._ties = choice("Ties", declared(METHODS["lpp"])["graph"].help, self._tie)
+        self._ties.setObjectName("ties")
+        self._columns = [""]
         self._more = toggle("Advanced", "Show the settings that seldom need changing.", self.invalidate)
         self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._slots = column(), column()
@@ -35,6 +40,7 @@ class MethodPanel(View):
                 section("Method"),
                 self._method,
                 self._summary,
+                self._ties,
                 basic,
                 self._more,
                 advanced,
@@ -50,12 +56,26 @@ class MethodPanel(View):
             self._build(recipe.method)
         for form in self._forms:
             form.show_values(recipe.estimator().get_params())
+        self._show_ties(self.document.session)
         self._forms[1].setVisible(self._more.isChecked())
         self._more.setArrowType(Qt.ArrowType.DownArrow if self._more.isChecked() else Qt.ArrowType.RightArrow)
 
+    def _show_ties(self, session: Session) -> None:
+        recipe = session.recipe
+        self._ties.setVisible("graph" in declared(METHODS[recipe.method]))
+        self._columns = list(dict.fromkeys(["", *class_columns(session.dataset), recipe.classes]))
+        offer(self._ties, ["Tie neighbours", *(f"Tie within {name}" for name in self._columns[1:])])
+        self._ties.setCurrentIndex(self._columns.index(recipe.classes))
+
+    def _tie(self) -> None:
+        session = self.document.current
+        recipe = session.recipe.with_classes(self._columns[self._ties.currentIndex()])
+        self.document.edit("ties", replace(session, recipe=recipe))
+
     def _build(self, key: str) -> None:
         self._built_for = key
-        params = declared(METHODS[key])
+        # The graph is chosen together with its column of classes.
+        params = {name: param for name, param in declared(METHODS[key]).items() if name != "graph"}
         self._method.setCurrentIndex(list(METHODS).index(key))
         self._summary.setText(METHODS[key].summary)
         self._forms = [
@@ -65,7 +85,7 @@ class MethodPanel(View):
             emptied(slot)
             slot.addWidget(form)
         basic, advanced = (form.fields.values() for form in self._forms)
-        in_tab_order(self._method, *basic, self._more, *advanced)
+        in_tab_order(self._method, self._ties, *basic, self._more, *advanced)
 
     def _set(self, name: str, value: Any) -> None:
         self.document.change_parameters(

@@ -12,6 +12,7 @@ from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
 from robustlens.analysis.cell_models import with_cell_model
+from robustlens.analysis.classes import classes_for
 from robustlens.analysis.grouping import (
     FEWEST_IN_GROUP,
     UNFITTED,
@@ -138,9 +139,11 @@ def _fitted(
     if recipe.known_good:
         require_enough(len(fitted), level)
 
+    classes = classes_for(dataset, recipe, fitted)
+
     def fit_to(rows: Array) -> Fit:
         recorder.iterations.clear()
-        fit = estimator.fit(rows, progress=recorder if record else progress).fit_
+        fit = estimator.fit(rows, classes, progress=recorder if record else progress).fit_
         if not recipe.known_good:
             return fit
         line = timeline_of(dataset, recipe)

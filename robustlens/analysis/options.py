@@ -37,6 +37,7 @@ class FitOptions:
     example: str = ""
     label: Names = None
     by: str = ""
+    classes: str = ""
     group_components: Sequence[str] = ()  # each as GROUP=K
     time: str = ""
     day_first: bool | None = None
@@ -76,8 +77,10 @@ class FitOptions:
 
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
         dataset = dataset.with_role(self.variable, Role.VARIABLE).with_role(self.ignore, Role.METADATA)
-        ordering = [name for name in (self.by, self.time) if name and name not in dataset.label_columns]
-        dataset = dataset.with_role(ordering, Role.METADATA)
+        named = filter(None, (self.by, self.time, self.classes))
+        dataset = dataset.with_role(
+            [name for name in named if name not in dataset.label_columns], Role.METADATA
+        )
         dataset = dataset.with_role(column_names(self.label), Role.LABEL)
         recipe = self.recipe()
         if self.edits:
@@ -132,6 +135,10 @@ class FitOptions:
                 raise InputError(f"{recipe.method} has no parameter {name!r}. {advice}")
             known[name].check(name, value)
         recipe = recipe.with_parameters(**self.parameters)
+        if self.classes:
+            if self.parameters.get("graph") == "neighbours":
+                raise InputError("Give either a column of classes or graph=neighbours, not both.")
+            recipe = recipe.with_classes(self.classes)
         return replace(recipe, group_components=dict(map(_group_and_k, self.group_components)))
 
     def _excluded(self, dataset: Dataset) -> dict[int, str]:

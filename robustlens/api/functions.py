@@ -24,7 +24,7 @@ from robustlens.results.session import Project
 from robustlens.storage import load as load_stored
 
 NAME_LISTS = ("ignore", "variable", "exclude", "range", "group_components")
-ONE_ONLY = ("by", "time", "value_column", "sheet", "edits", "exclusions")
+ONE_ONLY = ("by", "classes", "time", "value_column", "sheet", "edits", "exclusions")
 SYNONYMS = {"seed": "random_state", "k": "n_components"}
 
 

@@ -213,6 +213,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
     add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
     add("--by", action=_Once, metavar="COLUMN", help="one model for each group of this column")
+    add("--classes", action=_Once, metavar="COLUMN", help="for the LPP family: tie samples within these")
     add("--group-components", action="append", metavar="GROUP=K", help="one group's own -k; repeatable")
     add("--seed", metavar="N", help="default 0")
     add("--exclude", action="append", default=[], metavar="LABEL", help="judge, but do not fit; repeatable")

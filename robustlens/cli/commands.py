@@ -126,7 +126,7 @@ def study(arguments: Namespace, progress: Callback) -> str:
     _write(study_files(findings, arguments.out), arguments, progress)
     widths = [max(len(heading), 9) for heading in findings.headings]
     lines = [" ".join(map(str.rjust, line, widths)) for line in (findings.headings, *findings.lines())]
-    return "\n".join([*lines, f"Results are in {arguments.out}"])
+    return "\n".join([*lines, *findings.notes, f"Results are in {arguments.out}"])
 
 
 COMMANDS = {"fit": fit, "score": score, "study": study}

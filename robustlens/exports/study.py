@@ -11,6 +11,10 @@ from robustlens.writers.sheets import Sheet
 
 
 def study_files(findings: Findings, folder: Path) -> dict[Path, Writer]:
-    sheet = Sheet.of(list(findings.rows[0]), [list(row.values()) for row in findings.rows])
+    findings = findings.with_settings_in_rows()
+    files: dict[Path, Writer] = {}
+    for name, rows in {"study": findings.rows, **findings.more_tables}.items():
+        sheet = Sheet.of(list(rows[0]), [list(row.values()) for row in rows])
+        files[folder / f"{name}.csv"] = partial(write_delimited, sheet)
     figures = {folder / f"{name}.png": figure_writer(plot, ".png") for name, plot in findings.plots.items()}
-    return {folder / "study.csv": partial(write_delimited, sheet), **figures}
+    return files | figures

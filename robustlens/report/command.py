@@ -121,7 +121,11 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
         for group, k in recipe.group_components.items():
             words += _option("group-components", f"{group}={k}")
     words += _option("method", recipe.method)
-    inherited = start.with_method(recipe.method).estimator().get_params()
+    start = start.with_method(recipe.method)
+    if recipe.classes:
+        words += _option("classes", recipe.classes)
+        start = start.with_classes(recipe.classes)
+    inherited = start.estimator().get_params()
     for name, value in recipe.estimator().get_params().items():
         if name == "random_state":
             words += _option("seed", value)

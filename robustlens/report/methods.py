@@ -30,7 +30,7 @@ def methods_paragraph(run: Run) -> str:
     settings = [
         known[name].phrase(value)
         for name, value in recipe.estimator().get_params().items()
-        if name not in ("n_components", "cutoffs", "level") and value is not None and value is not False
+        if name not in ("n_components", "cutoffs", "level", "graph") and value is not None and value is not False
     ]
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     sentences = [
@@ -38,6 +38,9 @@ def methods_paragraph(run: Run) -> str:
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.scale],
         f"{method} {_fit(model, size)} ({', '.join(settings)}).",
+        f"Each sample was tied to the nearest of its own class, as given by {recipe.classes}."
+        if recipe.classes
+        else "",
         f"That model, saved from {model.training.name}, judged each of these samples alone."
         if model.training
         else "",

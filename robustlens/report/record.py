@@ -154,6 +154,8 @@ def settings_of(run: Run) -> Grid:
         ["Method", model.method.title],
         *([param.label, words[name]] for name, param in known.items()),
     ]
+    if run.recipe.classes:
+        lines.append(["Classes", run.recipe.classes])
     return Grid([["Setting", "Value"], *lines], (30, 70))
 
 

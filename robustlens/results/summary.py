@@ -92,6 +92,8 @@ def settings_in_words(run: Run) -> str:
     recipe = run.recipe
     known = declared(run.model.method)
     parts = [known[name].phrase(value) for name, value in recipe.parameters.items()]
+    if recipe.classes:
+        parts.append(f"classes from {recipe.classes}")
     if recipe.first or recipe.last:
         parts.append(f"range {recipe.first or 'first'} to {recipe.last or 'last'}")
     parts += [f"without {first} to {last}" for first, last in recipe.cuts]
@@ -161,6 +163,7 @@ def summary(run: Run, tally: Mapping[str, int] | None = None) -> dict[str, Any]:
         "steps": [{"name": step.key, **asdict(step)} for step in run.recipe.steps],
         **({"group": part.group} if groups else {}),
         **_of_part(part),
+        **({"classes": run.recipe.classes} if run.recipe.classes else {}),
         **({"by": run.recipe.by, "groups": groups} if groups else {}),
         "cutoff_kind": part.limits.kind,
         "cutoff_level": part.limits.level,
