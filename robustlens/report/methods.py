@@ -30,7 +30,9 @@ def methods_paragraph(run: Run) -> str:
     settings = [
         known[name].phrase(value)
         for name, value in recipe.estimator().get_params().items()
-        if name not in ("n_components", "cutoffs", "level", "graph") and value is not None and value is not False
+        if name not in ("n_components", "cutoffs", "level", "graph")
+        and value is not None
+        and value is not False
     ]
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     sentences = [

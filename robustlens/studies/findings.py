@@ -47,7 +47,7 @@ def together(runs: Sequence[Findings]) -> Findings:
     if len(runs) == 1:
         return runs[0]
     rows = []
-    plots = {}
+    plots: dict[str, Plot] = {}
     more: dict[str, list[dict[str, Any]]] = {}
     for number, run in reversed(list(enumerate(runs, 1))):
         rows += [{"run": number} | row for row in run.rows]

@@ -1,7 +1,7 @@
 """Recognition of clean images, when some training images are spoiled (Zhong, Li and Zhang 2014)."""
 
-from dataclasses import dataclass, replace
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Any
 

@@ -6,12 +6,11 @@ def test_ties_within_classes_are_offered_for_the_lpp_family_alone(analysed):
     ties = analysed.window.findChild(QComboBox, "ties")
     assert not ties.isVisible()
     analysed.choose("method", "LPP-MCC")
-    analysed.choose("ties", "Tie within site")
+    analysed.choose("ties", "Tie within kiln")
     analysed.run()
     run = analysed.document.run
-    ends = run.dataset.table.words("site")[run.edges]
+    ends = run.dataset.table.words("kiln")[run.edges]
     assert (ends[:, 0] == ends[:, 1]).all()
-    analysed.window.grab().save("/tmp/scratch/classes/w.png")  # LOOK
     analysed.choose("method", "ROBPCA")
     assert not ties.isVisible() and not analysed.document.session.recipe.classes
 

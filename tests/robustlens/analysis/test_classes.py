@@ -55,6 +55,7 @@ def test_unusable_classes_are_refused(table, y, words):
 def test_missing_classes_are_no_class(table, gap):
     model = LPPMCC(graph="classes").fit(table.iloc[:, :4], [gap] * 4 + list(table.kind[4:]))
     assert model.fit_.edges.min() == 4 and "4 of 60 samples have no class" in " ".join(model.warnings_)
+    assert np.isfinite(model.weights_).all()
 
 
 def test_classes_follow_their_rows_through_exclusions_gaps_and_groups(table):

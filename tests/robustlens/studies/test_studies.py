@@ -1,11 +1,12 @@
 from dataclasses import replace
+
 import numpy as np
-from robustlens.data.dataset import Dataset
-from robustlens.data.table import table_of
-from robustlens.studies import Occlusion
 import pandas as pd
 import pytest
 
+from robustlens.data.dataset import Dataset
+from robustlens.data.table import table_of
+from robustlens.studies import Occlusion
 from robustlens.studies.standardization import Design, Standardization
 
 
@@ -60,6 +61,7 @@ def test_a_block_has_the_size_that_was_set():
 def test_the_graph_of_classes_changes_only_the_lpp_family():
     study = Occlusion(methods=("pca", "lpp"), repeats=1, per_class=4, components=3)
     before, after = (
-        [row["accuracy"] for row in replace(study, graph=graph).run().rows] for graph in ("neighbours", "classes")
+        [row["accuracy"] for row in replace(study, graph=graph).run().rows]
+        for graph in ("neighbours", "classes")
     )
     assert before[:5] == after[:5] and before[5:] != after[5:]
