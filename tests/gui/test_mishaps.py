@@ -99,6 +99,6 @@ def test_the_folder_of_the_project_vanishes(analysed, tmp_path):
 @pytest.mark.parametrize("step", ["robustlens.analysis.fitting.prepare", "gui.dialogs.importing.read"])
 def test_memory_runs_out(analysed, assay_file, tmp_path, monkeypatch, step):
     session = analysed.document.session
-    monkeypatch.setattr(step, lambda *_: np.empty(2**58))
+    monkeypatch.setattr(step, lambda *_, **__: np.empty(2**58))
     analysed.run() if "fitting" in step else analysed.open(assay_file)
     assert_survives(analysed, session, "not enough memory", tmp_path)
