@@ -3,9 +3,11 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.document import Document
+from robustlens.plots.replay import can_replay, sentence_at
 
 WHOLE_MS = 5000
 SLOWEST_MS = 600
+READING_MS = 2200  # for a new sentence
 
 
 class Replay(QObject):
@@ -15,22 +17,33 @@ class Replay(QObject):
         super().__init__(document)
         self._document = document
         self.step: int | None = None  # None is the final result
+        self.sentence = ""
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._advance)
-        document.lineup_changed.connect(self._stop)
+        document.lineup_changed.connect(self.stop)
 
     @property
     def count(self) -> int:
-        return len(self._document.run.iterations) if self._document.run else 0
+        run = self._document.run
+        return len(run.iterations) if run and can_replay(run) else 0
+
 
     @property
     def playing(self) -> bool:
         return self._clock.isActive()
 
     def go_to(self, step: int) -> None:
-        self.step = step if step < self.count - 1 else None
+        """The result follows the last step."""
+        before = self.sentence
+        self.step = step if step < self.count else None
+        run = self._document.run
+        self.sentence = sentence_at(run, self.step) if run else ""
         if self.step is None:
             self._clock.stop()
+        elif self.sentence != before or step == self.count - 1:
+            self._clock.setInterval(READING_MS)
+        else:
+            self._clock.setInterval(min(WHOLE_MS // self.count, SLOWEST_MS))
         self.changed.emit()
 
     def play_or_pause(self) -> None:
@@ -38,11 +51,11 @@ class Replay(QObject):
             self._clock.stop()
             self.changed.emit()
         else:
-            self._clock.start(min(WHOLE_MS // max(self.count, 1), SLOWEST_MS))
+            self._clock.start()
             self.go_to(self.step or 0)
 
     def _advance(self) -> None:
         self.go_to((self.step or 0) + 1)
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self.go_to(self.count)

@@ -72,5 +72,11 @@ def faded(color: QColor | str, opacity: float) -> QColor:
     return result
 
 
+def paled(color: str, strength: float) -> str:
+    """Mixed with the paper, but opaque."""
+    channels = zip(QColor(color).getRgb(), paper().getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(strength * own + (1 - strength) * ground) for own, ground in channels)).name()
+
+
 def icon(name: str, color: QColor | str | None = None) -> QIcon:
     return qtawesome.icon(f"mdi6.{name}", color=color or ink(0.85), color_disabled=ink(0.3))

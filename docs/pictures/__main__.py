@@ -15,6 +15,7 @@ from gui.app import application
 from gui.main_window import MainWindow
 from gui.presets import use_suggested
 from gui.views.clouds import Scores
+from docs.pictures.animation import write_animation
 from robustlens.examples import load_example
 from robustlens.readers.frames import frame_of
 
@@ -102,6 +103,7 @@ class Tour:
         self.take("check")
 
 
+write_animation(FOLDER / "robust-fit.gif")
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 app = application()
 with TemporaryDirectory() as settings:  # the user's own recent files stay out of the pictures

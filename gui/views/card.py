@@ -115,8 +115,14 @@ class SharedLegend(Legend):
         super().__init__()
         self.setObjectName("legend")
         self._cards = cards
+        self._sharing = True
         for card in cards:
             card.plot_changed.connect(self._gather)
+
+    def share(self, sharing: bool) -> None:
+        """While it does not, each plot has its whole legend."""
+        self._sharing = sharing
+        self._gather()
 
     def _gather(self) -> None:
         first, *others = (card.legend() for card in self._cards)
@@ -127,4 +133,4 @@ class SharedLegend(Legend):
             shared += [style for style in styles if alike or style.symbol in LINES]
         self.show_styles(list(dict.fromkeys(shared)))
         for card in self._cards:
-            card.leave_out(set(shared))
+            card.leave_out(set(shared) if self._sharing else set())

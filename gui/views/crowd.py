@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from algorithms.numerics.arrays import Array
+from gui import theme
 from gui.views.markers import MOST_LARGE, Density, cells_of, markers
 from robustlens.plots.spec import Cloud, padded
 
@@ -25,8 +26,9 @@ class Crowd:
         self._markers: list[pg.ScatterPlotItem] = []
         self.density: Density | None = None
         rows = slice(None) if mask is None else np.flatnonzero(mask)
-        if len(x := cloud.x[rows]) > most_markers:
-            colors = [style.color for style in cloud.styles]
+        x = cloud.x[rows]
+        if np.count_nonzero(~np.isnan(x)) > most_markers:
+            colors = [theme.paled(style.color, style.strength) for style in cloud.styles]
             self.density = Density(x, cloud.y[rows], cloud.groups[rows], colors)
             self._add(self.density, -1)
         self._mark()

@@ -1,4 +1,4 @@
-"""The flagged images, worst first."""
+"""The flagged images, worst first. In a replay, those that the fit trusts least and most."""
 
 from typing import Any
 
@@ -8,23 +8,40 @@ from PySide6.QtWidgets import QApplication, QListView
 from gui import theme
 from gui.selection import Mode, Selection
 from gui.views.grid import BACKGROUND, DECORATION, DISPLAY, TOOLTIP, Index
-from gui.views.thumbnails import SIDE, thumbnail
+from gui.views.thumbnails import SIDE, paled, thumbnail
 from gui.views.view import View
 from gui.widgets import column, label, tooltip
 from gui.workspace import Workspace
+from robustlens.plots.fading import FAINTEST
+from robustlens.plots.replay import extremes_of_trust, weights_at
 from robustlens.plots.spec import BLUE
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted, number, shortened
 
 MOST_PICTURES = 2000
+MOST_REPLAYED = 16
 
 
 class GalleryModel(QAbstractListModel):
-    def __init__(self, lineup: Lineup, selection: Selection) -> None:
+    def __init__(self, lineup: Lineup, selection: Selection, step: int | None = None) -> None:
         super().__init__()
         self._lineup = lineup
         self._selection = selection
         self.rows = lineup.flagged_rows[:MOST_PICTURES].tolist()
+        self.weights: list[float] = []
+        if step is not None and (weights := weights_at(lineup.run, step)) is not None:
+            places = extremes_of_trust(lineup.run, MOST_REPLAYED)
+            self.rows = lineup.run.previewed[places].tolist()
+            self.weights = weights[places].tolist()
+
+    def caption(self) -> str:
+        if not self.weights:
+            return f"{counted(len(self.rows), 'flagged image')}, worst first."
+        half = len(self.rows) // 2
+        return (
+            f"The {half} images that the fit comes to trust least, then the {half} that it trusts most. "
+            "The more an image fades, the less it counts."
+        )
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -32,6 +49,11 @@ class GalleryModel(QAbstractListModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         lineup = self._lineup
         row = self.rows[index.row()]
+        if self.weights and role in (DISPLAY, DECORATION):
+            weight = self.weights[index.row()]
+            if role == DISPLAY:
+                return f"{shortened(lineup.label(row), 14)}\nweight {weight:.2f}"
+            return paled(thumbnail(lineup, row), FAINTEST + (1 - FAINTEST) * weight)
         if role == DISPLAY:
             return f"{shortened(lineup.label(row), 14)}\n{number(lineup.severity[row], 3)} × the limit"
         if role == TOOLTIP:
@@ -43,7 +65,7 @@ class GalleryModel(QAbstractListModel):
 
 class Gallery(View):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.document.lineup_changed)
+        super().__init__(workspace, workspace.document.lineup_changed, workspace.replay.changed)
         self._caption = label()
         self.list = QListView()
         self.list.setObjectName("gallery")
@@ -62,11 +84,11 @@ class Gallery(View):
     def refresh(self) -> None:
         lineup = self.document.lineup
         model = (
-            GalleryModel(lineup, self.selection) if lineup and lineup.run.model.layout.image_shape else None
+            GalleryModel(lineup, self.selection, self.workspace.replay.step) if lineup and lineup.run.model.layout.image_shape else None
         )
         self.list.setModel(model)
         self._model = model
-        self._caption.setText(f"{counted(len(model.rows), 'flagged image')}, worst first." if model else "")
+        self._caption.setText(model.caption() if model else "")
 
     def show_selection(self) -> None:
         self.list.viewport().update()

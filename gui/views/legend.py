@@ -34,7 +34,7 @@ class Legend(QLabel):
 def _entry(style: Style) -> str:
     glyph = (GLYPHS | LINES | (HOLLOW if style.hollow else {}))[style.symbol]
     name = escape(shortened(style.name, 36)).replace(" ", "&nbsp;")
-    return f'<span style="color: {style.color}">{glyph}</span>&nbsp;{name}'
+    return f'<span style="color: {theme.paled(style.color, style.strength)}">{glyph}</span>&nbsp;{name}'
 
 
 def mark(style: Style) -> QIcon:

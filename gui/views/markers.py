@@ -26,18 +26,19 @@ BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
     symbol, size = SYMBOLS[style.symbol]
+    color = theme.paled(style.color, style.strength)
     pen = pg.mkPen(None)
-    fill = pg.mkBrush(theme.faded(style.color, 0.85))
+    fill = pg.mkBrush(theme.faded(color, 0.85))
     new = style.symbol == "star"
     if style.hollow:
-        pen = pg.mkPen(style.color, width=1.5)
+        pen = pg.mkPen(color, width=1.5)
         fill = pg.mkBrush(None)
     elif new:  # these lie over the training samples and share their colours, which must show through
-        pen = pg.mkPen(QColor(style.color).darker(135))
-        fill = pg.mkBrush(theme.faded(style.color, 0.2))
+        pen = pg.mkPen(QColor(color).darker(135))
+        fill = pg.mkBrush(theme.faded(color, 0.2))
     scale = 0.65 if crowded or len(x) > MOST_LARGE else 1
     item = pg.ScatterPlotItem(x=x, y=y, symbol=symbol, size=size * scale, pen=pen, brush=fill)
-    item.setZValue(new)
+    item.setZValue(new + style.strength / 2)  # the faded lie beneath
     return item
 
 

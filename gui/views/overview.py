@@ -1,4 +1,4 @@
-"""The first tab: the map, the scores and the table. While a fit runs, its scores and its objective."""
+"""The first tab: the map, the scores and the table. While a fit runs or is replayed, its steps."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -7,13 +7,15 @@ from algorithms.progress import Progress
 from gui.layout import remembered_splitter
 from gui.status import NOTICEABLE_MS
 from gui.views.card import UNLIMITED, SharedLegend
-from gui.views.clouds import OutlierMap, Scores
-from gui.views.iterations import Iterations
+from gui.views.clouds import Directions, OutlierMap, Scores
+from gui.views.iterations import Iterations, Narration
+from gui.views.gallery import Gallery
+from robustlens.plots.replay import can_show_directions, weights_at
 from gui.views.samples import SamplesView
 from gui.widgets import column, holding, row
 from gui.workspace import Workspace
 
-STRIP_LINES = 7
+STRIP_LINES = 14
 
 
 class Overview(QWidget):
@@ -21,18 +23,21 @@ class Overview(QWidget):
         super().__init__()
         self._workspace = workspace
         self._map = OutlierMap(workspace)
+        self._directions = Directions(workspace)
+        self._gallery = Gallery(workspace)
+        self._left = holding(row(self._map, self._directions, self._gallery))
         scores = Scores(workspace)
         self._iterations = Iterations(workspace)
         self.table = SamplesView(workspace)
         self._fit = column(scores, self._iterations, spacing=0)
-        self._fit.setStretch(0, 1)
-        plots = remembered_splitter(workspace, "plots", {self._map: 67, holding(self._fit): 33})
-        key = row(SharedLegend(self._map.card, scores.card), self.table.search)
+        plots = remembered_splitter(workspace, "plots", {self._left: 67, holding(self._fit): 33})
+        self._legend = SharedLegend(self._map.card, scores.card)
+        key = row(self._legend, self.table.search)
         key.setContentsMargins(4, 0, 4, 0)
         key.setStretch(0, 1)
         self._key = holding(key)
-        top = column(plots, self._key, spacing=0)
-        top.setStretch(0, 1)
+        top = column(Narration(workspace), plots, self._key, spacing=0)
+        top.setStretch(1, 1)
         # The table's holder is what the user folds away, so that a fit can hide the table itself.
         self.table_holder = holding(column(self.table))
         parts = {holding(top): 78, self.table_holder: 22}
@@ -43,6 +48,13 @@ class Overview(QWidget):
         workspace.worker.busy_changed.connect(self._arrange)
         workspace.document.lineup_changed.connect(self._arrange)
         workspace.worker.progressed.connect(self._follow)
+        workspace.replay.changed.connect(self._follow_replay)
+        self._iterations.slider.sliderReleased.connect(self._follow_replay)
+        self._arrange()
+
+    def _follow_replay(self) -> None:
+        if not self._iterations.slider.isSliderDown():  # it must not move from under the pointer
+            self._arrange()
 
     def _follow(self, reports: list[Progress]) -> None:
         worth_it = not (self._workspace.document.run and self._patience.isActive())
@@ -50,13 +62,23 @@ class Overview(QWidget):
             self._arrange(fitting=True)
 
     def _arrange(self, fitting: bool = False) -> None:
+        """In a replay, the points themselves or the images take the map's place, where there are such."""
         run = self._workspace.document.run
+        replay = self._workspace.replay
+        replaying = replay.step is not None and not fitting
+        watching = fitting or replaying
+        points = bool(replaying and run and can_show_directions(run))
+        images = bool(replaying and run and run.model.layout.image_shape and weights_at(run, -1) is not None)
+        wide = watching and not (points or images)
+        self._directions.setVisible(points)
+        self._gallery.setVisible(images)
+        self._left.setHidden(wide)
         for part in (self._map, self._key, self.table):
-            part.setHidden(fitting)
-        self.table_holder.setMaximumHeight(0 if fitting else UNLIMITED)
-        self._fit.setDirection(
-            QBoxLayout.Direction.LeftToRight if fitting else QBoxLayout.Direction.TopToBottom
-        )
-        self._fit.setStretch(1, int(fitting))
-        self._iterations.setMaximumHeight(UNLIMITED if fitting else STRIP_LINES * self.fontMetrics().height())
-        self._iterations.setVisible(fitting or bool(run and run.iterations))
+            part.setHidden(watching)
+        self._legend.share(not watching)
+        self.table_holder.setMaximumHeight(0 if watching else UNLIMITED)
+        self._fit.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
+        self._fit.setStretch(0, 3)
+        self._fit.setStretch(1, 2)
+        self._iterations.setMaximumHeight(UNLIMITED if wide else STRIP_LINES * self.fontMetrics().height())
+        self._iterations.setVisible(fitting or replay.count > 0)

@@ -13,13 +13,13 @@ from gui.views.components import Components
 from gui.views.data import DataView
 from gui.views.enlargement import PAGES
 from gui.views.gallery import Gallery
-from gui.views.iterations import Iterations
+from gui.views.iterations import Iterations, Narration
 from gui.views.order import Order
 from gui.views.overview import Overview
 from gui.views.spectra import SpectraView
 from gui.widgets import column, holding, scrolling
 from gui.workspace import Workspace
-from robustlens.plots.replay import can_show_directions
+from robustlens.plots.replay import can_replay, can_show_directions
 from robustlens.results.timeline import timeline
 
 
@@ -33,8 +33,11 @@ class Tabs(QTabWidget):
         self._overview = Overview(workspace)
         self._data = DataView(workspace)
         Fold(workspace, "show table", self._overview.table_holder, lambda size: size.height() < 620)
-        parts = {Directions(workspace): 2, Iterations(workspace): 1}
-        self._directions = holding(column(remembered_splitter(workspace, "directions", parts), margin=4))
+        self._iterations = Iterations(workspace)
+        parts = {Directions(workspace): 2, self._iterations: 1}
+        page_layout = column(Narration(workspace), remembered_splitter(workspace, "directions", parts), margin=4)
+        page_layout.setStretch(1, 1)
+        self._directions = holding(page_layout)
         self._spectra = SpectraView(workspace)
         self._order = Order(workspace)
         self._gallery = Gallery(workspace)
@@ -107,6 +110,7 @@ class Tabs(QTabWidget):
         has_result = run is not None
         self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
+        self._iterations.setVisible(run is not None and can_replay(run))
         # These need no result.
         early = (self._spectra, self._data)
         current = self.currentWidget()

@@ -2,8 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter
 
+from gui import theme
 from robustlens.explain.evidence import regular_range
 from robustlens.plots.evidence import picture
 from robustlens.plots.spec import colored
@@ -19,6 +20,13 @@ def thumbnail(lineup: Lineup, row: int) -> QImage:
     rgb = np.ascontiguousarray(colored(picture(values, run.model.layout, regular_range(view))))
     image = QImage(rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888)
     return image.copy().scaled(SIDE, SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+
+
+def paled(image: QImage, strength: float) -> QImage:
+    result = image.copy()
+    with QPainter(result) as painter:
+        painter.fillRect(result.rect(), theme.faded(theme.paper(), 1 - strength))
+    return result
 
 
 def as_html(image: QImage) -> str:

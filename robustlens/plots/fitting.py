@@ -1,11 +1,13 @@
 """The plots of a fit under way, or replayed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.progress import Preview, Progress
-from robustlens.plots.spec import BLUE, GREY, VERMILION, Curve, Dots, Layer, Plot, Style, padded
+from robustlens.plots.fading import KEY, STRENGTHS, shades
+from robustlens.plots.spec import BLUE, SKY, VERMILION, Curve, Dots, Layer, Plot, Style, padded
 
 
 def objective_plot(iterations: Sequence[Progress], objective_name: str, current: int | None = None) -> Plot:
@@ -33,6 +35,11 @@ def live_scores(preview: Preview) -> Plot:
     y, y_title = (
         (preview.scores[:, 1], "C2") if preview.scores.shape[1] > 1 else (np.arange(len(x)), "Sample")
     )
-    return Plot(
-        "Scores", "C1", y_title, [Dots(x, y, Style("fitting…", GREY))], x_range=padded(x), y_range=padded(y)
-    )
+    looks = [Style("", SKY, strength=float(strength)) for strength in STRENGTHS]
+    if preview.weights is None:
+        layers = [Dots(x, y, Style("fitting…", SKY))]
+    else:
+        shade = shades(preview.weights)
+        layers = [Dots(x[shade == index], y[shade == index], look) for index, look in enumerate(looks)]
+        layers += [Dots(x[:0], y[:0], replace(entry, color=SKY)) for entry in KEY]
+    return Plot("Scores", "C1", y_title, layers, x_range=padded(x), y_range=padded(y))

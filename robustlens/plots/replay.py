@@ -7,13 +7,52 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced, unit_rows
 from algorithms.numerics.subspace import classical_subspace
 from algorithms.progress import DRAWABLE_VARIABLES, Preview
+from robustlens.plots.fading import faded
 from robustlens.plots.looks import ColorBy, cloud
-from robustlens.plots.spec import BLUE, GREY, PURPLE, Curve, Dots, Layer, Plot, Style, padded
+from robustlens.plots.spec import BLUE, GREY, PURPLE, Cloud, Curve, Dots, Layer, Plot, Style, padded
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 
 SHADES = 6
 TILT = np.radians(20)
+
+
+def can_replay(run: Run) -> bool:
+    """A classical method reports no more than its start and its solution, and weighs no sample."""
+    return len(run.iterations) > 2 or any(weights_at(run, step) is not None for step in range(len(run.iterations)))
+
+
+def weights_at(run: Run, step: int) -> Array | None:
+    """Those of the previewed rows."""
+    preview = preview_at(run, step)
+    return preview.weights if preview else None
+
+
+def sentence_at(run: Run, step: int | None) -> str:
+    return "" if step is None else run.iterations[step].sentence or run.iterations[step].stage
+
+
+def extremes_of_trust(run: Run, most: int) -> Array:
+    """Places among the previewed rows: those with the least weight in the end, then those with the most."""
+    weights = weights_at(run, -1)
+    if weights is None:
+        return np.zeros(0, dtype=np.intp)
+    order = np.lexsort((-run.severity[run.previewed], weights))
+    half = min(most, len(order)) // 2
+    return np.r_[order[:half], order[-half:]]
+
+
+def _cloud_at(lineup: Lineup, step: int, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
+    """Only the previewed rows have a place and a weight at a step."""
+    rows = lineup.run.previewed
+    across, up, weights = np.full((3, len(lineup)), np.nan)
+    across[rows] = x
+    up[rows] = y
+    samples = replace(cloud(lineup, across, up, by), named=())
+    if (known := weights_at(lineup.run, step)) is None:
+        return samples
+    weights[rows] = known
+    return faded(samples, weights)
 
 
 def preview_at(run: Run, step: int | None) -> Preview | None:
@@ -27,19 +66,19 @@ def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plo
     frames = [
         _aligned(report.preview.scores, run.scores[rows]) for report in run.iterations if report.preview
     ]
-    x, y = np.full((2, len(lineup)), np.nan)
-    x[rows], y[rows] = frames[step].T
+    x, y = frames[step].T
     flat = run.model.only_part.k == 1
     if flat:
-        y[rows] = run.distances[rows, 1]
+        y = run.distances[rows, 1]
     everything = np.vstack(frames)
     return Plot(
         f"Scores at step {step + 1}",
         "C1",
         run.vocabulary.distances[1] if flat else "C2",
-        [cloud(lineup, x, y, by)],
+        [_cloud_at(lineup, step, x, y, by)],
         x_range=padded(everything[:, 0]),
         y_range=padded(y if flat else everything[:, 1]),
+        sentence=sentence_at(run, step),
     )
 
 
@@ -60,17 +99,14 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
     shades = np.full(len(run.edges), SHADES)  # classical LPP has no iterations, and gives up no tie
     if preview and preview.edge_weights is not None:
         shades = np.round(SHADES * preview.edge_weights)
+    name = "neighbour ties" if step is None else "neighbour ties; faded: given up"
     curves = []
     for shade in range(1, SHADES + 1):
         ends = run.edges[shades == shade]
         x, y = (
             np.column_stack([each[ends], np.full(len(ends), np.nan)]).ravel() for each in (points.x, points.y)
         )
-        curves.append(
-            Curve(
-                x, y, GREY, "neighbour ties" if shade == SHADES else "", width=1, opacity=0.7 * shade / SHADES
-            )
-        )
+        curves.append(Curve(x, y, GREY, name if shade == SHADES else "", width=1, opacity=0.7 * shade / SHADES))
     return replace(plot, layers=[*curves, *plot.layers])
 
 
@@ -113,21 +149,24 @@ def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Pl
         return x, y
 
     x, y = camera @ X.T
+    rows = run.previewed
+    samples = cloud(lineup, x, y) if step is None else _cloud_at(lineup, step, x[rows], y[rows])
     layers: list[Layer] = [
         Curve(*lines(classical.center, classical.components), PURPLE, "classical PCA", dashed=True),
         Curve(*lines(center, directions[: classical.k]), BLUE, part.method.title, width=2.5),
-        cloud(lineup, x, y),
+        samples,
     ]
     title = "Points and directions" + ("" if step is None else f" at step {step + 1}")
+    plot = Plot(title, equal=True, sentence=sentence_at(run, step))
     if len(names) == 2:
         across, up = (
             name + ("" if part.preparation.scale == "none" else " (standardised)") for name in names
         )
-        return Plot(title, across, up, layers, x_range=padded(x), y_range=padded(y), equal=True)
+        return replace(plot, x_title=across, y_title=up, layers=layers, x_range=padded(x), y_range=padded(y))
     axes = lines(center - 1.3 * reach * camera[0] - 0.7 * reach * camera[1], np.eye(3), (0, 0.3))
     layers += [
         Curve(*axes, GREY, width=1),
         Dots(axes[0][1::3], axes[1][1::3], Style("", GREY, "none"), names),
     ]
     x_range, y_range = (padded(values, *ends) for values, ends in zip((x, y), axes, strict=True))
-    return Plot(title, layers=layers, x_range=x_range, y_range=y_range, equal=True, bare=True)
+    return replace(plot, layers=layers, x_range=x_range, y_range=y_range, bare=True)

@@ -22,6 +22,7 @@ class Style:
     color: str
     symbol: str = "circle"
     hollow: bool = False
+    strength: float = 1  # below 1 it is mixed with the paper; see-through marks would add up in a clump
 
 
 MISSING = Style("missing", GREY, "square")  # the gaps in a picture
@@ -198,6 +199,7 @@ class Plot:
     scale: Scale | None = None
     bare: bool = False  # no axes
     corners: Sequence[str] = ()  # bottom left, bottom right, top left, top right
+    sentence: str = ""  # printed under the title
 
     @property
     def cloud(self) -> Cloud | None:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -85,7 +86,8 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
     worst, rest = np.split(cloud.worst_first, [MOST_POINTS // 2])
     rows = np.r_[worst, rest[evenly_spaced(len(rest), MOST_POINTS // 2)]]
     groups, sizes = np.unique(cloud.groups[rows], return_counts=True)
-    for group in groups[np.argsort(-sizes, kind="stable")]:  # the few lie on top of the many
+    strengths = [cloud.styles[group].strength for group in groups]
+    for group in groups[np.lexsort((-sizes, strengths))]:  # the strong lie on the faded, the few on the many
         members = rows[cloud.groups[rows] == group]
         x = placed(cloud.x[members], plot)
         y = placed(cloud.y[members], plot)
@@ -117,16 +119,21 @@ def _marker(style: Style, size: float, inks: Inks) -> dict[str, Any]:
     ink = inks[style.color]
     size = size * rcParams["font.size"] / 9
     rim = size / 14 if inks.grey else 0
+    color = _paled(ink.color, style.strength)
     return {
         "linestyle": "none",
         "marker": MARKERS[style.symbol],
         "markersize": size * (1.5 if style.symbol == "star" else 1),
         "fillstyle": ink.fill,
-        "markerfacecolor": "none" if style.hollow else ink.color,
-        "markerfacecoloralt": "none" if style.hollow else ink.contrast,
+        "markerfacecolor": "none" if style.hollow else color,
+        "markerfacecoloralt": "none" if style.hollow else _paled(ink.contrast, style.strength),
         "markeredgewidth": 1 if style.hollow else rim,
-        "markeredgecolor": "0.2" if rim and not style.hollow else ink.color,
+        "markeredgecolor": _paled("0.2", style.strength) if rim and not style.hollow else color,
     }
+
+
+def _paled(color: str, strength: float) -> str | tuple[float, ...]:
+    return color if strength == 1 else tuple(1 - strength * (1 - channel) for channel in to_rgb(color))
 
 
 def _line(style: Style, inks: Inks) -> dict[str, Any]:
