@@ -15,6 +15,7 @@ files = [
     *collect_data_files("chardet"),
     (ROOT / "docs" / "*.md", "resources/manual"),
     (ROOT / "docs" / "pictures" / "*.png", "resources/manual/pictures"),
+    (ROOT / "docs" / "pictures" / "*.gif", "resources/manual/pictures"),
     *(entry for name in (COMMAND, *LIBRARIES) for entry in copy_metadata(name)),
 ]
 found = Analysis(

@@ -94,6 +94,7 @@ class Scores(CloudView):
         self._group = group_choice(self.invalidate)
         self.arrange(self._across, self._up, below=(self._group, self._graph, self._arrows, self._color))
         workspace.replay.changed.connect(self.invalidate)
+        workspace.replay.moved.connect(self.invalidate)
         self._live = False
         self._followed: int | None = None
         workspace.worker.progressed.connect(self._follow)
@@ -115,7 +116,7 @@ class Scores(CloudView):
         if step is None:
             plot = score_plot(lineup, self._across.currentIndex(), self._up.currentIndex(), by)
         else:
-            plot = replayed_scores(lineup, step, by)
+            plot = replayed_scores(lineup, step, by, self.workspace.replay.arrived)
         return with_graph(plot, lineup.run, step) if self._graph.isChecked() else plot
 
     def refresh(self) -> None:
@@ -170,9 +171,11 @@ class Directions(CloudView):
         self._turn.valueChanged.connect(self.invalidate)
         self.arrange(self._turn)
         workspace.replay.changed.connect(self.invalidate)
+        workspace.replay.moved.connect(self.invalidate)
 
     def plot(self, lineup: Lineup) -> Plot | None:
         self._turn.setVisible(len(lineup.run.model.layout.names) == 3)
         if not can_show_directions(lineup.run):
             return None
-        return directions_plot(lineup, self.workspace.replay.step, self._turn.value())
+        replay = self.workspace.replay
+        return directions_plot(lineup, replay.step, self._turn.value(), replay.arrived)

@@ -19,7 +19,7 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import counted, number, shortened
 
 MOST_PICTURES = 2000
-MOST_REPLAYED = 16
+MOST_REPLAYED = 12
 
 
 class GalleryModel(QAbstractListModel):

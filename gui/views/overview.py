@@ -57,6 +57,8 @@ class Overview(QWidget):
             self._arrange()
 
     def _follow(self, reports: list[Progress]) -> None:
+        if self._workspace.replay.step is not None and any(report.preview for report in reports):
+            self._workspace.replay.stop()
         worth_it = not (self._workspace.document.run and self._patience.isActive())
         if worth_it and not self._map.isHidden() and any(report.preview for report in reports):
             self._arrange(fitting=True)
@@ -78,7 +80,7 @@ class Overview(QWidget):
         self._legend.share(not watching)
         self.table_holder.setMaximumHeight(0 if watching else UNLIMITED)
         self._fit.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
-        self._fit.setStretch(0, 3)
-        self._fit.setStretch(1, 2)
+        self._fit.setStretch(0, 4)
+        self._fit.setStretch(1, 3)
         self._iterations.setMaximumHeight(UNLIMITED if wide else STRIP_LINES * self.fontMetrics().height())
         self._iterations.setVisible(fitting or replay.count > 0)

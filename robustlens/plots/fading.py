@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.plots.spec import GREY, Cloud, Style
 
-FAINTEST = 0.2  # an ignored sample can still be found
+FAINTEST = 0.28  # an ignored sample can still be found
 STRENGTHS = np.linspace(FAINTEST, 1, 6)
 KEY = (Style("solid: the fit trusts it", GREY), Style("faded: the fit ignores it", GREY, strength=FAINTEST))
 

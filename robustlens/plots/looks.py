@@ -34,6 +34,7 @@ GROUP_COLORS = (
     "#8B5A2B",
 )
 RAMP = ("#E5CF1E", "#7AD151", "#22A884", "#2A788E", "#5560B0", "#8B2F9E")
+SHARE_EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_NAMED = 12
 MOST_IN_LEGEND = 15
 MOST_OFFERED = 300
@@ -52,6 +53,8 @@ BY_PATTERN = ColorBy("pattern")
 
 def color_choices(run: Run) -> list[ColorBy]:
     figures = ["verdict", "severity"] + ([] if run.stability is None else ["stability"])
+    if run.weights is not None:
+        figures.append("weight")
     if patterns(run).found or (run.new and patterns(run.new).found):
         figures.insert(1, "pattern")
     variables = () if run.model.layout.image_shape else run.dataset.variables
@@ -109,8 +112,10 @@ def short_legend(key: list[Style], present: Array, prefix: str) -> list[Style]:
 def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
     if by == BY_PATTERN:
         return _pattern_colors(lineup)
+    if by == ColorBy("weight"):
+        return _weight_colors(lineup.weights)
     if not by.column:
-        edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else (0.1, 0.3, 0.5, 0.7, 0.9)
+        edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else SHARE_EDGES
         return _steps(getattr(lineup, by.name), np.array(edges))
     return column_colors(lineup.run.dataset.table, by.name, lineup.column(by.name))
 
@@ -126,6 +131,11 @@ def column_colors(table: Table, name: str, values: Array) -> tuple[list[Style], 
     return _steps(
         values, np.unique(np.quantile(known if len(known) else 0, np.arange(1, len(RAMP)) / len(RAMP)))
     )
+
+
+def _weight_colors(weights: Array) -> tuple[list[Style], Array]:
+    key, codes = _steps(weights, np.array(SHARE_EDGES))
+    return [*key[:-1], Style("not fitted", GREY)], codes
 
 
 def _pattern_colors(lineup: Lineup) -> tuple[list[Style], Array]:

@@ -42,7 +42,11 @@ def extremes_of_trust(run: Run, most: int) -> Array:
     return np.r_[order[:half], order[-half:]]
 
 
-def _cloud_at(lineup: Lineup, step: int, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
+def _between(before: Array, after: Array, arrived: float) -> Array:
+    return before + arrived * (after - before)
+
+
+def _cloud_at(lineup: Lineup, step: int, arrived: float, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
     """Only the previewed rows have a place and a weight at a step."""
     rows = lineup.run.previewed
     across, up, weights = np.full((3, len(lineup)), np.nan)
@@ -51,7 +55,8 @@ def _cloud_at(lineup: Lineup, step: int, x: Array, y: Array, by: ColorBy | None 
     samples = replace(cloud(lineup, across, up, by), named=())
     if (known := weights_at(lineup.run, step)) is None:
         return samples
-    weights[rows] = known
+    earlier = weights_at(lineup.run, max(step - 1, 0))
+    weights[rows] = known if earlier is None else _between(earlier, known, arrived)
     return faded(samples, weights)
 
 
@@ -59,14 +64,18 @@ def preview_at(run: Run, step: int | None) -> Preview | None:
     return run.iterations[-1 if step is None else step].preview if run.iterations else None
 
 
-def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plot:
-    """Samples keep their final look, and the axes stay still, so that motion can be seen."""
+def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None, arrived: float = 1) -> Plot:
+    """Samples keep their final look, and the axes stay still, so that motion can be seen.
+
+    With `arrived` below 1, they have come only that share of the way from the step before.
+    """
     run = lineup.run
     rows = lineup.run.previewed
+    final = run.scores[rows]
     frames = [
-        _aligned(report.preview.scores, run.scores[rows]) for report in run.iterations if report.preview
+        _aligned(report.preview.scores, final) for report in run.iterations if report.preview
     ]
-    x, y = frames[step].T
+    x, y = _between(frames[max(step - 1, 0)], frames[step], arrived).T
     flat = run.model.only_part.k == 1
     if flat:
         y = run.distances[rows, 1]
@@ -75,7 +84,7 @@ def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None) -> Plo
         f"Scores at step {step + 1}",
         "C1",
         run.vocabulary.distances[1] if flat else "C2",
-        [_cloud_at(lineup, step, x, y, by)],
+        [_cloud_at(lineup, step, arrived, x, y, by)],
         x_range=padded(everything[:, 0]),
         y_range=padded(y if flat else everything[:, 1]),
         sentence=sentence_at(run, step),
@@ -110,24 +119,33 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
     return replace(plot, layers=[*curves, *plot.layers])
 
 
+def _turned(before: Preview | None, center: Array, directions: Array, arrived: float) -> tuple[Array, Array]:
+    """Part of the way from the step before. A direction has no sign, and so takes the shorter way round."""
+    if before is None or before.center is None or before.directions is None:
+        return center, directions
+    turned = directions.copy()
+    for index, (old, new) in enumerate(zip(before.directions, directions, strict=False)):
+        turned[index] = _between(old if old @ new >= 0 else -old, new, arrived)
+    return _between(before.center, center, arrived), unit_rows(turned)
+
+
 def can_show_directions(run: Run) -> bool:
     return run.is_fit and not run.model.groups and 2 <= len(run.model.layout.names) <= DRAWABLE_VARIABLES
 
 
-def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Plot:
+def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30, arrived: float = 1) -> Plot:
     """The points with the directions of the fit and of classical PCA. `degrees` turns a 3-D view."""
     run = lineup.run
     part = run.model.only_part
     names = lineup.run.model.layout.names
-    X = lineup.prepared()
-    fitted = X[run.fitted_rows[evenly_spaced(len(run.fitted_rows), 100_000)]]
+    X = lineup.prepared() if step is None else run.prepared(run.previewed)
+    fitted = run.prepared(run.fitted_rows[evenly_spaced(len(run.fitted_rows), 100_000)])
     classical = classical_subspace(fitted, min(part.k, len(names) - 1))
     preview = preview_at(run, step)
     center = part.projection.center
     directions = part.projection.components
     if step is not None and preview and preview.center is not None and preview.directions is not None:
-        center = preview.center
-        directions = preview.directions
+        center, directions = _turned(preview_at(run, max(step - 1, 0)), preview.center, preview.directions, arrived)
     elif part.projection.spread is not None:
         directions = unit_rows(directions * part.projection.spread)
     turn = np.radians(degrees)
@@ -142,6 +160,8 @@ def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Pl
         )
     )
     reach = float(np.ptp(fitted, axis=0).max()) / 2
+    if len(names) == 2:  # right across the plot, to show what a line points at
+        reach *= 3
 
     def lines(origin: Array, vectors: Array, span: tuple[float, float] = (-1, 1)) -> tuple[Array, Array]:
         ends = origin + reach * np.array([*span, np.nan])[:, None] * vectors[:, None]
@@ -149,8 +169,7 @@ def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30) -> Pl
         return x, y
 
     x, y = camera @ X.T
-    rows = run.previewed
-    samples = cloud(lineup, x, y) if step is None else _cloud_at(lineup, step, x[rows], y[rows])
+    samples = cloud(lineup, x, y) if step is None else _cloud_at(lineup, step, arrived, x, y)
     layers: list[Layer] = [
         Curve(*lines(classical.center, classical.components), PURPLE, "classical PCA", dashed=True),
         Curve(*lines(center, directions[: classical.k]), BLUE, part.method.title, width=2.5),

@@ -78,7 +78,12 @@ def write_titles(axes: Axes, plot: Plot) -> None:
         2 * min(mid, end - mid)
         for mid, end in ((box.x0 + box.width / 2, width), (box.y0 + box.height / 2, height))
     )
-    _wrap(axes.set_title("", loc="left", fontweight="bold"), f"{plot.title}\n{plot.sentence}".strip(), width - box.x0)
+    title = axes.set_title("", loc="left", fontweight="bold")
+    _wrap(title, plot.title, width - box.x0)
+    if plot.sentence:
+        heading = title.get_text()
+        _wrap(title, plot.sentence, width - box.x0)
+        title.set_text(f"{heading}\n{title.get_text()}")
     _wrap(axes.xaxis.label, plot.x_title, across)
     _wrap(axes.yaxis.label, plot.y_title, up)
 
