@@ -35,7 +35,6 @@ class Replay(QObject):
         run = self._document.run
         return len(run.iterations) if run and can_replay(run) else 0
 
-
     @property
     def playing(self) -> bool:
         return self._clock.isActive()

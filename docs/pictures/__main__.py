@@ -11,11 +11,11 @@ from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
 import robustlens
+from docs.pictures.animation import write_animation
 from gui.app import application
 from gui.main_window import MainWindow
 from gui.presets import use_suggested
 from gui.views.clouds import Scores
-from docs.pictures.animation import write_animation
 from robustlens.examples import load_example
 from robustlens.readers.frames import frame_of
 

@@ -12,7 +12,7 @@ from robustlens.plots.replay import directions_plot
 from robustlens.results.samples import Lineup
 from robustlens.writers.figure import rendered
 
-PAGE = Page((150, 125), dpi=85, font_size=9)
+PAGE = Page((165, 115), dpi=90, font_size=8)
 READING_MS = 2000
 GLIDING_MS = 80
 GLIDING_FRAMES = 10

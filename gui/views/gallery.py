@@ -84,7 +84,9 @@ class Gallery(View):
     def refresh(self) -> None:
         lineup = self.document.lineup
         model = (
-            GalleryModel(lineup, self.selection, self.workspace.replay.step) if lineup and lineup.run.model.layout.image_shape else None
+            GalleryModel(lineup, self.selection, self.workspace.replay.step)
+            if lineup and lineup.run.model.layout.image_shape
+            else None
         )
         self.list.setModel(model)
         self._model = model

@@ -8,12 +8,12 @@ from gui.layout import remembered_splitter
 from gui.status import NOTICEABLE_MS
 from gui.views.card import UNLIMITED, SharedLegend
 from gui.views.clouds import Directions, OutlierMap, Scores
-from gui.views.iterations import Iterations, Narration
 from gui.views.gallery import Gallery
-from robustlens.plots.replay import can_show_directions, weights_at
+from gui.views.iterations import Iterations, Narration
 from gui.views.samples import SamplesView
 from gui.widgets import column, holding, row
 from gui.workspace import Workspace
+from robustlens.plots.replay import can_show_directions, weights_at
 
 STRIP_LINES = 14
 
@@ -24,7 +24,9 @@ class Overview(QWidget):
         self._workspace = workspace
         self._map = OutlierMap(workspace)
         self._directions = Directions(workspace)
+        self._directions.setObjectName("replayedDirections")
         self._gallery = Gallery(workspace)
+        self._gallery.list.setObjectName("replayedGallery")
         self._left = holding(row(self._map, self._directions, self._gallery))
         scores = Scores(workspace)
         self._iterations = Iterations(workspace)
@@ -50,7 +52,12 @@ class Overview(QWidget):
         workspace.worker.progressed.connect(self._follow)
         workspace.replay.changed.connect(self._follow_replay)
         self._iterations.slider.sliderReleased.connect(self._follow_replay)
+        workspace.actions["find"].triggered.connect(self._find)
         self._arrange()
+
+    def _find(self) -> None:
+        self._workspace.replay.stop()  # a replay hides the field
+        self.table.search.setFocus()
 
     def _follow_replay(self) -> None:
         if not self._iterations.slider.isSliderDown():  # it must not move from under the pointer

@@ -35,7 +35,9 @@ class Tabs(QTabWidget):
         Fold(workspace, "show table", self._overview.table_holder, lambda size: size.height() < 620)
         self._iterations = Iterations(workspace)
         parts = {Directions(workspace): 2, self._iterations: 1}
-        page_layout = column(Narration(workspace), remembered_splitter(workspace, "directions", parts), margin=4)
+        page_layout = column(
+            Narration(workspace), remembered_splitter(workspace, "directions", parts), margin=4
+        )
         page_layout.setStretch(1, 1)
         self._directions = holding(page_layout)
         self._spectra = SpectraView(workspace)

@@ -42,4 +42,4 @@ def live_scores(preview: Preview) -> Plot:
         shade = shades(preview.weights)
         layers = [Dots(x[shade == index], y[shade == index], look) for index, look in enumerate(looks)]
         layers += [Dots(x[:0], y[:0], replace(entry, color=SKY)) for entry in KEY]
-    return Plot("Scores", "C1", y_title, layers, x_range=padded(x), y_range=padded(y))
+    return Plot("Scores while fitting", "C1", y_title, layers, x_range=padded(x), y_range=padded(y))

@@ -19,7 +19,9 @@ TILT = np.radians(20)
 
 def can_replay(run: Run) -> bool:
     """A classical method reports no more than its start and its solution, and weighs no sample."""
-    return len(run.iterations) > 2 or any(weights_at(run, step) is not None for step in range(len(run.iterations)))
+    return len(run.iterations) > 2 or any(
+        weights_at(run, step) is not None for step in range(len(run.iterations))
+    )
 
 
 def weights_at(run: Run, step: int) -> Array | None:
@@ -46,7 +48,9 @@ def _between(before: Array, after: Array, arrived: float) -> Array:
     return before + arrived * (after - before)
 
 
-def _cloud_at(lineup: Lineup, step: int, arrived: float, x: Array, y: Array, by: ColorBy | None = None) -> Cloud:
+def _cloud_at(
+    lineup: Lineup, step: int, arrived: float, x: Array, y: Array, by: ColorBy | None = None
+) -> Cloud:
     """Only the previewed rows have a place and a weight at a step."""
     rows = lineup.run.previewed
     across, up, weights = np.full((3, len(lineup)), np.nan)
@@ -72,9 +76,7 @@ def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None, arrive
     run = lineup.run
     rows = lineup.run.previewed
     final = run.scores[rows]
-    frames = [
-        _aligned(report.preview.scores, final) for report in run.iterations if report.preview
-    ]
+    frames = [_aligned(report.preview.scores, final) for report in run.iterations if report.preview]
     x, y = _between(frames[max(step - 1, 0)], frames[step], arrived).T
     flat = run.model.only_part.k == 1
     if flat:
@@ -115,7 +117,9 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
         x, y = (
             np.column_stack([each[ends], np.full(len(ends), np.nan)]).ravel() for each in (points.x, points.y)
         )
-        curves.append(Curve(x, y, GREY, name if shade == SHADES else "", width=1, opacity=0.7 * shade / SHADES))
+        curves.append(
+            Curve(x, y, GREY, name if shade == SHADES else "", width=1, opacity=0.7 * shade / SHADES)
+        )
     return replace(plot, layers=[*curves, *plot.layers])
 
 
@@ -145,7 +149,9 @@ def directions_plot(lineup: Lineup, step: int | None, degrees: float = 30, arriv
     center = part.projection.center
     directions = part.projection.components
     if step is not None and preview and preview.center is not None and preview.directions is not None:
-        center, directions = _turned(preview_at(run, max(step - 1, 0)), preview.center, preview.directions, arrived)
+        center, directions = _turned(
+            preview_at(run, max(step - 1, 0)), preview.center, preview.directions, arrived
+        )
     elif part.projection.spread is not None:
         directions = unit_rows(directions * part.projection.spread)
     turn = np.radians(degrees)

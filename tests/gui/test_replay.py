@@ -23,11 +23,11 @@ def test_the_clump_fades_in_the_replay_and_the_result_comes_back(user):
     user.press("Line and far clump")
     clump = np.median(user.document.run.dataset.values[200:], axis=0)
     step_to(user, Qt.Key.Key_Home)
-    trusted = ink_at(user, "directions", *clump)
+    trusted = ink_at(user, "replayedDirections", *clump)
     assert "all 220 samples" in user.find("narration").text()
     step_to(user, Qt.Key.Key_End, Qt.Key.Key_Left)
-    assert 0 < ink_at(user, "directions", *clump) < trusted / 2
-    assert "faded" in user.text("directions") and not user.find("outlierMap").isVisible()
+    assert 0 < ink_at(user, "replayedDirections", *clump) < trusted / 2
+    assert "faded" in user.text("replayedDirections") and not user.find("outlierMap").isVisible()
     user.press("Result")
     assert user.find("outlierMap").isVisible() and not user.find("narration").isVisible()
     assert user.canvas("iterations").getAxis("left").isVisible()
@@ -45,3 +45,15 @@ def test_a_classical_method_has_no_replay(analysed):
     analysed.choose("method", "Classical PCA")
     analysed.run()
     assert not analysed.find("iterations").isVisible()
+
+
+def test_the_button_plays_every_step_and_ends_on_the_result(user, monkeypatch):
+    monkeypatch.setattr("gui.replay.READING_MS", 40)
+    monkeypatch.setattr("gui.replay.SLOWEST_MS", 40)
+    user.press("Line and far clump")
+    replay = user.workspace.replay
+    steps = []
+    replay.changed.connect(lambda: steps.append(replay.step))
+    user.press("Replay")
+    user.qtbot.waitUntil(lambda: not replay.playing)
+    assert steps == [*range(len(user.document.run.iterations)), None]

@@ -86,7 +86,7 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
     worst, rest = np.split(cloud.worst_first, [MOST_POINTS // 2])
     rows = np.r_[worst, rest[evenly_spaced(len(rest), MOST_POINTS // 2)]]
     groups, sizes = np.unique(cloud.groups[rows], return_counts=True)
-    strengths = [cloud.styles[group].strength for group in groups]
+    strengths = np.array([cloud.styles[group].strength for group in groups])
     for group in groups[np.lexsort((-sizes, strengths))]:  # the strong lie on the faded, the few on the many
         members = rows[cloud.groups[rows] == group]
         x = placed(cloud.x[members], plot)

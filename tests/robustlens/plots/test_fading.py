@@ -19,7 +19,11 @@ from tests.samples import angle
 @pytest.fixture(scope="module")
 def clump():
     """The first five samples are left out, so that places among the fitted are not row numbers."""
-    return Lineup(execute(load_example("clump"), replace(EXAMPLES["clump"].recipe, excluded=(0, 1, 2, 3, 4))))
+    return Lineup(
+        execute(
+            load_example("clump"), replace(EXAMPLES["clump"].recipe, excluded=dict.fromkeys(range(5), ""))
+        )
+    )
 
 
 def test_the_clump_fades_as_the_direction_turns(clump):

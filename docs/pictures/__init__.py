@@ -1,0 +1,1 @@
+"""The pictures of the manual, and what makes them."""
