@@ -110,7 +110,9 @@ def with_graph(plot: Plot, run: Run, step: int | None) -> Plot:
     shades = np.full(len(run.edges), SHADES)  # classical LPP has no iterations, and gives up no tie
     if preview and preview.edge_weights is not None:
         shades = np.round(SHADES * preview.edge_weights)
-    name = "neighbour ties" if step is None else "neighbour ties; faded: given up"
+    name = "ties within classes" if run.recipe.classes else "neighbour ties"
+    if step is not None:
+        name += "; faded: given up"
     curves = []
     for shade in range(1, SHADES + 1):
         ends = run.edges[shades == shade]
