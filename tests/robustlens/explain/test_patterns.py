@@ -63,7 +63,7 @@ def test_later_columns_follow_the_metadata_and_yield_their_names():
     frame = two_faults().rename(columns={"site": "pattern"})
     frame.loc[3, ["a", "d"]] = np.nan
     table = table_of(samples_sheet(fit(frame)))
-    assert list(table)[-4:] == ["pattern", "pattern (result)", "filled_cells", "findings"]
+    assert list(table)[-5:] == ["pattern", "pattern (result)", "filled_cells", "findings", "weight"]
     assert table["pattern (result)"][[0, 20, 50]].tolist() == [None, 1, 2]
     assert table.filled_cells.tolist() == [0, 0, 0, 2] + [0] * 196
 
