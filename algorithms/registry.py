@@ -22,6 +22,11 @@ _CLASSES = {
 METHODS: dict[str, type[Estimator]] = {
     key: resolve_name(f"algorithms.methods.{name}") for key, name in _CLASSES.items()
 }
+# What a recipe may name. A forecast needs times and known-good samples, which no estimator is given.
+OFFERED: dict[str, type[Estimator]] = {
+    **METHODS,
+    "forecast": resolve_name("algorithms.methods.forecast:Forecast"),
+}
 DEFAULT_METHOD = "robpca"
 
 _JUDGES = (
@@ -29,6 +34,7 @@ _JUDGES = (
     "skew_judge:SkewJudge",
     "neighbour_judge:NeighbourJudge",
     "cell_judge:CellJudge",
+    "forecast_judge:ForecastJudge",
 )
 _CUTOFFS = (
     "textbook:TEXTBOOK",

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms import METHODS, InputError
+from algorithms import InputError
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.params import declared, param, plain
-from algorithms.registry import DEFAULT_METHOD
+from algorithms.registry import DEFAULT_METHOD, OFFERED
 from robustlens.data.edits import Edit, Overlay
 from robustlens.steps import STEPS, Step, parse_step
 
@@ -107,13 +107,13 @@ class Recipe:
         return mask
 
     def estimator(self) -> Estimator:
-        if self.method not in METHODS:
-            raise InputError(f"There is no method {self.method!r}. Choose from {', '.join(METHODS)}.")
-        return METHODS[self.method]().set_params(**self.parameters)
+        if self.method not in OFFERED:
+            raise InputError(f"There is no method {self.method!r}. Choose from {', '.join(OFFERED)}.")
+        return OFFERED[self.method]().set_params(**self.parameters)
 
     def with_parameters(self, **values: Any) -> "Recipe":
         """Defaults are left out, so that recipes with the same effect are equal."""
-        known = declared(METHODS[self.method])
+        known = declared(OFFERED[self.method])
         merged = self.estimator().set_params(**values).get_params()
         return replace(
             self,
@@ -131,15 +131,15 @@ class Recipe:
 
     def with_method(self, method: str) -> "Recipe":
         """Another method, with the settings that the two have in common."""
-        known = declared(METHODS[method])
+        known = declared(OFFERED[method])
         parameters = {name: value for name, value in self.parameters.items() if name in known}
         classes = self.classes if "graph" in known else ""
         return replace(self, method=method, parameters=parameters, classes=classes)
 
     def with_classes(self, column: str) -> "Recipe":
         """Ties within the classes of this column, or, with none, to neighbours."""
-        if "graph" not in declared(METHODS[self.method]):
-            able = ", ".join(key for key, method in METHODS.items() if "graph" in declared(method))
+        if "graph" not in declared(OFFERED[self.method]):
+            able = ", ".join(key for key, method in OFFERED.items() if "graph" in declared(method))
             raise InputError(f"{self.method} cannot use classes. These methods can: {able}.")
         return replace(self.with_parameters(graph="classes" if column else "neighbours"), classes=column)
 

@@ -17,6 +17,7 @@ from algorithms.progress import Reporter
 USUAL_LEVEL = 0.975
 # Clean data hold a clear outlier on either distance about once in 200 analyses.
 CLEAR_RISK = 0.005
+NOT_ALONE = "This judge cannot take rows out of their series. Their placement holds what it found."
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class Cells:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Judge(ABC):
-    """All that is needed to judge and explain rows, each on its own."""
+    """All that is needed to judge and explain rows: each on its own, unless the method follows time."""
 
     key: ClassVar[str]  # its name in stored files
     parts: ClassVar[Mapping[str, type]] = {}  # dataclasses that only this judge stores, by their names there
@@ -127,17 +128,17 @@ class Judge(ABC):
     def check(self, p: int) -> None:
         """Raise a ValueError unless the arrays are sound, and fit p variables."""
 
-    @abstractmethod
     def distances(self, X: Array, progress: Reporter | None = None) -> Array:
         """The two distances of each row, as an n × 2 array."""
+        raise NotImplementedError(NOT_ALONE)
 
-    @abstractmethod
     def attribute(self, X: Array, verdicts: Array) -> Attribution:
         """Explain rows that were given `verdicts`."""
+        raise NotImplementedError(NOT_ALONE)
 
-    @abstractmethod
     def fill(self, X: Array, progress: Reporter | None = None) -> Array:
         """The rows with each missing cell replaced by what their other cells suggest."""
+        raise NotImplementedError(NOT_ALONE)
 
     def neighbours(self, X: Array) -> Array:
         """For each row, the training rows that it is compared with. Most judges use none."""

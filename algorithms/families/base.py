@@ -50,6 +50,7 @@ class Estimator(ABC):
     counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
     iterates: ClassVar[bool] = True  # a classical method is solved at once, and has no iterations to show
     judges_cells: ClassVar[bool] = False  # if so, it also takes missing ones
+    follows_time: ClassVar[bool] = False  # if so, a row's verdict depends on the rows before it
     attributes: ClassVar[dict[str, str]] = {
         "components_": "The k × p loadings, one component in each row.",
         "center_": "The point whose scores are zero.",

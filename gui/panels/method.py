@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from algorithms import METHODS
 from algorithms.params import declared
+from algorithms.registry import OFFERED
 from gui.form import Form
 from gui.views.view import View
 from gui.widgets import choice, column, emptied, in_tab_order, offer, remark, section, toggle, tooltip
@@ -18,15 +18,15 @@ from robustlens.results.session import Session
 class MethodPanel(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
-        titles = [method.title for method in METHODS.values()]
+        titles = [method.title for method in OFFERED.values()]
         self._method = choice(
             "Method", "How the pattern of the regular samples is found.", self._choose, titles
         )
         self._method.setObjectName("method")
-        for index, method in enumerate(METHODS.values()):
+        for index, method in enumerate(OFFERED.values()):
             self._method.setItemData(index, tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
         self._summary = remark()
-        self._ties = choice("Ties", declared(METHODS["lpp"])["graph"].help, self._tie)
+        self._ties = choice("Ties", declared(OFFERED["lpp"])["graph"].help, self._tie)
         self._ties.setObjectName("ties")
         self._columns = [""]
         self._more = toggle("Advanced", "Show the settings that seldom need changing.", self.invalidate)
@@ -62,7 +62,7 @@ class MethodPanel(View):
 
     def _show_ties(self, session: Session) -> None:
         recipe = session.recipe
-        self._ties.setVisible("graph" in declared(METHODS[recipe.method]))
+        self._ties.setVisible("graph" in declared(OFFERED[recipe.method]))
         self._columns = list(dict.fromkeys(["", *class_columns(session.dataset), recipe.classes]))
         offer(self._ties, ["Tie neighbours", *(f"Tie within {name}" for name in self._columns[1:])])
         self._ties.setCurrentIndex(self._columns.index(recipe.classes))
@@ -75,9 +75,9 @@ class MethodPanel(View):
     def _build(self, key: str) -> None:
         self._built_for = key
         # The graph is chosen together with its column of classes.
-        params = {name: param for name, param in declared(METHODS[key]).items() if name != "graph"}
-        self._method.setCurrentIndex(list(METHODS).index(key))
-        self._summary.setText(METHODS[key].summary)
+        params = {name: param for name, param in declared(OFFERED[key]).items() if name != "graph"}
+        self._method.setCurrentIndex(list(OFFERED).index(key))
+        self._summary.setText(OFFERED[key].summary)
         self._forms = [
             Form({n: p for n, p in params.items() if p.advanced == kind}, self._set) for kind in (False, True)
         ]
@@ -89,10 +89,10 @@ class MethodPanel(View):
 
     def _set(self, name: str, value: Any) -> None:
         self.document.change_parameters(
-            declared(METHODS[self._built_for])[name].label.lower(), **{name: value}
+            declared(OFFERED[self._built_for])[name].label.lower(), **{name: value}
         )
 
     def _choose(self) -> None:
         session = self.document.current
-        key = list(METHODS)[self._method.currentIndex()]
+        key = list(OFFERED)[self._method.currentIndex()]
         self.document.edit("method", replace(session, recipe=session.recipe.with_method(key)))

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSlider, QToolButton
 
-from algorithms import METHODS
 from algorithms.progress import Progress
+from algorithms.registry import OFFERED
 from gui import theme
 from gui.views.card import PlotCard
 from gui.views.view import View
@@ -57,7 +57,7 @@ class Iterations(View):
         self._done.setVisible(replay.step is not None)
         self._place.setText("" if replay.step is None else f"{at + 1} of {replay.count}")
         if session and self._live:
-            self.card.show_plot(objective_plot(self._live, METHODS[session.recipe.method].objective_name))
+            self.card.show_plot(objective_plot(self._live, OFFERED[session.recipe.method].objective_name))
         elif run and replay.count:
             self.card.show_plot(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
         else:

@@ -30,6 +30,8 @@ def with_cell_model(run: Run, progress: Reporter) -> Run:
     model = run.model
     if model.layout.kind != Kind.TABLE or len(run.fitted_rows) < FEWEST_ROWS:
         return run
+    if model.method.follows_time:  # its reasons must be those of the forecast
+        return run
     if model.method.judges_cells:
         return replace(run, model=replace(model, parts=tuple(map(_with_suspect_limits, run.views))))
     if not FEWEST_VARIABLES <= len(model.layout.names) <= MOST_VARIABLES:

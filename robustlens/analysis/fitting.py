@@ -8,6 +8,7 @@ from algorithms import InputError
 from algorithms.diagnosis.judge import USUAL_LEVEL
 from algorithms.families.base import Fit
 from algorithms.families.known_good import require_enough, with_known_good_limits
+from algorithms.methods.forecast import require_few_variables
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
@@ -20,6 +21,7 @@ from robustlens.analysis.grouping import (
     groups_of,
     merged,
 )
+from robustlens.analysis.series import fitted_series
 from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset
 from robustlens.data.time_order import rises
@@ -31,7 +33,7 @@ from robustlens.results.notes import Note
 from robustlens.results.placement import Placement
 from robustlens.results.run import Run
 from robustlens.results.timeline import timeline_of
-from robustlens.wording import counted, listed
+from robustlens.wording import counted, flag, listed
 
 MOST_RECORDED_ITERATIONS = 200
 
@@ -66,6 +68,11 @@ def verdicts_only(
 ) -> Run:
     """The same fit as `execute`, with no cell model and no checks."""
     validate(recipe.estimator())
+    if recipe.estimator().follows_time and not recipe.known_good:
+        raise InputError(
+            "A forecast is learned from a period in which all was well. "
+            f"Mark the samples as known-good{flag('--known-good')}, or choose another method."
+        )
     timeline_of(dataset, recipe)  # a column that cannot order the samples is refused before a long fit
     return _by_group(dataset, recipe, progress) if recipe.by else _fitted(dataset, recipe, progress, record)
 
@@ -78,6 +85,7 @@ def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Ru
         raise InputError(f"Column {recipe.by} has no group {listed(sorted(unknown))} to set components for.")
     _, X, usable = prepare(dataset, recipe, reporter)  # a fault of the whole is refused as such
     stated = np.full(len(X), UNSTATED)
+    codes = np.select(list(groups.values()), range(len(groups)), UNSTATED)
     included = usable & ~recipe.excludes(len(X))
     runs: list[Run] = []
     parts: list[Part] = []
@@ -88,7 +96,7 @@ def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Ru
             if np.count_nonzero(rows & included) < FEWEST_IN_GROUP:
                 raise InputError(f"A group needs at least {FEWEST_IN_GROUP} samples.")
             within = recipe.for_group(level, ~rows)
-            run = _fitted(dataset, within, reporter.as_step(done, len(groups)), record=False, tally=False)
+            run = _fitted(dataset, within, reporter.as_step(done, len(groups)), record=False, groups=codes)
         except InputError as error:
             stated[rows] = UNFITTED
             failures.setdefault(str(error), []).append(f"{level} ({np.count_nonzero(rows):,})")
@@ -125,8 +133,9 @@ def _missing_notes(run: Run, X: Array, usable: Array) -> list[str]:
 
 
 def _fitted(
-    dataset: Dataset, recipe: Recipe, progress: Callback | None, record: bool, tally: bool = True
+    dataset: Dataset, recipe: Recipe, progress: Callback | None, record: bool, groups: Array | None = None
 ) -> Run:
+    """If this is the fit of one group, `groups` has the code of each row's own."""
     estimator = recipe.estimator()
     reporter = Reporter(progress)
     recorder = Recorder(progress, estimator.iterates)
@@ -139,12 +148,15 @@ def _fitted(
     if recipe.known_good:
         require_enough(len(fitted), level)
 
+    if estimator.follows_time:
+        require_few_variables(X.shape[1])
+
     classes = classes_for(dataset, recipe, fitted)
 
     def fit_to(rows: Array) -> Fit:
         recorder.iterations.clear()
         fit = estimator.fit(rows, classes, progress=recorder if record else progress).fit_
-        if not recipe.known_good:
+        if not recipe.known_good or estimator.follows_time:
             return fit
         line = timeline_of(dataset, recipe)
         times = line.values[fitted] if line else None
@@ -160,11 +172,16 @@ def _fitted(
         variances=fit.variances,
         variance_ratios=fit.variance_ratios,
     )
-    pieces = [
-        (fitted, Placement(fit.scores, fit.distances, gappy, filled)),
-        (others, place(part, bounded(X[others]), reporter)),
-    ]
-    placement = Placement.joined(len(X), pieces)
+    if estimator.follows_time:
+        codes = np.full(len(X), UNSTATED) if groups is None else groups
+        line = timeline_of(dataset, recipe)
+        part, placement = fitted_series(part, bounded(X), fitted, others, line, codes, reporter)
+    else:
+        pieces = [
+            (fitted, Placement(fit.scores, fit.distances, gappy, filled)),
+            (others, place(part, bounded(X[others]), reporter)),
+        ]
+        placement = Placement.joined(len(X), pieces)
     run = Run(
         dataset=dataset,
         model=Model(parts=(part,)),
@@ -174,7 +191,7 @@ def _fitted(
         edges=None if fit.edges is None else fitted[fit.edges],
         weights=_for_all_rows(fit.weights, fitted, len(X)),
     )
-    missing = _missing_notes(run, X, usable) if tally else []
+    missing = _missing_notes(run, X, usable) if groups is None else []
     return run.amended(notes=tuple(map(Note, (*reporter.warnings, *missing, *estimator.warnings_))))
 
 

@@ -7,9 +7,10 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from algorithms import METHODS, InputError
+from algorithms import InputError
 from algorithms.params import declared
 from algorithms.progress import Callback
+from algorithms.registry import OFFERED
 from robustlens.analysis.fitting import execute
 from robustlens.analysis.stability import with_stability
 from robustlens.analysis.suggesting import decided, suggest
@@ -70,7 +71,7 @@ class FitOptions:
         )
 
     def __post_init__(self) -> None:
-        for what, name, known in (("example", self.example, EXAMPLES), ("method", self.method, METHODS)):
+        for what, name, known in (("example", self.example, EXAMPLES), ("method", self.method, OFFERED)):
             if name and name not in known:
                 raise InputError(f"There is no {what} {name!r}. Choose from {', '.join(known)}.")
         self.recipe()  # so that a wrong option is refused before a long read
@@ -106,7 +107,7 @@ class FitOptions:
     def with_typed(self, assignments: Sequence[str], **typed: str | None) -> "FitOptions":
         """With more parameters of the method, given as text."""
         key = self.recipe().method
-        parsed = parsed_settings(key, METHODS[key], assignments, **typed)
+        parsed = parsed_settings(key, OFFERED[key], assignments, **typed)
         return replace(self, parameters={**self.parameters, **parsed})
 
     def recipe(self, suggestion: Suggestion | None = None) -> Recipe:
@@ -127,7 +128,7 @@ class FitOptions:
         if self.transform:
             changes["transforms"] = self.transform
         recipe = replace(start.with_method(self.method or start.method), **changes)
-        known = declared(METHODS[recipe.method])
+        known = declared(OFFERED[recipe.method])
         for name, value in self.parameters.items():
             if name not in known:
                 close = get_close_matches(name, [*known, *OPTIONS], 1)

@@ -1,8 +1,9 @@
-"""Judging new samples with a frozen model. No verdict depends on the rest of its batch."""
+"""Judging new samples with a frozen model. Only a forecast depends on the rest of the batch."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import place
-from robustlens.analysis.grouping import merged, stated_groups
+from robustlens.analysis.grouping import UNSTATED, merged, stated_groups
+from robustlens.analysis.series import Follower
 from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset, Names, Role, column_names, given_name, is_named_like_id, spelling
 from robustlens.data.source import ReadOptions
@@ -22,6 +24,7 @@ from robustlens.results.model import Model
 from robustlens.results.notes import Note
 from robustlens.results.placement import Placement
 from robustlens.results.run import Run
+from robustlens.results.timeline import timeline_for
 from robustlens.wording import counted, flag, listed
 
 # The options that say how a kind of file is laid out.
@@ -83,11 +86,15 @@ def with_series_notes(run: Run, whole: Run | None = None) -> Run:
 def score_pieces(
     model: Model, pieces: Iterable[Piece | Table], progress: Callback | None = None, label: Names = None
 ) -> Iterator[Run]:
-    """One run for each piece of the input. Its notes cover the pieces so far."""
+    """One run for each piece of the input. Its notes cover the pieces so far.
+
+    A model that follows time raises `OutOfOrder` at a piece that goes back before the end of the last.
+    """
     training = model.saved_training()
     reporter = Reporter(progress)
     gaps = MissingTally(model.layout.names)
     found: list[Note] = []
+    followers = [Follower(part) for part in model.parts if model.method.follows_time]
     first = None
     seen = 0
     reporter.stage("Judging the new samples")
@@ -96,7 +103,7 @@ def score_pieces(
         check_unnamed(table, model)
         dataset = Dataset(with_variables(table, model.layout.names), model.layout.names)
         first = first or _labelled(dataset, column_names(label), training.label_columns, model.recipe.by)
-        run = _judged(model, dataset.labelled_by(first.label_columns), gaps, reporter)
+        run = _judged(model, dataset.labelled_by(first.label_columns), batches, followers, gaps, reporter)
         run = run.amended(batches=batches, offset=seen)
         for note in (*notes_on(run, needs_all_rows=False), *run.notes):
             if not _is_said(note, found):
@@ -106,17 +113,29 @@ def score_pieces(
         yield run.amended(notes=(*found, *map(Note, others)))
 
 
-def _judged(model: Model, dataset: Dataset, gaps: MissingTally, progress: Reporter) -> Run:
+def _judged(
+    model: Model,
+    dataset: Dataset,
+    batches: tuple[Table, ...],
+    followers: list[Follower],
+    gaps: MissingTally,
+    progress: Reporter,
+) -> Run:
     values = model.recipe.overlay(dataset.variables).over(dataset.values)
+    stated, notes = stated_groups(dataset, model) if model.groups else (np.full(len(dataset), UNSTATED), [])
     placements = []
-    for part in model.parts:
+    for code, part in enumerate(model.parts):
         X = part.preparation.apply(values)
         usable = is_usable(X)
         rows = np.flatnonzero(usable)
-        placed = place(part, X if usable.all() else X[rows], progress)
-        placements.append(Placement.joined(len(X), [(rows, placed)]))
+        if followers:
+            stops = list(accumulate(map(len, batches)))
+            line = timeline_for(dataset, model)
+            placements.append(followers[code].placed(X, rows, line, stated, stops, progress))
+        else:
+            placed = place(part, X if usable.all() else X[rows], progress)
+            placements.append(Placement.joined(len(X), [(rows, placed)]))
     if model.groups:
-        stated, notes = stated_groups(dataset, model)
         run = merged(dataset, model, placements, stated, rows[:0]).amended(notes=tuple(map(Note, notes)))
     else:
         run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])

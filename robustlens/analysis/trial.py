@@ -6,13 +6,14 @@ from math import ceil
 
 import numpy as np
 
-from algorithms import METHODS, ROBPCA, InputError
+from algorithms import ROBPCA, InputError
 from algorithms.diagnosis.adaptive import adaptive_limits
 from algorithms.diagnosis.calibration import FOLDS, SPARE_ROWS
 from algorithms.numerics.arrays import Array, evenly_spaced, subsample
 from algorithms.numerics.subspace import MOST_AUTOMATIC_COMPONENTS
 from algorithms.params import declared
 from algorithms.progress import Reporter
+from algorithms.registry import OFFERED
 from algorithms.robust.scaling import fit_scaler
 from robustlens.analysis.grouping import groups_of
 from robustlens.data.dataset import Dataset, Role
@@ -201,7 +202,7 @@ def _fitted(X: Array, recipe: Recipe, cutoffs: str = "textbook") -> ROBPCA:
 
 
 def _has_cutoffs(recipe: Recipe) -> bool:
-    return "cutoffs" in declared(METHODS[recipe.method]) and not recipe.parameters.get("skew")
+    return "cutoffs" in declared(OFFERED[recipe.method]) and not recipe.parameters.get("skew")
 
 
 def _for_known_good(n: int, kind: str) -> Suggestion:

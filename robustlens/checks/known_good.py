@@ -3,6 +3,7 @@
 from robustlens.checks.finding import Finding
 from robustlens.results.model import Model
 from robustlens.results.run import Run
+from robustlens.wording import listed
 
 KIND = "known good"
 
@@ -14,6 +15,13 @@ def check(run: Run) -> list[Finding]:
 def known_good_terms(model: Model) -> list[Finding]:
     if not model.recipe.known_good:
         return []
+    if drifting := dict.fromkeys(name for part in model.parts for name in part.drifting):
+        words = (
+            f"Judged by the change from sample to sample, because of drift in the known-good period: "
+            f"{listed(drifting, 20)}. A lasting step there shows only once, as it happens. "
+            "The process was not steady, so no rate of false alarms is promised."
+        )
+        return [Finding(words, KIND)]
     words = "The limits come from known-good samples, and hold only for new ones that are drawn like them."
     if model.parts[0].judge.own_subspace and model.method.counterpart != model.recipe.method:
         words += (

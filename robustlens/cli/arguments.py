@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from algorithms import METHODS, InputError
 from algorithms.params import Param, declared, spelled
+from algorithms.registry import OFFERED
 from robustlens.analysis.options import row_spans
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
@@ -202,7 +203,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         _add_param(add, name, param)
     add = parser.add_argument_group("method").add_argument
     add("--suggested", action="store_true", help="start from the settings that suit these data; others win")
-    add("--method", choices=METHODS, help=f"default {Recipe().method}")
+    add("--method", choices=OFFERED, help=f"default {Recipe().method}")
     add("-k", metavar="N", help="number of components; default automatic")
     add(
         "--time",
@@ -294,7 +295,7 @@ def _study_parser() -> argparse.ArgumentParser:
 
 def _parameter_help() -> str:
     users: dict[tuple[str, Param], list[str]] = {}
-    for key, method in METHODS.items():
+    for key, method in OFFERED.items():
         for declaration in declared(method).items():
             users.setdefault(declaration, []).append(key)
     lines = ["steps for --transform:"]
@@ -303,7 +304,7 @@ def _parameter_help() -> str:
         lines += [f"      {n}: {p.allowed}; default {spelled(p.default)}" for n, p in declared(step).items()]
     lines += ["", "parameters for --set:"]
     for (name, param), keys in users.items():
-        where = "every method" if len(keys) == len(METHODS) else ", ".join(keys)
+        where = "every method" if len(keys) == len(OFFERED) else ", ".join(keys)
         lines.append(f"  {name} ({where}): {param.allowed}; default {spelled(param.default)}")
         lines.append(textwrap.fill(param.help, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))
     return "\n".join(lines)

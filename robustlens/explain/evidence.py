@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.diagnosis.cell_screen import Blame, CellScreen
+from algorithms.diagnosis.judge import Attribution
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import median, median_spread
@@ -91,7 +92,7 @@ def _evidence(view: PartView, rows: Array) -> Evidence:
     X = view.prepared(rows)
     filled = np.isnan(values)
     seen = np.where(filled, np.nan, X) if run.model.method.judges_cells else X
-    attribution = view.part.judge.attribute(seen, run.verdicts[rows])
+    attribution = _attribution(view, seen, rows)
     # A filled cell is the model's own guess, and no evidence.
     parts = np.where(filled, 0, np.maximum(attribution.contributions, 0))
     totals = parts.sum(axis=1, keepdims=True)
@@ -100,7 +101,7 @@ def _evidence(view: PartView, rows: Array) -> Evidence:
     if filled.any() or not preparation.keeps_units:
         observed = np.where(filled | (not preparation.keeps_units), preparation.readable(X), values)
     predicted = preparation.readable(attribution.expected)
-    expected = in_range(view, predicted, values)
+    expected = predicted if run.model.method.follows_time else in_range(view, predicted, values)
     return Evidence(
         observed=observed,
         fitted=preparation.readable(attribution.fitted),
@@ -108,6 +109,16 @@ def _evidence(view: PartView, rows: Array) -> Evidence:
         beyond=(predicted > expected).astype(np.int8) - (predicted < expected),
         shares=parts / np.where(totals > 0, totals, 1),
         filled=filled,
+    )
+
+
+def _attribution(view: PartView, X: Array, rows: Array) -> Attribution:
+    placement = view.run.placement
+    if placement.forecasts is None or placement.blame is None:
+        return view.part.judge.attribute(X, view.run.verdicts[rows])
+    forecasts = placement.forecasts[rows]
+    return Attribution(
+        fitted=forecasts, expected=forecasts, contributions=placement.blame[rows].astype(float)
     )
 
 
@@ -184,9 +195,7 @@ def baseline(run: Run) -> RegularRange:
 
 
 def _residuals(view: PartView, X: Array, rows: Array) -> Array:
-    judge = view.part.judge
-    verdicts = view.run.verdicts[rows]
-    return X - np.vstack(blockwise(lambda some: judge.attribute(X[some], verdicts[some]).fitted, *X.shape))
+    return X - np.vstack(blockwise(lambda some: _attribution(view, X[some], rows[some]).fitted, *X.shape))
 
 
 def _in_spreads(values: Array, spread: Array) -> Array:

@@ -6,7 +6,7 @@ from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
 from robustlens.explain.evidence import Evidence, evidence
 from robustlens.explain.spectra import of_spectra
-from robustlens.explain.table_reasons import of_cells, of_residuals
+from robustlens.explain.table_reasons import of_cells, of_forecasts, of_residuals
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.wording import listed
 
@@ -36,7 +36,9 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
 
 def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
     far = run.verdicts[rows] == FAR_BUT_FITTING
-    if run.model.layout.kind == Kind.SPECTRA:
+    if run.model.method.follows_time:
+        sentences = of_forecasts(run, rows, found)
+    elif run.model.layout.kind == Kind.SPECTRA:
         sentences = _of_spectra(run, rows, found, far)
     elif run.model.layout.kind == Kind.IMAGES:
         sentences = _of_images(run, found, far)

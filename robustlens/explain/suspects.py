@@ -107,6 +107,8 @@ def in_blocks(run: Run, rows: Array, progress: Reporter | None = None) -> Iterat
 
 
 def _searched(run: Run) -> Array:
+    if run.model.method.follows_time:  # a value off its forecast is an event, and no slip to put right
+        return np.zeros(0, np.intp)
     return np.flatnonzero(run.verdicts != NOT_ANALYSED if judges_cells(run) else run.flagged)
 
 

@@ -76,6 +76,28 @@ def of_residuals(run: Run, found: Evidence, far: Array) -> list[str]:
     return sentences
 
 
+def of_forecasts(run: Run, rows: Array, found: Evidence) -> list[str]:
+    """By the error of a forecast. A lasting error need not be large in this very sample."""
+    names = run.model.layout.names
+    steps = run.model.lasting_steps
+    units = {name: f" {unit}" for name, unit in run.dataset.table.units.items()}
+    each = np.arange(len(rows))
+    top = found.shares.argmax(axis=1)
+    values = found.observed[each, top]
+    forecasts = found.fitted[each, top]
+    digits = _digits(values, forecasts)
+    sudden, lasting = run.relative_distances[rows].T
+    cells = top, values, _rounded(forecasts, digits), digits + 1, lasting > np.maximum(sudden, 1)
+    sentences = []
+    for j, value, forecast, shown, lasts in zip(*(part.tolist() for part in cells), strict=True):
+        subject = f"{names[j]} has lately strayed from its forecasts. Here it" if lasts else names[j]
+        unit = f" after {steps}" if steps else units.get(names[j], "")
+        sentences.append(
+            f"{subject} is {number(value, shown)}{unit}, where about {number(forecast, shown)} was forecast."
+        )
+    return sentences
+
+
 def _digits(values: Array, references: Array) -> Array:
     """Enough to show the difference, and no more."""
     gaps = np.where(values == references, 1, np.abs(values - references))

@@ -26,7 +26,7 @@ def promised_rate(run: Run) -> float | None:
 def _promised_by(part: Part) -> float | None:
     """Without a residual there is one test, not two."""
     level = part.limits.level
-    if level is None or not CUTOFFS[part.limits.kind].promises:
+    if level is None or not CUTOFFS[part.limits.kind].promises or part.drifting:
         return None
     if part.limits.known is not None:
         return risk_at(level)

@@ -1,15 +1,18 @@
 """A model: one part for each group of samples, or one for them all."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from algorithms import METHODS, InputError
+from algorithms import InputError
 from algorithms.diagnosis.cell_screen import CellScreen
+from algorithms.diagnosis.forecast_judge import ForecastJudge
 from algorithms.diagnosis.judge import Judge, Limits, Vocabulary
 from algorithms.diagnosis.neighbour_judge import NeighbourJudge
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.subspace import Projection
+from algorithms.registry import OFFERED
 from robustlens.data.layout import Layout
 from robustlens.data.source import Origin
 from robustlens.preprocessing.preparation import Preparation
@@ -46,7 +49,7 @@ class Part:
 
     @property
     def method(self) -> type[Estimator]:
-        return METHODS[self.preparation.recipe.method]
+        return OFFERED[self.preparation.recipe.method]
 
     @property
     def limits(self) -> Limits:
@@ -55,6 +58,13 @@ class Part:
     @property
     def k(self) -> int:
         return self.projection.k
+
+    @property
+    def drifting(self) -> list[str]:
+        """The variables that a forecast judges by their changes. With any, no rate of false alarms holds."""
+        if not isinstance(self.judge, ForecastJudge):
+            return []
+        return list(compress(self.layout.names, self.judge.drifting))
 
     @property
     def component_names(self) -> list[str]:
@@ -92,7 +102,7 @@ class Model:
 
     @property
     def method(self) -> type[Estimator]:
-        return METHODS[self.recipe.method]
+        return OFFERED[self.recipe.method]
 
     @property
     def vocabulary(self) -> Vocabulary:

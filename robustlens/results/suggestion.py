@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from algorithms import METHODS
 from algorithms.params import declared
+from algorithms.registry import OFFERED
 from robustlens.data.dataset import Dataset, Role
 from robustlens.recipe import Recipe
 
@@ -20,7 +20,7 @@ class Suggestion:
 
     def recipe(self, start: Recipe) -> Recipe:
         recipe = replace(start.with_method(self.method or start.method), scale=self.scale)
-        has_cutoffs = "cutoffs" in declared(METHODS[recipe.method])
+        has_cutoffs = "cutoffs" in declared(OFFERED[recipe.method])
         return recipe.with_parameters(cutoffs=self.cutoffs) if has_cutoffs else recipe
 
     def dataset(self, start: Dataset) -> Dataset:

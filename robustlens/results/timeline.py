@@ -15,6 +15,7 @@ from robustlens.data.table import Table, as_text
 from robustlens.data.time_order import DAY, is_sorted, rises, unfolded
 from robustlens.data.times import Times, looks_like_times, read_times, unix_seconds
 from robustlens.recipe import Recipe
+from robustlens.results.model import Model
 from robustlens.results.run import Run
 
 MOST_SEARCHED = 100  # columns of each kind
@@ -73,12 +74,18 @@ def timeline(run: Run) -> Timeline | None:
 
     New samples are read by the column, and the order of day and month, of their model's samples.
     """
-    if not (training := run.model.training):
-        return timeline_of(run.dataset, run.recipe)
-    table = run.dataset.table
-    column = run.recipe.time or training.time
-    day_first = training.day_first if run.recipe.day_first is None else run.recipe.day_first
-    return (table.has(column) and _read(table, column, day_first)) or _sorted(run.dataset, day_first)
+    return timeline_for(run.dataset, run.model)
+
+
+def timeline_for(dataset: Dataset, model: Model) -> Timeline | None:
+    """The same, before the samples are judged."""
+    recipe = model.recipe
+    if not (training := model.training):
+        return timeline_of(dataset, recipe)
+    table = dataset.table
+    column = recipe.time or training.time
+    day_first = training.day_first if recipe.day_first is None else recipe.day_first
+    return (table.has(column) and _read(table, column, day_first)) or _sorted(dataset, day_first)
 
 
 def timeline_of(dataset: Dataset, recipe: Recipe) -> Timeline | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.diagnosis.forecast_judge import ForecastJudge
 from algorithms.diagnosis.judge import Limits
 from algorithms.numerics.checks import (
     ANY,
@@ -101,6 +102,7 @@ def _part(part: Part) -> None:
     p = len(part.layout.names)
     part.projection.check(p)
     part.judge.check(p)
+    require(isinstance(part.judge, ForecastJudge) == part.method.follows_time, "the judge of a method")
     finite((part.k,), part.variances, part.variance_ratios[: part.k])
     positive((p,), part.usual_errors)
     if scaler := part.preparation.scaler:
@@ -147,6 +149,9 @@ def _run(run: Run) -> None:
             row_numbers(len(run.model.groups) + 1, codes + 1, (n,))
     shaped((len(placement.filled_rows), len(names)), placement.filled)
     bounded_by(LONGEST, placement.filled)
+    for kept in (placement.forecasts, placement.blame):
+        require((kept is not None) == run.model.method.follows_time, "the forecasts")
+        shaped((n, len(names)), kept, kind=np.floating)
     for rows in (placement.filled_rows, run.fitted_rows, np.array(list(run.recipe.excluded), dtype=np.intp)):
         row_numbers(n, rows)
     if run.edges is not None:
