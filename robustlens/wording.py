@@ -50,6 +50,14 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:{',' if abs(value) >= 10_000 else ''}.{digits}g}"
 
 
+def duration(seconds: float) -> str:
+    """Roughly, in the largest unit that it holds twice."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return f"{number(seconds, 3)} s"
+
+
 def shortened(text: str, most: int) -> str:
     """One line of at most `most` characters. The middle goes, since labels often differ at their ends."""
     text = " ".join(text.split())

@@ -16,8 +16,8 @@ from robustlens.inspection.findings import Entry, Findings, findings
 from robustlens.plots.spec import GLYPHS
 
 BEFORE_A_RUN = (
-    "After a run, this lists what stands out: patterns of samples with one cause, lasting shifts, "
-    "single odd samples and suspect cells. Click one to see its evidence."
+    "After a run, this lists what stands out: patterns of samples with one cause, alarms that last, "
+    "shifts, single odd samples and suspect cells. Click one to see its evidence."
 )
 
 

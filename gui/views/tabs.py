@@ -19,6 +19,8 @@ from gui.views.overview import Overview
 from gui.views.spectra import SpectraView
 from gui.widgets import column, holding, scrolling
 from gui.workspace import Workspace
+from robustlens.checks.alarms import alarms
+from robustlens.data.table import Table
 from robustlens.plots.replay import can_replay, can_show_directions
 from robustlens.results.timeline import timeline
 
@@ -80,6 +82,7 @@ class Tabs(QTabWidget):
             page.setContentsMargins(4, 4, 4, 4)
             self.setTabToolTip(self.addTab(page, title), tip)
         self._had_result = False
+        self._batches: tuple[Table, ...] = ()
         self._document.opened.connect(self._start_over)
         self._document.lineup_changed.connect(self._follow_result)
         self._document.changed.connect(self._offer_spectra)
@@ -110,6 +113,7 @@ class Tabs(QTabWidget):
     def _follow_result(self) -> None:
         run = self._document.run
         has_result = run is not None
+        batches = run.new.batches if run and run.new else ()
         self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
         self._iterations.setVisible(run is not None and can_replay(run))
@@ -119,11 +123,15 @@ class Tabs(QTabWidget):
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
         if run is not None and not self._had_result:
-            self.setCurrentWidget(self._order if not run.is_fit and timeline(run) else self._overview)
+            in_time = alarms(run) or (not run.is_fit and timeline(run))
+            self.setCurrentWidget(self._order if in_time else self._overview)
+        elif run and run.new and batches != self._batches and timeline(run.new):
+            self.setCurrentWidget(self._order)
         elif not has_result:
             start = self._spectra if self._spectra.whole_layout() else self._data
             self.setCurrentWidget(self._data if current is self._data else start)
         self._had_result = has_result
+        self._batches = batches
 
     def _follow_fit(self, reports: list[Progress]) -> None:
         waiting = self.currentWidget() is self._data or not self._had_result

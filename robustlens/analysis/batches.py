@@ -16,6 +16,7 @@ from robustlens.analysis.scoring import (
     with_series_notes,
     with_variables,
 )
+from robustlens.checks import alarms
 from robustlens.data.dataset import Names
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, concatenated
@@ -75,17 +76,21 @@ def streamed(
 ) -> Iterator[Run]:
     """One run for each piece of each input, all under the same columns. The last one's notes cover all."""
     sample = _Thinned()
+    watch = alarms.Watch()
     last = None
     for run in score_pieces(model, _pieces(model, inputs, options, progress), label=label):
         if last:
             yield last
         last = run
+        watch.add(run)
         if len(inputs) > 1 or sample.tables or timeline(run):
             sample.add(run.dataset.table)
     assert last
     if sample.tables:
         last = with_series_notes(last, next(score_pieces(model, [concatenated(sample.tables)], label=label)))
-    yield last
+    # Thinned rows would give an alarm the wrong start and length.
+    others = [note for note in last.notes if note.kind != alarms.KIND]
+    yield last.amended(notes=(*(alarm.finding.note for alarm in watch.alarms()), *others))
 
 
 def _pieces(

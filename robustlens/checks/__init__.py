@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.checks import (
+    alarms,
     codes,
     coordinates,
     counters,
@@ -65,6 +66,7 @@ DATA_CHECKS: dict[str, Callable[[Data], Iterable[Finding]]] = {
     repeated_labels.KIND: repeated_labels.check,
 }
 RUN_CHECKS = (
+    RunCheck(alarms.check, listed=True, needs_all_rows=True),
     RunCheck(shifts.check, listed=True, needs_all_rows=True),
     RunCheck(date_order.check, needs_all_rows=True),
     RunCheck(flagged_groups.check, for_new_samples=False),

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced, norms
 from algorithms.numerics.linkage import average_linkage
+from robustlens.checks.alarms import in_alarm
 from robustlens.checks.finding import Finding
 from robustlens.data.memo import derived
 from robustlens.explain.evidence import regular_range
@@ -45,7 +46,7 @@ def check(run: Run) -> Iterator[Finding]:
 
 @derived
 def patterns(run: Run) -> Patterns:
-    """Among the flagged samples that are not excluded."""
+    """Among the flagged samples that are neither excluded nor part of an alarm."""
     groups = [(view, rows) for view in run.views for rows in _groups(view)]
     groups.sort(key=lambda group: (-len(group[1]), group[1][0]))
     numbers = np.zeros(len(run), np.int8)
@@ -60,7 +61,7 @@ def patterns_in_words(run: Run) -> str:
     """Such as "2 patterns and 3 others". Empty if there is no pattern."""
     if not (found := patterns(run).found):
         return ""
-    others = np.count_nonzero(run.flagged & ~run.excluded) - sum(len(pattern.rows) for pattern in found)
+    others = np.count_nonzero(_unexplained(run)) - sum(len(pattern.rows) for pattern in found)
     return counted(len(found), "pattern") + (f" and {counted(int(others), 'other')}" if others else "")
 
 
@@ -75,10 +76,14 @@ def named_patterns(lineup: Lineup) -> list[tuple[str, Pattern, Array]]:
     ]
 
 
+def _unexplained(run: Run) -> Array:
+    return run.flagged & ~run.excluded & ~in_alarm(run)
+
+
 def _groups(view: PartView) -> list[Array]:
     """Only clear flags found a group, since chance flags share directions too. Others may then join it."""
     run = view.run
-    flagged = view.among(run.flagged & ~run.excluded)
+    flagged = view.among(_unexplained(run))
     step = max(50, MOST_CELLS // len(run.model.layout.names))
     founders = _sample(run, flagged[run.clear[flagged]], min(step, MOST_CLUSTERED))
     if len(founders) < FEWEST_ROWS:

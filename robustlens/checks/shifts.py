@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, bounded, evenly_spaced
+from robustlens.checks.alarms import alarms
 from robustlens.checks.finding import Finding
 from robustlens.data.memo import derived
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
@@ -20,6 +21,7 @@ DRAWN_IN = 0.02  # the share that is clipped at each extreme
 MOST_ROWS = 4000
 MOST_CELLS = 500_000
 MOST_NAMED = 5
+SAME_START = 10  # samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,13 @@ class Shift:
 def check(run: Run) -> Iterator[Finding]:
     if found := shift(run):
         yield Finding(found.sentence, KIND, rows=found.rows, title="Shift", remark=f"from {found.when}")
+
+
+def shift_apart(run: Run) -> Shift | None:
+    """The shift, unless an alarm begins with it and so tells of the same event."""
+    found = shift(run)
+    openings = (alarm.rows[:SAME_START] for alarm in alarms(run) if alarm.rows is not None)
+    return None if found and any(found.row in rows for rows in openings) else found
 
 
 @derived
@@ -82,7 +91,7 @@ def _earliest(view: PartView, line: Timeline) -> Shift | None:
     row = int(rows[start])
     variables = tuple(names[column] for column in columns[ranked])
     before, after = (number(float(np.nanmedian(side))) for side in np.split(X[:, leader], [split + 1]))
-    when = line.spell(row) if line.is_dates else f"{line.column} {line.spell(row)}"
+    when = line.when(row)
     among = f" in {view.part.group}" if view.part.group else ""
     sentence = f"A lasting shift{among} begins at {when}: {variables[0]} goes from about {before} to {after}."
     if others := variables[1:]:

@@ -6,13 +6,16 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from robustlens.checks import RUN_CHECKS, run_findings, suspect_cells
+from robustlens.checks import RUN_CHECKS, run_findings, shifts, suspect_cells
+from robustlens.checks.alarms import alarms_on_show, in_alarm
 from robustlens.checks.finding import Finding
 from robustlens.checks.patterns import named_patterns, patterns
+from robustlens.checks.shifts import shift_apart
 from robustlens.data.memo import memo
 from robustlens.explain.sentences import reasons
 from robustlens.explain.suspects import Suspects, suspects
 from robustlens.inspection.details import Details, of_group, of_sample
+from robustlens.plots.alarms import cause_plot
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import VERMILION, Style
 from robustlens.results.run import Run
@@ -39,7 +42,7 @@ class Findings:
 
 def findings(lineup: Lineup) -> Findings:
     """What the checks found, then the worst of the other flagged samples, then the suspect cells."""
-    alone = np.concatenate([patterns(run).numbers == 0 for run in lineup.runs])
+    alone = np.concatenate([(patterns(run).numbers == 0) & ~in_alarm(run) for run in lineup.runs])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
     # Excluded samples have been dealt with.
     singles = singles[np.argsort(lineup.status[singles] == EXCLUDED, kind="stable")]
@@ -54,8 +57,18 @@ def findings(lineup: Lineup) -> Findings:
 
 
 def of_selection(lineup: Lineup, rows: Array) -> Details:
-    """The details of some samples, led by the pattern that they make up or belong to."""
+    """The details of some samples, led by the alarm or the pattern that they make up or belong to."""
     details = of_sample(lineup, int(rows[0])) if len(rows) == 1 else of_group(lineup, rows)
+    for alarm, members in alarms_on_show(lineup):
+        if len(rows) == 1 and rows[0] in members:
+            return replace(
+                details, words=[*details.words, f"It belongs to the alarm from {alarm.start.when}."]
+            )
+        if np.array_equal(rows, np.sort(members)):
+            plots = [cause_plot(lineup, members, name) for name in alarm.variables]
+            return replace(
+                details, name=f"Alarm: {details.name}", reason=alarm.sentence, words=[], plots=plots
+            )
     for name, pattern, members in named_patterns(lineup):
         if len(rows) == 1 and rows[0] in members:
             return replace(details, words=[*details.words, f"It belongs to {name.lower()}."])
@@ -81,6 +94,8 @@ def _of_checks(lineup: Lineup, on_cells: bool) -> list[Entry]:
     ):
         for run, start in lineup.starts:
             for finding in run_findings(run, check.__eq__):
+                if finding.kind == shifts.KIND and not shift_apart(run):
+                    continue
                 if len(rows := lineup.visible(finding.rows + start)):
                     entries.append(_entry(lineup, finding, rows, is_new=bool(start)))
     return entries

@@ -2,25 +2,35 @@
 
 import numpy as np
 
+from robustlens.checks.alarms import alarms
 from robustlens.checks.patterns import patterns_in_words
-from robustlens.checks.shifts import shift
+from robustlens.checks.shifts import shift_apart
 from robustlens.checks.suspect_cells import suspect_count, with_suspects
 from robustlens.results.run import Run
 from robustlens.results.summary import counts, fit_in_words, flag_words, headline, passes_in_words
-from robustlens.wording import counted
+from robustlens.wording import counted, listed
 
 
 def finding(run: Run) -> str:
     if run.new:
         return f"New samples: {finding(run.new)}"
     words = flag_words(run).total if run.is_fit else passes_in_words(run)
-    if grouped := patterns_in_words(run):
+    if alarms(run):
+        words += f": {alarms_in_words(run)}"
+    elif grouped := patterns_in_words(run):
         words += f": {grouped}"
     if cells := suspect_count(run):
         words += f"; {counted(cells, 'suspect cell')}"
-    if found := shift(run):
+    if found := shift_apart(run):
         words += f"; a lasting shift from {found.when}"
     return words
+
+
+def alarms_in_words(run: Run) -> str:
+    """Such as "an alarm from 2026-03-05 08:00, in flow and level". The run must have one."""
+    first, *others = alarms(run)
+    count = f"{len(others) + 1} alarms, the first" if others else "an alarm"
+    return f"{count} from {first.start.when}, in {listed(first.variables)}"
 
 
 def basis(run: Run) -> str:

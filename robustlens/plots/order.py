@@ -6,8 +6,10 @@ from typing import Literal
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
-from robustlens.checks.shifts import Shift, shift
+from robustlens.checks.alarms import alarms_on_show
+from robustlens.checks.shifts import Shift, shift_apart
 from robustlens.explain.evidence import regular_range
+from robustlens.plots.alarms import alarm_marks
 from robustlens.plots.course import TRAINING, Course, course
 from robustlens.plots.looks import VERDICT_LOOKS, cloud
 from robustlens.plots.samples import TRAINING as REMEMBERED
@@ -72,7 +74,7 @@ def quantities(run: Run) -> list[Quantity]:
 
 def shifts(lineup: Lineup) -> list[tuple[int, Shift]]:
     """Each with its row in the lineup."""
-    found = zip((0, len(lineup.run)), map(shift, lineup.runs), strict=False)
+    found = zip((0, len(lineup.run)), map(shift_apart, lineup.runs), strict=False)
     return [(start + each.row, each) for start, each in found if each]
 
 
@@ -103,8 +105,9 @@ def order_plot(
         layers.append(Dots(np.linspace(left, start, len(earlier) + 2)[1:-1], earlier, REMEMBERED))
         layers.append(Caption(left, TRAINING, until=start))
     layers += [samples, *_limits(limits, series.limit_name, along), *_shifts(lineup, along)]
+    layers += alarm_marks(alarms_on_show(lineup), along, line=len(shifts(lineup)) + 1)
     if any(isinstance(layer, Caption) and layer.until is None for layer in layers):
-        layers[layers.index(samples)] = replace(samples, named=())  # the shift is the news
+        layers[layers.index(samples)] = replace(samples, named=())  # the shift or alarm is the news
 
     def ruler(reach: Range, most: float) -> Ticks:
         """The remembered samples have no times."""
@@ -151,7 +154,7 @@ def _series(lineup: Lineup, quantity: Quantity) -> _Series:
             remembered = training.scores[:, index] if training else nothing
             usual = _usual(remembered if training else y[within.view.regular_rows])
             return _Series(quantity.name, y, [usual], REGULAR_RANGE, remembered)
-    y = np.concatenate([_variable(each, quantity.name) for each in lineup.runs])
+    y = np.concatenate([each.variable(quantity.name) for each in lineup.runs])
     if run.is_fit:
         usual = _usual(_regular(run, y))
     elif run.recipe.steps:  # the model knows the range only of what the steps made of the values
@@ -162,14 +165,6 @@ def _series(lineup: Lineup, quantity: Quantity) -> _Series:
     return _Series(
         shortened(run.dataset.table.heading(quantity.name), 50), y, [usual], REGULAR_RANGE, nothing
     )
-
-
-def _variable(run: Run, name: str) -> Array:
-    """`Run.values` for one variable, without a copy of the others."""
-    table = run.dataset.table
-    return run.recipe.overlay((name,)).over(table.numbers[:, [table.positions[name]]], np.arange(len(run)))[
-        :, 0
-    ]
 
 
 def _regular(run: Run, values: Array) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.progress import Reporter
+from robustlens.checks.alarms import alarms
 from robustlens.data.layout import Kind
 from robustlens.examples import EXAMPLES
 from robustlens.inspection.headline import in_sentences
@@ -12,7 +13,7 @@ from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Grid, Text, figures
-from robustlens.report.findings import evidence_for, flagged_samples, listed_findings
+from robustlens.report.findings import alarms_of, evidence_for, flagged_samples, listed_findings, other_notes
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import (
@@ -65,11 +66,12 @@ def _blocks(run: Run) -> Iterator[Block]:
 
 
 def _of_fit(lineup: Lineup) -> Iterator[Block]:
+    yield from alarms_of(lineup, lineup.run)
     yield from listed_findings(lineup)
     yield from _data(lineup)
     yield Text("heading", "Plots")
     yield figures([outlier_map(lineup)], 3.8)
-    if timeline(lineup.run):
+    if timeline(lineup.run) and not alarms(lineup.run):
         yield figures([order_plot(lineup)], 3.2)
     for group in lineup.run.model.groups or [""]:
         yield from _model_plots(lineup.within(group))
@@ -119,7 +121,7 @@ def _data(lineup: Lineup) -> Iterator[Block]:
         words += f" Source: {example.credit}"
     yield Text("heading", "Data")
     yield Text("paragraph", words)
-    yield from (Text("bullet", note) for note in run.warnings)
+    yield from other_notes(run)
     meanings = (*run.vocabulary.meanings, "It has too few usable values.")
     lines = [
         [name, f"{count:,}", meaning]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from robustlens.checks.alarms import alarms
 from robustlens.checks.suspect_cells import suspect_count, with_suspects
 from robustlens.explain.sentences import reasons
 from robustlens.plots.order import order_plot
 from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short, figures
-from robustlens.report.findings import drawn
+from robustlens.report.findings import ALARMS_APART, alarms_of, drawn, listed_alone, other_notes, when_taken
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import flags_in_words
@@ -34,14 +35,16 @@ def _tally(new: Run, rows: slice) -> tuple[int, int, int]:
 
 def checks(lineup: Lineup) -> Iterator[Block]:
     new = lineup.runs[-1]
+    yield from alarms_of(lineup, new)
     # Many batches would push the failures off the first page.
     sections = [_by_batch(new), _failures(new)]
     for section in sections if len(new.inputs) <= MOST_BATCHES_FIRST else reversed(sections):
         yield from section
-    yield from (Text("bullet", note) for note in new.warnings)
-    yield Text("heading", "Chart")
-    yield figures([order_plot(lineup)], 3.2)
-    failed = Lineup(new).flagged_rows
+    yield from other_notes(new)
+    if not alarms(new):
+        yield Text("heading", "Chart")
+        yield figures([order_plot(lineup)], 3.2)
+    failed = listed_alone(Lineup(new))
     if len(failed):
         yield Text("heading", "Evidence for each failure")
     if len(failed) > MOST_FAILURES_DRAWN:
@@ -59,13 +62,13 @@ def _by_batch(new: Run) -> Iterator[Block]:
 
 
 def _failures(new: Run) -> Iterator[Block]:
-    rows = np.r_[Lineup(new).flagged_rows, np.flatnonzero(new.verdicts == NOT_ANALYSED)]
+    rows = np.r_[listed_alone(Lineup(new)), np.flatnonzero(new.verdicts == NOT_ANALYSED)]
     if not len(rows):
         return
     shown = rows[:MOST_LISTED]
     lines = [
         [
-            shortened(new.dataset.name_of(row), 120),
+            when_taken(new, row),
             shortened(source, 80),
             new.verdict_names[new.verdicts[row]],
             number(new.severity[row], 3),
@@ -75,6 +78,8 @@ def _failures(new: Run) -> Iterator[Block]:
         for row, source, reason in zip(shown, new.sources(shown), reasons(new, shown)[1], strict=True)
     ]
     yield Text("heading", "Failed samples" if new.flagged[rows].all() else "Samples that did not pass")
+    if alarms(new):
+        yield Text("paragraph", ALARMS_APART)
     yield Grid(
         [["Sample", "Batch", "Verdict", "Severity", "Tier", "Reason"], *lines], (13, 17, 16, 10, 12, 32)
     )

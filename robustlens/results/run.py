@@ -200,6 +200,12 @@ class Run:
         """The model's variables as they were read, with the missing codes and the edits laid over them."""
         return self._overlay.over(self.dataset.table.numbers[rows][:, self._columns], rows)
 
+    def variable(self, name: str) -> Array:
+        """`values` for one variable and all rows, without a copy of the others."""
+        table = self.dataset.table
+        column = table.numbers[:, [table.positions[name]]]
+        return self.recipe.overlay((name,)).over(column, np.arange(len(self)))[:, 0]
+
     @cached_property
     def _overlay(self) -> Overlay:
         return self.recipe.overlay(self.model.layout.names)

@@ -62,6 +62,10 @@ class Timeline:
         clock = clock[: self._clock_length]
         return f"{day} {clock}".strip() if self.has_days else clock or "00:00"
 
+    def when(self, row: int) -> str:
+        """For a sentence, in which a bare number needs the name of its column."""
+        return self.spell(row) if self.is_dates else f"{self.column} {self.spell(row)}"
+
     @cached_property
     def _clock_length(self) -> int:
         known = self._shown[~np.isnan(self._shown)]
