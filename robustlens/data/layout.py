@@ -107,7 +107,7 @@ def _of_spectra(dataset: Dataset, axis: Array | None) -> Layout:
 
 
 def _looks_like_spectra(dataset: Dataset) -> bool:
-    if len(dataset.variables) < FEWEST_CHANNELS:
+    if len(dataset.variables) < FEWEST_CHANNELS or not len(dataset):  # a saved model has no samples yet
         return False
     columns = dataset.rows(evenly_spaced(len(dataset), 200))
     return _neighbours_agree(columns) and not _units_differ(columns[:, :2000])
