@@ -183,10 +183,13 @@ def alarms_on_show(lineup: Lineup) -> list[tuple[Alarm, Array]]:
 
 
 def _series(run: Run) -> Iterator[tuple[str, Array]]:
-    """Each group's samples in time order. Without times there is none, since files are often sorted."""
-    if not (line := timeline(run)):
+    """Each group's samples in time order. Files are often sorted, so only a forecast trusts row order."""
+    if line := timeline(run):
+        order = line.order[~np.isnan(line.values[line.order])]
+    elif run.model.method.follows_time:
+        order = np.arange(len(run))
+    else:
         return
-    order = line.order[~np.isnan(line.values[line.order])]
     order = order[(run.verdicts[order] != NOT_ANALYSED) & ~run.excluded[order]]
     for view, places in run.by_part(order):
         if len(places):

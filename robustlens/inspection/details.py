@@ -12,6 +12,7 @@ from robustlens.explain.evidence import Evidence, contrast, evidence, regular_ra
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots, subtraction_plots
+from robustlens.plots.forecasts import forecast_plot
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import Plot, Style
 from robustlens.results.chance import chance_rate
@@ -73,19 +74,22 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         tables.insert(0, _values(run, found, edits))
     shown = found
     basis = "neighbours" if len(neighbours) else "fitted"
-    if verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
+    forecasts = run.model.method.follows_time
+    if forecasts:
+        basis = "forecast"
+    elif verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
         shown = replace(found, fitted=found.expected)
         basis = "typical"
+    plots = evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps)
+    if forecasts:
+        plots.insert(0, forecast_plot(run, index, int(found.leading(1)[0, 0])))
     severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
     return Details(
         name,
         [(style, severity)],
         sentences_of(run, rows, found)[0] if verdict else "",
         words,
-        [
-            *evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps),
-            *subtraction_plots(view.part.preparation, run.values(rows)),
-        ],
+        [*plots, *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],
     )
 
@@ -123,7 +127,7 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
 
 
 def _values(run: Run, found: Evidence, edits: dict[str, Edit]) -> Lines:
-    lines = [["Variable", "Observed", "Expected"]]
+    lines = [["Variable", "Observed", "Forecast" if run.model.method.follows_time else "Expected"]]
     for j in found.leading(MOST_LINES)[0]:
         observed = "filled in" if found.filled[0, j] else number(found.observed[0, j], 5)
         lines.append(

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks.alarms import Alarm
 from robustlens.explain.evidence import regular_range
-from robustlens.plots.course import Course, course
+from robustlens.plots.course import Course, course_within
 from robustlens.plots.spec import (
     BLUE,
     GREY,
@@ -21,7 +21,6 @@ from robustlens.plots.spec import (
     padded,
 )
 from robustlens.results.samples import Lineup
-from robustlens.results.timeline import timeline
 from robustlens.wording import shortened
 
 MOST_CAPTIONS = 3
@@ -48,9 +47,7 @@ def cause_plot(lineup: Lineup, members: Array, name: str) -> Plot:
     run, first = lineup.locate(int(members[0]))
     own = members - (members[0] - first)
     view = run.view_of(first)
-    along = course(Lineup(run))
-    rows = view.rows[~np.isnan(along.x[view.rows])]
-    rows = rows[np.argsort(along.x[rows], kind="stable")]
+    along, rows = course_within(view)
     # As much of its surroundings as the alarm is long.
     inside = np.flatnonzero(np.isin(rows, own))
     rows = rows[max(inside[0] - len(own), 0) : inside[-1] + 1 + len(own)]
@@ -64,7 +61,6 @@ def cause_plot(lineup: Lineup, members: Array, name: str) -> Plot:
         layers.insert(0, Band(x[[0, -1]], np.full(2, ends[0]), np.full(2, ends[1]), GREY))
     return Plot(
         shortened(run.dataset.table.heading(name), 40) + (", over its regular range" if ends else ""),
-        "" if timeline(run) else along.title,
         layers=layers,
         x_range=padded(x, below=0.01, above=0.01),
         y_range=padded(y, *ends),

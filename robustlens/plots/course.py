@@ -7,8 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.memo import derived
 from robustlens.plots.spec import Range, Ruler
 from robustlens.plots.ticks import number_ticks, time_ticks
+from robustlens.results.run import PartView
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
 
@@ -59,6 +61,14 @@ def course(lineup: Lineup, timed: bool = True) -> Course:
     untimed = np.count_nonzero(np.isnan(x))
     title = f"{line.title} ({untimed:,} without a value not shown)" if untimed else line.title
     return Course(x, title, ruler, _widened(stretches, x))
+
+
+@derived
+def course_within(view: PartView) -> tuple[Course, Array]:
+    """The course of a run on its own, and the rows of one part that have a place in it, in order."""
+    along = course(Lineup(view.run))
+    rows = view.rows[~np.isnan(along.x[view.rows])]
+    return along, rows[np.argsort(along.x[rows], kind="stable")]
 
 
 def _by_row(lineup: Lineup, reason: str = "") -> Course:

@@ -3,6 +3,8 @@
 from importlib.metadata import version
 
 from algorithms.citation import Citation
+from algorithms.diagnosis.forecast_judge import NEWEST_WEIGHT
+from algorithms.methods.forecast import LAGS, RIDGE
 from algorithms.params import declared
 from algorithms.registry import CUTOFFS
 from robustlens.results.model import Model
@@ -35,17 +37,18 @@ def methods_paragraph(run: Run) -> str:
         and value is not False
     ]
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
+    judged = "these samples in time order" if model.method.follows_time else "each of these samples alone"
     sentences = [
         f"The variables from {bands} were cut out." if bands else "",
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.scale],
-        f"{method} {_fit(model, size)} ({', '.join(settings)}).",
+        _forecasting(model, size)
+        if model.method.follows_time
+        else f"{method} {_fit(model, size)} ({', '.join(settings)}).",
         f"Each sample was tied to the nearest of its own class, as given by {recipe.classes}."
         if recipe.classes
         else "",
-        f"That model, saved from {model.training.name}, judged each of these samples alone."
-        if model.training
-        else "",
+        f"That model, saved from {model.training.name}, judged {judged}." if model.training else "",
         f"Left out of the fit, but judged by it: {counted(len(recipe.excluded), 'sample')}."
         if recipe.excluded
         else "",
@@ -68,8 +71,25 @@ def _fit(model: Model, size: int) -> str:
     )
 
 
+def _forecasting(model: Model, size: int) -> str:
+    drifting = dict.fromkeys(name for part in model.parts for name in part.drifting)
+    sentences = [
+        f"Each sample was forecast from the {LAGS} before it by a "
+        f"{_cited('vector autoregression', model.method.citation)} with a ridge of {RIDGE}, "
+        f"which was learned from {counted(size, 'known-good sample')} "
+        f"of {counted(len(model.layout.names), 'variable')}.",
+        f"Each group of {model.recipe.by} had its own." if model.groups else "",
+        f"Because of drift, changes took the place of values for {listed(drifting)}." if drifting else "",
+        "The sudden distance is the Mahalanobis length of the forecast's error. The lasting distance is "
+        f"the root of a moving mean of its capped square, with a weight of {NEWEST_WEIGHT} on the newest.",
+        "The scores and loadings are those of classical PCA, and play no part in the flags.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def _flagging(model: Model) -> str:
-    first, second = (name.lower() for name in model.vocabulary.distances)
+    noun = " distance" if model.method.follows_time else ""
+    first, second = (name.lower() + noun for name in model.vocabulary.distances)
     kinds = dict.fromkeys(CUTOFFS[part.limits.kind].describe(part.limits) for part in model.parts)
     passed = f"its {first} or its {second} exceeded its group's cutoffs"
     if not model.groups:
