@@ -10,6 +10,7 @@ from algorithms.diagnosis.forecaster import as_slice
 from algorithms.methods.forecast import learned
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
+from robustlens.data.time_order import is_sorted
 from robustlens.preprocessing.missing import incomplete_rows
 from robustlens.results.model import Part
 from robustlens.results.placement import Placement
@@ -36,6 +37,10 @@ def fitted_series(
     rows = _in_order(fitted, line, len(X))
     times = line.values[rows] if line else rows.astype(float)
     step = usual_step(times)
+    if not line:
+        progress.warn("The samples have no times, so the order of the rows was taken as their order in time.")
+    elif not (part.preparation.recipe.time or is_sorted(line.values)):
+        progress.warn(f"The samples were taken in the order of {line.title}, which is not that of the rows.")
     level = part.preparation.recipe.estimator().get_params()["level"]
     judge, followed = learned(X[rows], gaps_in(times, step), step if line else 0.0, level, progress)
     part = replace(part, judge=judge)

@@ -13,6 +13,7 @@ from algorithms.params import declared
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.fitting import verdicts_only
 from robustlens.recipe import Recipe
+from robustlens.results.notes import Note
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 
 SEEDS = 3
@@ -68,6 +69,10 @@ def _flags(run: Run, recipes: list[Recipe], stage: str, progress: Callback | Non
 
 def with_stability(run: Run, progress: Callback | None = None) -> Run:
     """The run, with the share of neighbouring fits that flag each sample. Each group has its own."""
+    if run.model.method.follows_time:
+        note = Note("A forecast depends on neither the seed nor the components, so all nearby fits agree.")
+        notes = run.notes if note in run.notes else (*run.notes, note)
+        return run.amended(stability=np.where(run.verdicts == NOT_ANALYSED, np.nan, run.flagged), notes=notes)
     stability = np.full(len(run), np.nan)
     for view in run.views:
         stage = view.part.titled("Refitting with nearby settings")

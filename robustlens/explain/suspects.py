@@ -58,6 +58,8 @@ def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
 
 def suspects_among(run: Run, rows: Array, progress: Reporter | None = None) -> Suspects:
     """Those of some rows, worst first."""
+    if run.model.method.follows_time:  # a value off its forecast is an event, and no slip to put right
+        return Suspects.ranked([])
     if cells := run.model.cells:
         parts = _by_cell_model(run, cells, rows, progress)
     else:
@@ -107,8 +109,6 @@ def in_blocks(run: Run, rows: Array, progress: Reporter | None = None) -> Iterat
 
 
 def _searched(run: Run) -> Array:
-    if run.model.method.follows_time:  # a value off its forecast is an event, and no slip to put right
-        return np.zeros(0, np.intp)
     return np.flatnonzero(run.verdicts != NOT_ANALYSED if judges_cells(run) else run.flagged)
 
 

@@ -89,13 +89,13 @@ def timeline_for(dataset: Dataset, model: Model) -> Timeline | None:
     table = dataset.table
     column = recipe.time or training.time
     day_first = training.day_first if recipe.day_first is None else recipe.day_first
-    return (table.has(column) and _read(table, column, day_first)) or _sorted(dataset, day_first)
+    return (table.has(column) and _read(table, column, day_first)) or _found(dataset, recipe, day_first)
 
 
 def timeline_of(dataset: Dataset, recipe: Recipe) -> Timeline | None:
     table = dataset.table
     if not recipe.time:
-        return _sorted(dataset, recipe.day_first)
+        return _found(dataset, recipe, recipe.day_first)
     if not table.has(recipe.time):
         raise InputError(f"There is no column {recipe.time!r} to order the samples by.")
     if not (found := _read(table, recipe.time, recipe.day_first)):
@@ -137,6 +137,15 @@ def candidates(dataset: Dataset, day_first: bool | None) -> Iterator[Timeline]:
 def _numbers_aside(dataset: Dataset) -> list[str]:
     names = dict.fromkeys((*dataset.label_columns, *dataset.metadata[:MOST_SEARCHED]))
     return [name for name in names if name in dataset.table.positions]
+
+
+def _found(dataset: Dataset, recipe: Recipe, day_first: bool | None) -> Timeline | None:
+    """A method that follows time would be misled by the order of the rows, so it takes unsorted times too."""
+    line = _sorted(dataset, day_first)
+    if line or not recipe.estimator().follows_time:
+        return line
+    dated = (each for each in candidates(dataset, day_first) if each.has_days)
+    return max(dated, key=lambda each: len(np.unique(each.values)), default=None)
 
 
 def _sorted(dataset: Dataset, day_first: bool | None) -> Timeline | None:
