@@ -1,10 +1,13 @@
 """Every method, judge and kind of cutoffs, under the key that commands and saved files know it by."""
 
+from collections import ChainMap
+from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
 
 from algorithms.diagnosis.judge import CutoffKind, Judge
 from algorithms.families.base import Estimator
+from algorithms.methods.forecast import Forecast
 
 # In the order of the window's list. Each class is named by its module, so that a new method is one line.
 _CLASSES = {
@@ -23,10 +26,7 @@ METHODS: dict[str, type[Estimator]] = {
     key: resolve_name(f"algorithms.methods.{name}") for key, name in _CLASSES.items()
 }
 # What a recipe may name. A forecast needs times and known-good samples, which no estimator is given.
-OFFERED: dict[str, type[Estimator]] = {
-    **METHODS,
-    "forecast": resolve_name("algorithms.methods.forecast:Forecast"),
-}
+OFFERED: Mapping[str, type[Estimator]] = ChainMap({"forecast": Forecast}, METHODS)
 DEFAULT_METHOD = "robpca"
 
 _JUDGES = (

@@ -80,10 +80,10 @@ class ForecastJudge(Judge):
     def follow(self, X: Array, gaps: Array, past: Past, progress: Reporter | None = None) -> Followed:
         """Judge one or more rows, in time order. `gaps` marks those that do not follow on from the last."""
         ages = ages_of(gaps, past.length)
-        series = self.filled(X, ages, past)
+        series = self.filled(X, ages, past, progress)
         return self.concluded(series, self.errors(series, ages, progress), ages, past)
 
-    def filled(self, X: Array, ages: Array, past: Past) -> Array:
+    def filled(self, X: Array, ages: Array, past: Past, progress: Reporter | None = None) -> Array:
         """The last rows of the past and then X, where each missing cell has taken its forecast."""
         lags = self.forecaster.lags
         series = np.vstack([past.rows, X])
@@ -92,7 +92,10 @@ class ForecastJudge(Judge):
         waits = ages_of(np.diff(gappy, prepend=-1) > lags)
         order = np.argsort(waits, kind="stable")
         most = max(1, BLOCK_CELLS // X.shape[1] ** 2)
-        for wave in np.split(gappy[order], np.flatnonzero(np.diff(waits[order])) + 1):
+        waves = np.split(gappy[order], np.flatnonzero(np.diff(waits[order])) + 1)
+        for done, wave in enumerate(waves, start=1):
+            if progress and not done % 1000:
+                progress.step(done, len(waves))
             for start in range(0, len(wave), most):
                 for forecaster, rows in self._by_past(wave[start : start + most], ages):
                     self._fill(series, rows, forecaster)

@@ -44,9 +44,9 @@ class Forecaster:
         """Each row's eᵀΩe, and the share of it that would go if one variable alone were put right."""
         pulls = errors @ self.precision
         squares = np.maximum(np.einsum("ij,ij->i", pulls, errors), 0)
-        pulls /= np.sqrt(np.where(squares > 0, squares, 1))[:, None]
         pulls *= pulls
-        pulls /= np.diag(self.precision)
+        pulls *= 1 / np.diag(self.precision)
+        pulls *= 1 / np.maximum(squares, 1e-300)[:, None]
         return squares, pulls
 
     def completed(self, errors: Array) -> Array:

@@ -86,7 +86,7 @@ def learned(
 
     judge, *others = judges(values)
     for _ in range(REFILLS if np.isnan(X).any() else 0):
-        values = judge.filled(X, ages, judge.no_past())[lags:]
+        values = judge.filled(X, ages, judge.no_past(), progress)[lags:]
         judge, *others = judges(values)
 
     progress.stage("Setting limits by the known-good samples")

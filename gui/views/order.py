@@ -3,13 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from gui.fitting import refit_as
+from algorithms.progress import Callback
+from gui.fitting import ready, refit_as
 from gui.views.card import PlotCard
 from gui.views.clouds import CloudView
 from gui.widgets import button, checkbox, choice, column, holding, label, offer, row
 from gui.workspace import Workspace
+from robustlens.analysis.batches import score_batches
 from robustlens.plots.order import SEVERITY, Quantity, order_plot, quantities, shifts
 from robustlens.plots.spec import Plot
+from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import time_columns, timeline
 
@@ -113,7 +116,18 @@ class Order(CloudView):
         if run.is_fit:
             refit_as(self.workspace, "time", recipe)
             return
-        # A saved model is never refitted, and the times change none of its verdicts.
-        retimed = replace(run, model=run.model.with_recipe(recipe))
         session = replace(session, recipe=replace(session.recipe, **settings))
-        self.document.edit("time", session.with_amended(run, retimed))
+
+        def keep(timed: Run) -> None:
+            self.document.edit("time", session.with_amended(run, timed))
+
+        # A saved model is never refitted, and only a forecast's verdicts depend on the times.
+        model = run.model.with_recipe(recipe)
+        if not model.method.follows_time:
+            keep(replace(run, model=model))
+            return
+
+        def judge(progress: Callback) -> Run:
+            return ready(score_batches(model, run.batches, progress).amended(heading=run.heading), progress)
+
+        self.workspace.start("Judging", judge, keep)

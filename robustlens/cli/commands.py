@@ -14,6 +14,7 @@ from algorithms.progress import Callback, Progress
 from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
 from robustlens.analysis.scoring import options_for
+from robustlens.analysis.series import OutOfOrder
 from robustlens.checks.patterns import patterns
 from robustlens.checks.suspect_cells import with_suspects
 from robustlens.data.dataset import Dataset, Role
@@ -74,17 +75,24 @@ def score(arguments: Namespace, progress: Callback) -> str:
     model = load(Model, arguments.model, progress)
     options = options_for(model, read_options(vars(arguments)))
     inputs = inputs_among(arguments.paths, options)
+
+    def all_at_once() -> Run:
+        tables = [read_table(each, options, progress) for each in inputs]
+        return score_batches(model, tables, progress, arguments.label)
+
     exports = {}
     if arguments.export:  # a report or a figure needs all the samples at once
-        run = score_batches(
-            model, [read_table(each, options, progress) for each in inputs], progress, arguments.label
-        )
+        run = all_at_once()
         results = Results([run])
         exports = _exports(run, arguments, page)
     else:
         runs = streamed(model, inputs, options, progress, arguments.label)
         results = Results(chain([next(runs)], runs))  # the first shows most faults before anything is written
-    _write(results.files(arguments.out) | exports, arguments, None)  # reading shows the progress
+    try:
+        _write(results.files(arguments.out) | exports, arguments, None)  # reading shows the progress
+    except OutOfOrder:
+        results = Results([all_at_once()])
+        _write(results.files(arguments.out), arguments, None)
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
