@@ -76,23 +76,24 @@ def score(arguments: Namespace, progress: Callback) -> str:
     options = options_for(model, read_options(vars(arguments)))
     inputs = inputs_among(arguments.paths, options)
 
-    def all_at_once() -> Run:
+    def all_at_once() -> Iterator[Run]:
         tables = [read_table(each, options, progress) for each in inputs]
-        return score_batches(model, tables, progress, arguments.label)
+        yield score_batches(model, tables, progress, arguments.label)
 
-    exports = {}
+    def written(runs: Iterator[Run]) -> Results:
+        first = next(runs)  # it shows most faults before anything is written
+        results = Results(chain([first], runs))
+        files = results.files(arguments.out) | _exports(first, arguments, page)
+        _write(files, arguments, None)  # reading shows the progress
+        return results
+
     if arguments.export:  # a report or a figure needs all the samples at once
-        run = all_at_once()
-        results = Results([run])
-        exports = _exports(run, arguments, page)
+        results = written(all_at_once())
     else:
-        runs = streamed(model, inputs, options, progress, arguments.label)
-        results = Results(chain([next(runs)], runs))  # the first shows most faults before anything is written
-    try:
-        _write(results.files(arguments.out) | exports, arguments, None)  # reading shows the progress
-    except OutOfOrder:
-        results = Results([all_at_once()])
-        _write(results.files(arguments.out), arguments, None)
+        try:
+            results = written(streamed(model, inputs, options, progress, arguments.label))
+        except OutOfOrder:
+            results = written(all_at_once())
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "

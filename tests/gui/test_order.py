@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import robustlens
 from robustlens.plots.course import course
+from tests.gui.test_checking import drop
 
 
 @pytest.fixture
@@ -38,3 +40,17 @@ def test_dates_that_read_both_ways_draw_a_question(user, readings, tmp_path):
     assert "the day or the month" in user.text("order")
     user.press("Day First")
     assert "the day or the month" not in user.text("order") and "1981-03-05" in user.text("shift")
+
+
+def test_another_column_of_times_makes_a_saved_forecast_judge_again(user, readings, tmp_path):
+    times = pd.date_range("2026-03-01", periods=100, freq="h")
+    model = robustlens.fit(readings.assign(time=times)[:60], method="forecast", known_good=True)
+    model.export(tmp_path / "plant.rlmodel")
+    readings.assign(time=times, taken=times[::-1]).to_csv(tmp_path / "plant.csv", index=False)
+    user.open(tmp_path / "plant.rlmodel")
+    drop(user, tmp_path / "plant.csv")
+    user.tab("Order")
+    user.choose("time", "taken")
+    assert np.allclose(
+        user.document.run.severity, model.score(readings.assign(time=times[::-1])).run.severity
+    )

@@ -165,7 +165,9 @@ def test_a_project_keeps_its_forecasts_and_no_value_is_corrected(model, new, tmp
     new.loc[50, "heat"] += 9
     result = model.score(new)
     result.export(tmp_path / "p.rlproject", "project")
-    assert robustlens.Result(load(Project, tmp_path / "p.rlproject").session.run).samples.equals(result.samples)
+    assert robustlens.Result(load(Project, tmp_path / "p.rlproject").session.run).samples.equals(
+        result.samples
+    )
     result.export(tmp_path / "c.csv", "corrected")
     assert np.allclose(pd.read_csv(tmp_path / "c.csv")[NAMES], new[NAMES])
 
