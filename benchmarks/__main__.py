@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or all that make their own data. Three take the paths of data."""
+"""Run the benchmarks that are named, or all that make their own data. Four take the paths of data."""
 
 import sys
 from importlib import import_module
@@ -12,17 +12,19 @@ names = sys.argv[1:] or [
     "cells",
     "reading",
     "streaming",
+    "forecast",
     "window",
     "calibration",
+    "known_good",
 ]
-ON_SETS = ("quality", "reasons")
+ON_SETS = ("quality", "reasons", "plant")
 if names[0] == "faces":
     if len(names) < 2:
         sys.exit("Usage: python -m benchmarks faces FILE...")
     import_module("benchmarks.faces").run([Path(name) for name in names[1:]])
 elif set(names) & set(ON_SETS):
     if len(names) != 2 or names[0] not in ON_SETS:
-        sys.exit("Usage: python -m benchmarks quality|reasons FOLDER")
+        sys.exit("Usage: python -m benchmarks quality|reasons|plant FOLDER")
     import_module(f"benchmarks.{names[0]}").run(Path(names[1]))
 else:
     for name in names:

@@ -30,19 +30,22 @@ def run(folder: Path) -> None:
             with ParquetWriter(path, piece.schema) as writer:
                 for _ in range(n // PIECE):
                     writer.write_table(piece)
-        start = time.perf_counter()
-        peak = 0
-        job = psutil.Popen(
-            [*COMMAND, "score", folder / "model.rlmodel", path, "--out", folder / "out"],
-            stdout=subprocess.DEVNULL,
-        )
-        while job.poll() is None:
-            peak = max(peak, job.memory_info().rss)
-            time.sleep(0.01)
-        assert job.returncode == 0
-        return [f"{n:,} × 10, {suffix}", path.stat().st_size / 1e6, time.perf_counter() - start, peak / 1e6]
+        costs = seconds_and_megabytes(["score", folder / "model.rlmodel", path, "--out", folder / "out"])
+        return [f"{n:,} × 10, {suffix}", path.stat().st_size / 1e6, *costs]
 
     print_table(
         ["Input", "File (MB)", "Time (s)", "Peak memory (MB)"],
         (measure(suffix, n) for suffix in ("csv", "parquet") for n in (1_000_000, 10_000_000)),
     )
+
+
+def seconds_and_megabytes(words: list[str | Path]) -> tuple[float, float]:
+    """The time that a command takes, and its peak memory."""
+    start = time.perf_counter()
+    peak = 0
+    job = psutil.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL)
+    while job.poll() is None:
+        peak = max(peak, job.memory_info().rss)
+        time.sleep(0.01)
+    assert job.returncode == 0
+    return time.perf_counter() - start, peak / 1e6

@@ -25,6 +25,7 @@ NAMES = {
     "analysis.suggesting.TRIAL_CELLS": "analysis.trial.TRIAL_CELLS",
     "analysis.suggesting.TRIAL_COLUMNS": "analysis.trial.TRIAL_COLUMNS",
     "analysis.suggesting.TRIAL_ROWS": "analysis.trial.TRIAL_ROWS",
+    "api.functions.NAME_LISTS": "api.inputs.NAME_LISTS",
     "data.times.DAY": "data.time_order.DAY",
     "data.times.rises": "data.time_order.rises",
     "explain.advice.BY_CHANCE": "checks.flagged_groups.BY_CHANCE",

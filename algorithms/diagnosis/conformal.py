@@ -1,10 +1,9 @@
-"""Limits from known-good samples, which hold for any distribution: cross-conformal prediction."""
+"""Limits from known-good samples, by the ranks of their held-out distances."""
 
 from math import ceil
 
 import numpy as np
 
-from algorithms.citation import Citation
 from algorithms.diagnosis.judge import CutoffKind, Limits
 from algorithms.numerics.arrays import Array
 
@@ -14,13 +13,8 @@ MARGIN = 1 + 1e-9
 
 KNOWN_GOOD = CutoffKind(
     key="known-good",
-    description="cross-conformal limits (Vovk 2015) from the held-out distances of known-good samples. They "
-    "hold for any distribution, if new samples are drawn like the known ones",
-    citation=Citation(
-        "Vovk",
-        2015,
-        "Cross-conformal predictors, Annals of Mathematics and Artificial Intelligence 74, 9-28.",
-    ),
+    description="empirical quantiles of the held-out distances of known-good samples. They assume no "
+    "distribution, but guarantee no rate of false alarms, and suit only samples drawn like the known ones",
     levelled=True,
     promises=True,
 )

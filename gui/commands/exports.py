@@ -149,7 +149,7 @@ class ExportCommands:
             return
         question = (
             f"Are all {len(self._run.fitted_rows):,} fitted samples known to be good?\n\n"
-            "Yes: refit, so that they set limits that hold for any distribution.\n"
+            "Yes: refit, so that they set the limits for new samples like them.\n"
             "No: save the model of the samples that look regular."
         )
 

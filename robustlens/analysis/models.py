@@ -8,9 +8,10 @@ from algorithms import InputError
 from algorithms.diagnosis.judge import FittedRows
 from algorithms.numerics.arrays import Array, evenly_spaced, subsample
 from algorithms.progress import Callback, Reporter
-from robustlens.checks import known_good
+from robustlens.checks import dependence, known_good
 from robustlens.data.dataset import given_name
 from robustlens.explain.evidence import regular_range
+from robustlens.results.dependence import ignores_dependence
 from robustlens.results.model import Model, Part
 from robustlens.results.run import PartView, Run
 from robustlens.results.timeline import timeline
@@ -29,7 +30,7 @@ def frozen(run: Run, progress: Callback | None = None) -> Model:
         return run.model
     reporter = Reporter(progress)
     parts = tuple(_frozen_part(view, reporter) for view in run.views)
-    notes = [finding.text for finding in known_good.check(run)]
+    notes = [*dependence.warnings(run), *(finding.text for finding in known_good.check(run))]
     training = _training(run, (*notes, *dict.fromkeys(reporter.warnings)))
     return Model(parts=parts, cells=run.model.cells, training=training)
 
@@ -80,6 +81,7 @@ def _training(run: Run, notes: tuple[str, ...]) -> Training:
         from_folder=table.origin.is_folder,
         unnamed=() if any(map(given_name, table.columns)) else table.numeric,
         notes=notes,
+        ignores_dependence=ignores_dependence(run),
         time=line.column if line else "",
         day_first=line.day_first if line and not line.ambiguous else None,
     )

@@ -19,12 +19,14 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
+from robustlens.readers.edits import missing_code
 from robustlens.readers.text.cells import is_number
 from robustlens.results.model import Model
 from robustlens.results.notes import Note
 from robustlens.results.placement import Placement
 from robustlens.results.run import Run
 from robustlens.results.timeline import timeline_for
+from robustlens.results.timeline import timeline_of
 from robustlens.wording import counted, flag, listed
 
 # The options that say how a kind of file is laid out.
@@ -57,6 +59,19 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
         below_limit=training.below_limit,
         whole_percent=training.whole_percent,
     )
+
+
+def with_codes_and_time(model: Model, missing: Iterable[float | str], time: str) -> Model:
+    """The model for samples that have further missing codes, or their times in another column."""
+    recipe = model.recipe
+    codes = dict.fromkeys((*recipe.missing, *map(missing_code, missing)))
+    return model.with_recipe(replace(recipe, missing=tuple(codes), time=time or recipe.time))
+
+
+def check_time(run: Run, time: str) -> None:
+    """New samples may lack the model's column of times, but not one that was asked for."""
+    if time:
+        timeline_of(run.dataset, run.recipe)
 
 
 class Piece(NamedTuple):

@@ -4,17 +4,23 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from algorithms import InputError
 from algorithms.progress import Callback
-from robustlens.analysis.options import OPTIONS, FitOptions, row_spans
-from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from
+from robustlens.analysis.options import OPTIONS, FitOptions
+from robustlens.api.inputs import (
+    Data,
+    as_typed,
+    dataset_from,
+    heading_from,
+    only_read_options,
+    page_from,
+    several,
+)
 from robustlens.api.result import Result, SavedModel, places_of_data
 from robustlens.data.dataset import Names, Role, column_names
 from robustlens.data.source import MODEL
-from robustlens.data.table import as_text
 from robustlens.examples import load_example
 from robustlens.exports.catalogue import export_target
 from robustlens.exports.targets import distinct_exports
@@ -23,8 +29,6 @@ from robustlens.results.model import Model
 from robustlens.results.session import Project
 from robustlens.storage import load as load_stored
 
-NAME_LISTS = ("ignore", "variable", "exclude", "range", "group_components")
-ONE_ONLY = ("by", "classes", "time", "value_column", "sheet", "edits", "exclusions")
 SYNONYMS = {"seed": "random_state", "k": "n_components"}
 
 
@@ -51,14 +55,14 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     (13, 3)
     """
     out = keywords.pop("out", None)
-    targets = [export_target(fspath(target)) for target in _several(keywords.pop("export", ()))]
+    targets = [export_target(fspath(target)) for target in several(keywords.pop("export", ()))]
     exports = distinct_exports(targets, None if out is None else Path(out), with_model=True)
     typed = keywords.pop("set", ())
     heading = heading_from(keywords)
     page = page_from(keywords)
-    given = {name: _as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}
+    given = {name: as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}
     parameters = {SYNONYMS.get(name, name): value for name, value in keywords.items() if name not in OPTIONS}
-    options = FitOptions.of(given, parameters).with_typed(_several(typed))
+    options = FitOptions.of(given, parameters).with_typed(several(typed))
     if (data is None) == (not options.example):
         raise InputError("Give either the data or an example.")
     if data is None:
@@ -82,25 +86,3 @@ def load(path: str | PathLike[str]) -> Result | SavedModel:
     if not (run := load_stored(Project, path).session.run):
         raise InputError(f"{path.name} holds data, but no result. Open it in the window, and press Run.")
     return Result(run, inputs=places_of_data(run, path))
-
-
-def _several(value: Any) -> list[Any]:
-    return list(value) if np.iterable(value) and not isinstance(value, str) else [value]
-
-
-def _as_typed(name: str, value: Any) -> Any:
-    """Python callers give numbers for names and one item for a list, where a command line has only text."""
-    if value is None:
-        return None
-    if name in ONE_ONLY and isinstance(value, list | tuple):
-        raise InputError(f"{name} takes one name, not a list.")
-    if name in NAME_LISTS:
-        return [as_text(each) for each in _several(value)]
-    if name == "cut":
-        bands = [value] if len(value) and np.ndim(value[0]) == 0 else value
-        return [list(map(as_text, ends)) for ends in bands]
-    if name == "exclude_row":
-        return [span for each in _several(value) for span in row_spans(str(each))]
-    if name in ("transform", "missing"):
-        return _several(value)
-    return value.item() if isinstance(value, np.generic) else value

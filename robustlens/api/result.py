@@ -15,8 +15,16 @@ import pandas as pd
 from algorithms.progress import Callback, Reporter
 from robustlens.analysis.batches import inputs_among, score_batches
 from robustlens.analysis.models import frozen
-from robustlens.analysis.scoring import options_for
-from robustlens.api.inputs import Data, dataset_from, heading_from, only_read_options, page_from, paths_in
+from robustlens.analysis.scoring import check_time, options_for, with_codes_and_time
+from robustlens.api.inputs import (
+    Data,
+    as_typed,
+    dataset_from,
+    heading_from,
+    only_read_options,
+    page_from,
+    paths_in,
+)
 from robustlens.data.dataset import Names
 from robustlens.exports.catalogue import export_target, export_writer
 from robustlens.exports.results import result_files
@@ -41,17 +49,27 @@ class SavedModel:
         self.model = model
 
     def score(
-        self, data: Data, *, label: Names = None, progress: Callback | None = None, **options: Any
+        self,
+        data: Data,
+        *,
+        label: Names = None,
+        missing: float | str | Iterable[float | str] | None = None,
+        time: str | None = None,
+        progress: Callback | None = None,
+        **options: Any,
     ) -> "Result":
-        """Judge each sample alone, as `robustlens score` does. Columns are matched by name."""
+        """Judge new samples, as `robustlens score` does. Columns are matched by name."""
         heading = heading_from(options)
         page = page_from(options)
-        reading = options_for(self.model, only_read_options(options))
+        column = as_typed("time", time) or ""
+        model = with_codes_and_time(self.model, as_typed("missing", missing) or (), column)
+        reading = options_for(model, only_read_options(options))
         if paths := paths_in(data):
             tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
         else:  # data in memory lie as the caller says, however the training file did
             tables = [dataset_from(data, replace(reading, transpose=options.get("transpose", False))).table]
-        run = score_batches(self.model, tables, progress, label or label_column(data))
+        run = score_batches(model, tables, progress, label or label_column(data))
+        check_time(run, column)
         return Result(run.amended(heading=heading), page)
 
     def __repr__(self) -> str:

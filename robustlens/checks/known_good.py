@@ -22,7 +22,7 @@ def known_good_terms(model: Model) -> list[Finding]:
             "The process was not steady, so no rate of false alarms is promised."
         )
         return [Finding(words, KIND)]
-    words = "The limits come from known-good samples, and hold only for new ones that are drawn like them."
+    words = "The limits come from known-good samples, and suit only new ones that are drawn like them."
     if model.parts[0].judge.own_subspace and model.method.counterpart != model.recipe.method:
         words += (
             f" Nothing is trimmed, so the model is classical PCA; {model.method.title} only set its size."

@@ -266,6 +266,20 @@ def _score_parser() -> argparse.ArgumentParser:
         metavar=("COLUMN", "VARIABLE"),
         help="this column holds that variable of the model; repeatable",
     )
+    parser.add_argument(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="CODE",
+        help="this value means missing, as the model's own codes do; repeatable",
+    )
+    parser.add_argument(
+        "--time",
+        action=_Once,
+        default="",
+        metavar="COLUMN",
+        help="the order of the samples; default the model's column, or one of rising times",
+    )
     return parser
 
 

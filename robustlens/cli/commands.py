@@ -13,7 +13,7 @@ from algorithms import InputError
 from algorithms.progress import Callback, Progress
 from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
-from robustlens.analysis.scoring import options_for
+from robustlens.analysis.scoring import check_time, options_for, with_codes_and_time
 from robustlens.analysis.series import OutOfOrder
 from robustlens.checks.patterns import patterns
 from robustlens.checks.suspect_cells import with_suspects
@@ -73,6 +73,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
     page = Page().given(vars(arguments))
     arguments.export = distinct_exports(arguments.export, arguments.out, with_model=False)
     model = load(Model, arguments.model, progress)
+    model = with_codes_and_time(model, arguments.missing, arguments.time)
     options = options_for(model, read_options(vars(arguments)))
     inputs = inputs_among(arguments.paths, options)
 
@@ -82,6 +83,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
 
     def written(runs: Iterator[Run]) -> Results:
         first = next(runs)  # it shows most faults before anything is written
+        check_time(first, arguments.time)
         results = Results(chain([first], runs))
         files = results.files(arguments.out) | _exports(first, arguments, page)
         _write(files, arguments, None)  # reading shows the progress

@@ -100,7 +100,7 @@ def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
     if run.flagged[index]:
         words.append((PLAIN_TIERS if chance_rate(run) is None else TIERS)[bool(run.clear[index])])
     if run.p_values is not None:
-        words.append(f"About {100 * run.p_values[index]:.2g}% of good samples are at least as odd.")
+        words.append(f"About {100 * run.p_values[index]:.2g}% of the known-good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
     if not np.isnan(lineup.weights[row]):

@@ -12,6 +12,7 @@ from robustlens.examples import EXAMPLES
 from robustlens.recipe import Recipe
 from robustlens.report.shells import SHELL
 from robustlens.results.run import Run
+from robustlens.results.timeline import timeline
 
 PASTED_FILE = "pasted.tsv"
 EDITS_FILE = "edits.csv"
@@ -52,6 +53,9 @@ def _words(run: Run, out: str = "results") -> list[str]:
         words = ["score", model, *paths, *_reading(origins[0], "below_limit")]
         matches = dict.fromkeys(pair for each in origins for pair in each.options.match)
         words += [word for pair in matches for word in ("--match", *pair)]
+        words += _codes(run.recipe)
+        if (line := timeline(run)) and line.column == run.recipe.time:
+            words += _option("time", line.column)
     return ["robustlens", *words, "--out", out]
 
 
@@ -103,13 +107,17 @@ def _roles(dataset: Dataset) -> list[str]:
     return [word for option in options for word in _option(*option)]
 
 
+def _codes(recipe: Recipe) -> list[str]:
+    return [word for code in recipe.missing for word in _option("missing", as_text(code))]
+
+
 def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     words = _changed(recipe, start)
     if recipe.first or recipe.last:
         words += ["--range", recipe.first, recipe.last]
     words += [word for ends in recipe.cuts for word in ("--cut", *ends)]
     words += [word for step in recipe.steps for word in _option("transform", step)]
-    words += [word for code in recipe.missing for word in _option("missing", as_text(code))]
+    words += _codes(recipe)
     if recipe.edits:
         words += _option("edits", EDITS_FILE)
     if recipe.time:

@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.diagnosis.conformal import risk_at
 from algorithms.numerics.quantiles import binomial_tail
 from algorithms.registry import CUTOFFS
+from robustlens.results.dependence import ignores_dependence
 from robustlens.results.model import Part
 from robustlens.results.run import NOT_ANALYSED, Run
 
@@ -16,7 +17,7 @@ MANY_FLAGS = 0.25
 def promised_rate(run: Run) -> float | None:
     """What the cutoffs promise on clean data. With groups, it is the mean over the samples."""
     rates = [_promised_by(part) for part in run.model.parts]
-    if None in rates:
+    if None in rates or ignores_dependence(run):
         return None
     if len(set(rates)) == 1:
         return rates[0]
@@ -34,7 +35,7 @@ def _promised_by(part: Part) -> float | None:
 
 
 def chance_rate(run: Run) -> float | None:
-    """The promised rate, if it holds for any data, or if the samples that are no clear outliers show it."""
+    """The promised rate, if known-good samples set it, or if those that are no clear outliers show it."""
     rate = promised_rate(run)
     if rate is None or run.p_values is not None:
         return rate

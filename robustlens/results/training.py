@@ -50,6 +50,7 @@ class Training:
     whole_percent: bool = True  # the first release read 12% as 12
     unnamed: tuple[str, ...] = ()  # its columns of numbers, if it had no header
     more_labels: tuple[str, ...] = ()
+    ignores_dependence: bool = False  # its known-good samples depended on each other, so no rate holds
 
     @property
     def label_columns(self) -> tuple[str, ...]:

@@ -1,0 +1,37 @@
+import pandas as pd
+import pytest
+
+import robustlens
+from robustlens.report.command import command_for
+from robustlens.results.timeline import timeline
+from tests.robustlens.analysis.test_dependence import process
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "m.rlmodel"
+    robustlens.fit(process(memory=0), method="pca", n_components=2, missing=-1).export(path)
+    return path
+
+
+def test_further_codes_count_as_empty_cells_and_the_command_repeats_them(model, command, tmp_path):
+    new = process(20, seed=1).assign(step=range(20, 0, -1))
+    new.loc[[3, 5], "x1"] = None
+    expected = robustlens.load(model).score(new).samples.severity
+    new.loc[[3, 5], "x1"] = [-999, -1]
+    new.to_csv(tmp_path / "new.csv", index=False)
+    status, _ = command("score", model, tmp_path / "new.csv", "--missing", "-999", "--out", tmp_path)
+    assert status == 0
+    assert pd.read_csv(tmp_path / "samples.csv").severity.tolist() == pytest.approx(expected.tolist())
+    run = robustlens.load(model).score(tmp_path / "new.csv", missing=-999, time="step").run
+    assert run.severity == pytest.approx(expected.to_numpy())
+    assert timeline(run).order.tolist() == list(range(19, -1, -1))
+    assert "--missing=-999 --time step" in command_for(run)
+
+
+def test_a_column_of_times_that_is_asked_for_must_be_there(model, command, tmp_path):
+    process(20).to_csv(tmp_path / "new.csv", index=False)
+    status, said = command("score", model, tmp_path / "new.csv", "--time", "when", "--out", tmp_path / "out")
+    assert status == 2 and "no column 'when'" in said and not (tmp_path / "out").exists()
+    with pytest.raises(robustlens.InputError, match="no column 'when'"):
+        robustlens.load(model).score(tmp_path / "new.csv", time="when")
