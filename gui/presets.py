@@ -37,7 +37,7 @@ def fit_by(workspace: Workspace, column: str) -> None:
 def _with_premise(session: Session, progress: Callback, **premise: Any) -> Session:
     """Settings that were suggested are suggested again, since what they rested on has changed."""
     changed = replace(session, recipe=replace(session.recipe, **premise))
-    return suggested(changed, progress) if session.is_suggested else changed
+    return suggested(changed, progress, session.chosen_method) if session.is_suggested else changed
 
 
 def _change(

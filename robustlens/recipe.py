@@ -78,8 +78,8 @@ class Recipe:
     known_good: bool = param(
         "Known-good samples",
         default=False,
-        help="Tick it if every fitted sample is good. They then set the limits, with no need of a bell shape. "
-        "These suit new samples that are drawn like them.",
+        help="Tick it if every fitted sample is good. They then set the limits, which need no bell shape, "
+        "and suit new samples that are drawn like them.",
     )
 
     def __post_init__(self) -> None:

@@ -97,7 +97,7 @@ class FitOptions:
         # Only now are the labels known. A number, though, stays the label that it is without a suggestion.
         named = dataset if all(label.isdecimal() for label in map(str, self.exclude)) else session.dataset
         recipe = replace(session.recipe, excluded=self._excluded(named))
-        suggestion = suggest(session.dataset, recipe, progress)
+        suggestion = suggest(session.dataset, recipe, progress).yielding_to(self.method)
         dataset = suggestion.dataset(session.dataset).with_role(self.variable, Role.VARIABLE)
         of_data = {name: getattr(recipe, name) for name in ("excluded", "edits", "missing", "time")}
         run = execute(dataset, replace(self.recipe(suggestion), **of_data), progress)

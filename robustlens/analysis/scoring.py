@@ -25,8 +25,7 @@ from robustlens.results.model import Model
 from robustlens.results.notes import Note
 from robustlens.results.placement import Placement
 from robustlens.results.run import Run
-from robustlens.results.timeline import timeline_for
-from robustlens.results.timeline import timeline_of
+from robustlens.results.timeline import timeline_for, timeline_of
 from robustlens.wording import counted, flag, listed
 
 # The options that say how a kind of file is laid out.

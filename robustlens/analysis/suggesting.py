@@ -24,10 +24,15 @@ def suggest(dataset: Dataset, recipe: Recipe, progress: Callback | None = None) 
     return settings_by_trial(dataset, recipe, reporter)
 
 
-def suggested(session: Session, progress: Callback | None = None) -> Session:
-    """The session with the decisions on its data taken, and with the settings that suit what is left."""
+def suggested(session: Session, progress: Callback | None = None, method: str = "") -> Session:
+    """The session with the decisions on its data taken, and with the settings that suit what is left.
+
+    No other method is suggested in place of `method`.
+    """
     session = decided(session)
-    suggestion = suggest(session.unsuggested_dataset, session.recipe, progress)
+    suggestion = suggest(session.unsuggested_dataset, session.unsuggested_recipe, progress).yielding_to(
+        method
+    )
     aside = tuple(name for name in suggestion.metadata if name not in session.decided_columns)
     return session.with_settings(replace(suggestion, metadata=aside))
 

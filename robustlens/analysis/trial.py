@@ -1,6 +1,7 @@
 """Choosing the scale, the cutoffs and the method, by a trial fit to a sample of the data."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 from math import ceil
 
@@ -15,14 +16,17 @@ from algorithms.params import declared
 from algorithms.progress import Reporter
 from algorithms.registry import OFFERED
 from algorithms.robust.scaling import fit_scaler
+from robustlens.analysis.grouping import FEWEST_IN_GROUP as FEWEST_FOR_A_MODEL
 from robustlens.analysis.grouping import groups_of
 from robustlens.data.dataset import Dataset, Role
-from robustlens.data.layout import Kind
+from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import table_of
 from robustlens.preprocessing.bands import analysed
 from robustlens.preprocessing.preparation import prepare
 from robustlens.recipe import Recipe
-from robustlens.results.suggestion import Suggestion
+from robustlens.results.dependence import FORECAST, neighbours_correlate, suits_forecasts
+from robustlens.results.suggestion import FOR_ANY_METHOD, Suggestion
+from robustlens.results.timeline import timeline_of
 from robustlens.wording import listed
 
 TOLERATED_SHARE = 0.08
@@ -47,6 +51,10 @@ SKEWED = 0.2
 
 CALIBRATION = "Textbook cutoffs flag {} too readily, so the cutoffs are calibrated."
 SOFTENING = " Most variables are skewed, so long tails are drawn in."
+FOR_A_PROCESS = Suggestion(
+    reason="The good samples follow each other in time, so each is judged by a forecast from the last few.",
+    method=FORECAST,
+)
 
 
 def settings_by_trial(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggestion:
@@ -64,11 +72,16 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
         return Suggestion(reason="There are no variables to choose settings for.")
     rows = np.flatnonzero(~recipe.excludes(len(dataset)))
     kind = layout.kind
+    groups = [rows]
     if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
         groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
         rows = groups[len(groups) // 2]
     if recipe.known_good:
-        return _for_known_good(len(rows), kind)
+        return (
+            FOR_A_PROCESS
+            if _is_process(dataset, recipe, layout, groups)
+            else _for_known_good(len(rows), kind)
+        )
     X, share = _trial_rows(dataset, recipe, rows, kind)
     n = share * len(rows)
     p = len(dataset.variables)
@@ -205,11 +218,21 @@ def _has_cutoffs(recipe: Recipe) -> bool:
     return "cutoffs" in declared(OFFERED[recipe.method]) and not recipe.parameters.get("skew")
 
 
+def _is_process(dataset: Dataset, recipe: Recipe, layout: Layout, groups: list[Array]) -> bool:
+    """Whether the rows have times and depend on each other, and a forecast can serve each group."""
+    line = timeline_of(dataset, recipe)
+    groups = [rows for rows in groups if len(rows) >= FEWEST_FOR_A_MODEL]
+    if not line or not all(suits_forecasts(rows, layout, line) for rows in groups):
+        return False
+    values = partial(_cells, dataset, recipe, names=layout.names)
+    return any(neighbours_correlate(values, rows, len(layout.names), line) for rows in groups)
+
+
 def _for_known_good(n: int, kind: str) -> Suggestion:
     if kind == Kind.TABLE and n >= FEWEST_FOR_NEIGHBOURS:
         reason = "There are enough good samples to judge each new one by its nearest neighbours."
         return Suggestion(reason=reason, method="lpp")
-    return Suggestion(reason="The good samples set the limits, so the other settings stay.")
+    return FOR_ANY_METHOD
 
 
 def _trial_rows(dataset: Dataset, recipe: Recipe, rows: Array, kind: str) -> tuple[Array, float]:

@@ -18,7 +18,7 @@ def check(run: Run) -> Iterator[Finding]:
     if line := timeline(run):
         if line.ambiguous:
             yield _ambiguous(line)
-        if np.isnan(line.values).any():
+        if line.is_dates and np.isnan(line.values).any():
             yield from _unread(run, line.column, "Those samples are left out of the time order.")
     elif unsorted := next(filter(_goes_both_ways, candidates(run.dataset, run.recipe.day_first)), None):
         yield _out_of_order(unsorted)

@@ -15,7 +15,7 @@ USE_FORECAST = Remedy("Use forecast", "Refit, and judge each sample by those bef
 
 def check(run: Run) -> Iterator[Finding]:
     for warning in warnings(run):
-        if all(suits_forecasts(len(view.fitted_rows), run.model.layout) for view in run.views):
+        if all(suits_forecasts(view.fitted_rows, run.model.layout, timeline(run)) for view in run.views):
             offer = f"The method forecast{flag('--method forecast')} allows for that."
             yield Finding(f"{warning} {offer}", KIND, remedies=(USE_FORECAST,))
         else:

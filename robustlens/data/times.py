@@ -23,6 +23,7 @@ _DATE = (
 )
 _TIME = re.compile(rf"(?:{_DATE})(?:[T, ]+{_CLOCK}(?:{_ZONE})?)?|{_CLOCK}", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?Z?")  # with no offset
+_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"  # such a comma need not be a decimal mark
 _DIGIT = re.compile(r"\d")
 _DATE_PART = re.compile(r"\d+|[^\W\d]+")
 
@@ -75,6 +76,19 @@ def read_times(cells: Array, day_first: bool | None = None) -> Times | None:
 def unreadable(cells: Array, day_first: bool | None) -> list[str]:
     """The cells of a column of times that are neither times nor gaps."""
     return _unread(cells, _read(cells, day_first).seconds)
+
+
+def numbers_in(cells: Array) -> Array:
+    """Times such as minutes since the start, which new samples bring as text. All NaN if they are not."""
+    import pandas as pd
+
+    text = pd.Series(cells, dtype=str)
+    with_comma = text[text.str.contains(",")]
+    if not with_comma.str.fullmatch(_THOUSANDS).all():
+        text = text.str.replace(",", ".")
+    numbers = pd.to_numeric(text, errors="coerce").to_numpy(float)
+    are_numbers = not _unread(cells, numbers) and not np.isinf(numbers).any()
+    return numbers if are_numbers else np.full(len(cells), np.nan)
 
 
 def unix_seconds(values: Array) -> Array | None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from algorithms.diagnosis.forecast_judge import ages_of, gaps_in, usual_step
+from algorithms.methods.forecast import LAGS
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.memo import derived
@@ -24,16 +26,20 @@ MOST_PAIRS = 2000
 MOST_CELLS = 2_000_000
 
 
-def suits_forecasts(n: int, layout: Layout) -> bool:
-    """Whether n rows of these variables are enough to learn forecasts from."""
+def suits_forecasts(rows: Array, layout: Layout, line: Timeline | None) -> bool:
+    """Whether these rows are enough to learn forecasts from, and most of them follow on from others."""
     p = len(layout.names)
-    return layout.kind == Kind.TABLE and p <= MOST_VARIABLES and n >= max(FEWEST_ROWS, ROWS_PER_VARIABLE * p)
+    if layout.kind != Kind.TABLE or p > MOST_VARIABLES or len(rows) < max(FEWEST_ROWS, ROWS_PER_VARIABLE * p):
+        return False
+    times = np.sort(line.values[rows]) if line else rows.astype(float)
+    ages = ages_of(gaps_in(times, usual_step(times)))
+    return bool(np.mean(ages > LAGS) >= 0.5)
 
 
 @derived
 def ignores_dependence(run: Run) -> bool:
     """Whether the limits take known-good samples as independent, though these depend on each other."""
-    if not run.recipe.known_good or run.recipe.method == FORECAST:
+    if not run.recipe.known_good or run.model.method.follows_time:
         return False
     if run.model.training:
         return run.model.training.ignores_dependence

@@ -139,15 +139,25 @@ class Session:
     def unsuggested_dataset(self) -> Dataset:
         return (self.suggestion or TEXTBOOK).withdrawn(self.dataset)
 
+    @property
+    def unsuggested_recipe(self) -> Recipe:
+        """Without the method that a suggestion chose."""
+        if self.suggestion and self.suggestion.method == self.recipe.method:
+            return self.recipe.with_method(Recipe().method)
+        return self.recipe
+
+    @property
+    def chosen_method(self) -> str:
+        """The user's own. Empty if the method is the default, or was suggested."""
+        method = self.unsuggested_recipe.method
+        return "" if method == Recipe().method else method
+
     def with_settings(self, suggestion: Suggestion) -> "Session":
         """A suggestion's settings, in place of those of the last one."""
-        recipe = self.recipe
-        if self.suggestion and self.suggestion.method == recipe.method:
-            recipe = recipe.with_method(Recipe().method)
         return replace(
             self,
             dataset=suggestion.dataset(self.unsuggested_dataset),
-            recipe=suggestion.recipe(recipe),
+            recipe=suggestion.recipe(self.unsuggested_recipe),
             suggestion=self.suggestion if suggestion is TEXTBOOK else suggestion,
         )
 

@@ -23,6 +23,10 @@ class Suggestion:
         has_cutoffs = "cutoffs" in declared(OFFERED[recipe.method])
         return recipe.with_parameters(cutoffs=self.cutoffs) if has_cutoffs else recipe
 
+    def yielding_to(self, method: str) -> "Suggestion":
+        """For a user who has chosen this method, if any. Only known-good samples get one suggested."""
+        return FOR_ANY_METHOD if method and self.method not in ("", method) else self
+
     def dataset(self, start: Dataset) -> Dataset:
         names = [name for name in self.metadata if start.role(name) is Role.VARIABLE]
         return start.with_role(names, Role.METADATA) if names else start
@@ -34,3 +38,4 @@ class Suggestion:
 
 
 TEXTBOOK = Suggestion()
+FOR_ANY_METHOD = Suggestion(reason="The good samples set the limits, so the other settings stay.")

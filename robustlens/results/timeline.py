@@ -13,7 +13,7 @@ from robustlens.data.dataset import Dataset, is_named_like_id
 from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
 from robustlens.data.time_order import DAY, is_sorted, rises, unfolded
-from robustlens.data.times import Times, looks_like_times, read_times, unix_seconds
+from robustlens.data.times import Times, looks_like_times, numbers_in, read_times, unix_seconds
 from robustlens.recipe import Recipe
 from robustlens.results.model import Model
 from robustlens.results.run import Run
@@ -164,7 +164,7 @@ def _read(table: Table, column: str, day_first: bool | None) -> Timeline | None:
     if column in table.positions:
         return _of_numbers(column, table.numbers[:, table.positions[column]].copy())
     if not (times := _times(table, column, day_first)):
-        return None
+        return _of_numbers(column, numbers_in(table.text[column]))
     other = _other_half(table, column, day_first)
     if other and (joined := _joined(table, column, other, day_first)):
         return joined

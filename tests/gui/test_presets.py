@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton
 import robustlens
 from robustlens.inspection.notes import notes_on
 from tests.robustlens.analysis.test_decisions import MEASURED, between, waters, whole
+from tests.robustlens.analysis.test_dependence import process
 from tests.robustlens.analysis.test_known_good import skewed
 
 
@@ -60,3 +61,19 @@ def test_one_note_lists_the_decisions_and_an_undone_one_stays_undone(user, tmp_p
     said = " ".join(note.text for note in notes_on(user.document.current))
     assert "Year" in said
     assert "coordinates" not in said
+
+
+def test_a_process_gets_a_forecast_unless_a_method_was_chosen_and_then_a_note_offers_it(user, tmp_path):
+    process().to_csv(tmp_path / "a.csv", index=False)
+    user.open(tmp_path / "a.csv")
+    for method in ("forecast", "robpca"):
+        user.click(user.find("known_good"))
+        user.qtbot.waitUntil(lambda method=method: user.document.current.recipe.method == method)
+    user.choose("method", "Classical PCA")
+    user.click(user.find("known_good"))
+    user.qtbot.waitUntil(lambda: user.document.current.recipe.known_good)
+    user.run()
+    assert user.document.run.recipe.method == "pca"
+    user.press("Use forecast")
+    assert user.document.run.recipe.method == "forecast"
+    assert not any("will not hold" in note for note in user.document.run.warnings)

@@ -46,3 +46,27 @@ def test_without_times_a_series_is_told_from_a_table_that_is_sorted_by_class():
     assert "If the rows are in time order" in finding.text
     classes = process(memory=0).drop(columns="time") + np.repeat([0, 5], 100)[:, None]
     assert chance_rate(by_pca(classes).run) == 0.05
+
+
+def in_threes(table):
+    return table.assign(time=[100 * (row // 3) + row % 3 for row in range(len(table))])
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "method"),
+    [
+        (process(100), {}, "forecast"),
+        (process(99), {}, "robpca"),
+        (process(120, 25), {}, "lpp"),
+        (process(memory=0), {}, "lpp"),
+        (process().drop(columns="time"), {}, "lpp"),
+        (in_threes(process()), {"time": "time"}, "lpp"),
+        (process().assign(line=["A", "B"] * 100), {"by": "line"}, "forecast"),
+        (process().assign(line=["A"] * 170 + ["B"] * 30), {"by": "line"}, "lpp"),
+        (process(), {"method": "pca"}, "pca"),
+    ],
+)
+def test_forecast_is_suggested_for_enough_dependent_samples_with_times(table, options, method):
+    result = robustlens.fit(table, known_good=True, suggested=True, **options)
+    assert result.summary["method"] == method
+    assert ("judged by a forecast" in repr(result)) == (method == "forecast")

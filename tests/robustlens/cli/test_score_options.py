@@ -35,3 +35,13 @@ def test_a_column_of_times_that_is_asked_for_must_be_there(model, command, tmp_p
     assert status == 2 and "no column 'when'" in said and not (tmp_path / "out").exists()
     with pytest.raises(robustlens.InputError, match="no column 'when'"):
         robustlens.load(model).score(tmp_path / "new.csv", time="when")
+
+
+@pytest.mark.parametrize("decimal", [".", ","])
+def test_a_file_of_new_samples_is_ordered_by_the_models_column_of_numbers(decimal, tmp_path):
+    table = process().assign(time=[row / 4 for row in range(200)])
+    result = robustlens.fit(table, method="forecast", known_good=True, time="time")
+    shuffled = table[:40].sample(frac=1, random_state=0)
+    shuffled.to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=decimal)
+    in_order = result.score(table[:40]).run.severity
+    assert result.score(tmp_path / "new.csv").run.severity == pytest.approx(in_order[shuffled.index])
