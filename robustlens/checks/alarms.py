@@ -90,9 +90,11 @@ class Alarm(Burst):
         length = f" {duration(self.end.time - self.start.time)}," if self.is_dated else ""
         until = "to the last sample" if self.goes_on else f"until {self.end.when}"
         causes = listed(f"{self.names[j]} ({self._side(j)})" for j in self._leading)
+        size = self.last + 1 - self.first
+        flagged = "all" if self.flagged == size else f"{self.flagged:,} of"
         return (
             f"An alarm{among} begins at {begins} and lasts{length} {until}: "
-            f"{self.flagged:,} of {self.last + 1 - self.first:,} samples are flagged. "
+            f"{flagged} {size:,} samples are flagged. "
             f"It shows most in {causes}."
         )
 
@@ -115,8 +117,10 @@ class _Piece(NamedTuple):
     """What is kept of the samples of one group that came together."""
 
     start: float
+    end: float
     size: int
     candidates: list[Alarm]
+    batch: int = 0
 
 
 class Watch:
@@ -132,20 +136,30 @@ class Watch:
                 for burst in _bursts(run, rows)
                 if burst.points >= ENOUGH or burst.first < EDGE or burst.last >= len(rows) - EDGE
             ]
-            start = np.nan_to_num(_moment(run, rows[0]).time)
-            self._groups.setdefault(group, []).append(_Piece(start, len(rows), found))
+            self._groups.setdefault(group, []).append(_piece(run, rows, found))
 
     def alarms(self) -> list[Alarm]:
         found = []
-        for pieces in self._groups.values():
+        for pieces in (chain for own in self._groups.values() for chain in _chains(own)):
             candidates = []
             seen = 0
-            for piece in sorted(pieces, key=lambda each: each.start):
+            for piece in pieces:
                 for each in piece.candidates:
                     candidates.append(replace(each, first=each.first + seen, last=each.last + seen))
                 seen += piece.size
             found += [replace(each, goes_on=each.last == seen - 1) for each in _joined(candidates)]
         return _strongest(found)
+
+
+def _chains(pieces: list[_Piece]) -> list[list[_Piece]]:
+    """Pieces that follow on in time are one series. Those that go over the same times are not."""
+    chains: list[list[_Piece]] = []
+    for piece in sorted(pieces, key=lambda each: each.start):
+        if chain := next((each for each in chains if each[-1].end <= piece.start), None):
+            chain.append(piece)
+        else:
+            chains.append([piece])
+    return chains
 
 
 def check(run: Run) -> list[Finding]:
@@ -192,8 +206,16 @@ def _series(run: Run) -> Iterator[tuple[str, Array]]:
         return
     order = order[(run.verdicts[order] != NOT_ANALYSED) & ~run.excluded[order]]
     for view, places in run.by_part(order):
-        if len(places):
-            yield view.part.group, order[places]
+        rows = order[places]
+        batches = np.searchsorted([own.stop for _, own in run.inputs], rows, side="right")
+        pieces = [_piece(run, rows[batches == batch], [], batch) for batch in np.unique(batches).tolist()]
+        for chain in _chains(pieces):
+            yield view.part.group, rows[np.isin(batches, [piece.batch for piece in chain])]
+
+
+def _piece(run: Run, rows: Array, candidates: list[Alarm], batch: int = 0) -> _Piece:
+    start, end = np.nan_to_num([_moment(run, row).time for row in rows[[0, -1]]])
+    return _Piece(start, end, len(rows), candidates, batch)
 
 
 def _bursts(run: Run, rows: Array) -> list[Burst]:

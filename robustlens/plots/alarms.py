@@ -60,7 +60,7 @@ def cause_plot(lineup: Lineup, members: Array, name: str) -> Plot:
         ends = [usual.low[variable], usual.high[variable]]
         layers.insert(0, Band(x[[0, -1]], np.full(2, ends[0]), np.full(2, ends[1]), GREY))
     return Plot(
-        shortened(run.dataset.table.heading(name), 40) + (", over its regular range" if ends else ""),
+        shortened(run.dataset.table.heading(name), 40) + (" (grey: regular range)" if ends else ""),
         layers=layers,
         x_range=padded(x, below=0.01, above=0.01),
         y_range=padded(y, *ends),

@@ -54,6 +54,9 @@ def methods_paragraph(run: Run) -> str:
         else "",
         "Missing values were filled in from the fit." if len(run.placement.filled_rows) else "",
         _flagging(model),
+        "Samples in time order depend on each other, so here they hold only roughly."
+        if model.method.follows_time
+        else "",
         credit_in_words(model) if model.flags_by_neighbours else "",
         f"The analysis used RobustLens {version('robustlens')}.",
     ]

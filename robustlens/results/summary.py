@@ -38,6 +38,8 @@ def _method_in_words(run: Run) -> str:
     model = run.model
     if model.groups:
         return f"{model.method.title} for each of {counted(len(model.groups), 'group')} of {run.recipe.by}."
+    if model.method.follows_time:  # its components play no part in the flags
+        return f"{model.method.title} from the samples before."
     part = model.only_part
     return f"{model.method.title}, {counted(part.k, 'component')}, {part.explained:.0%} explained."
 

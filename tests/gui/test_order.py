@@ -54,3 +54,20 @@ def test_another_column_of_times_makes_a_saved_forecast_judge_again(user, readin
     assert np.allclose(
         user.document.run.severity, model.score(readings.assign(time=times[::-1])).run.severity
     )
+
+
+def test_new_samples_in_time_order_show_their_alarm(user, readings, tmp_path):
+    timed = readings.assign(time=pd.date_range("2026-03-01", periods=100, freq="h"))
+    timed[:50].to_csv(tmp_path / "good.csv", index=False)
+    timed.iloc[50:, :4] *= 0.3  # so that none fails by chance
+    timed.loc[60:, "pressure"] += 30
+    timed[50:].to_csv(tmp_path / "new.csv", index=False)
+    user.open(tmp_path / "good.csv")
+    user.run()
+    user.menu("apply")
+    user.name_file(tmp_path / "new.csv")
+    assert user.find("order").isVisible()
+    assert "an alarm from 2026-03-03 12:00, in pressure" in user.text("headline")
+    user.click(user.find("finding"))
+    assert user.workspace.selection.rows.tolist() == list(range(60, 100))
+    assert "pressure (higher than expected)" in user.text("reason")

@@ -42,7 +42,7 @@ def draw_frame(axes: Axes, plot: Plot) -> None:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=12))
         if ruler:
             start, end = axis.get_view_interval()
-            _set_ticks(axis, ruler((start, end), most))
+            _set_ruled_ticks(axis, ruler((start, end), most))
     if plot.backwards:
         axes.invert_xaxis()
     if plot.slanted or plot.upright:
@@ -130,6 +130,12 @@ def _type_sizes() -> list[float]:
 
 def _set_ticks(axis: Axis, ticks: Ticks) -> None:
     axis.set_ticks([at for at, _ in ticks], [printable(name) for _, name in ticks])
+
+
+def _set_ruled_ticks(axis: Axis, ticks: Ticks) -> None:
+    """A date stays on its own line, under its time."""
+    names = ["\n".join(map(printable, name.splitlines())) for _, name in ticks]
+    axis.set_ticks([at for at, _ in ticks], names)
 
 
 def _wrap(label: Text, words: str, room: float) -> None:
