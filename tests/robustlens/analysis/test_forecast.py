@@ -100,6 +100,11 @@ def test_rows_after_a_gap_are_judged_like_the_first(model, new):
     assert model.score(new[:1].assign(heat=1e300)).samples.top_variable[0] == "heat"
 
 
+def test_another_pace_draws_a_note(model, new):
+    assert any("2 times as far apart" in note for note in model.score(new[::2]).run.warnings)
+    assert not any("far apart" in note for note in model.score(new).run.warnings)
+
+
 def test_a_missing_cell_follows_its_forecast_and_the_other_cells(model, new):
     truth = new.level.to_numpy().copy()
     new.loc[100:199, "level"] = np.nan
