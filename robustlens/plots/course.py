@@ -1,6 +1,6 @@
 """Where each sample lies along the horizontal axis of a control chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
@@ -8,13 +8,14 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.memo import derived
-from robustlens.plots.spec import Range, Ruler
+from robustlens.plots.spec import Range, Ruler, Ticks
 from robustlens.plots.ticks import number_ticks, time_ticks
 from robustlens.results.run import PartView
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
 
 TRAINING = "training"
+SEAM = 0.1  # what is left of a long wait, as a share of the time that has samples
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,35 @@ def course(lineup: Lineup, timed: bool = True) -> Course:
         ruler = partial(time_ticks, has_days=line.has_days)
     untimed = np.count_nonzero(np.isnan(x))
     title = f"{line.title} ({untimed:,} without a value not shown)" if untimed else line.title
-    return Course(x, title, ruler, _widened(stretches, x))
+    along = Course(x, title, ruler, _widened(stretches, x))
+    return _without_wait(along) if lineup.new else along
+
+
+def _without_wait(along: Course) -> Course:
+    """Months between the training and the new samples would squeeze both into slivers."""
+    training, *new = along.stretches
+    start = min(each.low for each in new)
+    filled = training.high - training.low + max(each.high for each in new) - start
+    if start - training.high <= filled:
+        return along
+    cut = start - training.high - SEAM * filled
+    x = along.x.copy()
+    x[training.rows] += cut
+    moved = replace(training, low=training.low + cut, high=training.high + cut)
+
+    def ruler(reach: Range, most: float) -> Ticks:
+        pitch = (reach[1] - reach[0]) / most
+        ticks: list[tuple[float, str]] = []
+        for low, high, shift in (
+            (reach[0], min(reach[1], moved.high, start - pitch), cut),
+            (max(reach[0], start), reach[1], 0),
+        ):
+            if high > low:
+                room = max((high - low) / pitch, 1)
+                ticks += [(at + shift, name) for at, name in along.ruler((low - shift, high - shift), room)]
+        return ticks
+
+    return Course(x, f"{along.title} (the wait after the training is cut out)", ruler, [moved, *new])
 
 
 @derived

@@ -10,6 +10,7 @@ from robustlens.checks.alarms import alarms
 from robustlens.data.dataset import Dataset
 from robustlens.inspection.details import of_sample
 from robustlens.inspection.findings import findings
+from robustlens.plots.course import course
 from robustlens.readers import read_table
 from robustlens.recipe import Recipe
 from robustlens.report.blocks import Text
@@ -116,6 +117,16 @@ def test_a_fit_follows_each_group_and_skips_excluded_samples(read):
     [alarm] = alarms(execute(Dataset.of(read(table)), recipe))
     assert alarm.group == "A" and alarm.variables == ["level"]
     assert 100 not in alarm.rows and set(range(102, 160, 2)) <= set(alarm.rows) and not np.any(alarm.rows % 2)
+
+
+def test_the_chart_cuts_out_a_long_wait_and_its_ticks_stay_true(model, read):
+    earlier = pd.date_range("2025-01-01", periods=400, freq="h")
+    fit = execute(Dataset.of(read(readings().assign(time=earlier))), Recipe(method="pca"))
+    along = course(Lineup(fit, score(model, read(readings()))))
+    assert np.ptp(along.x) < 1000 * 3600
+    ticks = {name: at for at, name in along.ruler(along.reach, 60)}
+    assert ticks["2025-01-02"] == pytest.approx(along.x[24], abs=1)
+    assert ticks["2026-03-02"] == along.x[424]
 
 
 def test_a_report_dates_a_failure_that_has_another_name(model, read):
