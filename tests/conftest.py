@@ -3,11 +3,19 @@ import os
 import pytest
 from hypothesis import settings
 
+from algorithms.numerics.blocks import serial_blas
 from tests import samples
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """The test processes already fill the cores, so further threads would only spin."""
+    with serial_blas():
+        yield
 
 
 @pytest.fixture

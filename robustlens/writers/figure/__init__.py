@@ -19,7 +19,7 @@ from algorithms import InputError
 from robustlens.plots.page import MM_PER_INCH, USUAL_PAGE, Page
 from robustlens.plots.spec import Plot
 from robustlens.readers.own import SOFTWARE
-from robustlens.writers.figure.frame import draw_frame, draw_legend, draw_scale, fit_names, write_titles
+from robustlens.writers.figure.frame import draw_frame, draw_legend, draw_scale, lay_out
 from robustlens.writers.figure.inks import Inks
 from robustlens.writers.figure.layers import draw_layer
 from robustlens.writers.figure.words import all_words, name_points, write_captions, write_corners
@@ -89,12 +89,8 @@ def _drawn(plot: Plot, page: Page) -> Figure:
         draw_scale(figure, axes, plot.scale, inks)
     if page.legend and plot.legend():
         draw_legend(figure, plot, inks)
-    for step in (write_titles, fit_names, write_titles):  # each depends on the room that the other leaves
-        step(axes, plot)
-        figure.draw_without_rendering()
-    used = figure.get_tightbbox()
-    margins = 72 * np.r_[used.p0, figure.get_size_inches() - used.p1]
-    if page.size and page.must_fit and margins.min() < -page.points:
+    lay_out(axes, plot)
+    if page.size and page.must_fit and _overhang(figure) > page.points:
         raise InputError(
             f"“{plot.title}” does not fit a figure size of {width:g} × {height:g} mm "
             f"with type of {page.points:g} points. Make the figure larger."
@@ -102,3 +98,9 @@ def _drawn(plot: Plot, page: Page) -> Figure:
     write_captions(axes, plot, inks)
     name_points(axes, plot, write_corners(axes, plot))
     return figure
+
+
+def _overhang(figure: Figure) -> float:
+    """How far the drawing reaches beyond the page, in points."""
+    used = figure.get_tightbbox()
+    return -72 * np.r_[used.p0, figure.get_size_inches() - used.p1].min()

@@ -10,6 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
@@ -51,6 +52,28 @@ def draw_frame(axes: Axes, plot: Plot) -> None:
         axes.set_aspect("equal")
     if plot.bare:
         axes.set_axis_off()
+
+
+def lay_out(axes: Axes, plot: Plot) -> None:
+    """Settle the size of the axes. Measuring is the slow part of a figure, so it is done sparingly."""
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    engine = ConstrainedLayoutEngine()
+    measured = None
+    for step in (write_titles, fit_names, write_titles):  # each depends on the room that the other leaves
+        step(axes, plot)
+        if (words := _words_around(axes)) != measured:
+            engine.execute(figure)
+            axes.apply_aspect()
+            measured = words
+    figure.set_layout_engine("none")
+
+
+def _words_around(axes: Axes) -> list[object]:
+    words: list[object] = [axes.get_title("left")]
+    for axis in (axes.xaxis, axes.yaxis):
+        words += [axis.label.get_text(), axis.get_major_locator(), axis.get_tick_params()]
+    return words
 
 
 def fit_names(axes: Axes, plot: Plot) -> None:
