@@ -15,6 +15,7 @@ from algorithms.progress import Reporter
 
 NEWEST_WEIGHT = 0.1
 LONGEST_GAP = 5  # usual steps
+CELLS_AT_ONCE = 4 * BLOCK_CELLS  # so that the working arrays of a long series stay small
 
 
 class Past(NamedTuple):
@@ -80,8 +81,22 @@ class ForecastJudge(Judge):
     def follow(self, X: Array, gaps: Array, past: Past, progress: Reporter | None = None) -> Followed:
         """Judge one or more rows, in time order. `gaps` marks those that do not follow on from the last."""
         ages = ages_of(gaps, past.length)
-        series = self.filled(X, ages, past, progress)
-        return self.concluded(series, self.errors(series, ages, progress), ages, past)
+        values = X.copy() if np.isnan(X.sum()) else X
+        forecasts = np.empty(X.shape)
+        distances = np.empty((len(X), 2))
+        blame = np.empty(X.shape, np.float32)
+        size = CELLS_AT_ONCE // X.shape[1]
+        for start in range(0, len(X), size):
+            own = slice(start, start + size)
+            series = self.filled(X[own], ages[own], past, progress)
+            found = self.concluded(series, self.errors(series, ages[own], progress), ages[own], past)
+            if values is not X:
+                values[own] = found.values
+            forecasts[own] = found.forecasts
+            distances[own] = found.distances
+            blame[own] = found.blame
+            past = found.past
+        return Followed(values, forecasts, distances, blame, past)
 
     def filled(self, X: Array, ages: Array, past: Past, progress: Reporter | None = None) -> Array:
         """The last rows of the past and then X, where each missing cell has taken its forecast."""

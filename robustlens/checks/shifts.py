@@ -65,7 +65,8 @@ def _earliest(view: PartView, line: Timeline) -> Shift | None:
         return None
     some = evenly_spaced(len(rows), min(MOST_ROWS, max(100, MOST_CELLS // len(names))))
     X = run.values(rows[some])
-    clocks = {line.column, *run.dataset.counters}
+    # A steady rise would pass for a step.
+    clocks = {line.column, *run.dataset.counters, *view.part.drifting}
     enough = np.count_nonzero(~np.isnan(X), axis=0) >= FEWEST_ROWS
     columns = np.flatnonzero(enough & [name not in clocks for name in names])
     _, steps = _best_splits(_drawn_in(X[:, columns]), LEAST_SIDE)

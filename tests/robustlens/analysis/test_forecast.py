@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import robustlens
+from algorithms.diagnosis import forecast_judge
 from algorithms.numerics.moving import moving_mean
 from robustlens import readers
 from robustlens.explain.forecasts import forecast_of
@@ -100,6 +101,13 @@ def test_rows_after_a_gap_are_judged_like_the_first(model, new):
     assert model.score(new[:1].assign(heat=1e300)).samples.top_variable[0] == "heat"
 
 
+def test_a_long_series_is_the_same_in_turns(model, new, monkeypatch):
+    new.loc[48:52, "heat"] = np.nan
+    whole = model.score(new).samples
+    monkeypatch.setattr(forecast_judge, "CELLS_AT_ONCE", 200)
+    pd.testing.assert_frame_equal(model.score(new).samples, whole)
+
+
 def test_another_pace_draws_a_note(model, new):
     assert any("2 times as far apart" in note for note in model.score(new[::2]).run.warnings)
     assert not any("far apart" in note for note in model.score(new).run.warnings)
@@ -160,6 +168,7 @@ def test_files_over_the_same_times_are_runs_of_their_own(model, new, tmp_path):
 def test_a_step_in_a_drifting_variable_shows_once_and_no_rate_is_promised(model, known, new):
     result = fitted(known.assign(heat=known.heat + 0.05 * np.arange(600)))
     assert any("drift" in note and "heat" in note for note in result.summary["warnings"])
+    assert not any("shift" in note for note in result.summary["warnings"])
     assert promised_rate(result.run) is None and promised_rate(model.run) == 0.05
     new.loc[100:, "heat"] += 40
     run = result.score(new).run
