@@ -25,8 +25,8 @@ def check(run: Run) -> Iterator[Finding]:
 def warnings(run: Run) -> Iterator[str]:
     """Without the offer, which a saved model cannot take."""
     if ignores_dependence(run):
-        condition = "So" if timeline(run) else "If the rows are in time order,"
+        condition = "" if timeline(run) else " if the rows are in time order"
         yield (
-            f"Each known-good sample resembles the one before it. {condition} they depend on each other, and "
-            "the limits' rate of false alarms will not hold: good samples may be flagged far more often."
+            f"The rate of false alarms will not hold{condition}: the known-good samples depend on each other, "
+            "as each resembles the one before it. Good samples may be flagged far more often."
         )

@@ -43,7 +43,7 @@ def test_forecast_is_not_offered_for_too_few_samples(n, p):
 
 def test_without_times_a_series_is_told_from_a_table_that_is_sorted_by_class():
     (finding,) = dependence.check(by_pca(process().drop(columns="time")).run)
-    assert "If the rows are in time order" in finding.text
+    assert "if the rows are in time order" in finding.text
     classes = process(memory=0).drop(columns="time") + np.repeat([0, 5], 100)[:, None]
     assert chance_rate(by_pca(classes).run) == 0.05
 
