@@ -27,6 +27,6 @@ def warnings(run: Run) -> Iterator[str]:
     if ignores_dependence(run):
         condition = "" if timeline(run) else " if the rows are in time order"
         yield (
-            f"The rate of false alarms will not hold{condition}: the known-good samples depend on each other, "
-            "as each resembles the one before it. Good samples may be flagged far more often."
+            f"The rate of false alarms will not hold{condition}: the known-good samples depend on "
+            "each other, as each resembles the one before it. Good samples may be flagged far more often."
         )
