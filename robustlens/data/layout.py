@@ -1,4 +1,4 @@
-"""How variables relate to each other: as separate measurements, points of a spectrum, or pixels."""
+"""How variables relate to each other: as separate measurements, points of a spectrum, pixels, or content."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -28,6 +28,7 @@ class Kind(StrEnum):
     TABLE = "table"
     SPECTRA = "spectra"
     IMAGES = "images"
+    PHOTOGRAPHS = "photographs"  # by their content: no single variable means anything to people
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,8 @@ class Layout:
     @staticmethod
     def of(dataset: Dataset) -> "Layout":
         names = dataset.variables
+        if dataset.table.photographs:
+            return Layout(names, Kind.PHOTOGRAPHS)
         shape = dataset.table.image_shape
         if shape and np.prod(shape) == len(names):
             return Layout(names, Kind.IMAGES, image_shape=shape)
@@ -50,6 +53,11 @@ class Layout:
         if axis is not None or _looks_like_spectra(dataset):
             return _of_spectra(dataset, axis)
         return Layout(names, Kind.TABLE)
+
+    @property
+    def holds_images(self) -> bool:
+        """As pixels, or by their content."""
+        return self.kind in (Kind.IMAGES, Kind.PHOTOGRAPHS)
 
     @property
     def positions(self) -> Array:
@@ -65,6 +73,8 @@ class Layout:
         """With only the marked variables."""
         names = tuple(compress(self.names, kept))
         places = np.flatnonzero(kept)
+        if self.kind == Kind.PHOTOGRAPHS:
+            return replace(self, names=names)
         if self.kind != Kind.SPECTRA:
             return Layout(names, Kind.TABLE)
         apart = (np.diff(places) > 1) | np.isin(places[1:], self.breaks)

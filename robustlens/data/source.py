@@ -56,6 +56,12 @@ class ReadOptions:
         choices={"half": "half the limit", "limit": "the limit", **plain("zero", "missing")},
         help="What a value below a detection limit becomes.",
     )
+    features: str = param(
+        "Compare images by",
+        default="pixels",
+        choices=plain("pixels", "content"),
+        help="Pixels suit aligned pictures. Content suits ordinary photographs, and needs a small network.",
+    )
     image_side: int | None = param(
         "Longest side",
         default=None,

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
+from robustlens.data.photographs import Photographs, joined_photographs
 from robustlens.data.source import Origin
 from robustlens.data.typed import USUAL_MARKERS, TypedCells, joined
 from robustlens.wording import listed, natural_key
@@ -30,11 +31,17 @@ class Table:
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
     image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
+    photographs: Photographs | None = None  # set when each row of `numbers` is the content of a picture
     axis_unit: str = ""  # of the positions that name a spectrum's columns, such as nm or cm⁻¹
     origin: Origin = field(default_factory=Origin)
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    @property
+    def holds_images(self) -> bool:
+        """As pixels, or by their content."""
+        return bool(self.image_shape or self.photographs)
 
     @cached_property
     def lowest(self) -> Array:
@@ -104,7 +111,9 @@ class Table:
     def take(self, rows: Array | slice) -> "Table":
         text = {name: cells[rows].copy() for name, cells in self.text.items()}
         typed = self.typed.take(rows) if self.typed else None
-        return replace(self, numbers=self.numbers[rows].copy(), text=text, typed=typed)
+        photographs = self.photographs.take(rows) if self.photographs else None
+        numbers = self.numbers[rows].copy()
+        return replace(self, numbers=numbers, text=text, typed=typed, photographs=photographs)
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
         return replace(
@@ -202,4 +211,5 @@ def concatenated(tables: Sequence[Table]) -> Table:
         numbers=np.vstack([table.numbers[:, table.places(numeric)] for table in tables]),
         text={name: np.concatenate([t.words(name) for t in tables]) for name in columns if name in worded},
         typed=joined([table.typed for table in tables], list(map(len, tables))),
+        photographs=joined_photographs([table.photographs for table in tables]),
     )

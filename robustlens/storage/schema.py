@@ -11,6 +11,7 @@ from algorithms.robust.scaling import Scaler
 from robustlens.data.dataset import Dataset
 from robustlens.data.edits import Edit
 from robustlens.data.layout import Layout
+from robustlens.data.photographs import Photographs
 from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table
 from robustlens.data.typed import TypedCells
@@ -35,6 +36,7 @@ TYPES: dict[str, type] = {
     "dataset": Dataset,
     "table": Table,
     "typed cells": TypedCells,
+    "photographs": Photographs,
     "origin": Origin,
     "read options": ReadOptions,
     "edit": Edit,

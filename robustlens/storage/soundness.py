@@ -22,6 +22,7 @@ from algorithms.progress import DRAWABLE_VARIABLES
 from algorithms.registry import CUTOFFS
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
+from robustlens.data.photographs import FEATURES, PATCHES
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.preparation import Preparation
@@ -91,6 +92,9 @@ def _table(table: Table) -> None:
     shaped((ANY, len(table.numeric)), table.numbers)
     shaped((len(table),), *table.text.values(), kind=np.object_)
     shaped((len(table),), table.typed.lines if table.typed else None, kind=np.object_)
+    if table.photographs:
+        shaped((len(table),), table.photographs.jpegs, kind=np.object_)
+        shaped((len(table), PATCHES, FEATURES), table.photographs.patches, kind=np.int8)
     require(not np.isinf(table.numbers).any(), "a number")
     require(set(table.columns) == {*table.numeric, *table.text}, "a column's name")
     require(
