@@ -12,6 +12,7 @@ from gui.commands.analysis import AnalysisCommands
 from gui.commands.appearance import AppearanceCommands
 from gui.commands.editing import EditCommands
 from gui.commands.exports import ExportCommands
+from gui.commands.features import FeatureCommands
 from gui.commands.figures import FigureCommands
 from gui.commands.files import FileCommands
 from gui.commands.fixing import FixCommands
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(workspace)
         self._models = ModelCommands(workspace, self._projects)
         self.files = FileCommands(workspace, self._projects, self._models)
+        self._features = FeatureCommands(workspace, self._models)
         self._offer = RecoveryBanner(self.recovery, self._projects)
         self._leaving = False
         self._commands = [group(workspace) for group in COMMANDS]

@@ -39,7 +39,8 @@ SUBMENUS = {
 }
 MENUS = {
     "&File": _keys(
-        "open, open folder, paste, Open &Recent, E&xamples, -, import, import folder, reread, -, "
+        "open, open folder, paste, Open &Recent, E&xamples, -, import, import folder, reread, "
+        "by pixels, by content, -, "
         "save, save as, &Export, -, close, quit"
     ),
     "&Edit": _keys(

@@ -17,6 +17,7 @@ from algorithms.progress import Callback, Progress
 from gui.banners import NOTE, PROBLEM, Banner
 from gui.dialogs.columns import RoleEditor
 from gui.dialogs.marking import Marker
+from gui.dialogs.network import with_network
 from gui.form import Form
 from gui.messages import present
 from gui.status import show_progress
@@ -119,9 +120,19 @@ class ImportDialog(QDialog):
         self._apply({name: value})
 
     def _apply(self, changes: dict[str, Any]) -> None:
-        self._read(replace(self._options, **changes))
+        options = replace(self._options, **changes)
+        if changes.get("features") == "content":
+            options = replace(options, image_side=None, grey=False)
+        self._read(options)
 
     def _read(self, options: ReadOptions, loaded: Loaded | None = None) -> None:
+        if loaded:
+            self._start(options, loaded)
+            return
+        with_network(self._workspace, options, self._start, self)
+        self._form.show_values(vars(self._options))  # as they were, while a question is open
+
+    def _start(self, options: ReadOptions, loaded: Loaded | None = None) -> None:
         self._options = replace(options, remembered=())  # from here on, what is shown is what is asked
         self._form.show_values(vars(options))
         self._answers.button(Answer.Ok).setEnabled(False)
@@ -213,4 +224,7 @@ def load_or_preview(
         workspace.refused.emit("")
         present(ImportDialog(workspace, source, options, accept))
 
-    workspace.load("Reading", partial(load, source, options), show, way_out=("Show the File…", preview))
+    def start(ready: ReadOptions) -> None:
+        workspace.load("Reading", partial(load, source, ready), show, way_out=("Show the File…", preview))
+
+    with_network(workspace, options, start)

@@ -1,8 +1,11 @@
 """What is open, and the roles of its columns."""
 
+from algorithms.params import declared
+from gui.form import Form
 from gui.views.view import View
 from gui.widgets import button, column, label, section
 from gui.workspace import Workspace
+from robustlens.data.source import ReadOptions
 from robustlens.wording import counted, listed, shortened
 
 
@@ -14,7 +17,8 @@ class DataPanel(View):
         action = workspace.actions["columns"]
         self._columns = button("Columns…", action.toolTip(), action.trigger)
         self._columns.setObjectName("columnsButton")
-        self.setLayout(column(section("Data"), self._facts, self._columns, spacing=4))
+        self._features = Form({"features": declared(ReadOptions)["features"]}, self._compare_by)
+        self.setLayout(column(section("Data"), self._facts, self._features, self._columns, spacing=4))
 
     def refresh(self) -> None:
         if not self.document.session:
@@ -29,3 +33,10 @@ class DataPanel(View):
             lines.append(f"Metadata: {listed((shortened(name, 20) for name in dataset.metadata), 3)}")
         self._facts.setText("\n".join(lines))
         self._columns.setEnabled(self.workspace.idle())
+        self._features.setVisible(dataset.table.holds_image_files)
+        self._features.setEnabled(self.workspace.has_data())
+        self._features.show_values(vars(dataset.table.origin.options))
+
+    def _compare_by(self, _: str, features: str) -> None:
+        self.workspace.actions[f"by {features}"].trigger()
+        self.refresh()  # the choice shows only once it has come about

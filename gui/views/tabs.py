@@ -44,6 +44,7 @@ class Tabs(QTabWidget):
         self._directions = holding(page_layout)
         self._spectra = SpectraView(workspace)
         self._order = Order(workspace)
+        self._cells = Cells(workspace)
         self._gallery = Gallery(workspace)
         self._compare = _roomy(Compare(workspace))
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
@@ -69,7 +70,7 @@ class Tabs(QTabWidget):
                 "Components",
                 "How much each component explains, and what it is made of.",
             ),
-            (Cells(workspace), "Cells", "Which values of which samples are unexpected."),
+            (self._cells, "Cells", "Which values of which samples are unexpected."),
             (self._gallery, "Gallery", "The flagged images."),
             (self._compare, "Compare", "Two runs side by side."),
             (

@@ -76,7 +76,7 @@ def _training(run: Run, notes: tuple[str, ...]) -> Training:
         units=table.units,
         below_limit=table.origin.options.below_limit,
         transposed=table.origin.options.transpose,
-        reading=table.origin.options,
+        reading=replace(table.origin.options, weights=""),
         whole_percent=table.origin.options.whole_percent,
         from_folder=table.origin.is_folder,
         unnamed=() if any(map(given_name, table.columns)) else table.numeric,

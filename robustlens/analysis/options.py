@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from numbers import Integral
+from os import fspath
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from robustlens.data.dataset import Dataset, Names, Role, column_names
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
 from robustlens.readers.edits import missing_code, read_edits, read_exclusions
+from robustlens.readers.reading import NO_PHOTOGRAPHS
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.results.decision import note_of
 from robustlens.results.run import Run
@@ -27,7 +29,7 @@ from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
 from robustlens.wording import listed
 
-READING = ("sheet", "lines", "drop", "value_column", "match", *declared(ReadOptions))
+READING = ("sheet", "lines", "drop", "value_column", "match", "weights", *declared(ReadOptions))
 SETTINGS = (*declared(Recipe), *LOOSE_SETTINGS)
 
 
@@ -74,6 +76,8 @@ class FitOptions:
         for what, name, known in (("example", self.example, EXAMPLES), ("method", self.method, OFFERED)):
             if name and name not in known:
                 raise InputError(f"There is no {what} {name!r}. Choose from {', '.join(known)}.")
+        if self.example and self.reading.features == "content":
+            raise InputError(NO_PHOTOGRAPHS)
         self.recipe()  # so that a wrong option is refused before a long read
 
     def run(self, dataset: Dataset, progress: Callback | None = None) -> Run:
@@ -180,6 +184,7 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
             case _:
                 raise InputError(f"lines must be a first and a last line, counted from 1, not {lines!r}.")
     options["match"] = tuple(dict(options.get("match", ())).items())
+    options["weights"] = fspath(options.get("weights", ""))
     options["value_column"] = str(options.get("value_column", ""))
     return ReadOptions(**options, drop=tuple(map(str, [drop] if isinstance(drop, str | int) else drop)))
 

@@ -15,6 +15,7 @@ from robustlens.analysis.grouping import UNSTATED, merged, stated_groups
 from robustlens.analysis.series import Follower
 from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset, Names, Role, column_names, given_name, is_named_like_id, spelling
+from robustlens.data.layout import Kind
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.missing import MissingTally
@@ -55,6 +56,7 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
         remembered=(*options.remembered, *habits),
         variables=(*model.layout.names, *(column for column, _ in options.match)),
         image_shape=model.layout.image_shape,
+        features="content" if model.layout.kind == Kind.PHOTOGRAPHS else "pixels",
         below_limit=training.below_limit,
         whole_percent=training.whole_percent,
     )

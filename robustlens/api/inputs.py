@@ -18,6 +18,7 @@ from robustlens.data.table import as_text
 from robustlens.plots.page import PAGE_OPTIONS, USUAL_PAGE, Page
 from robustlens.readers import frames, read_table
 from robustlens.readers.folder import one_or_several
+from robustlens.readers.reading import NO_PHOTOGRAPHS
 from robustlens.results.notes import Heading
 
 Data: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | pd.DataFrame | ArrayLike
@@ -46,6 +47,8 @@ def dataset_from(
 ) -> Dataset:
     if paths := paths_in(data):
         return Dataset.of(read_table(one_or_several(paths), options, progress, suggested))
+    if options.features == "content":
+        raise InputError(NO_PHOTOGRAPHS)
     if options.transpose:
         return frames.transposed_dataset_from(data, options)
     return frames.dataset_from(data, options)

@@ -31,6 +31,7 @@ from robustlens.checks import (
     shifts,
     suspect_cells,
     trust,
+    unaligned,
     units,
     zeros,
 )
@@ -66,6 +67,7 @@ DATA_CHECKS: dict[str, Callable[[Data], Iterable[Finding]]] = {
     empty_columns.KIND: empty_columns.check,
     joined_labels.KIND: joined_labels.check,
     repeated_labels.KIND: repeated_labels.check,
+    unaligned.KIND: unaligned.check,
 }
 RUN_CHECKS = (
     RunCheck(alarms.check, listed=True, needs_all_rows=True),

@@ -34,7 +34,7 @@ def known_values(data: Data, name: str) -> Array:
 
 def matching(data: Data, pattern: str, suits: Callable[[Array], object] = len) -> list[str]:
     """The variables whose name, in plain words, is the pattern, and whose values suit it."""
-    if data.dataset.table.image_shape:
+    if data.dataset.table.holds_images:
         return []
     ends = dict.fromkeys((*data.analysed[:AT_EACH_END], *data.analysed[-AT_EACH_END:]))
     named = (name for name in ends if re.fullmatch(pattern, plain_words(name)))

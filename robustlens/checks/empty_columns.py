@@ -16,7 +16,7 @@ FEWEST_FULLER = 2
 
 
 def check(data: Data) -> Iterator[Finding]:
-    if data.dataset.table.image_shape or not len(data.dataset):
+    if data.dataset.table.holds_images or not len(data.dataset):
         return
     gaps = np.isnan(sample(data, data.analysed)).mean(axis=0)
     names = tuple(compress(data.analysed, gaps > 0.5))

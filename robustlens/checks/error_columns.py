@@ -34,7 +34,7 @@ def check(data: Data) -> Iterator[Finding]:
 @derived
 def error_columns(dataset: Dataset) -> tuple[str, ...]:
     """The variables that are named as another column's error, or as an error beside that column."""
-    names = () if dataset.table.image_shape else dataset.table.numeric
+    names = () if dataset.table.holds_images else dataset.table.numeric
     marked = {name for name in names if _MARK.search(name)}
     values = {_words(name) for name in names if name not in marked} if marked else set()
     found = {name for name in marked if (rest := _words(_MARK.sub(" ", name))) and rest in values}

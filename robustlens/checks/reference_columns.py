@@ -56,7 +56,7 @@ def _is_unscaled(dataset: Dataset, recipe: Recipe) -> bool:
 def dominant(dataset: Dataset, analysed: Sequence[str]) -> tuple[str, float] | None:
     """The variable that carries nearly all the unscaled variance, and its share. Wild cells do not count."""
     table = dataset.table
-    if len(analysed) < FEWEST_VARIABLES or len(table) < 3 or table.image_shape:
+    if len(analysed) < FEWEST_VARIABLES or len(table) < 3 or table.holds_images:
         return None
     rows = evenly_spaced(len(table), min(1000, max(20, MOST_CELLS // len(analysed))))
     ordered = np.sort(bounded(table.numbers[rows][:, table.places(analysed)]), axis=0)

@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced
 from robustlens.checks.finding import Finding
-from robustlens.data.layout import Kind
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.training import RegularRange
@@ -23,7 +22,7 @@ NEARLY_ALL = 0.9
 
 def check(run: Run) -> Iterator[Finding]:
     """Batch by batch, since one in other units would be lost among the rest."""
-    if run.is_fit or run.model.layout.kind == Kind.IMAGES or run.model.lasting_steps:
+    if run.is_fit or run.model.layout.holds_images or run.model.lasting_steps:
         return
     for table, rows in run.inputs:
         some = rows.start + evenly_spaced(len(table), MOST_ROWS)

@@ -135,6 +135,12 @@ def _add_reading(parser: argparse.ArgumentParser, *skipped: str) -> None:
         metavar="COLUMN",
         help="of a folder's spectra, by name or number; else the last",
     )
+    add(
+        "--weights",
+        action=_Once,
+        metavar="FOLDER",
+        help="the files of the network that compares images by content; else they are downloaded once",
+    )
     for name, param in declared(ReadOptions).items():
         if name not in skipped:
             _add_param(add, name, param, param.default)
@@ -258,7 +264,7 @@ def _score_parser() -> argparse.ArgumentParser:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="the new samples")
     _add_out(parser)
     _add_exports(parser)
-    _add_reading(parser, "below_limit", "image_side", "grey")  # the model fixes these
+    _add_reading(parser, "below_limit", "features", "image_side", "grey")  # the model fixes these
     parser.add_argument(
         "--match",
         nargs=2,

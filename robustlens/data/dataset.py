@@ -91,7 +91,7 @@ class Dataset:
     @cached_property
     def strays(self) -> tuple[str, ...]:
         """The variables that are no wavelengths where all the others are, or break a series like wl1, wl2."""
-        if self.table.image_shape:
+        if self.table.holds_images:
             return ()
         named = dict.fromkeys(name for name in self.variables if position_on_axis(name) is None)
         if axis_of([name for name in self.variables if name not in named]) is not None:

@@ -57,7 +57,7 @@ class ReadOptions:
         help="What a value below a detection limit becomes.",
     )
     features: str = param(
-        "Compare images by",
+        "Compare by",
         default="pixels",
         choices=plain("pixels", "content"),
         help="Pixels suit aligned pictures. Content suits ordinary photographs, and needs a small network.",
@@ -70,6 +70,8 @@ class ReadOptions:
         help="Shrink images to at most this many pixels a side.",
     )
     grey: bool = param("Convert to grey", default=False, help="Drop the colour of images.")
+    weights: str = ""  # a folder with the network's files, which are otherwise downloaded once
+    may_shrink: bool = False  # the reader chooses `image_side` for images that are too large to be useful
     sheet: str = ""  # or the name of a matrix; empty chooses one
     lines: tuple[int, int] | None = None  # of the file, from 1, with the header; a last of 0 is the end
     drop: tuple[str, ...] = ()  # columns of the file, by name or else by number from 1

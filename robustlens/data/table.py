@@ -43,6 +43,11 @@ class Table:
         """As pixels, or by their content."""
         return bool(self.image_shape or self.photographs)
 
+    @property
+    def holds_image_files(self) -> bool:
+        """Only those can be read again by their content, unlike a stack in a matrix."""
+        return self.holds_images and bool(self.origin.is_folder or self.origin.files) and "file" in self.text
+
     @cached_property
     def lowest(self) -> Array:
         """Of each numeric column."""

@@ -11,6 +11,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
 from algorithms.progress import Reporter
 from robustlens.data.edits import CONFIRMED, by_cell
+from robustlens.data.layout import Kind
 from robustlens.data.memo import memo
 from robustlens.explain.evidence import in_range, regular_range, standard_residuals
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
@@ -59,6 +60,8 @@ def suspects(run: Run, progress: Reporter | None = None) -> Suspects:
 def suspects_among(run: Run, rows: Array, progress: Reporter | None = None) -> Suspects:
     """Those of some rows, worst first."""
     if run.model.method.follows_time:  # a value off its forecast is an event, and no slip to put right
+        return Suspects.ranked([])
+    if run.model.layout.kind == Kind.PHOTOGRAPHS:  # nobody measured these values, or could correct one
         return Suspects.ranked([])
     if cells := run.model.cells:
         parts = _by_cell_model(run, cells, rows, progress)

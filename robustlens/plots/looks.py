@@ -57,7 +57,7 @@ def color_choices(run: Run) -> list[ColorBy]:
         figures.append("weight")
     if patterns(run).found or (run.new and patterns(run.new).found):
         figures.insert(1, "pattern")
-    variables = () if run.model.layout.image_shape else run.dataset.variables
+    variables = () if run.model.layout.holds_images else run.dataset.variables
     return [
         *map(ColorBy, figures),
         *(ColorBy(name, True) for name in (*run.dataset.metadata, *variables)[:MOST_OFFERED]),

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.data.layout import Kind, Layout
+from robustlens.data.table import Table
 from robustlens.plots.components import picture_row
 from robustlens.plots.curves import MOST_POINTS as CURVE_POINTS
 from robustlens.plots.curves import along, spectral_plot
@@ -13,6 +14,17 @@ from robustlens.wording import shortened
 MOST_CURVES = 100
 MOST_POINTS = 60_000
 MOST_STRIPS = 40
+
+
+def as_read(table: Table, row: int) -> Picture:
+    """One image of a table that holds some. Files run from 0 to 255; a stack has no known range."""
+    if table.photographs:
+        return Picture(table.photographs.picture(row), 0, 255)
+    assert table.image_shape
+    pixels = table.numbers[row, : np.prod(table.image_shape)].reshape(table.image_shape)
+    if table.holds_image_files:
+        return Picture(pixels, 0, 255)
+    return Picture(pixels, np.fmin.reduce(pixels, axis=None), np.fmax.reduce(pixels, axis=None))
 
 
 def prepared_plot(X: Array, layout: Layout) -> Plot:

@@ -98,7 +98,7 @@ def prepare(dataset: Dataset, recipe: Recipe, progress: Reporter) -> tuple[Prepa
     if scale == "auto":
         # Good samples hold no outliers to resist, and their rare values must not be blown up.
         scale = "none" if layout.kind != Kind.TABLE else "classical" if recipe.known_good else "robust"
-        if scale == "none":
+        if scale == "none" and layout.kind != Kind.PHOTOGRAPHS:
             progress.warn(f"The data look like {layout.kind}, so the variables were left unscaled.")
     scaler = None if scale == "none" else _scaler(training, scale, progress)
     _warn_of_odd_columns(training, scaler, layout, progress)
@@ -150,7 +150,7 @@ def is_usable(values: Array) -> Array:
 
 
 def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, progress: Reporter) -> Array:
-    if step.for_spectra and layout.kind == Kind.TABLE:
+    if step.for_spectra and layout.kind in (Kind.TABLE, Kind.PHOTOGRAPHS):
         progress.warn(
             f"The {step.name} step mixes the variables. It is meant for spectra, and these data are none."
         )

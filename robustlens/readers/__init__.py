@@ -21,7 +21,7 @@ from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
-from robustlens.readers.reading import Reading, Remedy
+from robustlens.readers.reading import NO_PHOTOGRAPHS, Reading, Remedy
 from robustlens.readers.spectra import model_axis
 from robustlens.readers.text import delimited
 
@@ -52,12 +52,14 @@ def read(
     """Read a file, a folder, several files or pasted text.
 
     A string of one line is a path if that exists or has a known suffix. Any other is pasted text.
-    With `suggested`, the sheet with the data is chosen over its summary.
+    With `suggested`, the sheet with the data is chosen over its summary, and large images are shrunk.
     """
     options = options or ReadOptions()
     source = _resolved(source)
     if suggested and not options.sheet and isinstance(source, Path) and format_of(source) is workbook.FORMAT:
         return _past_summary(source, options, progress)
+    if suggested and format_of(source) in (FOLDER, FILES):
+        options = replace(options, may_shrink=True)
     (reading,) = _as_remembered(source, options, progress, cells=0)
     return reading
 
@@ -186,10 +188,17 @@ def _readings(
             for reading in readings:
                 _refuse_idle_options(reading, kind, options)
                 notes = (*reading.doubts, *reading.table.notes)
-                table = replace(reading.table, name=name, origin=digests.origin(), notes=notes)
+                found = replace(digests.origin(), options=_as_followed(options, reading.table))
+                table = replace(reading.table, name=name, origin=found, notes=notes)
                 yield replace(reading, table=table)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
+
+
+def _as_followed(options: ReadOptions, table: Table) -> ReadOptions:
+    """With the side that the reader chose, so that the same options give the same table."""
+    side = options.image_side or table.origin.options.image_side
+    return replace(options, may_shrink=False, image_side=side)
 
 
 def _name_of(source: Path | Files | Pasted) -> str:
@@ -220,6 +229,8 @@ def _origin_of(source: Path | Files | Pasted, kind: Format, options: ReadOptions
 
 
 def _refuse_idle_options(reading: Reading, kind: Format, options: ReadOptions) -> None:
+    if options.features == "content" and not reading.table.photographs:
+        raise InputError(NO_PHOTOGRAPHS)
     if options.sheet and not reading.sheets and kind is not FILES:
         raise InputError("It has no sheets to choose from.")
     if kind.grid and options.arrangement == "table":

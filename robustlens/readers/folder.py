@@ -155,9 +155,11 @@ def _images(
 ) -> tuple[Reading, list[Path]]:
     """The reading, and the file of each of its rows."""
     from robustlens.readers.images import read_images
+    from robustlens.readers.photographs import read_photographs
 
     refuse_options(options, "A set of images", "lines", "drop", "value_column")
-    table, used = read_images(pictures, options, progress)
+    read = read_photographs if options.features == "content" else read_images
+    table, used = read(pictures, options, progress)
     names = _names(used, folder)
     text = {"file": text_array([names[path] for path in used])}
     return Reading(replace(table, columns=(*text, *table.columns), text=text)), used
@@ -210,9 +212,8 @@ def _files(folder: Path, progress: Reporter) -> list[Path]:
     return sorted(files, key=lambda path: natural_key(path.as_posix()))
 
 
-FOLDER = Format(
-    title="Folder", suffixes=(), read=read_folder, options=("image_side", "grey", "separator", "decimal")
-)
+FOR_IMAGES = ("features", "image_side", "grey")
+FOLDER = Format(title="Folder", suffixes=(), read=read_folder, options=(*FOR_IMAGES, "separator", "decimal"))
 FILES = replace(
-    FOLDER, title="Several files", read=read_files, options=(*delimited.FORMAT.options, "image_side", "grey")
+    FOLDER, title="Several files", read=read_files, options=(*delimited.FORMAT.options, *FOR_IMAGES)
 )

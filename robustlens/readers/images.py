@@ -12,22 +12,30 @@ from PIL import Image
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
-from robustlens.data.source import ReadOptions
+from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table, pixel_names, table_of, with_finite_numbers
 from robustlens.readers.pixels import made_by_us, opened, picture, upright_size
 from robustlens.readers.reading import check_size
 from robustlens.wording import counted, flag, listed
 
+SUGGESTED_SIDE = 128
+SMALLEST_SUGGESTED_SIDE = 32
+SUGGESTED_PIXELS = 10_000_000  # in all the images together
+NONE_READABLE = "None of its images can be read."
 WHITES = {"float": (1, 255, 2**16 - 1, 2**32 - 1), "32-bit": (2**16 - 1, 2**32 - 1)}
 
 
 @dataclass
-class _Headers:
+class Headers:
     """What the files say of themselves, before any is decoded."""
 
     sizes: dict[Path, tuple[int, int]] = field(default_factory=dict)  # width and height
     animated: list[str] = field(default_factory=list)
     any_colored: bool = False
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Only the first frame was read of {listed(self.animated)}."] if self.animated else []
 
 
 @dataclass(eq=False)
@@ -40,9 +48,10 @@ class _Decoded:
 
 def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> tuple[Table, list[Path]]:
     """The table, and the files that are in it."""
-    headers = _read_headers(paths, progress)
+    headers = read_headers(paths, progress)
     usual = _usual_size(headers, options)
-    shrink = min(1, (options.image_side or max(usual)) / max(usual))
+    side = options.image_side or _suggested_side(usual, len(headers.sizes), options)
+    shrink = min(1, (side or max(usual)) / max(usual))
     width, height = (max(1, round(side * shrink)) for side in usual)
     channels = (3,) if headers.any_colored and not options.grey else ()
     decoded = _decode(list(headers.sizes), options.image_shape or (height, width, *channels), progress)
@@ -58,19 +67,22 @@ def read_images(paths: list[Path], options: ReadOptions, progress: Reporter) -> 
             f"Resized {counted(len(odd), 'image')} of another size to {width} × {height}: {listed(odd)}."
         )
     if shrink < 1:
-        notes.append(f"The images were shrunk to {width} × {height}.")
-    if headers.animated:
-        notes.append(f"Only the first frame was read of {listed(headers.animated)}.")
+        advice = (
+            "" if options.image_side else f" To keep more detail, set a longest side{flag('--image-side')}."
+        )
+        notes.append(f"The images were shrunk to {width} × {height}.{advice}")
+    notes += headers.notes
     table = table_of(np.ascontiguousarray(pixels.reshape(len(pixels), -1)), pixel_names(pixels.shape[1:]))
-    table = replace(table, notes=tuple(notes), image_shape=pixels.shape[1:])
+    origin = Origin(options=ReadOptions(image_side=side))
+    table = replace(table, notes=tuple(notes), image_shape=pixels.shape[1:], origin=origin)
     return with_finite_numbers(table), decoded.used
 
 
-def _read_headers(paths: list[Path], progress: Reporter) -> _Headers:
-    headers = _Headers()
+def read_headers(paths: list[Path], progress: Reporter) -> Headers:
+    headers = Headers()
     for index, path in enumerate(paths):
         progress.step(index, 5 * len(paths))
-        with _skipping_unreadable(), opened(path) as image:
+        with skipping_unreadable(), opened(path) as image:
             if made_by_us(image):
                 continue
             headers.sizes[path] = upright_size(image)
@@ -78,15 +90,25 @@ def _read_headers(paths: list[Path], progress: Reporter) -> _Headers:
             if getattr(image, "is_animated", False):
                 headers.animated.append(path.name)
     if not headers.sizes:
-        raise InputError("None of its images can be read.")
+        raise InputError(NONE_READABLE)
     return headers
 
 
-def _usual_size(headers: _Headers, options: ReadOptions) -> tuple[int, int]:
+def _usual_size(headers: Headers, options: ReadOptions) -> tuple[int, int]:
     """The width and height that a model needs, or else those of most images."""
     if options.image_shape:
         return options.image_shape[1], options.image_shape[0]
     return Counter(headers.sizes.values()).most_common(1)[0][0]
+
+
+def _suggested_side(usual: tuple[int, int], count: int, options: ReadOptions) -> int | None:
+    """None, where the images are to keep their size."""
+    if not options.may_shrink or options.image_shape:
+        return None
+    side = SUGGESTED_SIDE
+    while side > SMALLEST_SUGGESTED_SIDE and count * min(side, max(usual)) ** 2 > SUGGESTED_PIXELS:
+        side //= 2
+    return side if side < max(usual) else None
 
 
 def _decode(paths: list[Path], shape: tuple[int, ...], progress: Reporter) -> _Decoded:
@@ -98,7 +120,7 @@ def _decode(paths: list[Path], shape: tuple[int, ...], progress: Reporter) -> _D
     for index, path in enumerate(paths):
         progress.step(len(paths) + 4 * index, 5 * len(paths))
         row = len(decoded.used)
-        with _skipping_unreadable():
+        with skipping_unreadable():
             decoded.pixels[row], kind, is_coarsened = picture(path, shape)
             if kind:
                 decoded.unscaled.setdefault(kind, []).append(row)
@@ -106,7 +128,7 @@ def _decode(paths: list[Path], shape: tuple[int, ...], progress: Reporter) -> _D
                 decoded.coarsened.append(path.name)
             decoded.used.append(path)
     if not decoded.used:
-        raise InputError("None of its images can be read.")
+        raise InputError(NONE_READABLE)
     decoded.pixels = decoded.pixels[: len(decoded.used)]
     return decoded
 
@@ -116,7 +138,7 @@ def _is_grey_in_color(pixels: Array) -> bool:
 
 
 @contextmanager
-def _skipping_unreadable() -> Iterator[None]:
+def skipping_unreadable() -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -125,10 +147,17 @@ def _skipping_unreadable() -> Iterator[None]:
         pass
 
 
+def white_among(peaks: list[float], kind: str) -> int:
+    """From each image's largest value. The typical image decides, so that an outlier cannot."""
+    peak = np.median(peaks)
+    return next((white for white in WHITES[kind] if peak <= 2 * white), WHITES[kind][-1])
+
+
 def _scale(pixels: Array, rows: list[int], kind: str) -> str:
-    """To 0–255, in place, and all alike. The typical image decides, so that an outlier cannot."""
-    peak = np.median([np.max(pixels[row], where=np.isfinite(pixels[row]), initial=0) for row in rows])
-    white = next((white for white in WHITES[kind] if peak <= 2 * white), WHITES[kind][-1])
+    """To 0–255, in place, and all alike."""
+    white = white_among(
+        [np.max(pixels[row], where=np.isfinite(pixels[row]), initial=0) for row in rows], kind
+    )
     beyond = 0
     for row in rows:
         pixels[row] = pixels[row] * 255 / white

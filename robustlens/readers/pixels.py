@@ -67,8 +67,11 @@ def upright_size(image: Image.Image) -> tuple[int, int]:
     return (image.height, image.width) if turned else image.size
 
 
-def picture(path: Path, shape: tuple[int, ...]) -> Picture:
+def picture(path: Path, shape: tuple[int, ...], drafted: bool = False) -> Picture:
+    """If `drafted`, a large JPEG is decoded at a fraction of its size: quicker, and not quite the same."""
     with opened(path) as image:
+        if drafted:
+            image.draft(None, (min(shape[:2]),) * 2)
         tags = dict(getattr(image, "tag_v2", {}))
         layout = _layout(image)
         bits = _bits(image, tags)

@@ -16,6 +16,7 @@ from robustlens.wording import listed
 
 MOST_CELLS = 100_000_000
 MOST_PIXELS = 50_000_000  # in one image
+NO_PHOTOGRAPHS = "Only image files can be compared by their content, and these data are none."
 
 
 class Remedy(NamedTuple):

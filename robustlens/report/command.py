@@ -50,7 +50,7 @@ def _words(run: Run, out: str = "results") -> list[str]:
         origins = [batch.origin for each in (run, run.new) if each for batch in each.batches] or [origin]
         model = _path(run.model.file.path) if run.model.file else MODEL_FILE
         paths = [word for each in origins for word in _paths(each)]
-        words = ["score", model, *paths, *_reading(origins[0], "below_limit")]
+        words = ["score", model, *paths, *_reading(origins[0], "below_limit", "features")]
         matches = dict.fromkeys(pair for each in origins for pair in each.options.match)
         words += [word for pair in matches for word in ("--match", *pair)]
         words += _codes(run.recipe)
@@ -91,6 +91,7 @@ def _path(path: str) -> str:
 def _reading(origin: Origin, *skipped: str) -> list[str]:
     options = origin.options
     named = [("sheet", options.sheet), ("value_column", options.value_column)]
+    named += [("weights", options.weights)]
     named += [("drop", name) for name in options.drop]
     words = [word for name, value in named if value for word in _option(name, value)]
     words += ["--lines", *map(str, options.lines)] if options.lines else []

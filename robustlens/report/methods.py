@@ -7,6 +7,7 @@ from algorithms.diagnosis.forecast_judge import NEWEST_WEIGHT
 from algorithms.methods.forecast import LAGS, RIDGE
 from algorithms.params import declared
 from algorithms.registry import CUTOFFS
+from robustlens.data.layout import Kind
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.summary import credit_in_words
@@ -20,6 +21,11 @@ SCALES = {
     "result z was replaced by 2 asinh(z/2), which draws in long tails.",
     "pareto": "Each variable was centred on its mean and divided by the root of its standard deviation.",
 }
+DINOV2 = Citation("Oquab and others", 2023, "DINOv2: learning robust visual features without supervision.")
+CONTENT = (
+    f"Each image was resized to 224 × 224 pixels, and described by the class token of DINOv2-small "
+    f"({DINOV2.short}) at unit length."
+)
 
 
 def methods_paragraph(run: Run) -> str:
@@ -39,6 +45,7 @@ def methods_paragraph(run: Run) -> str:
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     judged = "these samples in time order" if model.method.follows_time else "each of these samples alone"
     sentences = [
+        CONTENT if model.layout.kind == Kind.PHOTOGRAPHS else "",
         f"The variables from {bands} were cut out." if bands else "",
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.scale],
@@ -108,4 +115,5 @@ def _cited(name: str, citation: str | None) -> str:
 def references(run: Run) -> list[str]:
     steps = (step.citation for step in run.recipe.steps)
     cutoffs = (CUTOFFS[part.limits.kind].citation for part in run.model.parts)
-    return sorted(set(filter(None, (run.model.method.citation, *cutoffs, *steps))))
+    network = DINOV2 if run.model.layout.kind == Kind.PHOTOGRAPHS else None
+    return sorted(set(filter(None, (run.model.method.citation, network, *cutoffs, *steps))))

@@ -27,6 +27,7 @@ class Remedy:
     parameters: dict[str, Any] = field(default_factory=dict)
     suggested: bool = False  # it asks for the suggested settings, which take a trial fit to find
     textbook: bool = False  # it asks for the textbook's settings instead
+    features: str = ""  # it asks for the images to be read again, and compared by these
     edit_name: str = ""  # what Edit > Undo calls it, if not by its title
 
     def dataset(self, start: Dataset) -> Dataset:

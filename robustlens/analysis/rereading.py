@@ -1,0 +1,16 @@
+"""What stays of the user's choices when the same images are read into other variables."""
+
+from dataclasses import replace
+
+from robustlens.data.dataset import Dataset
+from robustlens.results.session import Session
+
+
+def carried_over(before: Session, dataset: Dataset) -> Session:
+    """The method, groups and exclusions stay. Whatever names or prepares a variable cannot."""
+    rows = {name: row for row, name in enumerate(dataset.table.text["file"])}
+    files = before.dataset.table.text["file"]
+    recipe = before.unsuggested_recipe
+    excluded = {rows[files[row]]: reason for row, reason in recipe.excluded.items() if files[row] in rows}
+    recipe = replace(recipe, excluded=excluded, first="", last="", cuts=(), steps=(), edits=(), missing=())
+    return Session(dataset=dataset, recipe=recipe, hide_excluded=before.hide_excluded)
