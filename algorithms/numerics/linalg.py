@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from algorithms.errors import InputError
-from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, evenly_spaced, norms, squared_norms, unit_rows
+from algorithms.numerics.arrays import SMALLEST_SPREAD, Array, evenly_spaced, norms, squared_norms
 from algorithms.numerics.blocks import blockwise, serial_blas
 from algorithms.numerics.univariate import median
 from algorithms.progress import Reporter
@@ -97,7 +97,8 @@ def rank_up_to(X: Array, most: int) -> int:
         apart = lengths > max(storage_noise(origin), SMALLEST_SPREAD)
         rank = 0
         if apart.any():
-            directions = unit_rows(offsets[apart])
+            directions = offsets[apart]
+            directions /= lengths[apart, None]  # in place, since the rows may be large images
             wide = directions.shape[1] > len(directions)
             gram = directions @ directions.T if wide else directions.T @ directions
             values = leading_eigenpairs(gram, most)[0]

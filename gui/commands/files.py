@@ -11,6 +11,7 @@ from algorithms.progress import Callback
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
 from gui.dialogs.importing import ImportDialog, load_or_preview
+from gui.dialogs.network import with_network
 from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files, ask_for_folder
 from gui.fitting import fitted
 from gui.messages import present
@@ -122,9 +123,11 @@ class FileCommands:
 
     def _preview(self, path: Path | Files, options: ReadOptions | None = None) -> None:
         self._workspace.refused.emit("")
-        self._projects.unless_unsaved(
-            lambda: present(ImportDialog(self._workspace, path, options or ReadOptions(), self._open))
-        )
+
+        def show(ready: ReadOptions) -> None:
+            present(ImportDialog(self._workspace, path, ready, self._open))
+
+        self._projects.unless_unsaved(partial(with_network, self._workspace, options or ReadOptions(), show))
 
     def _reread(self) -> None:
         origin = self._workspace.document.current.dataset.table.origin

@@ -10,7 +10,7 @@ from algorithms.params import declared
 from gui.form import Form
 from gui.panels.steps import StepList
 from gui.views.view import View
-from gui.widgets import column, describe, label, row, section
+from gui.widgets import column, describe, holding, label, row, section
 from gui.workspace import Workspace
 from robustlens.data.table import as_text
 from robustlens.readers.edits import missing_codes
@@ -45,23 +45,17 @@ class PreparePanel(View):
             {"scale": declared(Recipe)["scale"]},
             lambda name, value: self.document.change_recipe(name, **{name: value}),
         )
-        self.setLayout(
-            column(
-                section("Prepare"),
-                ends,
-                row(label("Missing codes", wrap=False), self._codes),
-                self._refusal,
-                steps,
-                self._form,
-                spacing=4,
-            )
-        )
+        codes = row(label("Missing codes", wrap=False), self._codes)
+        self._of_measurements = holding(column(ends, codes, self._refusal, steps, spacing=4))
+        self.setLayout(column(section("Prepare"), self._of_measurements, self._form, spacing=4))
 
     def refresh(self) -> None:
         if not self.document.session:
             return
         recipe = self.document.session.recipe
         self._form.show_values(vars(recipe))
+        in_use = recipe.first or recipe.last or recipe.missing or recipe.steps
+        self._of_measurements.setVisible(bool(in_use) or not self.document.current.dataset.table.photographs)
         if recipe.missing != self._shown_codes:
             self._shown_codes = recipe.missing
             self._codes.setText(", ".join(map(as_text, recipe.missing)))

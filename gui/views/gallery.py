@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QListView
 
 from gui import theme
 from gui.selection import Mode, Selection
+from gui.views.contact_sheet import ContactSheet
 from gui.views.grid import BACKGROUND, DECORATION, DISPLAY, TOOLTIP, Index
 from gui.views.thumbnails import SIDE, paled, thumbnail
 from gui.views.view import View
@@ -66,6 +67,7 @@ class GalleryModel(QAbstractListModel):
 class Gallery(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.lineup_changed, workspace.replay.changed)
+        self.document.opened.connect(self.invalidate)
         self._caption = label()
         self.list = QListView()
         self.list.setObjectName("gallery")
@@ -78,11 +80,20 @@ class Gallery(View):
         self.list.setUniformItemSizes(True)
         self.list.setGridSize(QSize(SIDE + 24, SIDE + 48))
         self.list.clicked.connect(self._pick)
+        self._sheet: ContactSheet | None = None
         self._model: GalleryModel | None = None
         self.setLayout(column(self._caption, self.list, margin=4))
 
     def refresh(self) -> None:
         lineup = self.document.lineup
+        session = self.document.session
+        if session and not lineup and session.dataset.table.holds_images:
+            self._sheet = ContactSheet(session.dataset)
+            self.list.setModel(self._sheet)
+            self._model = None
+            self._caption.setText(self._sheet.caption())
+            return
+        self._sheet = None
         model = (
             GalleryModel(lineup, self.selection, self.workspace.replay.step)
             if lineup and lineup.run.model.layout.image_shape

@@ -71,7 +71,7 @@ class Tabs(QTabWidget):
                 "How much each component explains, and what it is made of.",
             ),
             (self._cells, "Cells", "Which values of which samples are unexpected."),
-            (self._gallery, "Gallery", "The flagged images."),
+            (self._gallery, "Gallery", "The images."),
             (self._compare, "Compare", "Two runs side by side."),
             (
                 self._directions,
@@ -100,9 +100,15 @@ class Tabs(QTabWidget):
         self._had_result = False
         self._offer_spectra()
         self._follow_result()
-        if not self._had_result and self._spectra.whole_layout():
-            self.setCurrentWidget(self._spectra)
+        if not self._had_result:
+            self.setCurrentWidget(self._first_page())
         self.setFocus()  # or keys would be typed into the first field
+
+    def _first_page(self) -> QWidget:
+        """What shows the data best, before any result."""
+        if self.isTabVisible(self.indexOf(self._gallery)):
+            return self._gallery
+        return self._spectra if self._spectra.whole_layout() else self._data
 
     def _offer_spectra(self) -> None:
         wanted = self._spectra.whole_layout() is not None
@@ -115,11 +121,14 @@ class Tabs(QTabWidget):
         run = self._document.run
         has_result = run is not None
         batches = run.new.batches if run and run.new else ()
-        self.setTabVisible(self.indexOf(self._gallery), bool(run and run.model.layout.image_shape))
+        session = self._document.session
+        table = session.dataset.table if session else None
+        self.setTabVisible(self.indexOf(self._gallery), bool(table and table.holds_images))
+        self.setTabVisible(self.indexOf(self._cells), not (table and table.photographs))
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
         self._iterations.setVisible(run is not None and can_replay(run))
         # These need no result.
-        early = (self._spectra, self._data)
+        early = (self._spectra, self._gallery, self._data)
         current = self.currentWidget()
         for index in range(self.count()):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
@@ -129,8 +138,7 @@ class Tabs(QTabWidget):
         elif run and run.new and batches != self._batches and timeline(run.new):
             self.setCurrentWidget(self._order)
         elif not has_result:
-            start = self._spectra if self._spectra.whole_layout() else self._data
-            self.setCurrentWidget(self._data if current is self._data else start)
+            self.setCurrentWidget(self._data if current is self._data else self._first_page())
         self._had_result = has_result
         self._batches = batches
 

@@ -60,9 +60,9 @@ def _equal_rows(run: Run) -> list[Array]:
 
 
 def _measured(run: Run) -> Array:
-    some = np.sort(run.values(evenly_spaced(len(run), 200)), axis=0)
     if run.model.layout.kind != Kind.TABLE:
-        return np.arange(some.shape[1])
+        return np.arange(len(run.model.layout.names))
+    some = np.sort(run.values(evenly_spaced(len(run), 200)), axis=0)
     levels = 1 + np.count_nonzero(some[1:] > some[:-1], axis=0)
     return np.flatnonzero(levels >= min(FEWEST_LEVELS, len(some) / 2))
 

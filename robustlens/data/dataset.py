@@ -105,7 +105,7 @@ class Dataset:
     @cached_property
     def counters(self) -> tuple[str, ...]:
         """The variables that only count the rows."""
-        if len(self) < 10:
+        if len(self) < 10 or self.table.holds_images:
             return ()
         likely = compress(self.variables, _rises_by_one(self.rows(slice(10))))
         return tuple(name for name in likely if _rises_by_one(self.table.column(name)))

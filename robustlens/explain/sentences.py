@@ -25,7 +25,8 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
         sentences[place] = _why_not_analysed(run, rows[place])
     flagged = np.flatnonzero(run.flagged[rows])
     names = run.model.layout.names
-    step = max(16, 60_000 // len(names))
+    # Evidence holds a dozen copies of its rows, so of large images only one or two fit at a time.
+    step = max(1, min(16, 1_000_000 // len(names)), 60_000 // len(names))
     for start in range(0, len(flagged), step):
         places = flagged[start : start + step]
         found = evidence(run, rows[places])
