@@ -12,6 +12,7 @@ from algorithms.methods.forecast import require_few_variables
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
 from algorithms.progress import Callback, Progress, Reporter
+from robustlens.analysis.appearance import with_appearance
 from robustlens.analysis.cell_models import with_cell_model
 from robustlens.analysis.classes import classes_for
 from robustlens.analysis.grouping import (
@@ -60,6 +61,7 @@ class Recorder:
 def execute(dataset: Dataset, recipe: Recipe, progress: Callback | None = None, record: bool = True) -> Run:
     """Fit and check. With `record`, the iterations are kept for replay."""
     run = with_cell_model(verdicts_only(dataset, recipe, progress, record), Reporter(progress))
+    run = with_appearance(run, Reporter(progress))
     return run.amended(notes=(*notes_on(run), *map(Note, dataset.table.notes), *run.notes))
 
 

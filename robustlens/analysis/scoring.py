@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.progress import Callback, Reporter
+from robustlens.analysis.appearance import with_appearance
 from robustlens.analysis.fitting import place
 from robustlens.analysis.grouping import UNSTATED, merged, stated_groups
 from robustlens.analysis.series import Follower
@@ -156,7 +157,7 @@ def _judged(
     else:
         run = Run(dataset=dataset, model=model, placement=placements[0], fitted_rows=rows[:0])
     gaps.add(dataset, X, run.placement.filled_rows, usable)
-    return run
+    return with_appearance(run, progress)
 
 
 def _is_said(note: Note, earlier: list[Note]) -> bool:

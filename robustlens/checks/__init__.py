@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks import (
     alarms,
+    appearance,
     codes,
     coordinates,
     counters,
@@ -82,6 +83,7 @@ RUN_CHECKS = (
     RunCheck(dependence.check, for_new_samples=False),
     RunCheck(known_good.check, for_new_samples=False),
     RunCheck(misplaced.check, for_new_samples=False),
+    RunCheck(appearance.check, noted=False, listed=True, marks=True),
     RunCheck(suspect_cells.check, noted=False, listed=True, marks=True),
     RunCheck(patterns.check, noted=False, listed=True, needs_all_rows=True),
 )

@@ -26,9 +26,7 @@ class Photographs:
 
     def picture(self, row: int) -> Array:
         """Height × width × 3 bytes."""
-        from PIL import Image
-
-        return np.asarray(Image.open(BytesIO(b64decode(self.jpegs[row])), formats=["JPEG"]).convert("RGB"))
+        return from_jpeg(self.jpegs[row])
 
     def tokens(self, rows: Array | slice | int) -> Array:
         """The patch tokens of a few rows, at unit length."""
@@ -55,6 +53,13 @@ def as_jpeg(pixels: Array) -> str:
     file = BytesIO()
     Image.fromarray(pixels).save(file, "JPEG", quality=QUALITY)
     return b64encode(file.getvalue()).decode()
+
+
+def from_jpeg(text: str) -> Array:
+    """Height × width × 3 bytes, from an entry of `jpegs`."""
+    from PIL import Image
+
+    return np.asarray(Image.open(BytesIO(b64decode(text)), formats=["JPEG"]).convert("RGB"))
 
 
 def as_bytes(tokens: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind
+from robustlens.explain.appearance import PLACES, appearance_in_words, of_photograph
 from robustlens.explain.evidence import Evidence, evidence
 from robustlens.explain.spectra import of_spectra
 from robustlens.explain.table_reasons import of_cells, of_forecasts, of_residuals
@@ -11,11 +12,6 @@ from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.wording import listed
 
 FAR_BUT_FITTING = 1  # in both families, the verdict of a sample that is only far out
-PLACES = (
-    "the top left", "the top", "the top right",
-    "the left", "the centre", "the right",
-    "the bottom left", "the bottom", "the bottom right",
-)  # fmt: skip
 
 
 def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
@@ -42,7 +38,10 @@ def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
     elif run.model.layout.kind == Kind.SPECTRA:
         sentences = _of_spectra(run, rows, found, far)
     elif run.model.layout.kind == Kind.IMAGES:
-        sentences = _of_images(run, found, far)
+        pairs = zip(rows.tolist(), _of_images(run, found, far), strict=True)
+        sentences = [f"{appearance_in_words(run, row)} {words}".lstrip() for row, words in pairs]
+    elif run.model.layout.kind == Kind.PHOTOGRAPHS:
+        sentences = [of_photograph(run, row) for row in rows.tolist()]
     else:
         sentences = _of_tables(run, found, far)
     return _with_lacking_logarithms(run, rows, sentences)

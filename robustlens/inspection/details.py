@@ -8,12 +8,14 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
+from robustlens.explain.appearance import appearance_in_words
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots, subtraction_plots
 from robustlens.plots.forecasts import forecast_plot
 from robustlens.plots.looks import verdict_styles
+from robustlens.plots.photographs import photograph_plots, selection_plots
 from robustlens.plots.spec import Plot, Style
 from robustlens.results.chance import chance_rate
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
@@ -72,26 +74,33 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     ]
     if layout.kind == Kind.TABLE:
         tables.insert(0, _values(run, found, edits))
-    shown = found
-    basis = "neighbours" if len(neighbours) else "fitted"
-    forecasts = run.model.method.follows_time
-    if forecasts:
-        basis = "forecast"
-    elif verdict == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
-        shown = replace(found, fitted=found.expected)
-        basis = "typical"
-    plots = evidence_plots(layout, shown, regular_range(view), basis, run.model.lasting_steps)
-    if forecasts:
-        plots.insert(0, forecast_plot(run, index, int(found.leading(1)[0, 0])))
+    plots = _plots(run, index, found, "neighbours" if len(neighbours) else "fitted")
     severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
     return Details(
         name,
         [(style, severity)],
-        sentences_of(run, rows, found)[0] if verdict else "",
+        sentences_of(run, rows, found)[0] if verdict else appearance_in_words(run, index),
         words,
         [*plots, *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],
     )
+
+
+def _plots(run: Run, row: int, found: Evidence, basis: str) -> list[Plot]:
+    layout = run.model.layout
+    if layout.kind == Kind.PHOTOGRAPHS:
+        return photograph_plots(run, row)
+    shown = found
+    forecasts = run.model.method.follows_time
+    if forecasts:
+        basis = "forecast"
+    elif run.verdicts[row] == FAR_BUT_FITTING:  # it is close to its fit, which would show nothing
+        shown = replace(found, fitted=found.expected)
+        basis = "typical"
+    plots = evidence_plots(layout, shown, regular_range(run.view_of(row)), basis, run.model.lasting_steps)
+    if forecasts:
+        plots.insert(0, forecast_plot(run, row, int(found.leading(1)[0, 0])))
+    return plots
 
 
 def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
@@ -148,6 +157,9 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     badges = [
         (style, f": {count:,}") for style, count in zip(verdict_styles(run), counts, strict=True) if count
     ]
+    if layout.kind == Kind.PHOTOGRAPHS:
+        worst = [lineup.locate(row) for row in rows[np.argsort(-lineup.severity[rows])].tolist()]
+        return Details(counted(len(rows), "image"), badges, words=words, plots=selection_plots(worst))
     own = _of_commonest_part(lineup, rows)
     name = own[0][0].part.group
     if name:  # each group has its own regular samples

@@ -17,6 +17,7 @@ from robustlens.data.layout import Layout
 from robustlens.data.source import Origin
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
+from robustlens.results.appearance import UsualAppearance
 from robustlens.results.training import Remembered, Training
 from robustlens.wording import listed
 
@@ -42,6 +43,7 @@ class Part:
     # If the method judges the cells of a table: each variable's usual |z|, and how many of them are suspect.
     usual_errors: Array | None = None
     suspect_limit: float = 0.0
+    appearance: UsualAppearance | None = None  # of images
 
     @property
     def layout(self) -> Layout:

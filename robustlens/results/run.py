@@ -17,6 +17,7 @@ from robustlens.data.layout import Kind
 from robustlens.data.memo import memo
 from robustlens.data.table import Table, text_array
 from robustlens.recipe import Recipe
+from robustlens.results.appearance import Appearance
 from robustlens.results.model import Model, Part
 from robustlens.results.notes import Heading, Note
 from robustlens.results.placement import Placement
@@ -41,6 +42,7 @@ class Run:
     fitted_rows: Array  # those that the method was given
     edges: Array | None = None
     weights: Array | None = None  # if the method weighs rows: from 0 to 1, and NaN for those not fitted
+    appearance: Appearance | None = None  # of images
     heading: Heading = field(default_factory=Heading)
     new: "Run | None" = None  # the verdicts of this run's frozen model on new samples
     batches: tuple[Table, ...] = ()  # if these are new samples: the tables that they came in, in order

@@ -2,6 +2,7 @@
 
 from algorithms.diagnosis.cell_screen import CellScreen
 from algorithms.diagnosis.judge import Limits
+from algorithms.diagnosis.patch_bank import PatchBank
 from algorithms.numerics.subspace import Projection, Subspace
 from algorithms.progress import Preview, Progress
 from algorithms.registry import JUDGES
@@ -17,6 +18,7 @@ from robustlens.data.table import Table
 from robustlens.data.typed import TypedCells
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
+from robustlens.results.appearance import Album, Appearance, UsualAppearance
 from robustlens.results.decision import Decision
 from robustlens.results.model import Model, Part
 from robustlens.results.notes import Heading, Note
@@ -52,6 +54,10 @@ TYPES: dict[str, type] = {
     "cell screen": CellScreen,
     "cell predictor": CellPredictor,
     "normal scores": NormalScores,
+    "appearance": Appearance,
+    "usual appearance": UsualAppearance,
+    "album": Album,
+    "patch bank": PatchBank,
     "remembered": Remembered,
     "preparation": Preparation,
     "layout": Layout,

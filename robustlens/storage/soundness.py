@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.diagnosis.exposure import MEASURES
 from algorithms.diagnosis.forecast_judge import ForecastJudge
 from algorithms.diagnosis.judge import Limits
 from algorithms.numerics.checks import (
@@ -27,6 +28,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table
 from robustlens.preprocessing.preparation import Preparation
 from robustlens.recipe import Recipe
+from robustlens.results.appearance import SPOT
 from robustlens.results.model import Model, Part
 from robustlens.results.run import Run
 from robustlens.results.session import Project, Session
@@ -58,10 +60,12 @@ def check(item: Any) -> None:
             _layout(item)
         case Part():
             _part(item)
+            _usual_appearance(item)
         case Model():
             _model(item)
         case Run():
             _run(item)
+            _appearance(item)
         case Session():
             row_numbers(len(item.dataset), np.array(list(item.recipe.excluded), dtype=np.intp))
             require({item.run, item.rival} <= {None, *item.runs}, "the run on show")
@@ -121,6 +125,30 @@ def _part(part: Part) -> None:
         if usual.underived is not None:
             shaped((3, p), usual.underived)
         require(np.all(usual.spread >= 0) and np.all(usual.residual_spread >= 0), "a scale")
+
+
+def _usual_appearance(part: Part) -> None:
+    usual = part.appearance
+    has_album = bool(usual and usual.album)
+    require(has_album == (part.layout.kind == Kind.PHOTOGRAPHS), "the model's photographs")
+    if not usual:
+        return
+    require(part.layout.holds_images and usual.white > 0, "the usual appearance")
+    shaped((SPOT + 1,), usual.medians)
+    positive((SPOT + 1,), usual.mads)
+    if album := usual.album:
+        n = len(album.names)
+        shaped((n,), album.names, album.jpegs, kind=np.object_)
+        shaped((n,), album.regular, kind=np.bool_)
+        shaped((n, len(part.layout.names)), album.content)
+        album.bank.check(n, PATCHES, FEATURES)
+
+
+def _appearance(run: Run) -> None:
+    if run.appearance:
+        require(all(part.appearance for part in run.model.parts), "the usual appearance")
+        shaped((len(run), len(MEASURES)), run.appearance.exposures)
+        shaped((len(run), PATCHES), run.appearance.heat, kind=np.floating)
 
 
 def _model(model: Model) -> None:

@@ -11,6 +11,7 @@ from algorithms.progress import Reporter
 from robustlens.checks import kinds_by_row
 from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset
+from robustlens.data.layout import Kind
 from robustlens.data.table import Table, text_array
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.headline import all_counts
@@ -73,6 +74,11 @@ def _p_value(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.p_values is None else run.p_values[rows]
 
 
+def _spot(run: Run, rows: Array) -> Array:
+    assert run.appearance
+    return run.appearance.spots[rows]
+
+
 def _weight(run: Run, rows: Array) -> Array:
     return _empty(run, rows) if run.weights is None else run.weights[rows]
 
@@ -106,6 +112,7 @@ LATER_COLUMNS = (
     LaterColumn("closest_group", _closest_group, lambda run: run.closest is not None),
     LaterColumn("source", _source, lambda run: len(run.batches) > 1),
     LaterColumn("findings", lambda run, rows: kinds_by_row(run)[rows]),
+    LaterColumn("spot", _spot, lambda run: run.model.layout.kind == Kind.PHOTOGRAPHS),
     LaterColumn("weight", _weight, lambda run: run.weights is not None),
 )
 

@@ -1,0 +1,110 @@
+"""What is wrong with the way that an image looks, and where."""
+
+import numpy as np
+
+from algorithms.diagnosis.exposure import BRIGHTNESS, CONTRAST, SHARPNESS, WHITE
+from algorithms.numerics.arrays import Array
+from robustlens.data.memo import derived
+from robustlens.results.appearance import SPOT, Album
+from robustlens.results.run import Run
+
+BLURRED, DARK, OVEREXPOSED, ODD_SPOT = "blurred", "dark", "overexposed", "odd spot"
+# In MADs from the median of the fitted images.
+BLURRED_BELOW = -2.5
+DARK_BELOW = -4
+OVEREXPOSED_ABOVE = 4
+ODD_ABOVE = 2.5
+BLANK_CONTRAST = 0.1  # times the median
+HOTTEST = 4  # the end of the heat maps' colours, which start at the median
+WIDESPREAD = 0.3  # of the patches
+PLACES = (
+    "the top left", "the top", "the top right",
+    "the left", "the centre", "the right",
+    "the bottom left", "the bottom", "the bottom right",
+)  # fmt: skip
+SENTENCES = {
+    BLURRED: "It is blurred or blank.",
+    DARK: "It is much darker than the others.",
+    OVEREXPOSED: "It is overexposed.",
+}
+
+
+@derived
+def faults(run: Run) -> dict[str, Array]:
+    """For each kind of finding, a mask of the images that have it. Empty for other data."""
+    if not run.appearance:
+        return {}
+    measures = run.appearance.measures
+    z = np.full(measures.shape, np.nan)
+    flat = np.zeros(len(run), bool)
+    for view in run.views:
+        usual = view.part.appearance
+        assert usual
+        z[view.rows] = usual.standardised(measures[view.rows])
+        flat[view.rows] = measures[view.rows, CONTRAST] < usual.medians[CONTRAST] + np.log(BLANK_CONTRAST)
+    dark = z[:, BRIGHTNESS] < DARK_BELOW
+    overexposed = z[:, WHITE] > OVEREXPOSED_ABOVE
+    # Sharpness is a ratio of fine detail to coarse, so it says nothing of an image with neither.
+    blank = flat & ~dark & ~overexposed
+    return {
+        BLURRED: (z[:, SHARPNESS] < BLURRED_BELOW) | blank,
+        DARK: dark,
+        OVEREXPOSED: overexposed,
+        ODD_SPOT: z[:, SPOT] > ODD_ABOVE,
+    }
+
+
+def faults_of(run: Run, row: int) -> list[str]:
+    """The kinds of finding that one image has."""
+    return [kind for kind, marked in faults(run).items() if marked[row]]
+
+
+def oddness(run: Run, row: int) -> Array | None:
+    """The heat map of a photograph as a square, in MADs of `spot` from its median."""
+    usual = run.view_of(row).part.appearance
+    if not usual or not run.appearance or run.appearance.heat is None:
+        return None
+    heat = np.nan_to_num(run.appearance.heat[row]).clip(1e-6)
+    side = round(len(heat) ** 0.5)
+    return np.asarray((np.log(heat) - usual.medians[SPOT]) / usual.mads[SPOT]).reshape(side, side)
+
+
+def appearance_in_words(run: Run, row: int) -> str:
+    """Sentences on the findings of an image. Empty if it has none."""
+    kinds = faults_of(run, row)
+    return " ".join(SENTENCES.get(kind) or _odd_spot(run, row) for kind in kinds)
+
+
+def of_photograph(run: Run, row: int) -> str:
+    """Why it was flagged."""
+    if words := appearance_in_words(run, row):
+        return words
+    words = "Its content as a whole is unlike that of the regular images"
+    z = oddness(run, row)
+    if z is None or z.max() <= 1:
+        return f"{words}, though no part of it stands out."
+    return f"{words}. It is oddest at {_hottest_place(z)}."
+
+
+def _odd_spot(run: Run, row: int) -> str:
+    z = oddness(run, row)
+    assert z is not None
+    if np.mean(z > ODD_ABOVE) >= WIDESPREAD:
+        return f"Much of it is unlike anything in the other images, most of all {_hottest_place(z)}."
+    return f"A spot at {_hottest_place(z)} is unlike anything in the other images."
+
+
+def _hottest_place(z: Array) -> str:
+    down, across = (int(3 * (place + 0.5) / len(z)) for place in np.unravel_index(z.argmax(), z.shape))
+    return PLACES[3 * down + across]
+
+
+def closest_regular(run: Run, row: int, most: int) -> tuple[Album, Array]:
+    """The album that a photograph was compared with, and the places in it of those most like it."""
+    usual = run.view_of(row).part.appearance
+    photographs = run.dataset.table.photographs
+    assert usual and usual.album and photographs
+    album = usual.album
+    others = np.flatnonzero(album.regular & (album.jpegs != photographs.jpegs[row]))
+    gaps = np.nansum((album.content[others] - run.values(np.array([row]))) ** 2, axis=1)
+    return album, others[np.argsort(gaps)[:most]]
