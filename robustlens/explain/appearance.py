@@ -83,20 +83,22 @@ def of_photograph(run: Run, row: int) -> str:
     z = oddness(run, row)
     if z is None or z.max() <= 1:
         return f"{words}, though no part of it stands out."
-    return f"{words}. It is oddest at {_hottest_place(z)}."
+    return f"{words}. It is oddest at {place_in_words(z)}."
 
 
 def _odd_spot(run: Run, row: int) -> str:
     z = oddness(run, row)
     assert z is not None
     if np.mean(z > ODD_ABOVE) >= WIDESPREAD:
-        return f"Much of it is unlike anything in the other images, most of all {_hottest_place(z)}."
-    return f"A spot at {_hottest_place(z)} is unlike anything in the other images."
+        return f"Much of it is unlike anything in the other images, most of all {place_in_words(z)}."
+    return f"A spot at {place_in_words(z)} is unlike anything in the other images."
 
 
-def _hottest_place(z: Array) -> str:
-    down, across = (int(3 * (place + 0.5) / len(z)) for place in np.unravel_index(z.argmax(), z.shape))
-    return PLACES[3 * down + across]
+def place_in_words(levels: Array) -> str:
+    """Where in a picture the levels peak, such as "the top left"."""
+    peaks = np.argwhere(levels >= levels.max() - 1e-9)
+    down, across = (3 * (peaks[len(peaks) // 2] + 0.5) / levels.shape).astype(int)
+    return PLACES[int(3 * down + across)]
 
 
 def closest_regular(run: Run, row: int, most: int) -> tuple[Album, Array]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.checks.covered import covered
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
 from robustlens.explain.appearance import appearance_in_words
@@ -76,10 +77,11 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         tables.insert(0, _values(run, found, edits))
     plots = _plots(run, index, found, "neighbours" if len(neighbours) else "fitted")
     severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
+    reason = sentences_of(run, rows, found)[0] if verdict else appearance_in_words(run, index)
     return Details(
         name,
         [(style, severity)],
-        sentences_of(run, rows, found)[0] if verdict else appearance_in_words(run, index),
+        f"{covered(run).get(index, '')} {reason}".strip(),
         words,
         [*plots, *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],

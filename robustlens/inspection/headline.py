@@ -6,6 +6,7 @@ from robustlens.checks.alarms import alarms
 from robustlens.checks.patterns import patterns_in_words
 from robustlens.checks.shifts import shift_apart
 from robustlens.checks.suspect_cells import suspect_count, with_suspects
+from robustlens.inspection.gallery import with_findings
 from robustlens.results.run import Run
 from robustlens.results.summary import counts, fit_in_words, flag_words, headline, passes_in_words
 from robustlens.wording import counted, listed
@@ -19,6 +20,8 @@ def finding(run: Run) -> str:
         words += f": {alarms_in_words(run)}"
     elif grouped := patterns_in_words(run):
         words += f": {grouped}"
+    if more := int(np.count_nonzero(~run.flagged[with_findings(run)])):
+        words += f"; {counted(more, 'other image')} with a finding"
     if cells := suspect_count(run):
         words += f"; {counted(cells, 'suspect cell')}"
     if found := shift_apart(run):

@@ -13,7 +13,7 @@ from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Grid, Text, figures
-from robustlens.report.findings import alarms_of, evidence_for, flagged_samples, listed_findings, other_notes
+from robustlens.report.findings import alarms_of, evidence_for, flagged_samples, listed_findings, other_notes, unflagged_images
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import (
@@ -78,12 +78,14 @@ def _of_fit(lineup: Lineup) -> Iterator[Block]:
     yield Text("heading", "Flagged samples")
     yield from flagged_samples(lineup)
     yield from evidence_for(lineup)
+    yield from unflagged_images(lineup)
 
 
 def _of_new_samples(lineup: Lineup) -> Iterator[Block]:
     run = lineup.run
     yield from checks(lineup)
     yield from listed_findings(Lineup(lineup.runs[-1]))
+    yield from unflagged_images(lineup)
     yield Text("heading", "The model")
     if run.is_fit:
         yield Text("paragraph", f"Fitted to {run.dataset.table.name}: {headline(run)}")

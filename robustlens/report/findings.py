@@ -11,6 +11,7 @@ from robustlens.checks.alarms import KIND as ALARM
 from robustlens.checks.alarms import alarms, alarms_on_show, in_alarm
 from robustlens.explain.sentences import reasons
 from robustlens.inspection.details import of_sample
+from robustlens.inspection.gallery import with_findings
 from robustlens.plots.alarms import cause_plot
 from robustlens.plots.order import order_plot
 from robustlens.report.blocks import MOST_DRAWN, MOST_LISTED, Block, Grid, Text, cut_short, figures
@@ -106,8 +107,20 @@ def evidence_for(lineup: Lineup) -> Iterator[Block]:
     yield from drawn(lineup, rows)
 
 
+def unflagged_images(lineup: Lineup) -> Iterator[Block]:
+    """Those of the leading run that have a finding all the same."""
+    run, start = lineup.starts[-1]
+    rows = with_findings(run)
+    rows = lineup.visible(start + rows[~run.flagged[rows] & ~run.excluded[rows]])
+    if len(rows):
+        yield Text("heading", "Images that are not flagged, but have a finding")
+    if len(rows) > MOST_DRAWN:
+        yield Text("paragraph", f"{MOST_DRAWN} of {len(rows):,} are drawn. The exported results mark all.")
+    yield from drawn(lineup, rows[:MOST_DRAWN])
+
+
 def drawn(lineup: Lineup, rows: Array) -> Iterator[Block]:
     for row in rows.tolist():
         details = of_sample(lineup, row)
-        yield Text("subheading", f"{when_taken(*lineup.locate(row))}: {details.reason}")
+        yield Text("subheading", f"{when_taken(*lineup.locate(row))}: {details.reason}".removesuffix(": "))
         yield figures([replace(plot, title="") if plot.bare else plot for plot in details.plots], 1.9)
