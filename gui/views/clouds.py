@@ -53,7 +53,7 @@ class CloudView(View):
         if not lineup:
             return ""
         words = tooltip(f"{lineup.label(row)}: {lineup.run.verdict_names[lineup.verdicts[row]]}")
-        return words + as_html(thumbnail(lineup, row)) if lineup.run.model.layout.image_shape else words
+        return words + as_html(thumbnail(lineup, row)) if lineup.run.model.layout.holds_images else words
 
 
 class OutlierMap(CloudView):

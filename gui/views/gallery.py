@@ -1,9 +1,9 @@
-"""The flagged images, worst first. In a replay, those that the fit trusts least and most."""
+"""The images that are flagged or have a finding. In a replay, those that the fit trusts least and most."""
 
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QApplication, QListView
+from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui import theme
 from gui.selection import Mode, Selection
@@ -13,6 +13,8 @@ from gui.views.thumbnails import SIDE, paled, thumbnail
 from gui.views.view import View
 from gui.widgets import column, label, tooltip
 from gui.workspace import Workspace
+from robustlens.data.layout import Kind
+from robustlens.inspection.gallery import findings_of, gallery_rows
 from robustlens.plots.fading import FAINTEST
 from robustlens.plots.replay import extremes_of_trust, weights_at
 from robustlens.plots.spec import BLUE
@@ -21,6 +23,8 @@ from robustlens.wording import counted, number, shortened
 
 MOST_PICTURES = 2000
 MOST_REPLAYED = 12
+GAP = 6
+CAPTION_LINES = 3
 
 
 class GalleryModel(QAbstractListModel):
@@ -28,7 +32,7 @@ class GalleryModel(QAbstractListModel):
         super().__init__()
         self._lineup = lineup
         self._selection = selection
-        self.rows = lineup.flagged_rows[:MOST_PICTURES].tolist()
+        self.rows = gallery_rows(lineup)[:MOST_PICTURES].tolist()
         self.weights: list[float] = []
         if step is not None and (weights := weights_at(lineup.run, step)) is not None:
             places = extremes_of_trust(lineup.run, MOST_REPLAYED)
@@ -37,12 +41,26 @@ class GalleryModel(QAbstractListModel):
 
     def caption(self) -> str:
         if not self.weights:
-            return f"{counted(len(self.rows), 'flagged image')}, worst first."
+            return self._tally()
         half = len(self.rows) // 2
         return (
             f"The {half} images that the fit comes to trust least, then the {half} that it trusts most. "
             "The more an image fades, the less it counts."
         )
+
+    def _tally(self) -> str:
+        flagged = int(self._lineup.flagged[self.rows].sum())
+        words = f"{counted(flagged, 'flagged image')}, worst first"
+        if others := len(self.rows) - flagged:
+            words += f", and {others:,} more with a finding"
+        if self._lineup.run.model.layout.kind == Kind.PHOTOGRAPHS:
+            return f"{words}. Beside each, red shows where it is odd."
+        return f"{words}."
+
+    def _lines(self, row: int) -> list[str]:
+        lineup = self._lineup
+        severity = f"{number(lineup.severity[row], 3)} × the limit" if lineup.flagged[row] else "not flagged"
+        return [lineup.label(row), severity, ", ".join(findings_of(*lineup.locate(row)))]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -56,12 +74,23 @@ class GalleryModel(QAbstractListModel):
                 return f"{shortened(lineup.label(row), 14)}\nweight {weight:.2f}"
             return paled(thumbnail(lineup, row), FAINTEST + (1 - FAINTEST) * weight)
         if role == DISPLAY:
-            return f"{shortened(lineup.label(row), 14)}\n{number(lineup.severity[row], 3)} × the limit"
+            return "\n".join(" ".join(line.split()) for line in self._lines(row))
         if role == TOOLTIP:
-            return tooltip(lineup.label(row))
+            return tooltip(", ".join(filter(None, self._lines(row))))
         if role == BACKGROUND and self._selection.mask[row : row + 1].any():
             return theme.faded(BLUE, 0.35)
         return thumbnail(lineup, row) if role == DECORATION else None
+
+
+class CellFiller(QStyledItemDelegate):
+    """Every caption gets the whole width of its cell, and not only that of the first caption."""
+
+    def __init__(self, view: QListView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._view.gridSize() - QSize(GAP, GAP)
 
 
 class Gallery(View):
@@ -78,7 +107,7 @@ class Gallery(View):
         self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setUniformItemSizes(True)
-        self.list.setGridSize(QSize(SIDE + 24, SIDE + 48))
+        self.list.setItemDelegate(CellFiller(self.list))
         self.list.clicked.connect(self._pick)
         self._sheet: ContactSheet | None = None
         self._model: GalleryModel | None = None
@@ -86,6 +115,7 @@ class Gallery(View):
 
     def refresh(self) -> None:
         lineup = self.document.lineup
+        self._size_cells(2 if lineup and lineup.run.model.layout.kind == Kind.PHOTOGRAPHS else 1)
         session = self.document.session
         if session and not lineup and session.dataset.table.holds_images:
             self._sheet = ContactSheet(session.dataset)
@@ -96,12 +126,17 @@ class Gallery(View):
         self._sheet = None
         model = (
             GalleryModel(lineup, self.selection, self.workspace.replay.step)
-            if lineup and lineup.run.model.layout.image_shape
+            if lineup and lineup.run.model.layout.holds_images
             else None
         )
         self.list.setModel(model)
         self._model = model
         self._caption.setText(model.caption() if model else "")
+
+    def _size_cells(self, pictures: int) -> None:
+        letters = self.list.fontMetrics()
+        width = max(pictures * SIDE, letters.horizontalAdvance("0.00e+00 × the limit"))
+        self.list.setGridSize(QSize(width + 4 * GAP, SIDE + CAPTION_LINES * letters.height() + 3 * GAP))
 
     def show_selection(self) -> None:
         self.list.viewport().update()

@@ -27,6 +27,7 @@ CAUSES: dict[str, str] = {
     Kind.TABLE: "That is normal for pooled controls and averages. Otherwise look for a dead sensor.",
     Kind.SPECTRA: "That is normal for pooled controls and averages. Otherwise look for a flat spectrum.",
     Kind.IMAGES: "Look for a blurred or blank image.",
+    Kind.PHOTOGRAPHS: "Look for a blank image, or for near copies of one.",
 }
 
 

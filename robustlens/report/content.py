@@ -13,7 +13,14 @@ from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Grid, Text, figures
-from robustlens.report.findings import alarms_of, evidence_for, flagged_samples, listed_findings, other_notes, unflagged_images
+from robustlens.report.findings import (
+    alarms_of,
+    evidence_for,
+    flagged_samples,
+    listed_findings,
+    other_notes,
+    unflagged_images,
+)
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import (
