@@ -30,7 +30,7 @@ def stand_in(monkeypatch, downloaded=True):
     def features_of(photographs, folder, progress):
         used.append(folder)
         for _, picture in photographs:
-            patches = picture()[7::14, 7::14].reshape(256, 3) @ MIXING
+            patches = (picture()[7::14, 7::14].reshape(256, 3) + 1.0) @ MIXING
             yield Features(patches.mean(axis=0) + np.resize(patches[:, 0], 384) / 10, patches)
 
     def is_at_hand(folder=None):

@@ -75,7 +75,8 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
     groups = [rows]
     if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
         groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
-        rows = groups[len(groups) // 2]
+        modelled = [each for each in groups if len(each) >= FEWEST_FOR_A_MODEL] or groups
+        rows = modelled[len(modelled) // 2]
     if recipe.known_good:
         return (
             FOR_A_PROCESS

@@ -86,7 +86,7 @@ def test_content_is_offered_unless_the_images_are_aligned(tmp_path, aligned):
     rng = np.random.default_rng(0)
     scene = rng.integers(200, size=(32, 32))
     for index in range(8):
-        moved = np.roll(scene, 0 if aligned else 4 * index, axis=0)
+        moved = scene if aligned else np.roll(scene, rng.integers(32, size=2), axis=(0, 1))
         Image.fromarray(np.uint8(moved + rng.integers(50, size=(32, 32)))).save(tmp_path / f"{index}.png")
     kinds = [note.kind for note in before_a_run(Dataset.of(read_table(tmp_path)))]
     assert ("unaligned" in kinds) != aligned
