@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or all that need neither data nor the network. Four take the paths of data."""
+"""Run the benchmarks that are named, or all that need no data or weights. Four take the paths of data."""
 
 import sys
 from importlib import import_module
