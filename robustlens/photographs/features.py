@@ -18,7 +18,7 @@ from robustlens.photographs.network import GRID, WIDTH, Network
 # The digest of an image's file, and a function that gives its picture: 224 × 224 × 3, uint8.
 Photograph = tuple[str, Callable[[], Array]]
 
-EDITION = 0  # in the cache's keys: raise it when a file's picture or the network's numbers change
+EDITION = 1  # in the cache's keys: raise it when a file's picture or the network's numbers change
 RECORD = np.dtype([("token", "<f4", WIDTH), ("patches", "<f2", (GRID**2, WIDTH))])
 
 

@@ -1,9 +1,13 @@
-"""DINOv2-small (Oquab and others 2023), a vision transformer, in NumPy."""
+"""DINOv2-small (Oquab and others 2023), a vision transformer, in NumPy.
+
+Constant factors are folded into the matrices beforehand, so that most of the time goes to products.
+"""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
 from algorithms.numerics.arrays import Array
 
@@ -12,44 +16,120 @@ PATCH = 14
 GRID = SIDE // PATCH
 WIDTH = 384
 HEADS = 6
+HEAD_WIDTH = WIDTH // HEADS
 LAYERS = 12
-MEAN = np.array([0.485, 0.456, 0.406], np.float32)
-DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+EPSILON = 1e-6
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+# P, from its highest power down, in Φ(x) ≈ (1 + tanh(x P(x²))) / 2: a minimax fit of the error in x Φ(x).
+GELU_POLYNOMIAL = (1.11263212e-06, -3.04672057e-05, -1.25476162e-04, 3.64699307e-02, 7.97827577e-01)
+GELU_BLOCKS = 4  # so that a block stays in the processor's cache through all of its passes
+
+Weights = dict[str, Array]
 
 
-@dataclass(frozen=True)
 class Network:
-    weights: dict[str, Array]
+    """It never changes, so threads can share it."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._embed = Linear.named(weights, "embeddings.patch_embeddings.projection")
+        self._class_token = weights["embeddings.cls_token"][0]
+        self._positions = _positions(weights["embeddings.position_embeddings"][0])
+        self._layers = [Layer(weights, f"encoder.layer.{index}") for index in range(LAYERS)]
+        self._gain = weights["layernorm.weight"]
+        self._bias = weights["layernorm.bias"]
 
     def tokens(self, picture: Array) -> Array:
-        """The final class token, then those of the patches row by row: 257 × 384."""
-        w = self.weights
-        pixels = (picture / np.float32(255) - MEAN) / DEVIATION
+        """Of 224 × 224 × 3 bytes, the final class token, then the patches' row by row: 257 × 384."""
+        pixels = (picture.astype(np.float32) / 255 - IMAGENET_MEAN) / IMAGENET_DEVIATION
         patches = pixels.reshape(GRID, PATCH, GRID, PATCH, 3).transpose(0, 2, 4, 1, 3).reshape(GRID**2, -1)
-        x = self._linear(patches, "embeddings.patch_embeddings.projection")
-        x = np.vstack([w["embeddings.cls_token"][0], x]) + _positions(w["embeddings.position_embeddings"][0])
-        for index in range(LAYERS):
-            at = f"encoder.layer.{index}."
-            y = self._norm(x, at + "norm1")
-            q, k, v = (
-                self._linear(y, at + "attention.attention." + name).reshape(len(x), HEADS, -1).swapaxes(0, 1)
-                for name in ("query", "key", "value")
-            )
-            a = q @ k.swapaxes(1, 2) / 8
-            a = np.exp(a - a.max(axis=2, keepdims=True))
-            y = (a @ v / a.sum(axis=2, keepdims=True)).swapaxes(0, 1).reshape(x.shape)
-            x += self._linear(y, at + "attention.output.dense") * w[at + "layer_scale1.lambda1"]
-            y = self._linear(self._norm(x, at + "norm2"), at + "mlp.fc1")
-            x += self._linear(y * ndtr(y), at + "mlp.fc2") * w[at + "layer_scale2.lambda1"]
-        return self._norm(x, "layernorm")
+        x = np.vstack([self._class_token, self._embed(patches)]) + self._positions
+        for layer in self._layers:
+            x += layer.attention(_standardised(x))
+            x += layer.perceptron(_standardised(x))
+        return _standardised(x) * self._gain + self._bias
 
-    def _linear(self, x: Array, name: str) -> Array:
-        matrix = self.weights[name + ".weight"]
-        return x @ matrix.reshape(len(matrix), -1).T + self.weights[name + ".bias"]
 
-    def _norm(self, x: Array, name: str) -> Array:
-        x = (x - x.mean(axis=1, keepdims=True)) / np.sqrt(x.var(axis=1, keepdims=True) + 1e-6)
-        return x * self.weights[name + ".weight"] + self.weights[name + ".bias"]
+class Layer:
+    def __init__(self, weights: Weights, name: str) -> None:
+        def linear(part: str, norm: str = "") -> Linear:
+            found = Linear.named(weights, f"{name}.{part}")
+            if norm:
+                return found.after(weights[f"{name}.{norm}.weight"], weights[f"{name}.{norm}.bias"])
+            return found
+
+        self._query = linear("attention.attention.query", "norm1").times(HEAD_WIDTH**-0.5)
+        self._key = linear("attention.attention.key", "norm1")
+        self._value = linear("attention.attention.value", "norm1")
+        self._mix = linear("attention.output.dense").times(weights[f"{name}.layer_scale1.lambda1"])
+        self._widen = linear("mlp.fc1", "norm2")
+        self._narrow = linear("mlp.fc2").times(weights[f"{name}.layer_scale2.lambda1"])
+
+    def attention(self, x: Array) -> Array:
+        Q = self._query(x)
+        K = self._key(x)
+        V = self._value(x)
+        heard = np.empty_like(x)
+        for start in range(0, WIDTH, HEAD_WIDTH):
+            head = slice(start, start + HEAD_WIDTH)
+            # A column for each query, since NumPy reduces columns faster than short rows.
+            A = K[:, head] @ Q[:, head].T
+            A -= A.max(axis=0)
+            np.exp(A, out=A)
+            heard[:, head] = A.T @ V[:, head] / A.sum(axis=0)[:, None]
+        return self._mix(heard)
+
+    def perceptron(self, x: Array) -> Array:
+        hidden = self._widen(x)
+        for block in np.array_split(hidden, GELU_BLOCKS):
+            block *= normal_cdf(block)  # GELU
+        return self._narrow(hidden)
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    matrix: Array  # inputs × outputs
+    bias: Array
+
+    @staticmethod
+    def named(weights: Weights, name: str) -> Linear:
+        bias = weights[f"{name}.bias"]
+        return Linear(weights[f"{name}.weight"].reshape(len(bias), -1).T, bias)
+
+    def after(self, gain: Array, shift: Array) -> Linear:
+        """The map of x that this one is of gain · x + shift."""
+        return Linear(gain[:, None] * self.matrix, self(shift))
+
+    def times(self, factor: Array | float) -> Linear:
+        return Linear(self.matrix * factor, self.bias * factor)
+
+    def __call__(self, x: Array) -> Array:
+        y = x @ self.matrix
+        y += self.bias
+        return y
+
+
+def normal_cdf(x: Array) -> Array:
+    """Φ, so close that x Φ(x) is within 4e-6 of the exact GELU. SciPy's would double the network's time."""
+    square = x * x
+    y = square * GELU_POLYNOMIAL[0]
+    for coefficient in GELU_POLYNOMIAL[1:-1]:
+        y += coefficient
+        y *= square
+    y += GELU_POLYNOMIAL[-1]
+    y *= x
+    np.tanh(y, out=y)
+    y += 1
+    y *= 0.5
+    return y
+
+
+def _standardised(x: Array) -> Array:
+    """Layer normalisation, before its gain and shift."""
+    centred = x - x.mean(axis=1, keepdims=True)
+    variance = np.einsum("ij,ij->i", centred, centred) / WIDTH
+    centred /= np.sqrt(variance + EPSILON)[:, None]
+    return centred
 
 
 def _positions(trained: Array) -> Array:
