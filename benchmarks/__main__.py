@@ -13,6 +13,7 @@ names = sys.argv[1:] or [
     "reading",
     "streaming",
     "forecast",
+    "network",
     "window",
     "calibration",
     "known_good",

@@ -14,6 +14,7 @@ UNUSED_MODULES = (
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),
     *(f"pyarrow.{name}" for name in ("flight", "_flight", "substrait", "_substrait", "tests")),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PIL.AvifImagePlugin", "PIL._avif"),
+    "hf_xet",  # the weights come by plain HTTPS
     *("tkinter", "readline", "curses", "sqlite3"),
 )
 # PyInstaller takes every plugin of Qt, with the libraries that it needs, and all of pyarrow's files.
@@ -38,7 +39,7 @@ LINUX_LIBRARIES = (
 
 
 def libraries() -> dict[str, Distribution]:
-    """The project's dependencies and theirs, Parquet's included, by name."""
+    """The project's dependencies and theirs, the extras' included, by name."""
     wanted = [Requirement(each) for each in PROJECT["dependencies"]]
     wanted += [Requirement(each) for extra in PROJECT["optional-dependencies"].values() for each in extra]
     found: dict[str, Distribution] = {}
@@ -56,6 +57,10 @@ def hidden_modules() -> Iterator[str]:
     """Those that are imported by name, or from compiled code."""
     for package in OWN_PACKAGES:
         yield from (_module(file.relative_to(ROOT)) for file in (ROOT / package).rglob("*.py"))
+    yield "huggingface_hub.file_download"
+    yield from (
+        _module(file) for file in distribution("huggingface_hub").files or () if file.match("utils/*.py")
+    )
     for library in libraries().values():
         modules = [file for file in library.files or () if file.suffix in (".py", ".so", ".pyd")]
         if any("__mypyc" in file.name for file in modules):

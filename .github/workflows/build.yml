@@ -32,7 +32,9 @@ jobs:
         run: .ci/run
       - name: Test
         if: runner.os != 'Linux'
-        run: uv run pytest
+        run: |
+          uv run python -m robustlens.photographs
+          uv run pytest
 
       - name: Install the libraries that a Linux build takes along
         if: runner.os == 'Linux'

@@ -94,7 +94,7 @@ class Linear:
     @staticmethod
     def named(weights: Weights, name: str) -> Linear:
         bias = weights[f"{name}.bias"]
-        return Linear(weights[f"{name}.weight"].reshape(len(bias), -1).T, bias)
+        return Linear(np.ascontiguousarray(weights[f"{name}.weight"].reshape(len(bias), -1).T), bias)
 
     def after(self, gain: Array, shift: Array) -> Linear:
         """The map of x that this one is of gain · x + shift."""
@@ -110,7 +110,7 @@ class Linear:
 
 
 def normal_cdf(x: Array) -> Array:
-    """Φ, so close that x Φ(x) is within 4e-6 of the exact GELU. SciPy's would double the network's time."""
+    """Φ, so close that x Φ(x) is within 4e-6 of the exact GELU. SciPy's is several times slower."""
     square = x * x
     y = square * GELU_POLYNOMIAL[0]
     for coefficient in GELU_POLYNOMIAL[1:-1]:

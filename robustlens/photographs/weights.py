@@ -1,12 +1,17 @@
 """The network's weights, from the model hub or from a folder. Nothing else in the program goes online."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
-from algorithms.progress import Reporter
+from algorithms.progress import Cancelled, Reporter
+from robustlens.wording import flag
 
 MODEL = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
@@ -14,6 +19,7 @@ FILE = "model.safetensors"
 SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
 BYTES = 88_249_960
 ADDRESS = f"https://huggingface.co/{MODEL}/resolve/{REVISION}/{FILE}"
+CHUNK_BYTES = 1 << 18
 LIBRARIES = ("huggingface_hub", "platformdirs", "safetensors")
 
 Folder = str | Path | None  # where the user keeps the file; without one, the hub's own cache
@@ -39,18 +45,23 @@ def load(folder: Folder, progress: Reporter) -> dict[str, Array]:
     from safetensors import numpy as safetensors
 
     file = Path(folder, FILE) if folder else _downloaded() or _download(progress)
-    return safetensors.load(_checked(file))
+    content = _read(file)
+    if hashlib.sha256(content).hexdigest() == SHA256:
+        return safetensors.load(content)
+    if folder:
+        raise InputError(f"{file} is damaged, or holds another network. {_how_to_bring()}")
+    with suppress(OSError):
+        file.resolve().unlink()  # the hub's cache links to the bytes
+        file.unlink(missing_ok=True)
+    raise InputError(f"The download {file} is damaged. Try again, to download it anew. {_how_to_bring()}")
 
 
-def _checked(file: Path) -> bytes:
+def _read(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
-            content = stream.read(BYTES + 1)
+            return stream.read(BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}. {_how_to_bring()}") from error
-    if hashlib.sha256(content).hexdigest() != SHA256:
-        raise InputError(f"{file} is damaged, or holds another network. {_how_to_bring()}")
-    return content
 
 
 def _downloaded() -> Path | None:
@@ -61,13 +72,51 @@ def _downloaded() -> Path | None:
 
 
 def _download(progress: Reporter) -> Path:
+    """In a thread, so that a stalled connection cannot delay a cancel."""
     from huggingface_hub import constants, hf_hub_download
 
+    # The library reads its environment only once, and another part of the process may have imported it.
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    constants.HF_HUB_DISABLE_XET = True
+    constants.HF_HUB_DISABLE_XET = True  # that transfer cannot be stopped from its progress bar
+    constants.DOWNLOAD_CHUNK_SIZE = CHUNK_BYTES
     progress.stage("Downloading the network")
-    return Path(hf_hub_download(MODEL, FILE, revision=REVISION, token=False))
+    meter = _Meter()
+    pool = ThreadPoolExecutor(1)
+    fetch: Any = hf_hub_download  # its types ask for a class of tqdm, but its code takes any callable
+    job = pool.submit(fetch, MODEL, FILE, revision=REVISION, token=False, tqdm_class=meter.as_bar)
+    pool.shutdown(wait=False)
+    try:
+        while wait([job], timeout=0.1).not_done:
+            progress.step(meter.bytes // 10**6, BYTES // 10**6)
+    finally:
+        meter.is_wanted = False
+    if error := job.exception():
+        # The hub's own errors have no `strerror`, and their words are for programmers.
+        cause = getattr(error, "strerror", None) or "huggingface.co did not deliver them"
+        raise InputError(
+            f"The network's weights could not be downloaded: {cause}. {_how_to_bring()}"
+        ) from error
+    return Path(job.result())
+
+
+@dataclass
+class _Meter:
+    """Stands in for the hub's progress bar."""
+
+    bytes: int = 0
+    is_wanted: bool = True
+
+    def as_bar(self, **_: object) -> Any:
+        return nullcontext(self)
+
+    def update(self, count: int) -> None:
+        if not self.is_wanted:
+            raise Cancelled
+        self.bytes += count
 
 
 def _how_to_bring() -> str:
-    return f"Fetch {ADDRESS} on any computer, put it in a folder here, and name that folder."
+    return (
+        f"You can fetch {ADDRESS} ({BYTES // 10**6} MB) on any computer, put it in a folder on this one, "
+        f"and name that folder as the one with the weights{flag('--weights FOLDER')}."
+    )
