@@ -30,7 +30,7 @@ from robustlens.readers.images import NONE_READABLE, Headers, read_headers, skip
 from robustlens.readers.pixels import picture
 from robustlens.wording import counted, flag
 
-MOST_PHOTOGRAPHS = 20_000  # which take about 2.5 GB
+MOST_PHOTOGRAPHS = 20_000
 LANCZOS = Image.Resampling.LANCZOS
 
 
