@@ -14,6 +14,7 @@ from gui.widgets import choice, column, label, offer, row, tooltip
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.analysis.stability import errors_by_k, flagged_by_k
+from robustlens.data.layout import Kind
 from robustlens.plots.components import errors_plot, flags_plot, loadings_plot, scree_plot
 from robustlens.plots.variables import loadings_map
 from robustlens.results.model import Part
@@ -102,8 +103,9 @@ class Components(View):
 
     def _show_loadings(self, part: Part) -> None:
         names = part.component_names
-        offer(self._against, ["by variable", *(f"against {name}" for name in names if part.k > 1)])
-        self._against.setVisible(part.k > 1)
+        has_map = part.k > 1 and part.layout.kind != Kind.PHOTOGRAPHS
+        offer(self._against, ["by variable", *(f"against {name}" for name in names if has_map)])
+        self._against.setVisible(has_map)
         if (across := self._against.currentIndex() - 1) >= 0:
             others = [name for name in names if name != names[across]]
             offer(self._which, others)

@@ -8,6 +8,7 @@ from algorithms.diagnosis.cross_validation import best_k
 from algorithms.numerics.arrays import Array
 from robustlens.data.layout import Kind, Layout
 from robustlens.plots.curves import along, spectral_plot
+from robustlens.plots.ends import ends_plot
 from robustlens.plots.spec import (
     BLUE,
     GREY,
@@ -107,6 +108,8 @@ def loadings_plot(part: Part, chosen: list[int] | None = None) -> Plot:
     """Bars, curves or pictures, to suit the data."""
     layout = part.layout
     chosen = chosen or list(range(min(part.k, MOST_LOADINGS)))
+    if part.appearance and part.appearance.album:
+        return ends_plot(part, part.appearance.album, chosen)
     loadings = part.projection.components[chosen]
     names = [part.component_names[index] for index in chosen]
     if layout.image_shape:

@@ -12,6 +12,7 @@ from algorithms import InputError
 from robustlens.checks import before_a_run
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
+from robustlens.plots.components import loadings_plot
 from robustlens.readers import read_table
 from robustlens.report.command import commands_for
 from tests.photographs import stand_in, write_photographs
@@ -62,6 +63,15 @@ def test_a_model_remembers_the_features_but_not_the_folder_of_weights(tmp_path, 
     assert run.model.scale == "none" and not run.model.cells
     assert run.dataset.table.photographs.picture(0).shape == (30, 40, 3)
     assert {"--features", "content", "--weights", "on-a-stick"} <= set(commands_for(run)[0])
+
+
+def test_a_component_is_shown_by_the_photographs_at_its_ends(tmp_path, monkeypatch):
+    stand_in(monkeypatch)
+    result = robustlens.fit(write_photographs(tmp_path, 12, odd=4), features="content", method="pca", k=1)
+    ends = loadings_plot(result.run.model.only_part).layers
+    is_blue = [bool(end.pixels[..., 2].mean() > end.pixels[..., 0].mean()) for end in ends]
+    blue_score = result.samples.C1.iloc[-1]
+    assert is_blue == [blue_score < 0, blue_score > 0]
 
 
 def test_content_is_refused_where_it_would_be_ignored(tmp_path, assay_file):
