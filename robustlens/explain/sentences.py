@@ -26,7 +26,8 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
     for start in range(0, len(flagged), step):
         places = flagged[start : start + step]
         found = evidence(run, rows[places])
-        variables[places] = [names[top] for top in found.leading(1)[:, 0].tolist()]
+        if run.model.layout.kind != Kind.PHOTOGRAPHS:  # whose variables mean nothing alone
+            variables[places] = [names[top] for top in found.leading(1)[:, 0].tolist()]
         sentences[places] = sentences_of(run, rows[places], found)
     return variables, sentences
 

@@ -23,6 +23,8 @@ BY_CHANCE = 0.01
 def what_sets_apart(view: PartView, rows: Array) -> str:
     """How these rows of a part differ from its regular ones."""
     run = view.run
+    if run.model.layout.kind == Kind.PHOTOGRAPHS:  # no variable has a name that would tell more
+        return "What they show differs from the regular images in a similar way."
     usual = regular_range(view)
     rows = some_of(rows, run, 200_000)
     group = contrast([(view, rows)], usual)

@@ -57,7 +57,9 @@ def test_a_model_remembers_the_features_but_not_the_folder_of_weights(tmp_path, 
     assert status == 0, said
     assert b"on-a-stick" not in zipfile.ZipFile(out / "model.rlmodel").read("manifest.json")
     assert command("score", out / "model.rlmodel", folder / "odd", "--out", tmp_path / "new")[0] == 0
-    assert pd.read_csv(tmp_path / "new" / "samples.csv").outlier.tolist() == [1, 1]
+    judged = pd.read_csv(tmp_path / "new" / "samples.csv")
+    assert judged.outlier.tolist() == [1, 1]
+    assert judged.top_variable.isna().all() and not judged.reason.str.contains("feature").any()
     run = robustlens.load(out / "p.rlproject").run
     assert used == ["on-a-stick", ""]  # the project needed no network
     assert run.model.scale == "none" and not run.model.cells
