@@ -117,14 +117,17 @@ class Tabs(QTabWidget):
         if wanted != self.isTabVisible(self.indexOf(self._spectra)):
             self.setTabVisible(self.indexOf(self._spectra), wanted)
 
-    def _follow_result(self) -> None:
-        run = self._document.run
-        has_result = run is not None
-        batches = run.new.batches if run and run.new else ()
+    def _suit_images(self) -> None:
         session = self._document.session
         table = session.dataset.table if session else None
         self.setTabVisible(self.indexOf(self._gallery), bool(table and table.holds_images))
         self.setTabVisible(self.indexOf(self._cells), not (table and table.photographs))
+
+    def _follow_result(self) -> None:
+        run = self._document.run
+        has_result = run is not None
+        batches = run.new.batches if run and run.new else ()
+        self._suit_images()
         self.setTabVisible(self.indexOf(self._directions), run is not None and can_show_directions(run))
         self._iterations.setVisible(run is not None and can_replay(run))
         # These need no result.
