@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms import InputError
 from algorithms.diagnosis.exposure import MEASURES, exposures
 from algorithms.diagnosis.patch_bank import PatchBank
 from algorithms.numerics.arrays import Array, evenly_spaced, subsample
+from algorithms.numerics.blocks import serial_blas
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
-from robustlens.data.memo import memo
+from robustlens.data.layout import Kind
+from robustlens.data.memo import derived, memo
 from robustlens.data.photographs import PATCHES, SIDE, Photographs
 from robustlens.explain.appearance import faults
 from robustlens.results.appearance import Album, Appearance, UsualAppearance
@@ -27,12 +30,16 @@ def with_appearance(run: Run, progress: Reporter) -> Run:
     """A fit learns what is usual. New samples are measured against what their model has learned."""
     if not run.model.layout.holds_images:
         return run
+    table = run.dataset.table
+    if run.model.layout.kind == Kind.PHOTOGRAPHS and len(table) and not table.photographs:
+        raise InputError(f"This model judges photographs, so it needs files of images, and not {table.name}.")
     if run.is_fit:
         run = _with_parts(run, [_with_references(view) for view in run.views])
     elif not run.model.parts[0].appearance:  # the model of an earlier release
         return run
     progress.stage("Looking at each image")
-    run = replace(run, appearance=_measured(run, progress))
+    with serial_blas():  # the products are too small to share out
+        run = replace(run, appearance=_measured(run, progress))
     if run.is_fit:
         run = _with_parts(run, [_with_usual_measures(view) for view in run.views])
         run = _with_parts(run, [_with_regular_marked(view) for view in run.views])
@@ -55,10 +62,16 @@ def _with_references(view: PartView) -> Part:
             jpegs=photographs.jpegs[rows],
             content=run.values(rows),
             regular=~run.flagged[rows],
-            bank=PatchBank.of(photographs.tokens(rows)),
+            bank=_bank(photographs, tuple(rows.tolist())),
         )
         return replace(view.part, appearance=replace(usual, album=album))
     return replace(view.part, appearance=replace(usual, white=_white(view)))
+
+
+@derived
+def _bank(photographs: Photographs, rows: tuple[int, ...]) -> PatchBank:
+    """Runs that fit the same rows share one, in memory and in a project."""
+    return PatchBank.of(photographs.tokens(np.array(rows)))
 
 
 def _album_rows(view: PartView) -> Array:
@@ -96,13 +109,13 @@ def _with_regular_marked(view: PartView) -> Part:
 def _measured(run: Run, progress: Reporter) -> Appearance:
     photographs = run.dataset.table.photographs
     found = np.full((len(run), len(MEASURES)), np.nan)
-    heat = np.full((len(run), PATCHES), np.nan, np.float32) if photographs else None
+    heat = np.full((len(run), PATCHES), np.nan, np.float32) if run.model.layout.kind == Kind.PHOTOGRAPHS else None
     for view in run.views:
         usual = view.part.appearance
         assert usual
         if photographs and usual.album and heat is not None:
             found[view.rows], heat[view.rows] = _of_photographs(photographs, view.rows, usual.album, progress)
-        else:
+        elif not usual.album:
             found[view.rows] = _of_pixels(view, usual.white, progress)
     return Appearance(found, heat)
 
@@ -129,6 +142,13 @@ def _shrunk(pictures: Array) -> Array:
     return np.asarray(whole.reshape(n, height // by, by, width // by, by, colors).mean(axis=(2, 4)))
 
 
+def _square(pixels: Array) -> Array:
+    """Sharpness depends on the size, so all photographs are measured at one."""
+    from PIL import Image
+
+    return np.asarray(Image.fromarray(pixels).resize((SIDE, SIDE), Image.Resampling.LANCZOS))
+
+
 def _of_photographs(
     photographs: Photographs, rows: Array, album: Album, progress: Reporter
 ) -> tuple[Array, Array]:
@@ -140,7 +160,7 @@ def _of_photographs(
         heat = np.empty((len(rows), PATCHES), np.float32)
         for place, row in enumerate(rows.tolist()):
             progress.step(place, len(rows))
-            found[place] = exposures(photographs.picture(row)[None, ...])[0]
+            found[place] = exposures(_square(photographs.picture(row))[None])[0]
             # Neither the photograph itself nor a copy of it may vouch for it.
             others = np.flatnonzero(album.jpegs != photographs.jpegs[row])
             heat[place] = album.bank.heat(photographs.tokens(row), others)

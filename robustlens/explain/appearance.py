@@ -17,6 +17,7 @@ ODD_ABOVE = 2.5
 BLANK_CONTRAST = 0.1  # times the median
 HOTTEST = 4  # the end of the heat maps' colours, which start at the median
 WIDESPREAD = 0.3  # of the patches
+LONG = 0.5  # of a side
 PLACES = (
     "the top left", "the top", "the top right",
     "the left", "the centre", "the right",
@@ -89,9 +90,17 @@ def of_photograph(run: Run, row: int) -> str:
 def _odd_spot(run: Run, row: int) -> str:
     z = oddness(run, row)
     assert z is not None
-    if np.mean(z > ODD_ABOVE) >= WIDESPREAD:
+    odd = z > ODD_ABOVE
+    if odd.mean() >= WIDESPREAD:
         return f"Much of it is unlike anything in the other images, most of all {place_in_words(z)}."
-    return f"A spot at {place_in_words(z)} is unlike anything in the other images."
+    height, width = (odd.any(axis=axis).mean() for axis in (1, 0))
+    down, across = (int(3 * (odd.sum(axis=axis).argmax() + 0.5) / len(z)) for axis in (1, 0))
+    what = f"A spot at {place_in_words(z)}"
+    if width >= LONG and width >= 2 * height:
+        what = f"A streak across the {('top', 'middle', 'bottom')[down]}"
+    elif height >= LONG and height >= 2 * width:
+        what = f"A streak down the {('left', 'middle', 'right')[across]}"
+    return f"{what} is unlike anything in the other images."
 
 
 def place_in_words(levels: Array) -> str:

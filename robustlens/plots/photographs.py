@@ -1,5 +1,7 @@
 """The evidence for a photograph: where it is odd, and the regular ones that are most like it."""
 
+from pathlib import PurePosixPath
+
 import numpy as np
 
 from algorithms.diagnosis.exposure import LUMA
@@ -9,9 +11,9 @@ from robustlens.explain.appearance import HOTTEST, closest_regular, oddness
 from robustlens.plots.components import picture_row
 from robustlens.plots.spec import Picture, Plot
 from robustlens.results.run import Run
-from robustlens.wording import shortened
 
 MOST_IN_A_ROW = 3
+MOST_LETTERS = 10
 # From calm to hottest. The picture shows through everywhere.
 RAMP = np.array([[255, 225, 60], [250, 140, 0], [225, 20, 0]])
 MOST_OPAQUE = 0.65
@@ -20,11 +22,11 @@ MOST_OPAQUE = 0.65
 def photograph_plots(run: Run, row: int) -> list[Plot]:
     """The photograph beside its heat map, and then its closest regular ones."""
     pair = with_heat_map(run, row)
-    plots = [_row("Where it is odd", pair, ["image", "heat map: red is odd"])]
+    plots = [_row("Where it is odd", pair, ["image", "red is odd"])]
     album, places = closest_regular(run, row, MOST_IN_A_ROW)
     if len(places):
         pictures = [_framed(from_jpeg(jpeg)) for jpeg in album.jpegs[places]]
-        names = [shortened(name, 13) for name in album.names[places]]
+        names = [_short(name) for name in album.names[places]]
         plots.append(_row("Closest regular images", pictures, names))
     return plots
 
@@ -32,7 +34,7 @@ def photograph_plots(run: Run, row: int) -> list[Plot]:
 def selection_plots(photographs: list[tuple[Run, int]]) -> list[Plot]:
     """The first few of some photographs, each a run and a row, above their heat maps."""
     first = photographs[:MOST_IN_A_ROW]
-    names = [shortened(run.name_of(row), 13) for run, row in first]
+    names = [_short(run.name_of(row)) for run, row in first]
     pictures, heated = zip(*(with_heat_map(run, row) for run, row in first), strict=True)
     return [
         _row("The worst of them", list(map(_framed, pictures)), names),
@@ -54,6 +56,12 @@ def with_heat_map(run: Run, row: int) -> list[Array]:
     opacity = MOST_OPAQUE * level[..., None]
     heated = (1 - opacity) * (pixels @ LUMA)[..., None] + opacity * colors
     return [pixels, heated.round().astype(np.uint8)]
+
+
+def _short(name: str) -> str:
+    """The files of a folder differ at the end of their names."""
+    stem = PurePosixPath(name).stem
+    return stem if len(stem) <= MOST_LETTERS else f"…{stem[1 - MOST_LETTERS :]}"
 
 
 def _framed(pixels: Array) -> Array:

@@ -108,6 +108,9 @@ def _model_plots(lineup: Lineup) -> Iterator[Block]:
     part = lineup.view.part
     tall = part.layout.kind == Kind.TABLE and len(part.layout.names) <= 40
     height = max(2.4, 1 + 0.2 * len(part.layout.names)) if tall else 2.4
+    if part.layout.kind == Kind.PHOTOGRAPHS:  # the loadings of a network's features tell people nothing
+        yield figures([score_plot(lineup), scree_plot(part)], 3)
+        return
     if part.group:  # there may be many
         yield figures([score_plot(lineup), loadings_plot(part)], max(3, 0.7 * height))
         return

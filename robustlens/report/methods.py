@@ -4,9 +4,11 @@ from importlib.metadata import version
 
 from algorithms.citation import Citation
 from algorithms.diagnosis.forecast_judge import NEWEST_WEIGHT
+from algorithms.diagnosis.patch_bank import CLOSEST_PICTURES
 from algorithms.methods.forecast import LAGS, RIDGE
 from algorithms.params import declared
 from algorithms.registry import CUTOFFS
+from robustlens.analysis.appearance import ALBUM_SIZE
 from robustlens.data.layout import Kind
 from robustlens.results.model import Model
 from robustlens.results.run import Run
@@ -24,7 +26,8 @@ SCALES = {
 DINOV2 = Citation("Oquab and others", 2023, "DINOv2: learning robust visual features without supervision.")
 CONTENT = (
     f"Each image was resized to 224 × 224 pixels, and described by the class token of DINOv2-small "
-    f"({DINOV2.short}) at unit length."
+    f"({DINOV2.short}) at unit length. Its heat map gives each patch token's mean distance to the closest "
+    f"token in each of the {CLOSEST_PICTURES} images that match it best, among up to {ALBUM_SIZE} fitted ones."
 )
 
 

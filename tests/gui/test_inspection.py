@@ -195,3 +195,18 @@ def test_a_covered_image_leads_the_gallery(user, tmp_path, method):
     user.qtbot.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualRect(gallery.model().index(0)).center())
     user.settle()
     assert user.text("sampleName") == "7.png" and "top right" in user.text("reason")
+
+
+def test_the_gallery_has_room_for_whole_captions_and_names_findings(user, tmp_path):
+    rng = np.random.default_rng(0)
+    images = rng.uniform(90, 130, (40, 1, 1)) + rng.normal(0, 3, (40, 12, 12))
+    images[7] /= 6
+    np.save(tmp_path / "images.npy", images)
+    user.open(tmp_path / "images.npy")
+    user.run()
+    user.tab("Gallery")
+    gallery = user.find("gallery")
+    first = gallery.model().index(0)
+    name, severity, finding = first.data().splitlines()
+    assert (name, finding) == ("row 8", "dark")
+    assert gallery.visualRect(first).width() > gallery.fontMetrics().horizontalAdvance(severity) + 10
