@@ -109,7 +109,11 @@ def _with_regular_marked(view: PartView) -> Part:
 def _measured(run: Run, progress: Reporter) -> Appearance:
     photographs = run.dataset.table.photographs
     found = np.full((len(run), len(MEASURES)), np.nan)
-    heat = np.full((len(run), PATCHES), np.nan, np.float32) if run.model.layout.kind == Kind.PHOTOGRAPHS else None
+    heat = (
+        np.full((len(run), PATCHES), np.nan, np.float32)
+        if run.model.layout.kind == Kind.PHOTOGRAPHS
+        else None
+    )
     for view in run.views:
         usual = view.part.appearance
         assert usual

@@ -33,7 +33,9 @@ def textures(count, side=20):
 
 def spoiled():
     sharp = textures(4)
-    return np.array([gaussian_filter(sharp[0], 2), sharp[1] / 5, (1.6 * sharp[2]).clip(0, 255), 0 * sharp[3] + 120])
+    return np.array(
+        [gaussian_filter(sharp[0], 2), sharp[1] / 5, (1.6 * sharp[2]).clip(0, 255), 0 * sharp[3] + 120]
+    )
 
 
 def saved(images, path):
