@@ -50,9 +50,10 @@ class GalleryModel(QAbstractListModel):
 
     def _tally(self) -> str:
         flagged = int(self._lineup.flagged[self.rows].sum())
-        words = f"{counted(flagged, 'flagged image')}, worst first"
+        words = f"{counted(flagged, 'flagged image')}"
         if others := len(self.rows) - flagged:
-            words += f", and {others:,} more with a finding"
+            words += f" and {others:,} more with a finding"
+        words += ", worst first"
         if self._lineup.run.model.layout.kind == Kind.PHOTOGRAPHS:
             return f"{words}. Beside each, red shows where it is odd."
         return f"{words}."
@@ -60,7 +61,13 @@ class GalleryModel(QAbstractListModel):
     def _lines(self, row: int) -> list[str]:
         lineup = self._lineup
         severity = f"{number(lineup.severity[row], 3)} × the limit" if lineup.flagged[row] else "not flagged"
-        return [lineup.label(row), severity, ", ".join(findings_of(*lineup.locate(row)))]
+        return [lineup.label(row), severity, *findings_of(*lineup.locate(row))]
+
+    def _caption_of(self, row: int) -> str:
+        """There is room for one finding. The tooltip has them all."""
+        lines = self._lines(row)
+        words = "\n".join(" ".join(line.split()) for line in lines[:CAPTION_LINES])
+        return f"{words} +{len(lines) - CAPTION_LINES}" if len(lines) > CAPTION_LINES else words
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -74,9 +81,9 @@ class GalleryModel(QAbstractListModel):
                 return f"{shortened(lineup.label(row), 14)}\nweight {weight:.2f}"
             return paled(thumbnail(lineup, row), FAINTEST + (1 - FAINTEST) * weight)
         if role == DISPLAY:
-            return "\n".join(" ".join(line.split()) for line in self._lines(row))
+            return self._caption_of(row)
         if role == TOOLTIP:
-            return tooltip(", ".join(filter(None, self._lines(row))))
+            return tooltip(", ".join(self._lines(row)))
         if role == BACKGROUND and self._selection.mask[row : row + 1].any():
             return theme.faded(BLUE, 0.35)
         return thumbnail(lineup, row) if role == DECORATION else None

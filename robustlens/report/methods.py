@@ -27,7 +27,8 @@ DINOV2 = Citation("Oquab and others", 2023, "DINOv2: learning robust visual feat
 CONTENT = (
     f"Each image was resized to 224 × 224 pixels, and described by the class token of DINOv2-small "
     f"({DINOV2.short}) at unit length. Its heat map gives each patch token's mean distance to the closest "
-    f"token in each of the {CLOSEST_PICTURES} images that match it best, among up to {ALBUM_SIZE} fitted ones."
+    f"token in each of the {CLOSEST_PICTURES} images that match it best, "
+    f"among up to {ALBUM_SIZE} fitted ones."
 )
 
 

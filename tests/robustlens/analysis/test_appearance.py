@@ -111,7 +111,7 @@ def test_the_heat_lies_on_a_stain_and_its_copies_do_not_vouch_for_it(photos):
     redness = np.ptp(with_heat_map(result.run, 11)[1], axis=2)
     assert redness[25, 6] > 100 and redness[:15].max() < 40
     album, places = closest_regular(result.run, 11, 20)
-    assert 0 < len(places) and set(album.names[places]) <= {f"{index}.png" for index in range(11)}
+    assert len(places) and set(album.names[places]) <= {f"{index}.png" for index in range(11)}
 
 
 def test_a_saved_model_gives_a_photograph_the_spot_that_it_had_in_the_fit(photos, tmp_path, monkeypatch):
