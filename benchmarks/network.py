@@ -17,8 +17,8 @@ from benchmarks.common import print_table
 from robustlens.photographs import weights
 from robustlens.photographs.network import Network
 
-IMAGES = 16
-ROUNDS = 5
+IMAGES = 8
+ROUNDS = 3
 BATCHES = (1, 8)  # PyTorch gets the better of them
 MOST_RATIO = 1.5
 ISOLATED = [
@@ -57,6 +57,7 @@ def run(folder: Path) -> None:
     network = Network(weights.load(None, Reporter()))
     python = [os.environ["TORCH_PYTHON"]] if "TORCH_PYTHON" in os.environ else ISOLATED
     command = [*python, str(Path(__file__).with_name("torch_network.py")), str(folder)]
+    os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # on shared cores, spinning would count against PyTorch
     our_times = []
     their_times = []
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:

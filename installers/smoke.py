@@ -39,6 +39,7 @@ def try_out(app: Path) -> None:
             if len(pd.read_csv(folder / "out" / "samples.csv")) != len(VALUES):
                 raise SystemExit(f"The build misread {path.name}.")
         built.run("score", "out/model.rlmodel", path.name, "--out=scored")
+        built.run("fit", "pictures", "--features=content", "--out=content")  # downloads the weights
         for stump, beginning in STUMPS.items():
             (folder / stump).write_bytes(beginning)
             if _refusal(folder / stump) not in (said := built.run("fit", stump, "--out=none", status=2)):

@@ -73,17 +73,10 @@ def _downloaded() -> Path | None:
 
 def _download(progress: Reporter) -> Path:
     """In a thread, so that a stalled connection cannot delay a cancel."""
-    from huggingface_hub import constants, hf_hub_download
-
-    # The library reads its environment only once, and another part of the process may have imported it.
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    constants.HF_HUB_DISABLE_XET = True  # that transfer cannot be stopped from its progress bar
-    constants.DOWNLOAD_CHUNK_SIZE = CHUNK_BYTES
     progress.stage("Downloading the network")
     meter = _Meter()
     pool = ThreadPoolExecutor(1)
-    fetch: Any = hf_hub_download  # its types ask for a class of tqdm, but its code takes any callable
-    job = pool.submit(fetch, MODEL, FILE, revision=REVISION, token=False, tqdm_class=meter.as_bar)
+    job = pool.submit(_fetch, meter.as_bar)
     pool.shutdown(wait=False)
     try:
         while wait([job], timeout=0.1).not_done:
@@ -92,11 +85,23 @@ def _download(progress: Reporter) -> Path:
         meter.is_wanted = False
     if error := job.exception():
         # The hub's own errors have no `strerror`, and their words are for programmers.
-        cause = getattr(error, "strerror", None) or "huggingface.co did not deliver them"
+        cause = getattr(error, "strerror", None) or "huggingface.co is out of reach"
         raise InputError(
             f"The network's weights could not be downloaded: {cause}. {_how_to_bring()}"
         ) from error
-    return Path(job.result())
+    return job.result()
+
+
+def _fetch(bar: Any) -> Path:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # The library reads its environment only once, and another part of the process may have imported it.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_XET = True  # that transfer cannot be stopped from its progress bar
+    constants.DOWNLOAD_CHUNK_SIZE = CHUNK_BYTES
+    # Offline, this fails at once, where the download would keep trying for half a minute.
+    get_hf_file_metadata(hf_hub_url(MODEL, FILE, revision=REVISION), token=False)
+    return Path(hf_hub_download(MODEL, FILE, revision=REVISION, token=False, tqdm_class=bar))
 
 
 @dataclass
