@@ -20,10 +20,10 @@ from benchmarks.common import K, contaminated, print_table, write_csv
 from gui.app import application
 from gui.main_window import MainWindow
 from gui.views.canvas import Canvas
-from gui.views.order import Order
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
 from gui.views.spectra import SpectraView
+from gui.views.values import Values
 from robustlens.exports.catalogue import export_writer
 from robustlens.exports.results import result_files
 
@@ -142,7 +142,7 @@ class Trial:
 
     def order(self) -> dict[str, float]:
         (tabs,) = self.window.findChildren(QTabWidget)[:1]
-        (page,) = self.window.findChildren(Order)
+        (page,) = self.window.findChildren(Values)
         before = tabs.currentIndex()
         self.workspace.selection.clear()
         self.longest_stall(partial(tabs.setCurrentWidget, page))

@@ -6,9 +6,11 @@ MOVED = {
     "panels.cell_editor": "views.cell_editor",
     "panels.form": "form",
     "panels.status": "status",
+    "views.order": "views.values",
     "views.sheaf": "views.traces",
 }
 
 NAMES = {
+    "views.order.Order": "views.values.Values",
     "views.sheaf.SheafCanvas": "views.traces.TracesCanvas",
 }

@@ -14,6 +14,9 @@ MOVED = {
 }
 
 NAMES = {
+    "plots.order.FLATTENING": "plots.quantities.FLATTENING",
+    "plots.order.REGULAR_RANGE": "plots.quantities.REGULAR_RANGE",
+    "plots.order.quantities": "plots.quantities.quantities",
     "analysis.grouping.combined": "retired.results.combined",
     "analysis.grouping.misplaced_notes": "retired.advice.misplaced_notes",
     "analysis.suggesting.FEWEST_FOR_NEIGHBOURS": "analysis.trial.FEWEST_FOR_NEIGHBOURS",

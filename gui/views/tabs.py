@@ -14,9 +14,9 @@ from gui.views.data import DataView
 from gui.views.enlargement import PAGES
 from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations, Narration
-from gui.views.order import Order
 from gui.views.overview import Overview
 from gui.views.spectra import SpectraView
+from gui.views.values import Values
 from gui.widgets import column, holding, scrolling
 from gui.workspace import Workspace
 from robustlens.checks.alarms import alarms
@@ -43,7 +43,7 @@ class Tabs(QTabWidget):
         page_layout.setStretch(1, 1)
         self._directions = holding(page_layout)
         self._spectra = SpectraView(workspace)
-        self._order = Order(workspace)
+        self._values = Values(workspace)
         self._cells = Cells(workspace)
         self._gallery = Gallery(workspace)
         self._compare = _roomy(Compare(workspace))
@@ -63,7 +63,7 @@ class Tabs(QTabWidget):
             )
         for page, title, tip in (
             (self._overview, "Overview", "Which samples are odd."),
-            (self._order, "Order", "The samples in row or time order. Drag to select a span."),
+            (self._values, "Values", "Any column, score or distance against another, or against time."),
             (self._spectra, "Spectra", "All curves, as read or as prepared. Drag to cut out a band."),
             (
                 _roomy(Components(workspace)),
@@ -137,9 +137,9 @@ class Tabs(QTabWidget):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
         if run is not None and not self._had_result:
             in_time = alarms(run) or (not run.is_fit and timeline(run))
-            self.setCurrentWidget(self._order if in_time else self._overview)
+            self.setCurrentWidget(self._values if in_time else self._overview)
         elif run and run.new and batches != self._batches and timeline(run.new):
-            self.setCurrentWidget(self._order)
+            self.setCurrentWidget(self._values)
         elif not has_result:
             self.setCurrentWidget(self._data if current is self._data else self._first_page())
         self._had_result = has_result

@@ -1,19 +1,17 @@
 """The control chart: one figure of each sample against the order in which the samples came."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.checks.alarms import alarms_on_show
 from robustlens.checks.shifts import Shift, shift_apart
-from robustlens.explain.evidence import regular_range
 from robustlens.plots.alarms import alarm_marks
 from robustlens.plots.course import TRAINING, Course, course
 from robustlens.plots.looks import VERDICT_LOOKS, cloud
+from robustlens.plots.quantities import SEVERITY, Quantity, series
 from robustlens.plots.samples import TRAINING as REMEMBERED
-from robustlens.plots.samples import remembered_ratios
 from robustlens.plots.spec import (
     GREY,
     PURPLE,
@@ -31,45 +29,13 @@ from robustlens.plots.spec import (
     padded,
 )
 from robustlens.plots.ticks import log_ticks
-from robustlens.results.run import Run
 from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import shortened
 
 MOST_JOINED = 1000
 MOST_NAMED = 6
 MOST_REMEMBERED = 200
-FLATTENING = 12  # a point this many times higher than the limit leaves the others no room
 REMEMBERED_SHARE = 0.25  # of the new samples' width
-REGULAR_RANGE = "95% of the regular samples"
-
-
-@dataclass(frozen=True)
-class Quantity:
-    kind: Literal["severity", "distance", "score", "variable"] = "severity"
-    name: str = "Severity"
-    index: int = 0
-
-
-SEVERITY = Quantity()
-
-
-@dataclass(frozen=True, eq=False)
-class _Series:
-    title: str
-    y: Array
-    limits: list[Array]  # for each run of the lineup
-    limit_name: str
-    remembered: Array  # of a saved model's training samples
-
-
-def quantities(run: Run) -> list[Quantity]:
-    model = run.model
-    return [
-        SEVERITY,
-        *(Quantity("distance", name, index) for index, name in enumerate(run.vocabulary.distances)),
-        *(Quantity("score", f"Score {name}", index) for index, name in enumerate(model.component_names)),
-        *(Quantity("variable", name, index) for index, name in enumerate(model.layout.names)),
-    ]
 
 
 def shifts(lineup: Lineup) -> list[tuple[int, Shift]]:
@@ -83,20 +49,9 @@ def order_plot(
 ) -> Plot:
     """Without `log`, the scale is logarithmic where far outliers would flatten the rest."""
     along = course(lineup, timed)
-    series = _series(lineup, quantity)
-    lowest = min((limit for limits in series.limits for limit in limits), default=0)
-    sized = quantity.kind in ("severity", "distance")
-    if log is None:
-        log = bool(np.any(lineup.shown(series.y) > FLATTENING * lowest))
-    log = log and sized and lowest > 0
-
-    def placed(values: Array) -> Array:
-        """A distance of zero has no logarithm, and is drawn at a hundredth of its limit."""
-        return np.log10(np.maximum(values, lowest / 100)) if log else values
-
-    samples = _samples(lineup, along.x, placed(series.y))
-    limits = [placed(each) for each in series.limits]
-    earlier = placed(series.remembered)
+    up = series(lineup, quantity, log)
+    samples = _samples(lineup, along.x, up.values)
+    earlier = up.remembered
     earlier = earlier[evenly_spaced(len(earlier), MOST_REMEMBERED)] if len(earlier) else earlier
     start, end = along.reach
     left = start - REMEMBERED_SHARE * (end - start) if len(earlier) else start
@@ -104,7 +59,7 @@ def order_plot(
     if len(earlier):
         layers.append(Dots(np.linspace(left, start, len(earlier) + 2)[1:-1], earlier, REMEMBERED))
         layers.append(Caption(left, TRAINING, until=start))
-    layers += [samples, *_limits(limits, series.limit_name, along), *_shifts(lineup, along)]
+    layers += [samples, *_limits(up.limits, up.limit_name, along), *_shifts(lineup, along)]
     layers += alarm_marks(alarms_on_show(lineup), along, line=len(shifts(lineup)) + 1)
     if any(isinstance(layer, Caption) and layer.until is None for layer in layers):
         layers[layers.index(samples)] = replace(samples, named=())  # the shift or alarm is the news
@@ -113,67 +68,22 @@ def order_plot(
         """The remembered samples have no times."""
         return along.ruler(reach, most) if left == start else _from(start, along, reach, most)
 
-    also = [*np.concatenate(limits), *earlier, *([0] if sized and not log else [])]
+    also = [*np.concatenate(up.limits), *earlier, *([0] if quantity.is_size and not up.log else [])]
     return Plot(
         lineup.within().view.part.titled("Control chart") if quantity.kind == "score" else "Control chart",
         along.title,
-        f"{series.title} (log scale)" if log else series.title,
+        up.title,
         layers,
         x_range=padded(np.array([left, end]), below=0.01, above=0.01),
         y_range=padded(samples.y, *also, below=0.04, above=0.2),
         x_ruler=ruler,
-        y_ruler=log_ticks if log else None,
+        y_ruler=log_ticks if up.log else None,
     )
 
 
 def _from(start: float, along: Course, reach: Range, most: float) -> Ticks:
     share = (reach[1] - max(start, reach[0])) / (reach[1] - reach[0])
     return along.ruler((max(start, reach[0]), reach[1]), share * most) if share > 0 else []
-
-
-def _series(lineup: Lineup, quantity: Quantity) -> _Series:
-    run = lineup.run
-    index = quantity.index
-    nothing = np.zeros(0)
-    earlier = remembered_ratios(run.model)
-    match quantity.kind:
-        case "severity":
-            return _Series(quantity.name, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
-        case "distance" if run.model.groups:  # only their own cutoffs put them on one footing
-            title = f"{quantity.name} / its group's cutoff"
-            y = lineup.relative_distances[:, index]
-            return _Series(title, y, [np.ones(1)], "cutoff", earlier[:, index])
-        case "distance":
-            cutoffs = [each.limits.cutoffs[[index]] for each in lineup.runs]
-            y = lineup.distances[:, index]
-            return _Series(quantity.name, y, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
-        case "score":
-            within = lineup.within()
-            y = within.shown(lineup.scores[:, index])
-            training = within.view.part.remembered
-            remembered = training.scores[:, index] if training else nothing
-            usual = _usual(remembered if training else y[within.view.regular_rows])
-            return _Series(quantity.name, y, [usual], REGULAR_RANGE, remembered)
-    y = np.concatenate([each.variable(quantity.name) for each in lineup.runs])
-    if run.is_fit:
-        usual = _usual(_regular(run, y))
-    elif run.recipe.steps:  # the model knows the range only of what the steps made of the values
-        usual = nothing
-    else:
-        known = [regular_range(view) for view in run.views]
-        usual = np.array([min(each.low[index] for each in known), max(each.high[index] for each in known)])
-    return _Series(
-        shortened(run.dataset.table.heading(quantity.name), 50), y, [usual], REGULAR_RANGE, nothing
-    )
-
-
-def _regular(run: Run, values: Array) -> Array:
-    return values[run.fitted_rows[~run.flagged[run.fitted_rows]]]
-
-
-def _usual(values: Array) -> Array:
-    known = values[~np.isnan(values)]
-    return np.quantile(known, (0.025, 0.975)) if len(known) else known
 
 
 def _samples(lineup: Lineup, x: Array, y: Array) -> Cloud:

@@ -153,7 +153,7 @@ def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
     for _ in range(6):
         analysed.key(Qt.Key.Key_Tab, CONTROL)
         seen.append(tabs.tabText(tabs.currentIndex()))
-    assert seen == ["Order", "Components", "Cells", "Compare", "Data", "Overview"]
+    assert seen == ["Values", "Components", "Cells", "Compare", "Data", "Overview"]
 
 
 def test_signed_errors_and_repeated_negatives_each_take_one_click(user, tmp_path):

@@ -22,10 +22,10 @@ def test_a_shift_is_named_and_a_drag_selects_a_span(user, readings, tmp_path):
     readings.assign(time=times).to_csv(tmp_path / "plant.csv", index=False)
     user.open(tmp_path / "plant.csv")
     user.run()
-    user.tab("Order")
+    user.tab("Values")
     assert "2026-03-03 12:00" in user.text("shift") and "pressure" in user.text("shift")
     x = course(user.document.lineup, True).x
-    user.drag("order", [((x[69] + x[70]) / 2, 3), (x[75], 4), ((x[79] + x[80]) / 2, 4)])
+    user.drag("values", [((x[69] + x[70]) / 2, 3), (x[75], 4), ((x[79] + x[80]) / 2, 4)])
     assert user.workspace.selection.rows.tolist() == list(range(70, 80))
     assert "pressure" in user.text("sampleDetails")
 
@@ -35,11 +35,11 @@ def test_dates_that_read_both_ways_draw_a_question(user, readings, tmp_path):
     readings.assign(date=days).to_csv(tmp_path / "plant.csv", index=False)
     user.open(tmp_path / "plant.csv")
     user.run()
-    user.tab("Order")
-    user.choose("time", "date")
-    assert "the day or the month" in user.text("order")
+    user.tab("Values")
+    user.choose("against", "date (as time)")
+    assert "the day or the month" in user.text("values")
     user.press("Day First")
-    assert "the day or the month" not in user.text("order") and "1981-03-05" in user.text("shift")
+    assert "the day or the month" not in user.text("values") and "1981-03-05" in user.text("shift")
 
 
 def test_another_column_of_times_makes_a_saved_forecast_judge_again(user, readings, tmp_path):
@@ -49,8 +49,8 @@ def test_another_column_of_times_makes_a_saved_forecast_judge_again(user, readin
     readings.assign(time=times, taken=times[::-1]).to_csv(tmp_path / "plant.csv", index=False)
     user.open(tmp_path / "plant.rlmodel")
     drop(user, tmp_path / "plant.csv")
-    user.tab("Order")
-    user.choose("time", "taken")
+    user.tab("Values")
+    user.choose("against", "taken (as time)")
     assert np.allclose(
         user.document.run.severity, model.score(readings.assign(time=times[::-1])).run.severity
     )
@@ -66,7 +66,7 @@ def test_new_samples_in_time_order_show_their_alarm(user, readings, tmp_path):
     user.run()
     user.menu("apply")
     user.name_file(tmp_path / "new.csv")
-    assert user.find("order").isVisible()
+    assert user.find("values").isVisible()
     assert "an alarm from 2026-03-03 12:00, in pressure" in user.text("headline")
     user.click(user.find("finding"))
     assert user.workspace.selection.rows.tolist() == list(range(60, 100))
