@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced, unit_rows
 from algorithms.numerics.univariate import mad
 from algorithms.robust.scaling import fit_scaler
-from robustlens.data.dataset import Dataset, axis_of, position_on_axis, unit_on_axis
+from robustlens.data.dataset import FEWEST_AXIS_POINTS, Dataset, axis_of, position_on_axis, unit_on_axis
 
 FEWEST_CHANNELS = 50
 NEIGHBOUR_CORRELATION = 0.7
@@ -50,7 +50,7 @@ class Layout:
         if shape and np.prod(shape) == len(names):
             return Layout(names, Kind.IMAGES, image_shape=shape)
         axis = axis_of(names)
-        if axis is not None or _looks_like_spectra(dataset):
+        if axis is not None or _are_declared_spectra(dataset) or _looks_like_spectra(dataset):
             return _of_spectra(dataset, axis)
         return Layout(names, Kind.TABLE)
 
@@ -114,6 +114,13 @@ def _of_spectra(dataset: Dataset, axis: Array | None) -> Layout:
     unit = table.axis_unit or unit_on_axis(names[0])
     breaks = tuple((1 + np.flatnonzero(apart)).tolist())
     return Layout(names, Kind.SPECTRA, axis, unit=UNIT_SPELLINGS.get(unit, unit), breaks=breaks)
+
+
+def _are_declared_spectra(dataset: Dataset) -> bool:
+    """Unless the user has made variables of the metadata, or kept only a few channels."""
+    table = dataset.table
+    is_whole = len(dataset.variables) >= FEWEST_AXIS_POINTS
+    return table.holds_spectra and is_whole and table.text.keys().isdisjoint(dataset.variables)
 
 
 def _looks_like_spectra(dataset: Dataset) -> bool:

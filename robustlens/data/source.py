@@ -47,8 +47,15 @@ class ReadOptions:
     arrangement: str = param(
         "Arrangement",
         default="table",
-        choices={"table": "table", "spectrum": "one spectrum", "pairs": "x,y pairs", "long": "long format"},
-        help="A table; one spectrum; an x,y pair of columns for each sample; or one line for each value.",
+        choices={
+            "table": "table",
+            "spectrum": "one spectrum",
+            "pairs": "x,y pairs",
+            "long": "long format",
+            "cube": "cube",
+        },
+        help="A table; one spectrum; an x,y pair of columns for each sample; one line for each value; "
+        "or an array of lines × pixels × channels.",
     )
     below_limit: str = param(
         "Values like <0.5",

@@ -32,6 +32,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what reading dropped, changed or doubted
     image_shape: tuple[int, ...] | None = None  # set when each row of `numbers` is a picture
     photographs: Photographs | None = None  # set when each row of `numbers` is the content of a picture
+    holds_spectra: bool = False  # set when the file says so, whatever its columns are called
     axis_unit: str = ""  # of the positions that name a spectrum's columns, such as nm or cm⁻¹
     origin: Origin = field(default_factory=Origin)
 

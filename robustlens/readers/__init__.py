@@ -17,6 +17,7 @@ from robustlens.readers import workbook
 from robustlens.readers.arrangements import plain
 from robustlens.readers.checks import checked, holds_several
 from robustlens.readers.choices import refuse_options
+from robustlens.readers.cubes import ONLY_ARRAYS
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
 from robustlens.readers.format import Format
@@ -173,6 +174,8 @@ def _readings(
     origin = _origin_of(source, kind, options)
     if kind is FILES and options.arrangement in ("pairs", "long"):
         raise InputError(f"{name}: Pairs and the long format are read from one file at a time.")
+    if options.arrangement == "cube" and not kind.holds_cubes:
+        raise InputError(f"{name}: {ONLY_ARRAYS}")
 
     def pieces(chosen: ReadOptions, cells: int) -> Iterator[Reading]:
         if cells and kind.pieces:

@@ -39,6 +39,9 @@ PAIRS = Remedy("Read as pairs", {"arrangement": "pairs", "transpose": False})
 
 def checked(pieces: Pieces, options: ReadOptions, cells: int, name: str) -> Iterator[Reading]:
     """The readings of a grid of cells, in the arrangement that was asked for or with doubts about it."""
+    if options.arrangement == "cube":  # no grid, so its reader has arranged it
+        yield from pieces(options, cells)
+        return
     if options.arrangement != "table" and _follows_arrangement(pieces, options):
         yield arranged(lambda chosen: next(pieces(chosen, 0)), options, name)
         return

@@ -20,6 +20,7 @@ class Format:
     read: Callable[[Any, ReadOptions, Reporter], Reading]
     patterns: tuple[str, ...] = ()  # for the file dialog, if its files have no fixed suffix
     options: tuple[str, ...] = ()  # the fields of ReadOptions that the preview offers
+    holds_cubes: bool = False
     # Reads a file of any length, about so many cells at a time.
     pieces: Callable[[Any, ReadOptions, Reporter, int], Iterator[Reading]] | None = None
     # The spectra in a file, if any. With this, such files can lie in a folder.

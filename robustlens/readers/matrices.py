@@ -1,5 +1,6 @@
 """NumPy and MATLAB files. Their shapes are checked before their contents are loaded."""
 
+import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, as_text, pixel_names, table_of, with_finite_numbers
 from robustlens.readers import matlab
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
+from robustlens.readers.cubes import ONLY_ARRAYS, cube_table, numbered
 from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import (
@@ -27,9 +29,10 @@ from robustlens.readers.reading import (
     promised_by_npy,
     refusing_damage,
 )
-from robustlens.wording import listed
+from robustlens.wording import flag, listed
 
 FACES = "fea"  # what the usual face collections call their matrix
+AXIS_NAME = re.compile(r"wave|lambda|shift|band|channel|energ|freq|mass|(?:\b|_)(?:wl|wn|wv|nm|mz)", re.I)
 MAYBE_IN_COLUMNS = "A vector matches the columns, not the rows. If the samples are in columns, transpose."
 
 
@@ -65,18 +68,14 @@ class _Contents:
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
-    """One matrix or stack of images. Vectors of a fitting length become its header and its metadata."""
+    """One matrix, stack of images or cube. Vectors that fit become its header and its metadata."""
     refuse_options(options, "A matrix", "lines", "value_column")
     contents = _load(path)
     chosen = _chosen_matrix(contents, options)
-    X = _samples_first(contents, chosen, options)
-    resizing: list[str] = []
-    if X.ndim > 2 and options.image_shape:
-        from robustlens.readers.pixels import stack_for_model
-
-        X, resizing = stack_for_model(X, options.image_shape)
-    header = _header_among(contents.vectors, X)
-    table = _table(X, contents.vectors, header)
+    if options.arrangement == "cube":
+        table, header = _cube(contents, chosen, options, progress)
+    else:
+        table, header = _rows(contents, chosen, options)
 
     notes = list(table.notes)
     doubts = []
@@ -90,7 +89,11 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     if doubt := _doubt_of_orientation(contents, chosen, table, header, options):
         doubts.append(doubt)
         remedies[doubt] = Remedy("Transpose", {"transpose": not options.transpose})
-    table = _without_dropped(replace(table, notes=(*notes, *contents.notes, *resizing)), options)
+    if offer := _offer_of_cube(contents, chosen, table, options):
+        # Labels for the images speak against it, so then nobody is stopped to look.
+        (notes if table.text and _axis_of_cube(contents, chosen) is None else doubts).append(offer)
+        remedies[offer] = Remedy("Read as a cube", {"arrangement": "cube", "transpose": False})
+    table = _without_dropped(replace(table, notes=(*notes, *contents.notes)), options)
     return Reading(table, tuple(doubts), sheets=tuple(contents.matrices), sheet=chosen, remedies=remedies)
 
 
@@ -113,6 +116,66 @@ def _chosen_matrix(contents: _Contents, options: ReadOptions) -> str:
     if FACES in matrices:
         return FACES
     return max(matrices, key=lambda name: contents.arrays[name].size)
+
+
+def _rows(contents: _Contents, chosen: str, options: ReadOptions) -> tuple[Table, str | None]:
+    """A table or a stack of images, and the vector that names its columns."""
+    X = _samples_first(contents, chosen, options)
+    resizing: list[str] = []
+    if X.ndim > 2 and options.image_shape:
+        from robustlens.readers.pixels import stack_for_model
+
+        X, resizing = stack_for_model(X, options.image_shape)
+    header = _header_among(contents.vectors, X)
+    table = _table(X, contents.vectors, header)
+    return replace(table, notes=(*table.notes, *resizing)), header
+
+
+def _cube(
+    contents: _Contents, chosen: str, options: ReadOptions, progress: Reporter
+) -> tuple[Table, str | None]:
+    """A row for each pixel, and the vector that names its channels."""
+    refuse_options(options, "A cube", "drop")
+    cube = contents.arrays[chosen]
+    if cube.ndim != 3 or not cube.size:
+        raise InputError(f"{chosen} has the shape {cube.shape}. {ONLY_ARRAYS}")
+    header = _axis_of_cube(contents, chosen)
+    names = numbered(cube.shape[2]) if header is None else _texts(contents.vectors[header])
+    return with_finite_numbers(cube_table(cube, names, progress)), header
+
+
+def _axis_of_cube(contents: _Contents, chosen: str) -> str | None:
+    """The vector of wavelengths or names. The places along a side as long as the spectra are neither."""
+    *sides, channels = contents.arrays[chosen].shape
+    fitting = [
+        name
+        for name, vector in contents.vectors.items()
+        if len(vector) == channels and _could_name_channels(vector)
+    ]
+    if len(fitting) > 1 or channels in sides:
+        fitting = [name for name in fitting if AXIS_NAME.search(name)]
+    return next(iter(fitting), None)
+
+
+def _could_name_channels(vector: Array) -> bool:
+    if vector.dtype.kind in "US":
+        return len(set(vector.tolist())) == len(vector)
+    steps = np.diff(vector.astype(float))
+    return bool(np.all(steps > 0) or np.all(steps < 0))
+
+
+def _offer_of_cube(contents: _Contents, chosen: str, table: Table, options: ReadOptions) -> str:
+    """Empty unless what was read as images has its longest axis last, or wavelengths for that axis."""
+    shape = contents.arrays[chosen].shape
+    if len(shape) != 3 or not table.image_shape or options.image_shape:
+        return ""
+    lines, pixels, channels = shape
+    if channels <= max(lines, pixels) and not AXIS_NAME.search(_axis_of_cube(contents, chosen) or ""):
+        return ""
+    return (
+        f"It was read as {len(table):,} images. If it is a map of {lines:,} lines of {pixels:,} pixels, "
+        f"each with {channels:,} channels, read it as a cube{flag('--arrangement cube')}."
+    )
 
 
 def _samples_first(contents: _Contents, chosen: str, options: ReadOptions) -> Array:
@@ -156,6 +219,8 @@ def _doubt_of_orientation(
     contents: _Contents, chosen: str, table: Table, header: str | None, options: ReadOptions
 ) -> str:
     """Empty unless a vector suggests that the samples lie along the other axis."""
+    if options.arrangement == "cube":
+        return ""
     lengths = contents.vector_lengths
     if not table.image_shape:
         fits_only_columns = not table.text and len(table.numeric) in lengths
@@ -177,7 +242,7 @@ def _is_stacked_last(shape: tuple[int, ...], lengths: set[int]) -> bool:
 
 def _without_dropped(table: Table, options: ReadOptions) -> Table:
     """Numbers count the columns of the matrix as it is stored, and then its vectors."""
-    if not options.drop:
+    if not options.drop or options.arrangement == "cube":
         return table
     if table.image_shape:
         refuse_options(options, "A stack of images", "drop")
@@ -229,5 +294,9 @@ def _load_numpy(path: Path) -> matlab.Variables:
 
 
 FORMAT = Format(
-    title="NumPy and MATLAB matrices", suffixes=(".npy", ".npz", ".mat"), read=read, options=("transpose",)
+    title="NumPy and MATLAB matrices",
+    suffixes=(".npy", ".npz", ".mat"),
+    read=read,
+    options=("transpose", "arrangement"),
+    holds_cubes=True,
 )
