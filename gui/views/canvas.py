@@ -80,6 +80,7 @@ class Canvas(pg.PlotWidget):
         while self._items:
             self.box.removeItem(self._items.pop())
         self.box.invertX(bool(plot and plot.backwards))
+        self.box.invertY(bool(plot and plot.downward))
         self._set_axes(plot or Plot("", bare=True))
         if was_bare == self.getAxis("left").isVisible():  # the axes had set a least size, or need room now
             self.getPlotItem().layout.invalidate()
@@ -110,14 +111,15 @@ class Canvas(pg.PlotWidget):
     def reset_view(self) -> None:
         self.zoomed = False
         if plot := self.plot_shown:
-            self.box.setAspectLocked(plot.equal)
+            self.box.setAspectLocked(plot.equal, 1 / plot.stretch)
             across, up = (bounds or (0.0, 1.0) for bounds in self.box.childrenBounds())
             margins = [padded(np.array(across), below=0.02, above=0.02), padded(np.array(up))]
             self.box.setRange(xRange=plot.x_range or margins[0], yRange=plot.y_range or margins[1], padding=0)
 
     def edges(self) -> tuple[float, float, float, float]:
         """The values at the left, the right, the bottom and the top."""
-        across, (bottom, top) = self.box.viewRange()
+        across, up = self.box.viewRange()
+        bottom, top = up[::-1] if self.box.yInverted() else up
         left, right = across[::-1] if self.box.xInverted() else across
         return left, right, bottom, top
 

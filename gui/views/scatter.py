@@ -13,6 +13,7 @@ from gui import theme
 from gui.selection import Mode, Selection
 from gui.views.canvas import Canvas, write_clearly
 from gui.views.crowd import Crowd, Finder
+from gui.views.mosaic import Mosaic
 from gui.widgets import tooltip
 from robustlens.plots.labels import place_labels
 from robustlens.plots.spec import PURPLE, Cloud, Plot
@@ -35,7 +36,7 @@ class Scatter(Canvas):
         self._selection = selection
         self._cloud: Cloud | None = None
         self._selected = self._related = np.zeros(0, dtype=np.intp)
-        self._crowds: list[Crowd] = []  # all the samples and then, over the veil, a large selection
+        self._crowds: list[Crowd | Mosaic] = []  # all the samples and then, over the veil, a large selection
         self._finder: Finder | None = None
         self._veil = QGraphicsRectItem()
         self._veil.setPen(Qt.PenStyle.NoPen)
@@ -64,7 +65,7 @@ class Scatter(Canvas):
         self._keep_crowds(0)
         super().show_plot(plot)
         if cloud:
-            self._crowds.append(Crowd(self.box, cloud, MOST_MARKERS))
+            self._crowds.append(self._crowd(cloud))
         self._view_moved()
 
     def show_selection(self, related: Array | None = None) -> None:
@@ -81,7 +82,7 @@ class Scatter(Canvas):
         if many:
             mask = np.zeros(len(cloud.x), dtype=bool)
             mask[rows] = True
-            self._crowds.append(Crowd(self.box, cloud, MOST_MARKERS, mask, CHOSEN_LEVEL))
+            self._crowds.append(self._crowd(cloud, mask, CHOSEN_LEVEL))
             self._veil.setBrush(theme.faded(theme.paper(), 0.72))
             self._veil.show()
             self._still = None
@@ -91,6 +92,11 @@ class Scatter(Canvas):
             self.viewport().update(self._overlaid | self._around(self._points(self._selected)))
         if len(self._selected):
             self._take_still()
+
+    def _crowd(self, cloud: Cloud, mask: Array | None = None, level: int = 0) -> Crowd | Mosaic:
+        if cloud.tiles:
+            return Mosaic(self.box, cloud, cloud.tiles, mask, level)
+        return Crowd(self.box, cloud, MOST_MARKERS, mask, level)
 
     def _around(self, points: list[QPointF]) -> QRegion:
         """The stripes that hold these points' rings and labels."""
@@ -103,6 +109,8 @@ class Scatter(Canvas):
     def sample_at(self, pixel: QPointF) -> int | None:
         if not self._cloud or not self.area().contains(pixel):
             return None
+        if self._cloud.tiles:
+            return self._cloud.tiles.owner_at(*self.to_data(pixel))
         x = self._cloud.x
         y = self._cloud.y
         self._finder = self._finder or Finder(x, y)

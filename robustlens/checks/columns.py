@@ -7,12 +7,12 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, subsample
 from robustlens.checks.finding import Data, Finding
-from robustlens.data.dataset import given_name
+from robustlens.data.dataset import plain_words
+from robustlens.data.places import AT_EACH_END
 from robustlens.results.decision import Decision
 from robustlens.results.remedy import setting_aside
 from robustlens.wording import flag, listed
 
-AT_EACH_END = 200  # columns; a wide table keeps its records before or after the measurements
 MOST_CELLS = 500_000
 MOST_ROWS = 2000
 FEWEST_ROWS = 40
@@ -39,12 +39,6 @@ def matching(data: Data, pattern: str, suits: Callable[[Array], object] = len) -
     ends = dict.fromkeys((*data.analysed[:AT_EACH_END], *data.analysed[-AT_EACH_END:]))
     named = (name for name in ends if re.fullmatch(pattern, plain_words(name)))
     return [name for name in named if len(values := known_values(data, name)) and suits(values)]
-
-
-def plain_words(name: str) -> str:
-    """Both SiteNo and site_no. become "site no"."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", given_name(name))
-    return " ".join(re.findall(r"[^\W_]+|[#%]", parted.casefold()))
 
 
 def within(low: float, high: float) -> Callable[[Array], bool]:

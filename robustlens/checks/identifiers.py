@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from robustlens.checks.columns import matching, no_measurements, plain_words, whole_within
+from robustlens.checks.columns import matching, no_measurements, whole_within
 from robustlens.checks.finding import Data, Finding
+from robustlens.data.dataset import plain_words
 
 KIND = "identifiers"
 # "Number" alone proves nothing: the octane number and a cell number are measured, and NO is a gas.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.numerics.arrays import Array, evenly_spaced, norms
+from algorithms.numerics.arrays import Array, bounded, evenly_spaced, norms
 from algorithms.numerics.linkage import average_linkage
 from robustlens.checks.alarms import in_alarm
 from robustlens.checks.finding import Finding
@@ -19,6 +19,7 @@ from robustlens.wording import counted
 KIND = "pattern"
 CUT = 0.3  # on the cosine distance
 FEWEST_ROWS = 4
+FAR_WORSE = 10  # times the severity
 MOST_PATTERNS = 20
 MOST_CLUSTERED = 2000
 MOST_CELLS = 8_000_000
@@ -47,7 +48,7 @@ def check(run: Run) -> Iterator[Finding]:
 @derived
 def patterns(run: Run) -> Patterns:
     """Among the flagged samples that are neither excluded nor part of an alarm."""
-    groups = [(view, rows) for view in run.views for rows in _groups(view)]
+    groups = [(view, rows) for view in run.views for alike in _groups(view) for rows in _by_size(run, alike)]
     groups.sort(key=lambda group: (-len(group[1]), group[1][0]))
     numbers = np.zeros(len(run), np.int8)
     found = []
@@ -106,6 +107,22 @@ def _groups(view: PartView) -> list[Array]:
         alike = run.clear[rows] | (run.severity[rows] >= usual[nearest] / 2)
         labels[rows] = np.where(alike & (1 - cosines.max(axis=1) <= CUT), nearest, -1)
     return [flagged[labels[flagged] == label] for label in range(len(clusters))]
+
+
+def _by_size(run: Run, rows: Array) -> list[Array]:
+    """A direction says nothing of size, and a median would hide a few that are far worse than the rest.
+
+    The logarithms of the severities are cut where the variance between the two sides is largest (Otsu, 1979).
+    """
+    rising = rows[np.argsort(run.severity[rows])]
+    sizes = np.log(bounded(run.severity[rising]))
+    below = np.arange(1, len(rows))
+    between = np.cumsum(sizes - sizes.mean())[:-1] ** 2 / (below * (len(rows) - below))
+    mild, severe = np.split(rising, [between.argmax() + 1])
+    apart = np.median(run.severity[severe]) >= FAR_WORSE * np.median(run.severity[mild])
+    return (
+        [np.sort(mild), np.sort(severe)] if apart and min(len(mild), len(severe)) >= FEWEST_ROWS else [rows]
+    )
 
 
 def _sample(run: Run, rows: Array, most: int) -> Array:

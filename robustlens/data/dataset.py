@@ -194,6 +194,12 @@ def given_name(name: str) -> str:
     return re.sub(r"^V\d+(?: \(\d+\))?$| \(\d+\)$", "", name)
 
 
+def plain_words(name: str) -> str:
+    """Both SiteNo and site_no. become "site no"."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", given_name(name))
+    return " ".join(re.findall(r"[^\W_]+|[#%]", parted.casefold()))
+
+
 def position_on_axis(name: str) -> float | None:
     """The number in a column name such as 1102, 1102 nm or R's X1102."""
     match = _AXIS_NAME.fullmatch(name)

@@ -13,6 +13,7 @@ from robustlens.wording import number
 MOST_CHANNELS = 0.8
 MARGINAL = 2  # in half widths of the regular band
 LEAST_SHOWN = 0.25  # of the height that the model gives a band
+LEAST_SHAPE = 0.15  # of the overall departure
 LEAST_REACH = 3  # channels
 
 
@@ -62,6 +63,22 @@ def of_spectra(view: PartView, found: Evidence, underived: Array, far: Array) ->
             words = _under_derivative(view, Curve(underived[row], *usual.underived), band)
         sentences.append(f"{words}.")
     return sentences
+
+
+def of_pattern(view: PartView, median: Evidence, underived: Array) -> str:
+    """Patterns that are all higher overall still differ in shape, so this also says where."""
+    sentence = of_spectra(view, median, underived[None], np.array([True]))[0]
+    usual = regular_range(view)
+    curve = Curve(median.observed[0], usual.low, usual.middle, usual.high)
+    if view.part.preparation.derivative or not _side(curve):
+        return sentence
+    factor = _factor(curve)
+    rest = np.nan_to_num(curve.values - factor * curve.middle) if factor else _levelled(curve.departure, 1)
+    band = _band(view.part.layout, rest, int(np.abs(rest).argmax()), np.isnan(curve.values))
+    if abs(band.height) < LEAST_SHAPE * np.median(np.abs(curve.departure)):
+        return sentence
+    how = "higher" if band.height > 0 else "lower"
+    return f"{sentence} Apart from that, {how} at {_where(view.part.layout, band)}."
 
 
 def _of_curve(layout: Layout, curve: Curve, band: Band, far: bool) -> str:
@@ -164,7 +181,11 @@ def _shows(curve: Curve, band: Band) -> bool:
 
 def _in_words(layout: Layout, band: Band, typical: bool) -> str:
     how = "Higher" if band.height > 0 else "Lower"
+    return f"{how} than {'is typical' if typical else 'expected'} at {_where(layout, band)}"
+
+
+def _where(layout: Layout, band: Band) -> str:
     where = layout.names[band.first]
     if band.last > band.first:
         where += f" to {layout.names[band.last]}"
-    return f"{how} than {'is typical' if typical else 'expected'} at {where}"
+    return where

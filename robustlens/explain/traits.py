@@ -6,9 +6,10 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.quantiles import binomial_tail
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
+from robustlens.data.places import places_of
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
 from robustlens.explain.sentences import sentences_of
-from robustlens.explain.spectra import of_spectra
+from robustlens.explain.spectra import of_pattern
 from robustlens.results.groups import grouping_columns
 from robustlens.results.run import PartView, Run
 from robustlens.steps.step import bridged
@@ -17,6 +18,8 @@ from robustlens.wording import listed, number
 MOST_NAMED = 3
 PLAIN_SHIFT = 2  # in spreads of the regular samples
 MOST_OF_THEM = 0.8
+STRAYS = 0.025  # on each side of a region
+MOST_OF_THE_MAP = 0.25
 BY_CHANCE = 0.01
 
 
@@ -39,7 +42,7 @@ def what_sets_apart(view: PartView, rows: Array) -> str:
         median = Evidence(group.middle[None], typical, typical, nowhere, shares, nowhere)
         if run.model.layout.kind == Kind.SPECTRA:
             underived = np.median(bridged(view.part.preparation.underived(run.values(rows))), axis=0)
-            return of_spectra(view, median, underived[None], np.array([True]))[0]
+            return of_pattern(view, median, underived)
         return sentences_of(run, rows[:1], median)[0]
     if sizes.max() >= PLAIN_SHIFT:
         return _of_variables(run, sizes, group.middle, usual.middle, "typical", run.model.lasting_steps)
@@ -70,8 +73,30 @@ def _of_variables(run: Run, weights: Array, values: Array, references: Array, ba
 
 
 def matches(dataset: Dataset, rows: Array) -> list[str]:
-    """The run of rows and the metadata levels that hold nearly all of these rows, which are in order."""
-    return [*_run_of_rows(rows, len(dataset)), *_levels(dataset, rows)[:MOST_NAMED]]
+    """The region or run of rows, and the metadata levels, that hold nearly all of these rows, in order."""
+    where = _region(dataset, rows) or _run_of_rows(rows, len(dataset))
+    return [*where, *_levels(dataset, rows)[:MOST_NAMED]]
+
+
+def _region(dataset: Dataset, rows: Array) -> list[str]:
+    """The box around them but for a few strays, unless it holds much of the map."""
+    if not (places := places_of(dataset)):
+        return []
+    names = (places.across, places.up)
+    points = dataset.table.numbers[:, dataset.table.places(names)]
+    known = points[rows][~np.isnan(points[rows]).any(axis=1)]
+    if not len(known):
+        return []
+    low, high = np.quantile(known, (STRAYS, 1 - STRAYS), axis=0, method="nearest")
+    inside = np.all((points >= low) & (points <= high), axis=1)
+    count = int(inside[rows].sum())
+    if count < MOST_OF_THEM * len(rows) or inside.mean() > MOST_OF_THE_MAP:
+        return []
+    sides = [
+        f"{name} {number(a, 7)}" + (f" to {number(b, 7)}" if b > a else "")
+        for name, a, b in zip(names, low, high, strict=True)
+    ]
+    return [f"{_how_many(count, len(rows))} lie at {listed(sides)}."]
 
 
 def _run_of_rows(rows: Array, n: int) -> list[str]:

@@ -18,6 +18,7 @@ from robustlens.plots.cells import cell_map, cell_rows
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.page import USUAL_PAGE, Page
+from robustlens.plots.positions import positions_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.plots.spec import Plot
 from robustlens.results.run import Run
@@ -48,6 +49,7 @@ PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "loadings": lambda lineup: loadings_plot(lineup.within().view.part),
     "cells": lambda lineup: cell_map(lineup, cell_rows(lineup, 0, 25)),
     "chart": order_plot,
+    "positions": positions_plot,
 }
 # What can be exported of a run, and as which kinds of file. Without a name, the kind decides.
 EXPORTS: dict[str, tuple[str, ...]] = {

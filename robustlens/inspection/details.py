@@ -19,6 +19,7 @@ from robustlens.plots.looks import verdict_styles
 from robustlens.plots.photographs import photograph_plots, selection_plots
 from robustlens.plots.spec import Plot, Style
 from robustlens.results.chance import chance_rate
+from robustlens.results.groups import grouping_columns
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.samples import NEW, Lineup
 from robustlens.wording import counted, listed, number, shortened
@@ -208,7 +209,7 @@ def _shared(lineup: Lineup, rows: Array) -> list[str]:
     words = []
     dataset = lineup.run.dataset
     rows = lineup.split(rows)[0][1]
-    for name in dataset.metadata[:MOST_LINES] if 1 < len(rows) < len(dataset) / 2 else ():
+    for name in grouping_columns(dataset)[:MOST_LINES] if 1 < len(rows) < len(dataset) / 2 else ():
         if levels := dataset.table.levels(name):
             counts = np.bincount(levels[1][rows])
             top = counts.argmax()

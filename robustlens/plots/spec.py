@@ -13,6 +13,7 @@ SKY, GREEN, ORANGE, VERMILION, BLUE, PURPLE, YELLOW = PALETTE = (
     "#56B4E9", "#009E73", "#E69F00", "#D55E00", "#0072B2", "#CC79A7", "#C9BC2B",
 )  # fmt: skip
 GREY = "#8C8C8C"
+PALE = 0.4  # the opacity of an excluded sample's tile
 GLYPHS = {"circle": "●", "diamond": "◆", "square": "■", "triangle": "▲", "star": "★", "cross": "✖"}
 
 
@@ -29,6 +30,24 @@ MISSING = Style("missing", GREY, "square")  # the gaps in a picture
 
 
 @dataclass(frozen=True, eq=False)
+class Tiles:
+    """A grid on which each sample fills one tile."""
+
+    owners: Array  # lines × columns, both from the lowest value: each tile's row, or -1 for a hole
+    across: "Range"  # from edge to edge
+    up: "Range"
+
+    def owner_at(self, x: float, y: float) -> int | None:
+        height, width = self.owners.shape
+        line = np.interp(y, self.up, (0, height), left=height)
+        column = np.interp(x, self.across, (0, width), left=width)
+        if line >= height or column >= width:
+            return None
+        row = int(self.owners[int(line), int(column)])
+        return row if row >= 0 else None
+
+
+@dataclass(frozen=True, eq=False)
 class Cloud:
     """Samples, which can be picked. Point i is row i; a row at NaN is not drawn."""
 
@@ -40,6 +59,7 @@ class Cloud:
     worst_first: Array
     label: Callable[[int], str]
     named: Sequence[int] = ()  # rows whose label is worth writing, most of all the first
+    tiles: Tiles | None = None  # with these it is drawn as a picture, and not as points
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +214,8 @@ class Plot:
     backwards: bool = False  # the horizontal axis runs from high to low; its range is still (low, high)
     log: bool = False  # all coordinates are already logarithms; the axes say so
     equal: bool = False  # both axes on one scale
+    stretch: float = 1  # on that scale, how much longer a unit up is than one across
+    downward: bool = False  # the vertical axis runs from the top; its range is still (low, high)
     slanted: bool = False  # the names along the bottom need room
     upright: bool = False  # each of them names a column, the most wanted first; see `with_room`
     scale: Scale | None = None
@@ -258,6 +280,20 @@ def outline(x: Array, y: Array, most: int = 1500) -> tuple[Array, Array]:
     starts = evenly_spaced(len(x), most // 2)
     extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
     return np.repeat(x[starts], 2), extremes.ravel()
+
+
+def rgb_of(colors: Sequence[str]) -> Array:
+    """A row of three bytes for each colour, which is written as #RRGGBB."""
+    return np.array([list(bytes.fromhex(color[1:])) for color in colors], dtype=np.uint8)
+
+
+def tile_colors(cloud: Cloud, tiles: Tiles) -> Array:
+    """As 8-bit RGBA, the lowest line first. Holes are clear, and what would be hollow is pale."""
+    opacities = [round(255 * (PALE if style.hollow else 1)) for style in cloud.styles]
+    palette = np.column_stack([rgb_of([style.color for style in cloud.styles]), opacities]).astype(np.uint8)
+    pixels = palette[cloud.groups[tiles.owners]]
+    pixels[tiles.owners < 0] = 0
+    return np.asarray(pixels)
 
 
 def colored(picture: Picture) -> Array:

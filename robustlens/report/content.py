@@ -6,12 +6,16 @@ import numpy as np
 
 from algorithms.progress import Reporter
 from robustlens.checks.alarms import alarms
+from robustlens.checks.patterns import named_patterns
 from robustlens.data.layout import Kind
+from robustlens.data.places import places_of
 from robustlens.examples import EXAMPLES
 from robustlens.inspection.headline import in_sentences
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
+from robustlens.plots.positions import positions_plot
 from robustlens.plots.samples import outlier_map, score_plot
+from robustlens.plots.shades import Shade
 from robustlens.report.blocks import Block, Grid, Text, figures
 from robustlens.report.findings import (
     alarms_of,
@@ -77,6 +81,7 @@ def _of_fit(lineup: Lineup) -> Iterator[Block]:
     yield from listed_findings(lineup)
     yield from _data(lineup)
     yield Text("heading", "Plots")
+    yield from _map(lineup)
     yield figures([outlier_map(lineup)], 3.8)
     if timeline(lineup.run) and not alarms(lineup.run):
         yield figures([order_plot(lineup)], 3.2)
@@ -91,6 +96,8 @@ def _of_fit(lineup: Lineup) -> Iterator[Block]:
 def _of_new_samples(lineup: Lineup) -> Iterator[Block]:
     run = lineup.run
     yield from checks(lineup)
+    if places_of(lineup.runs[-1].dataset):
+        yield from _map(lineup)
     yield from listed_findings(Lineup(lineup.runs[-1]))
     yield from unflagged_images(lineup)
     yield Text("heading", "The model")
@@ -102,6 +109,13 @@ def _of_new_samples(lineup: Lineup) -> Iterator[Block]:
     yield figures([outlier_map(lineup)], 3.4)
     for group in run.model.groups:
         yield from _model_plots(lineup.within(group))
+
+
+def _map(lineup: Lineup) -> Iterator[Block]:
+    if places_of(lineup.run.dataset):
+        yield figures([positions_plot(lineup)], 4.2)
+        if named_patterns(lineup):
+            yield figures([positions_plot(lineup, Shade("pattern", "Pattern"))], 4.2)
 
 
 def _model_plots(lineup: Lineup) -> Iterator[Block]:

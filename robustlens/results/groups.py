@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
+from robustlens.data.places import coordinate_columns
 from robustlens.recipe import Recipe
 from robustlens.results.run import NOT_ANALYSED, Run
 
@@ -25,7 +26,10 @@ class GroupRates:
 
 
 def grouping_columns(dataset: Dataset) -> list[str]:
-    return [name for name in dataset.metadata[:MOST_COLUMNS] if dataset.table.levels(name)]
+    """The metadata with a few levels. A line of a map is no group, though it shares a coordinate."""
+    coordinates = coordinate_columns(dataset)
+    others = (name for name in dataset.metadata[:MOST_COLUMNS] if name not in coordinates)
+    return [name for name in others if dataset.table.levels(name)]
 
 
 def group_rates(run: Run, column: str, rows: Array | slice = slice(None)) -> GroupRates:

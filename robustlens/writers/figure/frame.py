@@ -46,10 +46,12 @@ def draw_frame(axes: Axes, plot: Plot) -> None:
             _set_ruled_ticks(axis, ruler((start, end), most))
     if plot.backwards:
         axes.invert_xaxis()
+    if plot.downward:
+        axes.invert_yaxis()
     if plot.slanted or plot.upright:
         axes.tick_params("x", labelrotation=90)
     if plot.equal:
-        axes.set_aspect("equal")
+        axes.set_aspect(plot.stretch)
     if plot.bare:
         axes.set_axis_off()
 

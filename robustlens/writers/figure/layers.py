@@ -1,12 +1,13 @@
 """The marks inside the axes, and their likenesses in the legend."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -24,8 +25,10 @@ from robustlens.plots.spec import (
     Plot,
     Span,
     Style,
+    Tiles,
     Traces,
     outline,
+    tile_colors,
 )
 from robustlens.writers.figure.inks import Ink, Inks
 from robustlens.writers.figure.words import placed, printable
@@ -39,6 +42,8 @@ MOST_POINTS = 100_000  # beyond this, the regular ones are thinned
 
 def draw_layer(axes: Axes, layer: Layer, plot: Plot, inks: Inks) -> None:
     match layer:
+        case Cloud(tiles=Tiles() as tiles):
+            _mosaic(axes, layer, tiles, inks)
         case Cloud():
             _cloud(axes, layer, plot, inks)
         case Dots():
@@ -92,6 +97,12 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
         x = placed(cloud.x[members], plot)
         y = placed(cloud.y[members], plot)
         _dots(axes, x, y, cloud.styles[group], len(rows), inks)
+
+
+def _mosaic(axes: Axes, cloud: Cloud, tiles: Tiles, inks: Inks) -> None:
+    styles = [replace(style, color=to_hex(inks[style.color].color)) for style in cloud.styles]
+    pixels = tile_colors(replace(cloud, styles=styles), tiles)
+    axes.imshow(pixels, extent=(*tiles.across, *tiles.up), origin="lower", interpolation="nearest")
 
 
 def _curves(axes: Axes, traces: Traces, plot: Plot, inks: Inks) -> None:

@@ -1,0 +1,98 @@
+"""The map: each sample at its place, to scale."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms import InputError
+from algorithms.numerics.arrays import Array
+from robustlens.data.memo import derived
+from robustlens.data.places import LATITUDES, LONGITUDES, Places, places_of
+from robustlens.plots.shades import BY_SEVERITY, Shade, shaded
+from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Style, Tiles, padded
+from robustlens.plots.tiling import tiles_of
+from robustlens.results.run import Run
+from robustlens.results.samples import EXCLUDED, Lineup
+from robustlens.wording import counted
+
+MOST_NAMED = 6
+MOST_LATITUDE = 85  # nearer the poles, a degree of longitude would shrink to nothing
+NO_PLACES = (
+    "The samples have no places, so there is no map of positions. It needs a cube, columns of latitude "
+    "and longitude or of easting and northing, or the metadata x and y."
+)
+
+
+def positions_plot(lineup: Lineup, shade: Shade = BY_SEVERITY, places: Places | None = None) -> Plot:
+    """A picture if the places form a grid, and otherwise points."""
+    places = places or places_of(lineup.run.dataset)
+    if not places:
+        raise InputError(NO_PLACES)
+    x, y = np.hstack([_coordinates(run, places) for run in lineup.runs])
+    title = "Map"
+    tiles = _tiles(lineup.run, places)
+    if lineup.new and not np.isnan(x[len(lineup.run) :]).all():
+        tiles = tiles_of(x, y)
+        later = np.where(np.arange(len(x)) < len(lineup.run), np.nan, x)
+        if not tiles and (tiles := tiles_of(later, y)):  # one picture would hide the other
+            title = "Map of the new samples"
+            x = later
+    if title == "Map" and (lost := int(np.isnan(x).sum())):
+        title += f", without {counted(lost, 'sample')} of unknown place"
+    samples, scale = shaded(lineup, x, np.where(np.isnan(x), np.nan, y), shade, shaped=not tiles)
+    named = [row for row in samples.named if not np.isnan(x[row])]
+    samples = _tiled(lineup, samples, tiles) if tiles else replace(samples, named=named[:MOST_NAMED])
+    table = lineup.run.dataset.table
+    return Plot(
+        title,
+        table.heading(places.across),
+        table.heading(places.up),
+        [samples],
+        x_range=tiles.across if tiles else padded(samples.x),
+        y_range=tiles.up if tiles else padded(samples.y),
+        downward=places.unit == "pixels",
+        equal=True,
+        stretch=_stretch(y) if places.unit == "degrees" else 1,
+        scale=scale,
+    )
+
+
+@derived
+def _coordinates(run: Run, places: Places) -> Array:
+    """Two rows. Both are NaN where a sample has no place."""
+    x = _column(run, places.across)
+    y = _column(run, places.up)
+    known = ~np.isnan(x + y)
+    if places.unit == "degrees":
+        known &= (np.clip(x, *LONGITUDES) == x) & (np.clip(y, *LATITUDES) == y)
+        if known.any() and np.ptp(x[known] % 360) < np.ptp(x[known]) / 2:  # they lie across the date line
+            x = x % 360
+    return np.where(known, [x, y], np.nan)
+
+
+def _column(run: Run, name: str) -> Array:
+    """Missing codes are for variables, and a code of 0 must not take away the first line of a cube."""
+    table = run.dataset.table
+    if name not in table.positions:
+        return np.full(len(run), np.nan)
+    return run.variable(name) if name in run.dataset.variables else table.numbers[:, table.positions[name]]
+
+
+@derived
+def _tiles(run: Run, places: Places) -> Tiles | None:
+    return tiles_of(*_coordinates(run, places))
+
+
+def _tiled(lineup: Lineup, samples: Cloud, tiles: Tiles) -> Cloud:
+    """A tile has no shape, so the legend keeps only the colours."""
+    owners = np.where(lineup.hidden[tiles.owners], -1, tiles.owners)
+    key = [replace(s, symbol="square") for s in samples.key if not s.hollow and s.symbol != "star"]
+    if np.any(lineup.status[owners[owners >= 0]] == EXCLUDED):
+        key.append(Style("paler: excluded", GREY, "square", strength=PALE))
+    return replace(samples, key=key, named=(), tiles=replace(tiles, owners=owners))
+
+
+def _stretch(latitudes: Array) -> float:
+    """How much longer a degree of latitude is than one of longitude, in the middle of the map."""
+    middle = min(abs(sum(padded(latitudes)) / 2), MOST_LATITUDE)
+    return float(1 / np.cos(np.radians(middle)))

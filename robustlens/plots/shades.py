@@ -1,0 +1,138 @@
+"""What the colours of a map can show. Amounts get a smooth scale, where other plots have a few steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import blockwise
+from robustlens.data.layout import Kind
+from robustlens.data.memo import derived
+from robustlens.data.places import coordinate_columns
+from robustlens.plots.looks import BY_PATTERN, MOST_OFFERED, RAMP, ColorBy, cloud, color_choices
+from robustlens.plots.spec import GREY, ORANGE, SKY, VERMILION, Cloud, Picture, Scale, Style, padded, rgb_of
+from robustlens.results.run import Run
+from robustlens.results.samples import Lineup
+from robustlens.wording import number, shortened
+
+HEAT = ("#F7E67A", ORANGE, VERMILION, "#A3195B", "#5B1A80")
+LEVELS = 48
+CLIPPED = 0.01  # at each end of a scale, or one wild value would leave all others one colour
+
+
+@dataclass(frozen=True)
+class Shade:
+    kind: Literal["severity", "verdict", "pattern", "score", "spectrum", "variable", "metadata"]
+    name: str
+
+
+BY_SEVERITY = Shade("severity", "Severity")
+
+
+def shades(run: Run) -> list[Shade]:
+    """Those that this run can be coloured by."""
+    layout = run.model.layout
+    coordinates = coordinate_columns(run.dataset)
+    found = [BY_SEVERITY, Shade("verdict", "Verdict")]
+    if BY_PATTERN in color_choices(run):
+        found.append(Shade("pattern", "Pattern"))
+    found += [Shade("score", f"Score {name}") for name in run.model.component_names]
+    if layout.kind == Kind.SPECTRA:
+        found.append(Shade("spectrum", "Mean of the spectrum"))
+    found += [Shade("metadata", n) for n in run.dataset.metadata[:MOST_OFFERED] if n not in coordinates]
+    return found + [Shade("variable", name) for name in layout.names if not layout.holds_images]
+
+
+def shaded(lineup: Lineup, x: Array, y: Array, shade: Shade, shaped: bool) -> tuple[Cloud, Scale | None]:
+    """The samples in their colours, and for an amount its scale."""
+    table = lineup.run.dataset.table
+    match shade.kind:
+        case "verdict":
+            return cloud(lineup, x, y), None
+        case "pattern":
+            return cloud(lineup, x, y, BY_PATTERN, shaped), None
+        case "metadata" if shade.name in table.text or table.levels(shade.name):
+            return cloud(lineup, x, y, ColorBy(shade.name, column=True), shaped), None
+        case "severity":
+            return _by_severity(lineup, cloud(lineup, x, y), shaped)
+    values = np.where(np.isnan(x), np.nan, _amounts(lineup, shade))
+    known = values[~np.isnan(values)]
+    ends = np.quantile(known if len(known) else 0, (CLIPPED, 1 - CLIPPED))
+    low, high = padded(ends if ends[0] < ends[1] else known, below=0, above=0)
+    high = high if high > low else low + 1
+    codes = np.where(np.isnan(values), LEVELS, _levels(values, low, high))
+    samples = _recolored(cloud(lineup, x, y), RAMP, codes, [Style("no value", GREY)], shaped)
+    title = (
+        lineup.within().view.part.titled(shade.name) if shade.kind == "score" else table.heading(shade.name)
+    )
+    ticks = [(at, number(at, 3)) for at in np.linspace(low, high, 5)]
+    return samples, _scale(shortened(title, 36), ticks, RAMP)
+
+
+def _by_severity(lineup: Lineup, samples: Cloud, shaped: bool) -> tuple[Cloud, Scale]:
+    """On a logarithmic scale from the limit, so that a faint particle shows beside a glaring streak."""
+    flagged = lineup.flagged & ~np.isnan(samples.x)
+    heights = np.log10(np.where(flagged, lineup.severity, 1))
+    top = float(heights[np.isfinite(heights)].max(initial=np.log10(2)))
+    codes = np.where(flagged, _levels(heights, 0, top), LEVELS + np.isnan(lineup.severity))
+    others = [Style("not flagged", SKY), Style("not analysed", GREY)]
+    ticks = [(at, number(float(f"{10**at:.2g}"), 3)) for at in np.linspace(0, top, 5)]
+    return _recolored(samples, HEAT, codes, others, shaped), _scale("Severity (log scale)", ticks, HEAT)
+
+
+def _amounts(lineup: Lineup, shade: Shade) -> Array:
+    match shade.kind:
+        case "score":
+            index = lineup.run.model.component_names.index(shade.name.removeprefix("Score "))
+            return lineup.within().shown(lineup.scores[:, index])
+        case "spectrum":
+            return np.concatenate([_means(run) for run in lineup.runs])
+        case "variable":
+            return np.concatenate([run.variable(shade.name) for run in lineup.runs])
+    return lineup.column(shade.name)
+
+
+@derived
+def _means(run: Run) -> Array:
+    def of(rows: slice) -> Array:
+        values = run.values(np.arange(len(run))[rows])
+        counts = np.count_nonzero(~np.isnan(values), axis=1)
+        return np.asarray(np.nansum(values, axis=1) / np.where(counts, counts, np.nan))
+
+    return np.concatenate(blockwise(of, len(run), len(run.model.layout.names)))
+
+
+def _levels(values: Array, low: float, high: float) -> Array:
+    return np.clip(np.nan_to_num((values - low) / (high - low) * LEVELS), 0, LEVELS - 1).astype(np.int16)
+
+
+def _recolored(
+    samples: Cloud, anchors: Sequence[str], codes: Array, others: list[Style], shaped: bool
+) -> Cloud:
+    """The codes count the levels of the ramp, and then `others`. Each sample keeps its shape."""
+    colors = ["#" + bytes(rgb).hex() for rgb in _ramp(anchors)] + [style.color for style in others]
+    looks = list(dict.fromkeys(replace(style, color=GREY) for style in samples.styles))
+    look_of = np.array([looks.index(replace(style, color=GREY)) for style in samples.styles], np.int16)
+    drawn = codes[~np.isnan(samples.x)]
+    key = [style for code, style in enumerate(others, LEVELS) if np.any(drawn == code)]
+    if shaped:
+        key += [replace(style, color=GREY) for style in samples.key]
+    return replace(
+        samples,
+        groups=codes.astype(np.int16) * len(looks) + look_of[samples.groups],
+        styles=[replace(look, color=color) for color in colors for look in looks],
+        key=key,
+    )
+
+
+def _ramp(anchors: Sequence[str]) -> Array:
+    """Levels × RGB."""
+    at = np.linspace(0, len(anchors) - 1, LEVELS)
+    channels = [np.interp(at, np.arange(len(anchors)), channel) for channel in rgb_of(anchors).T]
+    return np.column_stack(channels).round().astype(np.uint8)
+
+
+def _scale(title: str, ticks: list[tuple[float, str]], anchors: Sequence[str]) -> Scale:
+    return Scale(title, ticks, Picture(_ramp(anchors)[:, None], 0, 255))
