@@ -8,7 +8,8 @@ from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.memo import derived
 from robustlens.data.places import LATITUDES, LONGITUDES, Places, places_of
-from robustlens.plots.shades import BY_SEVERITY, Shade, shaded
+from robustlens.plots.quantities import SEVERITY
+from robustlens.plots.shades import Shade, shaded
 from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Style, Tiles, padded
 from robustlens.plots.tiling import tiles_of
 from robustlens.results.run import Run
@@ -23,7 +24,7 @@ NO_PLACES = (
 )
 
 
-def positions_plot(lineup: Lineup, shade: Shade = BY_SEVERITY, places: Places | None = None) -> Plot:
+def positions_plot(lineup: Lineup, shade: Shade = SEVERITY, places: Places | None = None) -> Plot:
     """A picture if the places form a grid, and otherwise points."""
     places = places or places_of(lineup.run.dataset)
     if not places:

@@ -1,8 +1,7 @@
 """What the colours of a map can show. Amounts get a smooth scale, where other plots have a few steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from algorithms.numerics.blocks import blockwise
 from robustlens.data.layout import Kind
 from robustlens.data.memo import derived
 from robustlens.data.places import coordinate_columns
-from robustlens.plots.looks import BY_PATTERN, MOST_OFFERED, RAMP, ColorBy, cloud, color_choices
+from robustlens.plots.looks import BY_PATTERN, RAMP, ColorBy, cloud, color_choices
+from robustlens.plots.quantities import SEVERITY, Quantity, quantities, series
 from robustlens.plots.spec import GREY, ORANGE, SKY, VERMILION, Cloud, Picture, Scale, Style, padded, rgb_of
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
@@ -20,55 +20,51 @@ from robustlens.wording import number, shortened
 HEAT = ("#F7E67A", ORANGE, VERMILION, "#A3195B", "#5B1A80")
 LEVELS = 48
 CLIPPED = 0.01  # at each end of a scale, or one wild value would leave all others one colour
-
-
-@dataclass(frozen=True)
-class Shade:
-    kind: Literal["severity", "verdict", "pattern", "score", "spectrum", "variable", "metadata"]
-    name: str
-
-
-BY_SEVERITY = Shade("severity", "Severity")
+BY_VERDICT = ColorBy()
+BY_MEAN = ColorBy("mean of the spectrum")
+Shade = Quantity | ColorBy
 
 
 def shades(run: Run) -> list[Shade]:
-    """Those that this run can be coloured by."""
-    layout = run.model.layout
-    coordinates = coordinate_columns(run.dataset)
-    found = [BY_SEVERITY, Shade("verdict", "Verdict")]
+    """Those that a map of this run can be coloured by."""
+    found: list[Shade] = [SEVERITY, BY_VERDICT]
     if BY_PATTERN in color_choices(run):
-        found.append(Shade("pattern", "Pattern"))
-    found += [Shade("score", f"Score {name}") for name in run.model.component_names]
-    if layout.kind == Kind.SPECTRA:
-        found.append(Shade("spectrum", "Mean of the spectrum"))
-    found += [Shade("metadata", n) for n in run.dataset.metadata[:MOST_OFFERED] if n not in coordinates]
-    return found + [Shade("variable", name) for name in layout.names if not layout.holds_images]
+        found.append(BY_PATTERN)
+    if run.model.layout.kind == Kind.SPECTRA:
+        found.append(BY_MEAN)
+    taken = {*coordinate_columns(run.dataset), run.dataset.label}
+    return found + [each for each in quantities(run) if each != SEVERITY and each.name not in taken]
 
 
 def shaded(lineup: Lineup, x: Array, y: Array, shade: Shade, shaped: bool) -> tuple[Cloud, Scale | None]:
     """The samples in their colours, and for an amount its scale."""
+    if shade == SEVERITY:
+        return _by_severity(lineup, cloud(lineup, x, y), shaped)
+    if shade == BY_MEAN:
+        means = np.concatenate([_means(run) for run in lineup.runs])
+        return _by_amount(cloud(lineup, x, y), means, "Mean of the spectrum", shaped)
+    if isinstance(shade, ColorBy):
+        return cloud(lineup, x, y, shade, shaped), None
     table = lineup.run.dataset.table
-    match shade.kind:
-        case "verdict":
-            return cloud(lineup, x, y), None
-        case "pattern":
-            return cloud(lineup, x, y, BY_PATTERN, shaped), None
-        case "metadata" if shade.name in table.text or table.levels(shade.name):
-            return cloud(lineup, x, y, ColorBy(shade.name, column=True), shaped), None
-        case "severity":
-            return _by_severity(lineup, cloud(lineup, x, y), shaped)
-    values = np.where(np.isnan(x), np.nan, _amounts(lineup, shade))
+    if shade.kind == "metadata" and (shade.name in table.text or table.levels(shade.name)):
+        return cloud(lineup, x, y, ColorBy(shade.name, column=True), shaped), None
+    amounts = series(lineup, shade, log=None)
+    title = lineup.within().view.part.titled(amounts.title) if shade.kind == "score" else amounts.title
+    return _by_amount(cloud(lineup, x, y), amounts.values, title, shaped, amounts.log)
+
+
+def _by_amount(
+    samples: Cloud, values: Array, title: str, shaped: bool, log: bool = False
+) -> tuple[Cloud, Scale]:
+    values = np.where(np.isnan(samples.x), np.nan, values)
     known = values[~np.isnan(values)]
     ends = np.quantile(known if len(known) else 0, (CLIPPED, 1 - CLIPPED))
     low, high = padded(ends if ends[0] < ends[1] else known, below=0, above=0)
     high = high if high > low else low + 1
     codes = np.where(np.isnan(values), LEVELS, _levels(values, low, high))
-    samples = _recolored(cloud(lineup, x, y), RAMP, codes, [Style("no value", GREY)], shaped)
-    title = (
-        lineup.within().view.part.titled(shade.name) if shade.kind == "score" else table.heading(shade.name)
-    )
-    ticks = [(at, number(at, 3)) for at in np.linspace(low, high, 5)]
-    return samples, _scale(shortened(title, 36), ticks, RAMP)
+    ticks = [(at, number(10**at if log else at, 3)) for at in np.linspace(low, high, 5)]
+    samples = _recolored(samples, RAMP, codes, [Style("no value", GREY)], shaped)
+    return samples, _scale(shortened(title, 40), ticks, RAMP)
 
 
 def _by_severity(lineup: Lineup, samples: Cloud, shaped: bool) -> tuple[Cloud, Scale]:
@@ -80,18 +76,6 @@ def _by_severity(lineup: Lineup, samples: Cloud, shaped: bool) -> tuple[Cloud, S
     others = [Style("not flagged", SKY), Style("not analysed", GREY)]
     ticks = [(at, number(float(f"{10**at:.2g}"), 3)) for at in np.linspace(0, top, 5)]
     return _recolored(samples, HEAT, codes, others, shaped), _scale("Severity (log scale)", ticks, HEAT)
-
-
-def _amounts(lineup: Lineup, shade: Shade) -> Array:
-    match shade.kind:
-        case "score":
-            index = lineup.run.model.component_names.index(shade.name.removeprefix("Score "))
-            return lineup.within().shown(lineup.scores[:, index])
-        case "spectrum":
-            return np.concatenate([_means(run) for run in lineup.runs])
-        case "variable":
-            return np.concatenate([run.variable(shade.name) for run in lineup.runs])
-    return lineup.column(shade.name)
 
 
 @derived

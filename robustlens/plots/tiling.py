@@ -40,7 +40,7 @@ def tiles_of(x: Array, y: Array) -> Tiles | None:
 
 
 def _lines(values: Array) -> Iterator[_Lines]:
-    """Gaps between values are jitter, steps or holes. Each that spans a share of the length may be the step."""
+    """A gap between values is jitter, a step or a hole. A few sizes are tried as the step."""
     distinct, codes = np.unique(values, return_inverse=True)
     if len(distinct) < FEWEST_LINES:
         return

@@ -12,10 +12,10 @@ from robustlens.data.places import places_of
 from robustlens.examples import EXAMPLES
 from robustlens.inspection.headline import in_sentences
 from robustlens.plots.components import loadings_plot, scree_plot
+from robustlens.plots.looks import BY_PATTERN
 from robustlens.plots.order import order_plot
 from robustlens.plots.positions import positions_plot
 from robustlens.plots.samples import outlier_map, score_plot
-from robustlens.plots.shades import Shade
 from robustlens.report.blocks import Block, Grid, Text, figures
 from robustlens.report.findings import (
     alarms_of,
@@ -115,7 +115,7 @@ def _map(lineup: Lineup) -> Iterator[Block]:
     if places_of(lineup.run.dataset):
         yield figures([positions_plot(lineup)], 4.2)
         if named_patterns(lineup):
-            yield figures([positions_plot(lineup, Shade("pattern", "Pattern"))], 4.2)
+            yield figures([positions_plot(lineup, BY_PATTERN)], 4.2)
 
 
 def _model_plots(lineup: Lineup) -> Iterator[Block]:
