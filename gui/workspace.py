@@ -31,6 +31,7 @@ class Workspace(QObject):
     offered = Signal(str, object)  # a way out of that refusal
     announced = Signal(str)  # a passing word for the status bar
     plot_menu_opening = Signal(QMenu, object)  # with its plot, for the commands that save or copy it
+    plot_wanted = Signal(int, str)  # of a sample's value in a variable, beside those of the others
     theme_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:

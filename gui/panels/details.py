@@ -10,11 +10,14 @@ from gui.panels.findings import FindingList
 from gui.panels.tables import Tables
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, holding, label, row, scrolling
+from gui.widgets import STRETCH, button, column, holding, label, literal, row, scrolling
 from gui.workspace import Workspace
 from robustlens.inspection.details import Details
 from robustlens.inspection.findings import of_selection
 from robustlens.plots.spec import GLYPHS
+from robustlens.wording import shortened
+
+PLOT_TIP = "Show this variable against the one that best predicts it, with the sample marked."
 
 
 class Paragraph(QLabel):
@@ -58,13 +61,23 @@ class SampleDetails(View):
         self._verdict = Paragraph("verdict", rich=True)
         self._reason = Paragraph("reason", bold=True)
         self._words = Paragraph("meaning")
+        self._variable = ""
+        self._plot = button("Plot", PLOT_TIP, self._plot_variable)
+        self._plot.setObjectName("plotReason")
         self._tables = Tables("Values")
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
         for each in buttons[2:]:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         body = column(
-            self._verdict, self._reason, self._words, *self._cards, self._tables, STRETCH, spacing=7
+            self._verdict,
+            self._reason,
+            row(self._plot, STRETCH),
+            self._words,
+            *self._cards,
+            self._tables,
+            STRETCH,
+            spacing=7,
         )
         back = button("‹ Findings", "Clear the selection, and list the findings (Esc)", self.selection.clear)
         back.setObjectName("backToFindings")
@@ -74,6 +87,10 @@ class SampleDetails(View):
         self._evidence.hide()
         self._findings = FindingList(workspace)
         self.setLayout(column(self._findings, self._evidence))
+
+    def _plot_variable(self) -> None:
+        if self.selection.single is not None:
+            self.workspace.plot_wanted.emit(self.selection.single, self._variable)
 
     def refresh(self) -> None:
         lineup = self.document.lineup
@@ -95,6 +112,9 @@ class SampleDetails(View):
         ):
             part.setText(text)
             part.setVisible(bool(text))
+        self._variable = details.variable
+        self._plot.setText(literal(f"Plot {shortened(details.variable, 24)}"))
+        self._plot.setVisible(bool(details.variable))
         self._tables.show_tables(details.tables)
         for index, card in enumerate(self._cards):
             plot = details.plots[index] if index < len(details.plots) else None

@@ -103,7 +103,11 @@ class SuspectList(View):
         self.editor.serve(self._grid)
         self.editor.choice_changed.connect(self._show_offer)
         self.editor.edited.connect(self._choose_none)
-        heading = row(self._title, self._all)
+        tip = "Show the chosen cell's variable against the one that best predicts it."
+        self._plot = button("Plot", tip, self._plot_cell)
+        self._plot.setObjectName("plotCell")
+        self.editor.choice_changed.connect(lambda: self._plot.setEnabled(len(self.chosen()) > 0))
+        heading = row(self._title, self._plot, self._all)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._grid, row(self._fix, self.editor, spacing=4), spacing=3))
         self.document.lineup_changed.connect(self._await_list)
@@ -236,6 +240,13 @@ class SuspectList(View):
         self._fix.setText(text)
         describe(self._fix, text, self._offered.toolTip())
         self._fix.setEnabled(any(cell.expected is not None for cell in self.editor.cells))
+
+    def _plot_cell(self) -> None:
+        """Of several, the worst."""
+        cells = self.chosen()
+        if self.document.run and len(cells):
+            name = self.document.run.model.layout.names[cells.columns[0]]
+            self.workspace.plot_wanted.emit(int(cells.rows[0]), name)
 
     def _choose_none(self) -> None:
         """After an edit, so that a second press finds nothing to overwrite."""

@@ -48,6 +48,7 @@ class Tabs(QTabWidget):
         self._gallery = Gallery(workspace)
         self._compare = _roomy(Compare(workspace))
         workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
+        workspace.plot_wanted.connect(lambda: self.setCurrentWidget(self._values))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
         for key, text, keys, step in (
             ("next tab", "&Next Tab", "Ctrl+Tab", 1),

@@ -8,9 +8,11 @@ from gui.fitting import ready, refit_as
 from gui.views.card import PlotCard
 from gui.views.chooser import Chooser
 from gui.views.clouds import CloudView
+from gui.views.groups import chosen_group, group_choice
 from gui.widgets import button, checkbox, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.analysis.batches import score_batches
+from robustlens.explain.predictor import best_predictor
 from robustlens.plots.order import shifts
 from robustlens.plots.quantities import ROW_ORDER, SEVERITY, Quantity, courses, quantities
 from robustlens.plots.spec import Plot
@@ -32,6 +34,7 @@ class Values(CloudView):
         self._across = Chooser("Against", "What the horizontal axis shows.", self._choose_across)
         self._up.setObjectName("quantity")
         self._across.setObjectName("against")
+        self._group = group_choice(self.invalidate)
         self._question = label()
         self._news = label()
         self._news.setObjectName("shift")
@@ -43,11 +46,12 @@ class Values(CloudView):
         asking.setStretch(0, 1)
         self._asking = holding(asking)
         controls = self._log, self._up, label("against", wrap=False), self._across
-        self.card = PlotCard(workspace, *controls, canvas=self.scatter)
+        self.card = PlotCard(workspace, *controls, canvas=self.scatter, below=[self._group])
         layout = column(self._asking, self.card, self._news, margin=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.document.opened.connect(self._start_over)
+        workspace.plot_wanted.connect(self._show_variable)
 
     def _start_over(self) -> None:
         self._chosen_up: Quantity | None = None
@@ -57,6 +61,9 @@ class Values(CloudView):
 
     def plot(self, lineup: Lineup) -> Plot:
         up, across = self._offer(lineup)
+        self._group.hide()
+        if "score" in (up.kind, across.kind):  # each group has its own components
+            lineup = chosen_group(self._group, lineup)
         plot = values_plot(lineup, up, across, self._logarithmic)
         self.scatter.selects_spans = across.is_course
         self._log.setVisible(up.is_size or across.is_size)
@@ -97,6 +104,13 @@ class Values(CloudView):
                 f"Which comes first in column {doubtful.column}, the day or the month? "
                 "Until you say, the samples are in row order."
             )
+
+    def _show_variable(self, sample: int, name: str) -> None:
+        if lineup := self.document.lineup:
+            partner = best_predictor(lineup, sample, name)
+            self._chosen_up = Quantity("variable", name)
+            self._chosen_across = Quantity("variable", partner) if partner else ROW_ORDER
+            self.invalidate()
 
     def _choose_up(self) -> None:
         self._chosen_up = self._offered_up[self._up.currentIndex()]

@@ -39,6 +39,7 @@ class Details:
     words: list[str] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     tables: list[Lines] = field(default_factory=list)
+    variable: str = ""  # of a table, the one that the reason names first
 
 
 def of_sample(lineup: Lineup, row: int) -> Details:
@@ -86,6 +87,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         words,
         [*plots, *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],
+        layout.names[found.leading(1)[0, 0]] if verdict and layout.kind == Kind.TABLE else "",
     )
 
 

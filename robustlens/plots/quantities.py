@@ -11,7 +11,7 @@ from robustlens.explain.evidence import regular_range
 from robustlens.plots.samples import remembered_ratios
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
-from robustlens.results.timeline import time_columns, timeline
+from robustlens.results.timeline import dated_columns, time_columns, timeline
 from robustlens.wording import shortened
 
 FLATTENING = 12  # a point this many times higher than the limit leaves the others no room
@@ -55,7 +55,11 @@ def quantities(run: Run) -> list[Quantity]:
     model = run.model
     variables = set(model.layout.names)
     dataset = run.dataset
-    aside = [name for name in dataset.table.columns if name not in variables]
+    table = dataset.table
+    # Words that differ in every row, as labels and times do, make no categories.
+    naming = [name for name in (*dataset.label_columns, *dated_columns(table)) if name not in table.positions]
+    left_out = variables.union(name for name in naming if not table.levels(name))
+    aside = [name for name in table.columns if name not in left_out]
     return [
         SEVERITY,
         *(Quantity("distance", name, index) for index, name in enumerate(run.vocabulary.distances)),
@@ -112,14 +116,19 @@ def _plain_series(lineup: Lineup, quantity: Quantity) -> Series:
             remembered = training.scores[:, index] if training else NOTHING
             usual = _usual(remembered if training else values[within.view.regular_rows])
             return Series(quantity.name, values, [usual], REGULAR_RANGE, remembered)
-    values = np.concatenate([_numbers(each, quantity.name) for each in lineup.runs])
+    values = np.concatenate([_numbers(each, quantity) for each in lineup.runs])
     title = shortened(run.dataset.table.heading(quantity.name), 50)
     return Series(title, values, [_usual_of_column(run, quantity, values)], REGULAR_RANGE, NOTHING)
 
 
-def _numbers(run: Run, name: str) -> Array:
-    """New samples may lack a column of metadata."""
-    return run.variable(name) if name in run.dataset.table.positions else np.full(len(run), np.nan)
+def _numbers(run: Run, quantity: Quantity) -> Array:
+    """Edits and missing codes are only for variables, and new samples may lack a column of metadata."""
+    table = run.dataset.table
+    if quantity.name not in table.positions:
+        return np.full(len(run), np.nan)
+    if quantity.kind == "metadata":
+        return table.numbers[:, table.positions[quantity.name]]
+    return run.variable(quantity.name)
 
 
 def _usual_of_column(run: Run, quantity: Quantity, values: Array) -> Array:

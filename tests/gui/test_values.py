@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
 
 import robustlens
 from robustlens.plots.course import course
@@ -71,3 +72,51 @@ def test_new_samples_in_time_order_show_their_alarm(user, readings, tmp_path):
     user.click(user.find("finding"))
     assert user.workspace.selection.rows.tolist() == list(range(60, 100))
     assert "pressure (higher than expected)" in user.text("reason")
+
+
+@pytest.fixture
+def lots(tmp_path):
+    """Ash follows fat, apart from the slip in row 8. Salt follows it only through one gross sample."""
+    random = np.random.default_rng(1)
+    table = pd.DataFrame(random.normal(10, 1, (60, 4)), columns=["salt", "fat", "water", "ash"])
+    table["ash"] = 20 - table["fat"] + random.normal(0, 0.1, 60)
+    table.loc[7, "ash"] += 9
+    table.loc[30, ["salt", "ash"]] = 900
+    table.loc[2, "water"] = np.nan
+    table["site"] = ["site 10", "site 2", "<b>A</b> & $x$"] * 20
+    table.to_csv(tmp_path / "lots.csv", index=False)
+    return table
+
+
+def search(user, name, letters):
+    box = user.find(name)
+    box.lineEdit().selectAll()
+    user.qtbot.keyClicks(box, letters)
+    user.qtbot.keyClick(box.completer().popup(), Qt.Key.Key_Return)
+    user.settle()
+
+
+def test_a_reason_and_a_suspect_cell_lead_to_the_best_predictor(user, lots, tmp_path):
+    user.open(tmp_path / "lots.csv")
+    user.run()
+    user.workspace.selection.select([7])
+    user.settle()
+    user.press("Plot ash")
+    plot = user.canvas("values").plot_shown
+    assert user.find("values").isVisible() and (plot.y_title, plot.x_title) == ("ash", "fat")
+    assert np.allclose([plot.cloud.x, plot.cloud.y], [lots["fat"], lots["ash"]])
+    assert user.workspace.selection.single == 7
+
+    search(user, "quantity", "ATE")
+    search(user, "against", "sit")
+    plot = user.canvas("values").plot_shown
+    assert plot.title == "water against site (1 without a value not shown)"
+    user.drag("values", [(0.5, 7), (1.5, 7), (1.5, 13), (0.5, 13)])
+    assert user.workspace.selection.rows.tolist() == list(range(1, 60, 3))
+
+    user.tab("Cells")
+    grid = user.find("suspects")
+    cells = [(grid.model().text(line, 0), grid.model().text(line, 2)) for line in range(grid.model().rowCount())]
+    user.click_cell(grid, cells.index(("8", "ash")))
+    user.click("plotCell")
+    assert user.canvas("values").plot_shown.title == "ash against fat"
