@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QListView
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView
 
 from gui.widgets import describe
 
@@ -13,12 +13,14 @@ class Chooser(QComboBox):
     """It calls `slot` when the user, not the program, changes it."""
 
     def __init__(self, name: str, tip: str, slot: Callable[[], object], letters: int = 14) -> None:
-        super().__init__(editable=True, maxVisibleItems=20, minimumContentsLength=letters)
+        super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
         describe(self, name, f"{tip} Type any part of a name to find it.")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._names: list[str] = []
         self._model = QStringListModel(self)
+        self._field = QLineEdit()
+        self.setLineEdit(self._field)
         self.setModel(self._model)
         self.setView(_even_list())
         search = QCompleter(self._model, self)
@@ -28,6 +30,7 @@ class Chooser(QComboBox):
         search.setPopup(_even_list())
         self.setCompleter(search)
         self.activated.connect(lambda: slot())
+        self._field.returnPressed.connect(self._take_first_match)
 
     def offer(self, names: list[str], current: int) -> None:
         if names != self._names:
@@ -43,7 +46,7 @@ class Chooser(QComboBox):
         """Typing then starts a search. Later, or the click would undo the selection."""
         super().focusInEvent(event)
         if event.reason() == Qt.FocusReason.MouseFocusReason:
-            QTimer.singleShot(0, self, self._select_text)
+            QTimer.singleShot(0, self, self._field.selectAll)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         """A search that was given up must not pass for the choice."""
@@ -51,14 +54,19 @@ class Chooser(QComboBox):
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self._show_choice()
 
-    def _select_text(self) -> None:
-        if field := self.lineEdit():
-            field.selectAll()
+    def _take_first_match(self) -> None:
+        """Qt itself takes only a whole name."""
+        typed = self._field.text()
+        if typed and typed != self.itemText(self.currentIndex()):
+            found = self.findText(typed, Qt.MatchFlag.MatchContains)
+            if found >= 0:
+                self.setCurrentIndex(found)
+                self.activated.emit(found)
+        self._show_choice()
 
     def _show_choice(self) -> None:
-        if field := self.lineEdit():
-            field.setText(self.itemText(self.currentIndex()))
-            field.home(self.hasFocus())  # the start of a long name, and ready for the next search
+        self._field.setText(self.itemText(self.currentIndex()))
+        self._field.home(self.hasFocus())  # the start of a long name, and ready for the next search
 
 
 def _even_list() -> QListView:

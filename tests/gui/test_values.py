@@ -116,7 +116,9 @@ def test_a_reason_and_a_suspect_cell_lead_to_the_best_predictor(user, lots, tmp_
 
     user.tab("Cells")
     grid = user.find("suspects")
-    cells = [(grid.model().text(line, 0), grid.model().text(line, 2)) for line in range(grid.model().rowCount())]
+    cells = [
+        (grid.model().text(line, 0), grid.model().text(line, 2)) for line in range(grid.model().rowCount())
+    ]
     user.click_cell(grid, cells.index(("8", "ash")))
     user.click("plotCell")
     assert user.canvas("values").plot_shown.title == "ash against fat"
