@@ -101,6 +101,7 @@ class Origin:
     file_count: int = 0  # of several
     digests: dict[str, str] = field(default_factory=dict, hash=False)  # of the first of several, by name
     working_folder: str = ""  # where relative paths started when they were read
+    companions: tuple[str, ...] = ()  # read without being named, as the data file of an ENVI header is
 
     @property
     def typed_paths(self) -> tuple[str, ...]:
@@ -110,9 +111,12 @@ class Origin:
     @property
     def paths(self) -> tuple[str, ...]:
         """All that was read, spelt so that it is found from the present working folder."""
-        if not self._is_in_place() or Path(self.working_folder) == Path.cwd():
-            return self.typed_paths
-        return tuple(str(Path(self.working_folder, path)) for path in self.typed_paths)
+        return self._from_here(self.typed_paths)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The paths, and their companions."""
+        return self._from_here((*self.typed_paths, *self.companions))
 
     def places(self, project: Path | None = None) -> list[Path]:
         """Wherever the data may lie now, so that nothing is written over them.
@@ -120,10 +124,16 @@ class Origin:
         A `project` may have moved with its data, or be too old to know its working folder.
         Then they are looked for from its own folder, and from each above that.
         """
-        places = [Path(path) for path in (*self.paths, *self.typed_paths)]
+        typed = (*self.typed_paths, *self.companions)
+        places = [Path(path) for path in (*self.sources, *typed)]
         if project and not self._is_in_place():
-            places += [folder / path for folder in project.resolve().parents for path in self.typed_paths]
+            places += [folder / path for folder in project.resolve().parents for path in typed]
         return places
+
+    def _from_here(self, typed: tuple[str, ...]) -> tuple[str, ...]:
+        if not self._is_in_place() or Path(self.working_folder) == Path.cwd():
+            return typed
+        return tuple(str(Path(self.working_folder, path)) for path in typed)
 
     def _is_in_place(self) -> bool:
         """Whether the working folder is known, and still leads to the data."""

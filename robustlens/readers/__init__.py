@@ -19,9 +19,9 @@ from robustlens.readers.checks import checked, holds_several
 from robustlens.readers.choices import refuse_options
 from robustlens.readers.cubes import ONLY_ARRAYS
 from robustlens.readers.digests import Digests
-from robustlens.readers.folder import FILES, FOLDER, Files, is_text_spectrum
+from robustlens.readers.folder import FILES, FOLDER, Files, cubes_among, is_text_spectrum
 from robustlens.readers.format import Format
-from robustlens.readers.formats import PICTURES, format_claiming, known_suffixes
+from robustlens.readers.formats import PICTURES, companions_of, format_claiming, known_suffixes
 from robustlens.readers.reading import NO_PHOTOGRAPHS, Reading, Remedy
 from robustlens.readers.spectra import model_axis
 from robustlens.readers.text import delimited
@@ -115,6 +115,8 @@ def _as_remembered(
     source: Path | Files | Pasted, options: ReadOptions, progress: Callback | None, cells: int
 ) -> Iterator[Reading]:
     """New data are read as the model's were. If that does not give its variables, they are read afresh."""
+    if not isinstance(source, Pasted):
+        source = cubes_among(source)
     options = _keeping_first_samples(source, options)
     unset = ReadOptions()
     afresh = replace(options, remembered=(), **{name: getattr(unset, name) for name in options.remembered})
@@ -174,7 +176,7 @@ def _readings(
     origin = _origin_of(source, kind, options)
     if kind is FILES and options.arrangement in ("pairs", "long"):
         raise InputError(f"{name}: Pairs and the long format are read from one file at a time.")
-    if options.arrangement == "cube" and not kind.holds_cubes:
+    if options.arrangement == "cube" and not kind.holds_cubes and kind is not FILES:
         raise InputError(f"{name}: {ONLY_ARRAYS}")
 
     def pieces(chosen: ReadOptions, cells: int) -> Iterator[Reading]:
@@ -226,6 +228,7 @@ def _origin_of(source: Path | Files | Pasted, kind: Format, options: ReadOptions
         origin = Origin(path=str(source.folder), files=tuple(map(str, source)), options=options)
     else:
         origin = Origin(path=str(source), is_folder=kind is FOLDER, options=options)
+    origin = replace(origin, companions=tuple(map(str, companions_of(map(Path, origin.typed_paths)))))
     if all(Path(path).is_absolute() for path in origin.typed_paths):
         return origin
     return replace(origin, working_folder=str(Path.cwd()))

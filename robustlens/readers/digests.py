@@ -22,9 +22,11 @@ class Digests:
         self._origin = origin
         self._progress = progress
         self._stop = Event()
-        self._is_several = origin.is_folder or bool(origin.files)
+        self._is_several = origin.is_folder or bool(origin.files or origin.companions)
         self._folder = absolute(Path(origin.path))
-        files = files_in(map(Path, origin.paths), progress)
+        if origin.companions and not origin.files:
+            self._folder = self._folder.parent
+        files = files_in(map(Path, origin.sources), progress)
         # Only regular files: to hash a pipe would take its bytes from the reader.
         self._stamps = {file: _stamp(file) for file in files if file.is_file()}
         pool = ThreadPoolExecutor(1)

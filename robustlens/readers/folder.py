@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from algorithms import InputError
@@ -11,6 +12,8 @@ from algorithms.progress import Reporter
 from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.data.table import Table, text_array
 from robustlens.readers.choices import refuse_options
+from robustlens.readers.cubes import ONLY_ARRAYS
+from robustlens.readers.envi.files import header_of, is_header
 from robustlens.readers.format import Format
 from robustlens.readers.formats import PICTURES, format_claiming
 from robustlens.readers.own import is_result_file
@@ -22,6 +25,7 @@ from robustlens.wording import counted, listed, natural_key
 
 MOST_FILES = 200_000
 MOST_UNKNOWN_BYTES = 4_000_000  # of a file of unknown kind that is tried as a spectrum
+MOST_BESIDE_CUBE = 3  # files that could be samples, as a camera's previews could
 NO_SAMPLES = (
     "It holds no images and no text files of spectra, or files of an instrument. "
     "To put tables one below the other, choose the files themselves."
@@ -55,6 +59,26 @@ def one_or_several(paths: Iterable[os.PathLike[str] | str]) -> Path | Files:
     return distinct[0] if len(distinct) == 1 else distinct
 
 
+def cubes_among(source: Path | Files) -> Path | Files:
+    """An ENVI pair goes by its header, if both were chosen, or if their folder holds little else."""
+    if isinstance(source, Files):
+        return (
+            one_or_several(header_of(path) or path for path in source)
+            if any(map(header_of, source))
+            else source
+        )
+    headers = sorted(filter(is_header, source.glob("*.[hH][dD][rR]")))
+    if not headers:
+        return source
+    others = (path for path in _files(source, Reporter()) if not header_of(path) and could_be_read(path))
+    if len(list(islice(others, MOST_BESIDE_CUBE + 1))) > MOST_BESIDE_CUBE:
+        return source
+    if len(headers) > 1:
+        names = listed(header.name for header in headers)
+        raise InputError(f"{absolute(source).name} holds several ENVI files: {names}. Open one of them.")
+    return headers[0]
+
+
 def read_folder(folder: Path, options: ReadOptions, progress: Reporter) -> Reading:
     return _samples(_files(folder, progress), folder, options, progress)
 
@@ -67,12 +91,17 @@ def read_files(chosen: Files, options: ReadOptions, progress: Reporter) -> Readi
     paths = list(map(absolute, chosen))
     files = files_in(chosen, progress)
     if any(path.is_dir() or is_sample(path, options) for path in paths):
+        if options.arrangement == "cube":
+            raise InputError(ONLY_ARRAYS)
         return _samples(files, chosen.folder, options, progress)
     refuse_options(options, "A set of tables", "value_column")
     readings = {}
     for path, name in _names(files, chosen.folder).items():
+        kind = format_claiming(path) or delimited.FORMAT
+        if options.arrangement == "cube" and not kind.holds_cubes:
+            raise InputError(f"In {name}: {ONLY_ARRAYS}")
         try:
-            readings[name] = (format_claiming(path) or delimited.FORMAT).read(path, options, progress)
+            readings[name] = kind.read(path, options, progress)
         except InputError as error:
             raise InputError(f"In {name}: {error}") from error
     return stacked(readings)

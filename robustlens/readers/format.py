@@ -29,3 +29,5 @@ class Format:
     grid: Callable[[Any, ReadOptions], list[Record]] | None = None
     # Tells a file by its content, which counts for more than any suffix.
     recognises: Callable[[Path], bool] | None = None
+    # The other files that are read with one. They are sources as much as it is.
+    companions: Callable[[Path], list[Path]] | None = None

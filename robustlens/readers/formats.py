@@ -1,8 +1,9 @@
 """The kinds of file that can be read. All are imported at the start, so each imports its library late."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from robustlens.readers import matrices, parquet, workbook
+from robustlens.readers import envi, matrices, parquet, workbook
 from robustlens.readers.format import Format
 from robustlens.readers.instruments import jcamp_dx, omnic, opus, spc, wire
 from robustlens.readers.text import arff, delimited
@@ -18,12 +19,18 @@ FORMATS = [
     opus.FORMAT,
     omnic.FORMAT,
     wire.FORMAT,
+    envi.FORMAT,
 ]
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".ppm", ".pbm", ".webp")
 
 
 def known_suffixes() -> list[str]:
     return list(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
+
+
+def companions_of(files: Iterable[Path]) -> list[Path]:
+    finders = [each.companions for each in FORMATS if each.companions]
+    return [found for file in files for find in finders for found in find(file)]
 
 
 def format_claiming(file: Path) -> Format | None:

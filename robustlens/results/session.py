@@ -96,7 +96,7 @@ class Session:
     @property
     def inputs(self) -> list[Path]:
         """The files and folders that the data came from."""
-        return [Path(path) for table in (self.dataset.table, *self.batches) for path in table.origin.paths]
+        return [Path(path) for table in (self.dataset.table, *self.batches) for path in table.origin.sources]
 
     def with_decision(self, decision: Decision) -> "Session":
         """From then on it is part of the work on the data, which other settings leave alone."""
