@@ -21,6 +21,7 @@ from gui.widgets import column, holding, scrolling
 from gui.workspace import Workspace
 from robustlens.checks.alarms import alarms
 from robustlens.data.table import Table
+from robustlens.plots.positions import opens_on_map
 from robustlens.plots.replay import can_replay, can_show_directions
 from robustlens.results.timeline import timeline
 
@@ -138,7 +139,7 @@ class Tabs(QTabWidget):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
         if run is not None and not self._had_result:
             in_time = alarms(run) or (not run.is_fit and timeline(run))
-            self.setCurrentWidget(self._values if in_time else self._overview)
+            self.setCurrentWidget(self._values if in_time or opens_on_map(run) else self._overview)
         elif run and run.new and batches != self._batches and timeline(run.new):
             self.setCurrentWidget(self._values)
         elif not has_result:

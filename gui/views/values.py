@@ -9,11 +9,14 @@ from gui.views.card import PlotCard
 from gui.views.chooser import Chooser
 from gui.views.clouds import CloudView
 from gui.views.groups import chosen_group, group_choice
+from gui.views.map_colour import MapColour
+from robustlens.data.places import places_named, places_of
 from gui.widgets import button, checkbox, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.analysis.batches import score_batches
 from robustlens.explain.predictor import best_predictor
 from robustlens.plots.order import shifts
+from robustlens.plots.positions import opens_on_map, positions_plot
 from robustlens.plots.quantities import ROW_ORDER, SEVERITY, Quantity, courses, quantities
 from robustlens.plots.spec import Plot
 from robustlens.plots.ticks import log_ticks
@@ -35,6 +38,7 @@ class Values(CloudView):
         self._up.setObjectName("quantity")
         self._across.setObjectName("against")
         self._group = group_choice(self.invalidate)
+        self._colour = MapColour(self.invalidate)
         self._question = label()
         self._news = label()
         self._news.setObjectName("shift")
@@ -46,11 +50,12 @@ class Values(CloudView):
         asking.setStretch(0, 1)
         self._asking = holding(asking)
         controls = self._log, self._up, label("against", wrap=False), self._across
-        self.card = PlotCard(workspace, *controls, canvas=self.scatter, below=[self._group])
+        self.card = PlotCard(workspace, *controls, canvas=self.scatter, below=[self._group, self._colour])
         layout = column(self._asking, self.card, self._news, margin=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.document.opened.connect(self._start_over)
+        self.document.opened.connect(self._colour.start_over)
         workspace.plot_wanted.connect(self._show_variable)
 
     def _start_over(self) -> None:
@@ -61,10 +66,17 @@ class Values(CloudView):
 
     def plot(self, lineup: Lineup) -> Plot:
         up, across = self._offer(lineup)
+        places = places_named(lineup.run.dataset, up.name, across.name)
+        self._colour.setVisible(places is not None)
+        shade = self._colour.offer(lineup.run) if places else SEVERITY
+        kinds = [each.kind for each in (up, across, shade) if isinstance(each, Quantity)]
         self._group.hide()
-        if "score" in (up.kind, across.kind):  # each group has its own components
+        if "score" in kinds:  # each group has its own components
             lineup = chosen_group(self._group, lineup)
-        plot = values_plot(lineup, up, across, self._logarithmic)
+        if places:
+            plot = positions_plot(lineup, shade, places)
+        else:
+            plot = values_plot(lineup, up, across, self._logarithmic)
         self.scatter.selects_spans = across.is_course
         self._log.setVisible(up.is_size or across.is_size)
         self._log.setChecked(log_ticks in (plot.x_ruler, plot.y_ruler))
@@ -89,6 +101,9 @@ class Values(CloudView):
 
     def _opening(self, lineup: Lineup) -> tuple[Quantity, Quantity]:
         """What goes up and across until the user chooses."""
+        if opens_on_map(lineup.run) and (places := places_of(lineup.run.dataset)):
+            columns = {each.name: each for each in self._offered_up if each.name in places.names}
+            return columns[places.up], columns[places.across]
         times = [Quantity("time", line.column) for line in map(timeline, lineup.runs) if line]
         # A fit can absorb a lasting shift, so that only the shifted variable shows it.
         fit_alone = lineup.run.is_fit and not lineup.new

@@ -12,6 +12,7 @@ from robustlens.data.memo import derived
 
 AT_EACH_END = 200  # columns; a wide table keeps its records before or after the measurements
 MOST_ROWS = 2000
+FEWEST_PLACES = 3
 FAR_FROM_ORIGIN = 100_000  # metres, as on a national grid
 LATITUDES = (-90, 90)
 LONGITUDES = (-180, 360)
@@ -51,15 +52,30 @@ class Places:
     # Degrees are longitude and latitude. Pixels count from the top left, as in any picture.
     unit: Literal["degrees", "length", "pixels"] = "length"
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.across, self.up
 
+
+@derived
 def places_of(dataset: Dataset) -> Places | None:
-    """The pair that a map is drawn by, if the samples have places."""
-    return next(iter(coordinate_pairs(dataset)), None)
+    """The pair that a map is drawn by. Samples that were all taken at one or two spots make no map."""
+    table = dataset.table
+    for pair in coordinate_pairs(dataset):
+        points = table.numbers[np.ix_(_some_rows(dataset), [table.positions[name] for name in pair.names])]
+        if len(np.unique(points[~np.isnan(points).any(axis=1)], axis=0)) >= FEWEST_PLACES:
+            return pair
+    return None
+
+
+def places_named(dataset: Dataset, *names: str) -> Places | None:
+    """The pair that these two columns form, in either order."""
+    return next((pair for pair in coordinate_pairs(dataset) if set(pair.names) == set(names)), None)
 
 
 def coordinate_columns(dataset: Dataset) -> set[str]:
     """Also those of further pairs, such as the same places in kilometres."""
-    return {name for pair in coordinate_pairs(dataset) for name in (pair.across, pair.up)}
+    return {name for pair in coordinate_pairs(dataset) for name in pair.names}
 
 
 @derived
@@ -68,7 +84,7 @@ def coordinate_pairs(dataset: Dataset) -> list[Places]:
     table = dataset.table
     ends = dict.fromkeys((*table.numeric[:AT_EACH_END], *table.numeric[-AT_EACH_END:]))
     words = {name: plain_words(name) for name in ends}
-    rows = subsample(len(table), MOST_ROWS, np.random.default_rng(0))
+    rows = _some_rows(dataset)
 
     def named(pattern: str, reach: tuple[float, float] = ANYWHERE) -> list[str]:
         found = (name for name in ends if re.fullmatch(pattern, words[name]))
@@ -86,6 +102,10 @@ def coordinate_pairs(dataset: Dataset) -> list[Places]:
     pairs += map(Places, named(EASTING), named(NORTHING))
     pairs += map(Places, named(SHORT_EASTING, far), named(SHORT_NORTHING, far))
     return list(dict.fromkeys(pairs))
+
+
+def _some_rows(dataset: Dataset) -> Array:
+    return subsample(len(dataset), MOST_ROWS, np.random.default_rng(0))
 
 
 def _mostly_in(values: Array, reach: tuple[float, float]) -> bool:

@@ -82,8 +82,7 @@ def _region(dataset: Dataset, rows: Array) -> list[str]:
     """The box around them but for a few strays, unless it holds much of the map."""
     if not (places := places_of(dataset)):
         return []
-    names = (places.across, places.up)
-    points = dataset.table.numbers[:, dataset.table.places(names)]
+    points = dataset.table.numbers[:, dataset.table.places(places.names)]
     known = points[rows][~np.isnan(points[rows]).any(axis=1)]
     if not len(known):
         return []
@@ -94,7 +93,7 @@ def _region(dataset: Dataset, rows: Array) -> list[str]:
         return []
     sides = [
         f"{name} {number(a, 7)}" + (f" to {number(b, 7)}" if b > a else "")
-        for name, a, b in zip(names, low, high, strict=True)
+        for name, a, b in zip(places.names, low, high, strict=True)
     ]
     return [f"{_how_many(count, len(rows))} lie at {listed(sides)}."]
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.memo import derived
-from robustlens.data.places import LATITUDES, LONGITUDES, Places, places_of
+from robustlens.data.places import LATITUDES, LONGITUDES, Places, coordinate_pairs, places_of
 from robustlens.plots.quantities import SEVERITY
 from robustlens.plots.shades import Shade, shaded
 from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Style, Tiles, padded
@@ -22,6 +22,11 @@ NO_PLACES = (
     "The samples have no places, so there is no map of positions. It needs a cube, columns of latitude "
     "and longitude or of easting and northing, or the metadata x and y."
 )
+
+
+def opens_on_map(run: Run) -> bool:
+    """New samples without places would not show on it."""
+    return bool(places_of(run.dataset)) and (run.new is None or bool(coordinate_pairs(run.new.dataset)))
 
 
 def positions_plot(lineup: Lineup, shade: Shade = SEVERITY, places: Places | None = None) -> Plot:

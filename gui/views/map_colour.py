@@ -1,0 +1,48 @@
+"""The choice of what a map's colours show."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from gui.views.chooser import Chooser
+from gui.views.groups import chosen_group, group_choice
+from gui.widgets import STRETCH, label, row
+from robustlens.data.places import Places
+from robustlens.plots.positions import positions_plot
+from robustlens.plots.quantities import SEVERITY, Quantity
+from robustlens.plots.shades import Shade, shades
+from robustlens.plots.spec import Plot
+from robustlens.results.samples import Lineup
+
+
+class MapColour(QWidget):
+    def __init__(self, changed: Callable[[], object]) -> None:
+        super().__init__()
+        self._changed = changed
+        self._offered: list[Shade] = []
+        self._chosen: Shade = SEVERITY
+        self._group = group_choice(changed)
+        self._list = Chooser("Colour", "What the colours of the map show.", self._choose, letters=18)
+        self._list.setObjectName("mapColour")
+        self.setLayout(row(STRETCH, self._group, label("Colour", wrap=False), self._list))
+
+    def start_over(self) -> None:
+        self._chosen = SEVERITY
+
+    def plot(self, lineup: Lineup, places: Places) -> Plot:
+        self._offered = shades(lineup.run)
+        index = self._offered.index(self._chosen) if self._chosen in self._offered else 0
+        self._list.offer(list(map(_name, self._offered)), index)
+        shade = self._offered[index]
+        self._group.hide()
+        if isinstance(shade, Quantity) and shade.kind == "score":  # each group has its own components
+            lineup = chosen_group(self._group, lineup)
+        return positions_plot(lineup, shade, places)
+
+    def _choose(self) -> None:
+        self._chosen = self._offered[self._list.currentIndex()]
+        self._changed()
+
+
+def _name(shade: Shade) -> str:
+    return shade.name if isinstance(shade, Quantity) else shade.name.capitalize()
