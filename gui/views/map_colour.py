@@ -8,9 +8,10 @@ from gui.views.chooser import Chooser
 from gui.views.groups import chosen_group, group_choice
 from gui.widgets import STRETCH, label, row
 from robustlens.data.places import Places
+from robustlens.plots.looks import ColorBy
 from robustlens.plots.positions import positions_plot
 from robustlens.plots.quantities import SEVERITY, Quantity
-from robustlens.plots.shades import Shade, shades
+from robustlens.plots.shades import Shade, band_named, shades
 from robustlens.plots.spec import Plot
 from robustlens.results.samples import Lineup
 
@@ -22,15 +23,23 @@ class MapColour(QWidget):
         self._offered: list[Shade] = []
         self._chosen: Shade = SEVERITY
         self._group = group_choice(changed)
-        self._list = Chooser("Colour", "What the colours of the map show.", self._choose, letters=18)
+        self._typed = ""  # a band, which no list could hold
+        tip = "What the colours of the map show. For a band of a spectrum, type its ends: 1000 to 1040."
+        self._list = Chooser("Colour", tip, self._choose, letters=18)
+        if field := self._list.lineEdit():
+            field.returnPressed.connect(self._take_band)
         self._list.setObjectName("mapColour")
         self.setLayout(row(STRETCH, self._group, label("Colour", wrap=False), self._list))
 
     def start_over(self) -> None:
         self._chosen = SEVERITY
+        self._typed = ""
 
     def plot(self, lineup: Lineup, places: Places) -> Plot:
         self._offered = shades(lineup.run)
+        if band := band_named(lineup.run, self._typed):
+            self._offered.insert(1, band)
+            self._chosen = band
         index = self._offered.index(self._chosen) if self._chosen in self._offered else 0
         self._list.offer(list(map(_name, self._offered)), index)
         shade = self._offered[index]
@@ -41,8 +50,13 @@ class MapColour(QWidget):
 
     def _choose(self) -> None:
         self._chosen = self._offered[self._list.currentIndex()]
+        self._typed = self._chosen.name
+        self._changed()
+
+    def _take_band(self) -> None:
+        self._typed = self._list.currentText()
         self._changed()
 
 
 def _name(shade: Shade) -> str:
-    return shade.name if isinstance(shade, Quantity) else shade.name.capitalize()
+    return shade.name.capitalize() if isinstance(shade, ColorBy) else shade.name

@@ -120,7 +120,8 @@ class Scatter(Canvas):
             across, down = self.to_pixels(x[near], y[near])
             gaps = np.hypot(across - pixel.x(), down - pixel.y())
             if len(near) and (reach == REACH or gaps.min() <= reach):
-                return int(near[gaps == gaps.min()].min())
+                nearest = np.sort(near[gaps == gaps.min()])
+                return int(nearest[self._cloud.groups[nearest].argmax()])  # the one that is drawn on top
         return None
 
     def rest(self) -> None:

@@ -1,6 +1,7 @@
 """The map: each sample at its place, to scale."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from robustlens.data.memo import derived
 from robustlens.data.places import LATITUDES, LONGITUDES, Places, coordinate_pairs, places_of
 from robustlens.plots.quantities import SEVERITY
 from robustlens.plots.shades import Shade, shaded
-from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Style, Tiles, padded
+from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Ruler, Style, Tiles, padded
+from robustlens.plots.ticks import number_ticks
 from robustlens.plots.tiling import tiles_of
 from robustlens.results.run import Run
 from robustlens.results.samples import EXCLUDED, Lineup
@@ -56,6 +58,8 @@ def positions_plot(lineup: Lineup, shade: Shade = SEVERITY, places: Places | Non
         [samples],
         x_range=tiles.across if tiles else padded(samples.x),
         y_range=tiles.up if tiles else padded(samples.y),
+        x_ruler=_ruler(places),
+        y_ruler=_ruler(places),
         downward=places.unit == "pixels",
         equal=True,
         stretch=_stretch(y) if places.unit == "degrees" else 1,
@@ -96,6 +100,11 @@ def _tiled(lineup: Lineup, samples: Cloud, tiles: Tiles) -> Cloud:
     if np.any(lineup.status[owners[owners >= 0]] == EXCLUDED):
         key.append(Style("paler: excluded", GREY, "square", strength=PALE))
     return replace(samples, key=key, named=(), tiles=replace(tiles, owners=owners))
+
+
+def _ruler(places: Places) -> Ruler:
+    """Metres on a national grid are written out, and pixels are whole."""
+    return partial(number_ticks, least_step=1) if places.unit == "pixels" else number_ticks
 
 
 def _stretch(latitudes: Array) -> float:

@@ -1,12 +1,13 @@
 """What the colours of a map can show. Amounts get a smooth scale, where other plots have a few steps."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
+from robustlens.data.dataset import position_on_axis
 from robustlens.data.layout import Kind
 from robustlens.data.memo import derived
 from robustlens.data.places import coordinate_columns
@@ -21,8 +22,34 @@ HEAT = ("#F7E67A", ORANGE, VERMILION, "#A3195B", "#5B1A80")
 LEVELS = 48
 CLIPPED = 0.01  # at each end of a scale, or one wild value would leave all others one colour
 BY_VERDICT = ColorBy()
-BY_MEAN = ColorBy("mean of the spectrum")
-Shade = Quantity | ColorBy
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Of a spectrum's values as read, over a band."""
+
+    name: str = "Mean of the spectrum"
+    first: int = 0
+    stop: int | None = None
+
+
+Shade = Quantity | ColorBy | Mean
+
+
+def band_named(run: Run, text: str) -> Mean | None:
+    """The band that a text such as "1000 to 1040" spells. Channels without positions go by their numbers."""
+    layout = run.model.layout
+    ends = [
+        position_on_axis(end.removeprefix("V")) for end in text.removeprefix("Mean of ").strip().split(" to ")
+    ]
+    known = [end for end in ends if end is not None]
+    if layout.kind != Kind.SPECTRA or not len(known) == len(ends) == 2:
+        return None
+    positions = np.array([position_on_axis(name.removeprefix("V")) for name in layout.names], dtype=float)
+    inside = np.flatnonzero((positions >= min(known)) & (positions <= max(known))).tolist()
+    if not inside:
+        return None
+    return Mean(f"Mean of {layout.names[inside[0]]} to {layout.names[inside[-1]]}", inside[0], inside[-1] + 1)
 
 
 def shades(run: Run) -> list[Shade]:
@@ -31,7 +58,7 @@ def shades(run: Run) -> list[Shade]:
     if BY_PATTERN in color_choices(run):
         found.append(BY_PATTERN)
     if run.model.layout.kind == Kind.SPECTRA:
-        found.append(BY_MEAN)
+        found.append(Mean())
     taken = {*coordinate_columns(run.dataset), run.dataset.label}
     return found + [each for each in quantities(run) if each != SEVERITY and each.name not in taken]
 
@@ -40,9 +67,14 @@ def shaded(lineup: Lineup, x: Array, y: Array, shade: Shade, shaped: bool) -> tu
     """The samples in their colours, and for an amount its scale."""
     if shade == SEVERITY:
         return _by_severity(lineup, cloud(lineup, x, y), shaped)
-    if shade == BY_MEAN:
-        means = np.concatenate([_means(run) for run in lineup.runs])
-        return _by_amount(cloud(lineup, x, y), means, "Mean of the spectrum", shaped)
+    if isinstance(shade, Mean):
+        means = np.concatenate([_means(run, shade) for run in lineup.runs])
+        return _by_amount(cloud(lineup, x, y), means, shade.name, shaped)
+    if shade == BY_PATTERN:  # the last styles lie on top, where samples share a place
+        samples = cloud(lineup, x, y, BY_PATTERN, shaped)
+        return replace(
+            samples, styles=samples.styles[::-1], groups=len(samples.styles) - 1 - samples.groups
+        ), None
     if isinstance(shade, ColorBy):
         return cloud(lineup, x, y, shade, shaped), None
     table = lineup.run.dataset.table
@@ -61,7 +93,7 @@ def _by_amount(
     ends = np.quantile(known if len(known) else 0, (CLIPPED, 1 - CLIPPED))
     low, high = padded(ends if ends[0] < ends[1] else known, below=0, above=0)
     high = high if high > low else low + 1
-    codes = np.where(np.isnan(values), LEVELS, _levels(values, low, high))
+    codes = np.where(np.isnan(values), -1, _levels(values, low, high))
     ticks = [(at, number(10**at if log else at, 3)) for at in np.linspace(low, high, 5)]
     samples = _recolored(samples, RAMP, codes, [Style("no value", GREY)], shaped)
     return samples, _scale(shortened(title, 40), ticks, RAMP)
@@ -72,16 +104,16 @@ def _by_severity(lineup: Lineup, samples: Cloud, shaped: bool) -> tuple[Cloud, S
     flagged = lineup.flagged & ~np.isnan(samples.x)
     heights = np.log10(np.where(flagged, lineup.severity, 1))
     top = float(heights[np.isfinite(heights)].max(initial=np.log10(2)))
-    codes = np.where(flagged, _levels(heights, 0, top), LEVELS + np.isnan(lineup.severity))
-    others = [Style("not flagged", SKY), Style("not analysed", GREY)]
+    codes = np.where(flagged, _levels(heights, 0, top), np.where(np.isnan(lineup.severity), -2, -1))
+    others = [Style("not analysed", GREY), Style("not flagged", SKY)]
     ticks = [(at, number(float(f"{10**at:.2g}"), 3)) for at in np.linspace(0, top, 5)]
     return _recolored(samples, HEAT, codes, others, shaped), _scale("Severity (log scale)", ticks, HEAT)
 
 
 @derived
-def _means(run: Run) -> Array:
+def _means(run: Run, band: Mean) -> Array:
     def of(rows: slice) -> Array:
-        values = run.values(np.arange(len(run))[rows])
+        values = run.values(np.arange(len(run))[rows])[:, band.first : band.stop]
         counts = np.count_nonzero(~np.isnan(values), axis=1)
         return np.asarray(np.nansum(values, axis=1) / np.where(counts, counts, np.nan))
 
@@ -95,17 +127,17 @@ def _levels(values: Array, low: float, high: float) -> Array:
 def _recolored(
     samples: Cloud, anchors: Sequence[str], codes: Array, others: list[Style], shaped: bool
 ) -> Cloud:
-    """The codes count the levels of the ramp, and then `others`. Each sample keeps its shape."""
-    colors = ["#" + bytes(rgb).hex() for rgb in _ramp(anchors)] + [style.color for style in others]
+    """Codes below zero stand for `others`, which lie beneath the ramp's levels. Samples keep their shapes."""
+    colors = [style.color for style in others] + ["#" + bytes(rgb).hex() for rgb in _ramp(anchors)]
     looks = list(dict.fromkeys(replace(style, color=GREY) for style in samples.styles))
     look_of = np.array([looks.index(replace(style, color=GREY)) for style in samples.styles], np.int16)
     drawn = codes[~np.isnan(samples.x)]
-    key = [style for code, style in enumerate(others, LEVELS) if np.any(drawn == code)]
+    key = [style for code, style in enumerate(others, -len(others)) if np.any(drawn == code)]
     if shaped:
         key += [replace(style, color=GREY) for style in samples.key]
     return replace(
         samples,
-        groups=codes.astype(np.int16) * len(looks) + look_of[samples.groups],
+        groups=(codes + len(others)).astype(np.int16) * len(looks) + look_of[samples.groups],
         styles=[replace(look, color=color) for color in colors for look in looks],
         key=key,
     )
