@@ -5,15 +5,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from gui.views.chooser import Chooser
-from gui.views.groups import chosen_group, group_choice
-from gui.widgets import STRETCH, label, row
-from robustlens.data.places import Places
+from gui.widgets import label, row
 from robustlens.plots.looks import ColorBy
-from robustlens.plots.positions import positions_plot
-from robustlens.plots.quantities import SEVERITY, Quantity
+from robustlens.plots.quantities import SEVERITY
 from robustlens.plots.shades import Shade, band_named, shades
-from robustlens.plots.spec import Plot
-from robustlens.results.samples import Lineup
+from robustlens.results.run import Run
 
 
 class MapColour(QWidget):
@@ -22,31 +18,27 @@ class MapColour(QWidget):
         self._changed = changed
         self._offered: list[Shade] = []
         self._chosen: Shade = SEVERITY
-        self._group = group_choice(changed)
         self._typed = ""  # a band, which no list could hold
         tip = "What the colours of the map show. For a band of a spectrum, type its ends: 1000 to 1040."
         self._list = Chooser("Colour", tip, self._choose, letters=18)
         if field := self._list.lineEdit():
             field.returnPressed.connect(self._take_band)
         self._list.setObjectName("mapColour")
-        self.setLayout(row(STRETCH, self._group, label("Colour", wrap=False), self._list))
+        self.setLayout(row(label("Colour", wrap=False), self._list))
 
     def start_over(self) -> None:
         self._chosen = SEVERITY
         self._typed = ""
 
-    def plot(self, lineup: Lineup, places: Places) -> Plot:
-        self._offered = shades(lineup.run)
-        if band := band_named(lineup.run, self._typed):
+    def offer(self, run: Run) -> Shade:
+        """Fill the list, and return what is chosen in it."""
+        self._offered = shades(run)
+        if band := band_named(run, self._typed):
             self._offered.insert(1, band)
             self._chosen = band
         index = self._offered.index(self._chosen) if self._chosen in self._offered else 0
         self._list.offer(list(map(_name, self._offered)), index)
-        shade = self._offered[index]
-        self._group.hide()
-        if isinstance(shade, Quantity) and shade.kind == "score":  # each group has its own components
-            lineup = chosen_group(self._group, lineup)
-        return positions_plot(lineup, shade, places)
+        return self._offered[index]
 
     def _choose(self) -> None:
         self._chosen = self._offered[self._list.currentIndex()]

@@ -10,10 +10,10 @@ from gui.views.chooser import Chooser
 from gui.views.clouds import CloudView
 from gui.views.groups import chosen_group, group_choice
 from gui.views.map_colour import MapColour
-from robustlens.data.places import places_named, places_of
 from gui.widgets import button, checkbox, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.analysis.batches import score_batches
+from robustlens.data.places import places_named, places_of
 from robustlens.explain.predictor import best_predictor
 from robustlens.plots.order import shifts
 from robustlens.plots.positions import opens_on_map, positions_plot

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.memo import derived
+from robustlens.data.places import coordinate_columns
 from robustlens.data.table import Table
 from robustlens.plots.quantities import Quantity
 from robustlens.plots.spec import GREY, Curve, Layer, Ticks
@@ -41,7 +42,7 @@ class Levels:
 def is_category(run: Run, quantity: Quantity) -> bool:
     """Metadata that hold words, the groups, or a few numbers."""
     table = run.dataset.table
-    if quantity.kind != "metadata":
+    if quantity.kind != "metadata" or quantity.name in coordinate_columns(run.dataset):
         return False
     if quantity.name not in table.positions or quantity.name == run.recipe.by:
         return True
