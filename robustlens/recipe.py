@@ -94,6 +94,14 @@ class Recipe:
         """The keys of the steps."""
         return tuple(step.key for step in self.steps)
 
+    @property
+    def opening_step(self) -> Step | None:
+        """The one that gets the values as they were read, but for their spikes."""
+        return next((step for step in self.steps if step.key != "despike"), None)
+
+    def with_opening_step(self, new: Step) -> "Recipe":
+        return replace(self, steps=tuple(new if step is self.opening_step else step for step in self.steps))
+
     def overlay(self, names: Sequence[str]) -> Overlay:
         return Overlay(names, self.missing, self.edits)
 

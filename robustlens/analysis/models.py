@@ -11,6 +11,7 @@ from algorithms.progress import Callback, Reporter
 from robustlens.checks import dependence, known_good
 from robustlens.data.dataset import given_name
 from robustlens.explain.evidence import regular_range
+from robustlens.explain.spikes import usual_roughness
 from robustlens.results.dependence import ignores_dependence
 from robustlens.results.model import Model, Part
 from robustlens.results.run import PartView, Run
@@ -60,6 +61,7 @@ def _frozen_part(view: PartView, progress: Reporter) -> Part:
         scores=run.scores[rows[some], : view.part.k],
         distances=distances[some],
         regular=regular_range(view),
+        roughness=usual_roughness(view),
     )
     preparation = replace(view.part.preparation, recipe=run.recipe.for_other_samples())
     return replace(view.part, preparation=preparation, judge=judge, remembered=remembered)

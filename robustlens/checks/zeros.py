@@ -1,7 +1,6 @@
 """Zeros in front of a step that takes logarithms."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +17,8 @@ KIND = "zeros"
 
 def check(data: Data) -> Iterator[Finding]:
     steps = data.recipe.steps
-    if not (steps and steps[0].refuses_zero):
+    first = data.recipe.opening_step
+    if not (first and first.refuses_zero):
         return
     if not (found := undeclared(data.dataset.table, data.analysed, data.recipe, (0.0,))):
         return
@@ -32,9 +32,9 @@ def check(data: Data) -> Iterator[Finding]:
 
 def with_offset(dataset: Dataset, recipe: Recipe) -> Recipe:
     """The recipe with its first step set to take zeros, by the smallest value above them."""
-    first, *rest = recipe.steps
-    step = first.taking_zero(_smallest_positive(dataset))
-    return replace(recipe, steps=(step or first, *rest))
+    first = recipe.opening_step
+    step = first and first.taking_zero(_smallest_positive(dataset))
+    return recipe.with_opening_step(step) if step else recipe
 
 
 @derived

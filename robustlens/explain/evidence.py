@@ -163,7 +163,8 @@ def regular_range(view: PartView) -> RegularRange:
     X = view.prepared(rows)
     readable = view.part.preparation.readable
     ordered = np.sort(X.T, axis=1)
-    low, middle, high = (readable(ordered[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975))
+    rising = ordered[:, :: view.part.preparation.direction]  # in the units that the user knows
+    low, middle, high = (readable(rising[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975))
     residual_spread = np.zeros(X.shape[1])
     if view.run.distances[rows, 1].any():
         residual_spread = median_spread(np.ascontiguousarray(_residuals(view, X, rows).T))[1]
@@ -175,8 +176,8 @@ def regular_range(view: PartView) -> RegularRange:
         center=center,
         spread=spread,
         residual_spread=residual_spread,
-        darkest=float(readable(ordered[:, 0]).min()),
-        brightest=float(readable(ordered[:, -1]).max()),
+        darkest=float(readable(rising[:, 0]).min()),
+        brightest=float(readable(rising[:, -1]).max()),
         extremes=_extremes(view) if _has_ranges(view.part) else None,
         underived=_underived_band(view, rows),
     )

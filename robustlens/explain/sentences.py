@@ -49,8 +49,8 @@ def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
 
 
 def _with_lacking_logarithms(run: Run, rows: Array, sentences: list[str]) -> list[str]:
-    if run.recipe.steps:
-        lacking = run.values(rows) <= run.recipe.steps[0].floor
+    if step := run.recipe.opening_step:
+        lacking = run.values(rows) <= step.floor
         for place in np.flatnonzero(lacking.any(axis=1)):
             names = [run.model.layout.names[j] for j in np.flatnonzero(lacking[place])]
             sentences[place] += f" It has no logarithm in {listed(names, 3)}."

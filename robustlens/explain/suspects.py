@@ -96,6 +96,7 @@ def cell_scores(run: Run, rows: Array) -> Array:
         for view, places in run.by_part(rows) if len(rows) else ():
             cells = judged_cells(view, rows[places])
             z[places] = cells.z if cells else standard_residuals(view, rows[places])
+            z[places] *= view.part.preparation.direction
     return np.where(np.isnan(values), np.nan, z)
 
 
@@ -169,7 +170,8 @@ def _of_rows(view: PartView, rows: Array) -> Suspects:
     expected = in_range(view, preparation.readable(cells.expected), values)
     # A value at the end of its range, past which the model points, has no better one to give way to.
     at, columns = where = np.nonzero(cells.flagged & (expected != values))
-    return Suspects(rows[at], columns, values[where], expected[where], cells.z[where], odd[at])
+    z = preparation.direction * cells.z[where]
+    return Suspects(rows[at], columns, values[where], expected[where], z, odd[at])
 
 
 def _blamed(view: PartView, rows: Array) -> tuple[Cells, Array]:

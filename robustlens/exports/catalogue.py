@@ -31,6 +31,7 @@ from robustlens.writers.corrections import changes, changes_sheet, edits_sheet, 
 from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import (
     Sheet,
+    calibration_sheet,
     exclusions_sheet,
     loadings_sheet,
     prepared_sheet,
@@ -65,6 +66,7 @@ EXPORTS: dict[str, tuple[str, ...]] = {
     "edits": TABLES,
     "exclusions": TABLES,
     "prepared": TABLES,
+    "calibration": TABLES,
     **dict.fromkeys(PLOTS, FIGURES),
 }
 
@@ -121,6 +123,8 @@ def _writer(run: Run, what: str, suffix: str, page: Page, progress: Reporter) ->
             return partial(_write_report, run, suffix)
         case "prepared":
             return table_writer({"prepared": prepared_sheet(run)}, suffix)
+        case "calibration":
+            return table_writer({"calibration": calibration_sheet(run)}, suffix)
         case "project":
             session = Session(dataset=run.dataset, recipe=run.recipe).with_run(run)
             return partial(store, Project(session, np.zeros(0, dtype=np.intp)))

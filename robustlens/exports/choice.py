@@ -17,7 +17,7 @@ from robustlens.results.samples import Lineup
 from robustlens.results.session import Session
 from robustlens.wording import counted
 from robustlens.writers.corrections import expectations, in_column_digits
-from robustlens.writers.sheets import Sheet, prepared_sheet, selection_sheet
+from robustlens.writers.sheets import Sheet, calibration_sheet, prepared_sheet, selection_sheet
 
 
 class Rows(StrEnum):
@@ -31,7 +31,11 @@ class Values(StrEnum):
     TYPED = "As typed, with your edits"
     NUMBERS = "As numbers, with your edits"
     PREPARED = "Prepared, as the method saw them"
+    CALIBRATION = "Prepared, with the metadata, for a calibration"
     RESULTS = "Results, then the values as read"
+
+
+PREPARED_SHEETS = {Values.PREPARED: prepared_sheet, Values.CALIBRATION: calibration_sheet}
 
 
 @dataclass(frozen=True)
@@ -72,12 +76,12 @@ class TableSource:
         context = [f"Holds {len(rows):,} of {counted(len(self.dataset), 'row')}."]
         if choice.rows is Rows.SELECTED and len(rows) < len(self.selected):
             context.append("The selected new samples are exported only with their results.")
-        if self._lack and (guessing or choice.rows is Rows.REGULAR or choice.values is Values.PREPARED):
+        if self._lack and (guessing or choice.rows is Rows.REGULAR or choice.values in PREPARED_SHEETS):
             context.append(f"The run on show was made {self._lack}, so this is from a new fit.")
-        if choice.values is Values.PREPARED:
-            sheet = prepared_sheet(self._fit(progress), rows)
+        if choice.values in PREPARED_SHEETS:
+            sheet = PREPARED_SHEETS[choice.values](self._fit(progress), rows)
             said = ["Any cell may differ from the file, through steps, scaling and filling.", *context]
-            return ChosenTable(said, lambda _: {"prepared": sheet})
+            return ChosenTable(said, lambda _: {choice.values.name.lower(): sheet})
         guesses = []
         if guessing:
             exact = expectations(self._fit(progress), progress, choice.replace_suspects, choice.fill_gaps)

@@ -12,6 +12,7 @@ from robustlens.data.layout import Kind
 from robustlens.explain.appearance import appearance_in_words
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
+from robustlens.explain.spikes import spikes_in_words
 from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots, subtraction_plots
 from robustlens.plots.forecasts import forecast_plot
@@ -63,7 +64,8 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     found = evidence(run, rows)
     neighbours = lineup.neighbours(row)
     layout = run.model.layout
-    words = [run.vocabulary.meanings[verdict], *_caveats(lineup, row, found), *changes]
+    spiked = spikes_in_words(run, index, int(found.shares[0].argmax()))
+    words = [*spiked, run.vocabulary.meanings[verdict], *_caveats(lineup, row, found), *changes]
     if len(neighbours):
         words.append(
             f"Its neighbours: {listed((shortened(lineup.label(each), 24) for each in neighbours), 10)}."

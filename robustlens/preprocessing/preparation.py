@@ -57,6 +57,12 @@ class Preparation:
             values = step.undo(values)
         return values
 
+    @property
+    def direction(self) -> int:
+        """-1 if a higher prepared value is a lower readable one, and otherwise 1."""
+        inversions = sum(step.inverts for step in self.recipe.steps[len(self.lasting_steps) :])
+        return -1 if inversions % 2 else 1
+
     def without_unmeasured(self, guesses: Array) -> Array:
         """Rows that the model completed, with gaps again where it had nothing to go by."""
         guesses = guesses.copy()

@@ -22,6 +22,7 @@ class Remedy:
     measured: tuple[float, ...] = ()  # codes that stop being ones
     edits: tuple[Edit, ...] = ()  # more edits
     steps: tuple[Step, ...] = ()  # in place of the recipe's
+    first_step: Step | None = None  # in front of the recipe's
     by: str = ""
     method: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
@@ -37,12 +38,15 @@ class Remedy:
 
     def recipe(self, start: Recipe) -> Recipe:
         codes = dict.fromkeys((*start.missing, *self.missing))
+        steps = self.steps or start.steps
+        if self.first_step:
+            steps = (self.first_step, *(step for step in steps if step != self.first_step))
         return replace(
             start.with_method(self.method or start.method).with_parameters(**self.parameters),
             missing=tuple(code for code in codes if code not in self.measured),
             time="" if start.time in self.variables else start.time,
             edits=(*start.edits, *self.edits),
-            steps=self.steps or start.steps,
+            steps=steps,
             by=self.by or start.by,
         )
 

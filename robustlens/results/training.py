@@ -30,6 +30,7 @@ class Remembered:
     scores: Array  # of some of the samples
     distances: Array
     regular: RegularRange
+    roughness: Array | None = None  # of spectra: what `learn_roughness` found usual, to tell spikes by
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,8 @@
 from algorithms import InputError
 from algorithms.params import declared
 from robustlens.steps.baseline import BaselineCorrection
-from robustlens.steps.log import CentredLogRatio, Log
+from robustlens.steps.despike import Despike
+from robustlens.steps.log import Absorbance, CentredLogRatio, Log
 from robustlens.steps.normalising import MSC, SNV, Area
 from robustlens.steps.savgol import SavitzkyGolay
 from robustlens.steps.step import Step
@@ -15,6 +16,8 @@ STEPS: dict[str, type[Step]] = {
         Log,
         CentredLogRatio,
         Area,
+        Despike,
+        Absorbance,
         BaselineCorrection,
         SNV,
         MSC,

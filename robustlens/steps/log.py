@@ -1,5 +1,6 @@
 """Logarithms."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -89,6 +90,47 @@ class CentredLogRatio(Step):
     @property
     def description(self) -> str:
         return "the centred log-ratio"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Absorbance(Step):
+    key = "absorbance"
+    title = "Absorbance"
+    summary = "Convert transmittance or reflectance to absorbance: −log₁₀ of each value."
+    reversible = True
+    inverts = True
+
+    percent: bool = param("Percent", default=False, help="The values run from 0 to 100, not from 0 to 1.")
+
+    def fit(self, X: Array, layout: Layout) -> None:
+        _require_positive(X, layout, f"Cut out the bands that let no light through{flag('--cut')}, declare")
+
+    def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
+        return -_logarithms(X / self._full) / math.log(10)
+
+    def undo(self, X: Array) -> Array:
+        return self._full * 10 ** np.minimum(-X, 300)
+
+    @property
+    def _full(self) -> float:
+        """The value where all the light comes through."""
+        return 100 if self.percent else 1
+
+    @property
+    def floor(self) -> float:
+        return 0
+
+    @property
+    def refuses_zero(self) -> bool:
+        return True
+
+    @property
+    def name(self) -> str:
+        return "absorbance"
+
+    @property
+    def description(self) -> str:
+        return f"conversion to absorbance, -log10({'x / 100' if self.percent else 'x'})"
 
 
 def _logarithms(X: Array) -> Array:

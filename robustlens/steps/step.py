@@ -22,6 +22,7 @@ class Step(ABC):
     citation: ClassVar[Citation | None] = None
     for_spectra: ClassVar[bool] = False  # it takes neighbouring variables for parts of one curve
     reversible: ClassVar[bool] = False  # it has an `undo`
+    inverts: ClassVar[bool] = False  # it makes larger values smaller
     subtracts: ClassVar[str] = ""  # what it takes away, if that is a curve worth showing
 
     def fit(self, X: Array, layout: Layout) -> Array | None:

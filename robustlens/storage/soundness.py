@@ -124,6 +124,8 @@ def _part(part: Part) -> None:
         shaped((p,), usual.low, usual.middle, usual.high, usual.center, usual.spread, usual.residual_spread)
         if usual.underived is not None:
             shaped((3, p), usual.underived)
+        if remembered.roughness is not None:
+            finite((3, p), remembered.roughness)
         require(np.all(usual.spread >= 0) and np.all(usual.residual_spread >= 0), "a scale")
 
 

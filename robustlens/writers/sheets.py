@@ -183,6 +183,26 @@ def prepared_sheet(run: Run, only: Array | None = None) -> Sheet:
     return Sheet([run.dataset.label_heading or "label", *run.model.layout.names], len(chosen), cells)
 
 
+def calibration_sheet(run: Run, only: Array | None = None) -> Sheet:
+    """`prepared_sheet`, followed by the metadata as typed, and by 1 for each row that is excluded."""
+    chosen = np.arange(len(run)) if only is None else only
+    prepared = prepared_sheet(run, chosen)
+    metadata = run.dataset.metadata
+    spelt = spelt_columns(run.dataset)
+    label, *variables = prepared.headings
+    inputs = [*variables, *metadata]
+
+    def cells(piece: slice) -> list[Array]:
+        rows = chosen[piece]
+        beside = _inputs(run.dataset.table, metadata, rows, spelt)
+        return [*prepared.blocks(piece), beside, run.excluded[rows].astype(int)]
+
+    def ours(name: str) -> str:
+        return ours(f"{name} (result)") if name in inputs else name
+
+    return Sheet([ours(label), *inputs, ours("excluded")], len(chosen), cells)
+
+
 def loadings_sheet(run: Run) -> Sheet:
     """With a model for each group, they follow each other, and a last column names the group."""
     names = text_array(run.model.layout.names)
