@@ -24,7 +24,8 @@ FEWEST_LEVELS = 6  # fewer are the codes of classes
 LARGEST_SHARE = 0.1  # more are a group, and no slips
 MOST_NAMED = 5
 _PLACE_OR_TIME = re.compile(
-    r"(?:(?:stage|pixel|pos|position) )?[xyz](?: (?:pos|position|px|[nμumck]?m))*|lat|lon|long|lng|line|column"
+    r"(?:(?:stage|pixel|pos|position) )?[xyz](?: (?:pos|position|px|[nμumck]?m))*"
+    r"|lat|lon|long|lng|line|column"
     r"|(?:.+ )?(?:time|timestamp|date|year|month|week|day|hour|minute|second)s?(?: .+)?|t(?: (?:s|min|h))"
 )
 

@@ -231,5 +231,6 @@ def contrast(selected: list[tuple[PartView, Array]], usual: RegularRange) -> Con
     if not len(X):
         return None
     middle = median(np.ascontiguousarray(X.T))
-    readable = selected[0][0].part.preparation.readable
-    return Contrast(readable(middle), _in_spreads(middle - usual.center, usual.spread))
+    preparation = selected[0][0].part.preparation
+    shifts = preparation.direction * _in_spreads(middle - usual.center, usual.spread)
+    return Contrast(preparation.readable(middle), shifts)

@@ -96,7 +96,7 @@ def test_absorbance_is_explained_in_the_users_units(tmp_path):
     assert result.samples.reason[4] == "Lower than expected at 1200 to 1210."
     worst = exported(result, "suspects", tmp_path).iloc[0]
     assert worst.expected == pytest.approx(100 * 10**-0.2, rel=0.02) and worst.z < 0
-    assert "look like" not in said(result)
+    assert "Absorbance takes" not in said(result)
     dim = result.score(table[:1] / 2).samples.reason[0]
     assert dim.startswith("Lower overall")
 
