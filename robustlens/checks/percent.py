@@ -34,8 +34,9 @@ def check(data: Data) -> Iterator[Finding]:
     changed = data.recipe.with_opening_step(other).steps
     likely = "percent" if in_percent else "fractions"
     taken = "fractions" if in_percent else "percent"
+    option = flag(f"--transform {other}")
     yield Finding(
-        f"The values reach about {number(high, 2)}, so they look like {likely}{flag(f'--transform {other}')}. "
+        f"The values reach about {number(high, 2)}, so they look like {likely}{option}. "
         f"Absorbance takes them as {taken}, which shifts every result by 2.",
         KIND,
         remedies=(Remedy(f"Take as {likely}", "Change the step's setting Percent.", steps=changed),),

@@ -22,6 +22,7 @@ SHARE_FOR_A_BAND = 0.005
 # What is usual in each channel comes from a sample of about so many cells, but of no fewer rows than this.
 SAMPLED_CELLS = 1_000_000
 FEWEST_SAMPLED = 60
+COPIES = 4  # of a block that the search holds at once, and that should stay in the cache together
 
 Values = Callable[[Array], Array]  # gives some rows, so that all need never be copied at once
 
@@ -94,7 +95,9 @@ def find_spikes(values: Values, rows: Array, layout: Layout, usual: Array) -> Sp
         found = _in_block(values(rows[block]), layout, usual)
         return found._replace(rows=rows[block][found.rows])
 
-    return Spikes.joined(blockwise(search, len(rows), len(layout.names))) if len(rows) else NO_SPIKES
+    if not len(rows):
+        return NO_SPIKES
+    return Spikes.joined(blockwise(search, len(rows), COPIES * len(layout.names)))
 
 
 def _in_block(X: Array, layout: Layout, usual: Array) -> Spikes:
