@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QStringListModel, Qt, QTimer
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView
 
@@ -11,6 +11,8 @@ from gui.widgets import describe
 
 class Chooser(QComboBox):
     """It calls `slot` when the user, not the program, changes it."""
+
+    unmatched = Signal(str)  # what was entered, if no name holds it
 
     def __init__(self, name: str, tip: str, slot: Callable[[], object], letters: int = 14) -> None:
         super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
@@ -62,6 +64,8 @@ class Chooser(QComboBox):
             if found >= 0:
                 self.setCurrentIndex(found)
                 self.activated.emit(found)
+            else:
+                self.unmatched.emit(typed)
         self._show_choice()
 
     def _show_choice(self) -> None:

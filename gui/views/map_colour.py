@@ -21,8 +21,7 @@ class MapColour(QWidget):
         self._typed = ""  # a band, which no list could hold
         tip = "What the colours of the map show. For a band of a spectrum, type its ends: 1000 to 1040."
         self._list = Chooser("Colour", tip, self._choose, letters=18)
-        if field := self._list.lineEdit():
-            field.returnPressed.connect(self._take_band)
+        self._list.unmatched.connect(self._take_band)
         self._list.setObjectName("mapColour")
         self.setLayout(row(label("Colour", wrap=False), self._list))
 
@@ -45,8 +44,8 @@ class MapColour(QWidget):
         self._typed = self._chosen.name
         self._changed()
 
-    def _take_band(self) -> None:
-        self._typed = self._list.currentText()
+    def _take_band(self, text: str) -> None:
+        self._typed = text
         self._changed()
 
 

@@ -8,7 +8,7 @@ from gui import theme
 from robustlens.plots.spec import Range, Scale, Ticks, colored, with_room
 
 Align = Qt.AlignmentFlag
-SCALE_WIDTH = 78
+SCALE_WIDTH = 92
 SMALLEST_TYPE = 9  # in pixels
 
 

@@ -45,8 +45,7 @@ def band_named(run: Run, text: str) -> Mean | None:
     known = [end for end in ends if end is not None]
     if layout.kind != Kind.SPECTRA or not len(known) == len(ends) == 2:
         return None
-    positions = np.array([position_on_axis(name.removeprefix("V")) for name in layout.names], dtype=float)
-    inside = np.flatnonzero((positions >= min(known)) & (positions <= max(known))).tolist()
+    inside = np.flatnonzero((layout.positions >= min(known)) & (layout.positions <= max(known))).tolist()
     if not inside:
         return None
     return Mean(f"Mean of {layout.names[inside[0]]} to {layout.names[inside[-1]]}", inside[0], inside[-1] + 1)
