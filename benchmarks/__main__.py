@@ -15,6 +15,7 @@ names = sys.argv[1:] or [
     "forecast",
     "network",
     "window",
+    "cube",
     "calibration",
     "known_good",
 ]

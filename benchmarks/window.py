@@ -229,18 +229,23 @@ def write_spectra(path: Path, n: int = 10_000, p: int = 2000) -> Path:
     return path
 
 
-def run(folder: Path) -> None:
+def prepare(folder: Path) -> QApplication:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = application()
+    QStandardPaths.setTestModeEnabled(True)  # keeps the user's own settings and spare copies out of this
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    return app
+
+
+def run(folder: Path) -> None:
+    _ = prepare(folder)
     start = partial(subprocess.run, [sys.executable, "-c", START], check=True)
     starts = []
     for _ in range(4):
         begun = time.perf_counter()
         start()
         starts.append(time.perf_counter() - begun)
-    _ = application()
-    QStandardPaths.setTestModeEnabled(True)  # keeps the user's own settings and spare copies out of this
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     trial = Trial()
     shapes = ((1_000_000, 50), (500, 100_000))
     gc.freeze()  # as the program does

@@ -15,7 +15,7 @@ UNUSED_MODULES = (
     *(f"pyarrow.{name}" for name in ("flight", "_flight", "substrait", "_substrait", "tests")),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PIL.AvifImagePlugin", "PIL._avif"),
     "hf_xet",  # the weights come by plain HTTPS
-    *("tkinter", "readline", "curses", "sqlite3"),
+    *("tkinter", "readline", "curses"),
 )
 # PyInstaller takes every plugin of Qt, with the libraries that it needs, and all of pyarrow's files.
 UNUSED_FILES = (
@@ -35,6 +35,7 @@ LINUX_LIBRARIES = (
     *(f"libxcb-{name}.*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")),
     *(f"libxcb-{name}.*" for name in ("shape", "xkb")),
     *("libxkbcommon*", "libbz2.*", "libcrypto.*", "libffi.*", "liblzma.*", "libssl.*"),
+    "libsqlite3.*",  # spectral imports it
 )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 from scipy.io import savemat
+from spectral.io import envi
 
 import robustlens
 from installers.project import COMMAND
@@ -103,7 +104,9 @@ def _write_inputs(folder: Path) -> list[Path]:
     for number, row in enumerate(VALUES):
         Image.fromarray(row.reshape(4, 4).astype(np.uint8)).save(pictures / f"{number}.png")
         (spectra / f"{number}.jdx").write_text(_jcamp(row), encoding="ascii")
-    return paths
+    cube = folder / "cube.hdr"
+    envi.save_image(str(cube), VALUES.reshape(4, 5, -1), dtype=np.int16)
+    return [cube, *paths]
 
 
 def _jcamp(row: np.ndarray) -> str:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QSplitter
 from robustlens.explain.advice import before_a_run
 
 from algorithms import InputError
-from algorithms.params import declared
 from algorithms.progress import Callback, Progress
 from gui.banners import NOTE, PROBLEM, Banner
 from gui.dialogs.columns import RoleEditor
@@ -28,7 +27,7 @@ from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import table_of
-from robustlens.readers import Pasted, format_of, read
+from robustlens.readers import Pasted, format_of, read, read_as_likely
 from robustlens.readers.folder import Files
 from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.text.structure import Record
@@ -45,7 +44,14 @@ class Look(NamedTuple):
 
 
 def load(source: Source, options: ReadOptions, progress: Callback) -> Loaded:
-    reading = read(source, options, progress, suggested=not options.variables)
+    return _with_roles(read(source, options, progress, suggested=not options.variables))
+
+
+def load_as_likely(source: Source, options: ReadOptions, progress: Callback) -> Loaded:
+    return _with_roles(read_as_likely(source, options, progress))
+
+
+def _with_roles(reading: Reading) -> Loaded:
     dataset = Dataset.of(reading.table)
     _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
     return reading, dataset
@@ -80,7 +86,7 @@ class ImportDialog(QDialog):
         self._shown: Loaded | None = None
         self.worker = Worker(self)
         kind = format_of(source)
-        self._form = Form({name: declared(ReadOptions)[name] for name in kind.options}, self._change)
+        self._form = Form(kind.settings(), self._change)
         self._sheet = Chooser("sheet", "Sheet", "The sheet or matrix that holds the data.", self._change)
         tip = "The column of each file that holds the spectrum."
         self._values = Chooser("value_column", "Values", tip, self._change)
@@ -225,6 +231,8 @@ def load_or_preview(
         present(ImportDialog(workspace, source, options, accept))
 
     def start(ready: ReadOptions) -> None:
-        workspace.load("Reading", partial(load, source, ready), show, way_out=("Show the File…", preview))
+        workspace.load(
+            "Reading", partial(load_as_likely, source, ready), show, way_out=("Show the File…", preview)
+        )
 
     with_network(workspace, options, start)

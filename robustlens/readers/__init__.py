@@ -17,7 +17,7 @@ from robustlens.readers import workbook
 from robustlens.readers.arrangements import plain
 from robustlens.readers.checks import checked, holds_several
 from robustlens.readers.choices import refuse_options
-from robustlens.readers.cubes import ONLY_ARRAYS
+from robustlens.readers.cubes import AS_CUBE, AS_IMAGES, ONLY_ARRAYS
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, cubes_among, is_text_spectrum
 from robustlens.readers.format import Format
@@ -77,11 +77,24 @@ def _past_summary(path: Path, options: ReadOptions, progress: Callback | None) -
         return first
     data = read(path, replace(options, sheet=first.data_sheet), progress)
     doubt = f"Sheet {data.sheet} was read, since {first.sheet} looks like its summary."
+    return _with_doubt(data, doubt, Remedy(f"Read sheet {first.sheet}", {"sheet": first.sheet}))
+
+
+def read_as_likely(source: Source, options: ReadOptions, progress: Callback | None = None) -> Reading:
+    """For a first look that the user will confirm: an array that is very likely a cube is read as one."""
+    reading = read(source, options, progress, suggested=not options.variables)
+    if not reading.is_likely_cube:
+        return reading
+    cube = read(source, replace(options, **AS_CUBE.changes), progress)
+    return _with_doubt(cube, "The array was read as a map with a spectrum in each pixel.", AS_IMAGES)
+
+
+def _with_doubt(reading: Reading, doubt: str, remedy: Remedy) -> Reading:
     return replace(
-        data,
-        table=replace(data.table, notes=(doubt, *data.table.notes)),
-        doubts=(doubt, *data.doubts),
-        remedies=data.remedies | {doubt: Remedy(f"Read sheet {first.sheet}", {"sheet": first.sheet})},
+        reading,
+        table=replace(reading.table, notes=(doubt, *reading.table.notes)),
+        doubts=(doubt, *reading.doubts),
+        remedies=reading.remedies | {doubt: remedy},
     )
 
 

@@ -9,9 +9,12 @@ from algorithms.progress import Reporter
 from robustlens.data.dataset import FEWEST_AXIS_POINTS, position_on_axis
 from robustlens.data.table import Table, text_array
 from robustlens.readers.names import unique_names
+from robustlens.readers.reading import Remedy
 
 LABEL = "pixel"
 PLACES = ("x", "y")
+AS_CUBE = Remedy("Read as a cube", {"arrangement": "cube", "transpose": False})
+AS_IMAGES = Remedy("Read as images", {"arrangement": "table"})
 ONLY_ARRAYS = "A cube is an array of lines × pixels × channels, in a NumPy, MATLAB or ENVI file."
 
 

@@ -1,10 +1,11 @@
 """What the program knows about one kind of file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from algorithms.params import Param, declared
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.reading import Reading, Spectrum
@@ -31,3 +32,13 @@ class Format:
     recognises: Callable[[Path], bool] | None = None
     # The other files that are read with one. They are sources as much as it is.
     companions: Callable[[Path], list[Path]] | None = None
+
+    def settings(self) -> dict[str, Param]:
+        """Its options, as the preview offers them: with only the arrangements that such a file can have."""
+        params = dict(declared(ReadOptions))
+        arrangement = params["arrangement"]
+        choices = {key: arrangement.titled(key) for key in arrangement.choices if key != "cube"}
+        if self.holds_cubes:
+            choices |= {"table": "table or images", "cube": "cube"}
+        params["arrangement"] = replace(arrangement, choices=choices)
+        return {name: params[name] for name in self.options}

@@ -14,11 +14,12 @@ from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.dataset import is_axis
+from robustlens.data.layout import FEWEST_CHANNELS
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, as_text, pixel_names, table_of, with_finite_numbers
 from robustlens.readers import matlab
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
-from robustlens.readers.cubes import ONLY_ARRAYS, cube_table, numbered
+from robustlens.readers.cubes import AS_CUBE, ONLY_ARRAYS, cube_table, numbered
 from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import (
@@ -92,9 +93,16 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     if offer := _offer_of_cube(contents, chosen, table, options):
         # Labels for the images speak against it, so then nobody is stopped to look.
         (notes if table.text and _axis_of_cube(contents, chosen) is None else doubts).append(offer)
-        remedies[offer] = Remedy("Read as a cube", {"arrangement": "cube", "transpose": False})
+        remedies[offer] = AS_CUBE
     table = _without_dropped(replace(table, notes=(*notes, *contents.notes)), options)
-    return Reading(table, tuple(doubts), sheets=tuple(contents.matrices), sheet=chosen, remedies=remedies)
+    return Reading(
+        table,
+        tuple(doubts),
+        sheets=tuple(contents.matrices),
+        sheet=chosen,
+        remedies=remedies,
+        is_likely_cube=bool(offer) and _is_likely_cube(contents, chosen, table),
+    )
 
 
 def _load(path: Path) -> _Contents:
@@ -176,6 +184,14 @@ def _offer_of_cube(contents: _Contents, chosen: str, table: Table, options: Read
         f"It was read as {len(table):,} images. If it is a map of {lines:,} lines of {pixels:,} pixels, "
         f"each with {channels:,} channels, read it as a cube{flag('--arrangement cube')}."
     )
+
+
+def _is_likely_cube(contents: _Contents, chosen: str, table: Table) -> bool:
+    """Images seldom come with wavelengths, or as narrow strips. MATLAB stacks them last, so no shape tells."""
+    *sides, channels = contents.arrays[chosen].shape
+    if AXIS_NAME.search(_axis_of_cube(contents, chosen) or ""):
+        return True
+    return not contents.is_matlab and not table.text and channels >= max(FEWEST_CHANNELS, 2 * max(sides))
 
 
 def _samples_first(contents: _Contents, chosen: str, options: ReadOptions) -> Array:

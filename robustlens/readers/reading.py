@@ -45,6 +45,7 @@ class Reading:
     routine: tuple[str, ...] = ()  # the notes and doubts that only tell how the file is laid out
     counted_from: int | None = None  # set if the first column was dropped, as it only counted the rows
     remedies: dict[str, Remedy] = field(default_factory=dict)  # by the doubt or note that each answers
+    is_likely_cube: bool = False  # though it was read as images
     extent: Extent | None = None
     value_columns: tuple[str, ...] = ()  # those that the files of a folder of spectra offer
 

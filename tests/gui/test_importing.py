@@ -1,3 +1,4 @@
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
@@ -49,3 +50,26 @@ def test_a_pasted_table_can_be_prepared_and_seen(user):
     grid = user.find("dataGrid")
     user.qtbot.waitUntil(lambda: grid.model().headings[0] == "Na")
     assert 3.4 < float(grid.model().text(0, 0)) < 3.9
+
+
+def test_one_click_reads_an_array_as_a_cube(user, tmp_path):
+    np.save(tmp_path / "a.npy", np.random.default_rng(0).normal(size=(3, 4, 12)))
+    user.open(tmp_path / "a.npy")
+    (dialog,) = user.dialogs()
+    user.press("Read as a cube", dialog)
+    read_again(user, dialog)
+    assert user.find("arrangement").currentText() == "Cube"
+    user.press("OK", dialog)
+    assert "12 samples × 12 variables" in user.text("dataFacts")
+
+
+def test_a_likely_cube_is_shown_as_one_and_one_click_undoes_that(user, tmp_path):
+    np.save(tmp_path / "a.npy", np.random.default_rng(0).normal(size=(3, 4, 50)))
+    user.open(tmp_path / "a.npy")
+    (dialog,) = user.dialogs()
+    read_again(user, dialog)
+    assert dialog.editor.dataset.values.shape == (12, 50)
+    user.press("Read as images", dialog)
+    read_again(user, dialog)
+    user.press("OK", dialog)
+    assert user.document.session.dataset.table.image_shape == (4, 50)
