@@ -187,7 +187,7 @@ def _offer_of_cube(contents: _Contents, chosen: str, table: Table, options: Read
 
 
 def _is_likely_cube(contents: _Contents, chosen: str, table: Table) -> bool:
-    """Images seldom come with wavelengths, or as narrow strips. MATLAB stacks them last, so no shape tells."""
+    """Images seldom come with wavelengths, or as narrow strips. But MATLAB stacks them last."""
     *sides, channels = contents.arrays[chosen].shape
     if AXIS_NAME.search(_axis_of_cube(contents, chosen) or ""):
         return True
