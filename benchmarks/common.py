@@ -4,6 +4,7 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -25,11 +26,14 @@ def contaminated(n: int, p: int) -> Array:
     return X
 
 
-def write_csv(path: Path, X: Array, times: int = 1) -> Path:
-    line = "S%d" + ",%.6g" * X.shape[1] + "\n"
-    body = "".join(line % (index, *row) for index, row in enumerate(X.tolist()))
+def write_csv(path: Path, X: Array, times: int = 1, sites: int = 0) -> Path:
+    """With `sites`, a last column holds a category of so many levels."""
+    line = "S%d" + ",%.6g" * X.shape[1]
+    ends = cycle([f",site {index}\n" for index in range(sites)] or ["\n"])
+    body = "".join(line % (index, *row.tolist()) + next(ends) for index, row in enumerate(X))
+    names = ["sample", *(f"x{index}" for index in range(X.shape[1])), *(["site"] if sites else [])]
     with path.open("w") as file:
-        file.write(",".join(["sample", *(f"x{index}" for index in range(X.shape[1]))]) + "\n")
+        file.write(",".join(names) + "\n")
         file.writelines([body] * times)
     return path
 

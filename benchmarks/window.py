@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
@@ -20,6 +21,7 @@ from benchmarks.common import K, contaminated, print_table, write_csv
 from gui.app import application
 from gui.main_window import MainWindow
 from gui.views.canvas import Canvas
+from gui.views.chooser import Chooser
 from gui.views.samples import SampleGrid
 from gui.views.scatter import Scatter
 from gui.views.spectra import SpectraView
@@ -95,7 +97,7 @@ class Trial:
         self.workspace.document.change_parameters("components", n_components=K)
         # It lingers while the textbook settings are fitted beside the suggested ones.
         found["Longest stall while fitting (ms)"] = self.longest_stall(self.actions["run"].trigger, linger=5)
-        found |= self.gestures() | self.order()
+        found |= self.gestures() | self.values()
         found["Cancel (ms)"] = self.cancelling()
         run = self.workspace.document.run
         folder = path.parent
@@ -140,15 +142,32 @@ class Trial:
             "Click to details, median (ms)": float(np.median([click(row) for row in range(0, 200, 10)])),
         }
 
-    def order(self) -> dict[str, float]:
+    def values(self) -> dict[str, float]:
         (tabs,) = self.window.findChildren(QTabWidget)[:1]
         (page,) = self.window.findChildren(Values)
+        across = page.findChild(Chooser, "against")
+        assert across
         before = tabs.currentIndex()
         self.workspace.selection.clear()
-        self.longest_stall(partial(tabs.setCurrentWidget, page))
-        found = self.browsing(page.scatter)
+        found = {"Values tab: first showing (ms)": self.milliseconds(partial(tabs.setCurrentWidget, page))}
+        found["Values tab: opening a list (ms)"] = self.milliseconds(across.showPopup)
+        across.hidePopup()
+        keys = []
+        for kind, name in (("scatter", "x49"), ("strips", "site"), ("control chart", "row order")):
+            self.workspace.selection.clear()
+            QTest.keySequence(across, QKeySequence.StandardKey.SelectAll)
+            keys += [self.milliseconds(partial(QTest.keyClicks, across, letter)) for letter in name]
+            enter = partial(QTest.keyClick, QApplication.activePopupWidget(), Qt.Key.Key_Return)
+            figures = {"Drawing (ms)": self.milliseconds(enter)}
+            assert across.currentText() == name
+            self.longest_stall(self.settle)
+            figures |= self.browsing(page.scatter)
+            found |= {f"Values, {kind}: {what.lower()}": value for what, value in figures.items()}
+        found["Values tab: slowest key of a search (ms)"] = max(keys)
+        plot = partial(self.workspace.plot_wanted.emit, 0, "x0")
+        found["Values tab: from a reason to its plot (ms)"] = self.milliseconds(plot)
         self.longest_stall(partial(tabs.setCurrentIndex, before))
-        return {f"Order tab: {name.lower()}": value for name, value in found.items()}
+        return found
 
     def gestures(self) -> dict[str, float]:
         scatter = next(
@@ -250,7 +269,7 @@ def run(folder: Path) -> None:
     shapes = ((1_000_000, 50), (500, 100_000))
     gc.freeze()  # as the program does
     memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
-    results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape))) for shape in shapes]
+    results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape), sites=12)) for shape in shapes]
     spectra = trial.spectra(write_spectra(folder / "spectra.csv"))
     trial.workspace.document.open(None)
     trial.window.close()
