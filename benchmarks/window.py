@@ -269,7 +269,9 @@ def run(folder: Path) -> None:
     shapes = ((1_000_000, 50), (500, 100_000))
     gc.freeze()  # as the program does
     memory = trial.growth(write_csv(folder / "data.csv", contaminated(50_000, 50)))
-    results = [trial.measure(write_csv(folder / "data.csv", contaminated(*shape), sites=12)) for shape in shapes]
+    results = [
+        trial.measure(write_csv(folder / "data.csv", contaminated(*shape), sites=12)) for shape in shapes
+    ]
     spectra = trial.spectra(write_spectra(folder / "spectra.csv"))
     trial.workspace.document.open(None)
     trial.window.close()

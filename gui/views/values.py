@@ -171,8 +171,12 @@ class Values(CloudView):
 
 
 def _place(offered: list[Quantity], *wanted: Quantity | None) -> int:
-    """Of the first that is still on offer."""
-    return next((offered.index(each) for each in wanted if each and each in offered), 0)
+    """Of the first that is still on offer. Names are much quicker to compare than whole quantities."""
+    for one in filter(None, wanted):
+        for place, each in enumerate(offered):
+            if each.name == one.name and each.kind == one.kind:
+                return place
+    return 0
 
 
 def _name_of_course(course: Quantity) -> str:
