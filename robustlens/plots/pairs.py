@@ -41,7 +41,9 @@ def pair_plot(lineup: Lineup, up: Quantity, across: Quantity, log: bool | None =
     x = _axis(lineup, across, log, seed=0)
     y = _axis(lineup, up, log, seed=1)
     lacking = np.isnan(x.series.values) | np.isnan(y.series.values)
-    samples = cloud(lineup, *(np.where(lacking, np.nan, each.series.values) for each in (x, y)))
+    samples = cloud(
+        lineup, np.where(lacking, np.nan, x.series.values), np.where(lacking, np.nan, y.series.values)
+    )
     samples = replace(samples, named=[row for row in samples.named if not lacking[row]])
     layers: list[Layer] = [samples, *_limits(x.series, vertical=True), *_limits(y.series, vertical=False)]
     if len(x.series.remembered) == len(y.series.remembered) > 0:
@@ -53,7 +55,7 @@ def pair_plot(lineup: Lineup, up: Quantity, across: Quantity, log: bool | None =
     if y.levels and not (x.levels or across.is_course):
         layers += boxes(y.levels, np.where(boxed, samples.x, np.nan), lying=True)
     plot = Plot(
-        _title(lineup, up, across, np.count_nonzero(lacking & ~lineup.hidden)),
+        _title(lineup, up, across, int(np.sum(lacking & ~lineup.hidden))),
         x.series.title,
         y.series.title,
         layers,
