@@ -130,7 +130,7 @@ def _as_remembered(
     """New data are read as the model's were. If that does not give its variables, they are read afresh."""
     if not isinstance(source, Pasted):
         source = cubes_among(source)
-    options = _keeping_first_samples(source, options)
+    options = _keeping_first_samples(source, _without_idle_cube(source, options))
     unset = ReadOptions()
     afresh = replace(options, remembered=(), **{name: getattr(unset, name) for name in options.remembered})
     best: tuple[int, Reading, Iterator[Reading]] | None = None
@@ -150,6 +150,14 @@ def _as_remembered(
     if not best:
         raise refusals[0]
     return chain([best[1]], best[2])
+
+
+def _without_idle_cube(source: Path | Files | Pasted, options: ReadOptions) -> ReadOptions:
+    """A model of a cube also judges tables, and a fault in one is not that it is no cube."""
+    if options.arrangement != "cube" or "arrangement" not in options.remembered:
+        return options
+    first = source[0] if isinstance(source, Files) else source
+    return options if format_of(first).holds_cubes else replace(options, arrangement="table")
 
 
 def _count_lacking(table: Table, options: ReadOptions) -> int:

@@ -217,3 +217,6 @@ def test_a_model_remembers_that_arrays_are_cubes(tmp_path):
     result = robustlens.fit(tmp_path / "a.npy", arrangement="cube")
     cube, flat = (result.score(tmp_path / name).samples for name in ("b.npy", "flat.npy"))
     assert len(cube) == 28 and np.allclose(cube.severity, flat.severity)
+    (tmp_path / "empty.csv").touch()
+    with pytest.raises(InputError, match=r"empty\.csv: .*empty"):
+        result.score(tmp_path / "empty.csv")
