@@ -21,14 +21,14 @@ ONLY_ARRAYS = "A cube is an array of lines × pixels × channels, in a NumPy, MA
 def cube_table(
     cube: Array, names: Sequence[str], progress: Reporter, channels: Array | slice = slice(None)
 ) -> Table:
-    """The chosen channels, which `names` names. The cube may lie on disk: it is taken a line at a time."""
+    """The chosen channels, which `names` names. Taking a line at a time saves a second copy."""
     lines, pixels, _ = cube.shape
     y, x = np.divmod(np.arange(lines * pixels), pixels)
-    numbers = np.empty((lines, pixels, len(PLACES) + len(names)))
+    by_line = np.empty((lines, pixels, len(PLACES) + len(names)))
     for line in range(lines):
         progress.step(line, lines)
-        numbers[line, :, len(PLACES) :] = cube[line][:, channels]
-    numbers = numbers.reshape(lines * pixels, -1)
+        by_line[line, :, len(PLACES) :] = cube[line][:, channels]
+    numbers = by_line.reshape(lines * pixels, -1)
     numbers[:, 0] = x
     numbers[:, 1] = y
 
