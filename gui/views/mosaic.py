@@ -52,4 +52,4 @@ def _edges(tiles: Tiles, chosen: Array) -> tuple[Array, Array]:
     below, columns = np.nonzero(np.diff(chosen, axis=0, prepend=False, append=False))
     across = np.r_[before.repeat(2), np.column_stack([columns, columns + 1]).ravel()]
     up = np.r_[np.column_stack([lines, lines + 1]).ravel(), below.repeat(2)]
-    return np.interp(across, (0, width), tiles.across), np.interp(up, (0, height), tiles.up)
+    return np.linspace(*tiles.across, width + 1)[across], np.linspace(*tiles.up, height + 1)[up]

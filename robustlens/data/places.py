@@ -62,7 +62,7 @@ def places_of(dataset: Dataset) -> Places | None:
     """The pair that a map is drawn by. Samples that were all taken at one or two spots make no map."""
     table = dataset.table
     for pair in coordinate_pairs(dataset):
-        points = table.numbers[np.ix_(_some_rows(dataset), [table.positions[name] for name in pair.names])]
+        points = table.numbers[:, table.places(pair.names)][_some_rows(dataset)]
         if len(np.unique(points[~np.isnan(points).any(axis=1)], axis=0)) >= FEWEST_PLACES:
             return pair
     return None
@@ -92,7 +92,11 @@ def coordinate_pairs(dataset: Dataset) -> list[Places]:
 
     def set_aside(letter: str) -> list[str]:
         """Variables that are called x and y may be anything."""
-        return [name for name in named(letter + _LENGTH) if dataset.role(name) is not Role.VARIABLE]
+        return [
+            name
+            for name in named(f"(?:spatial )?{letter}{_LENGTH}")
+            if dataset.role(name) is not Role.VARIABLE
+        ]
 
     far = (FAR_FROM_ORIGIN, np.inf)
     on_a_stage = zip(set_aside("x"), set_aside("y"), strict=False)

@@ -11,7 +11,7 @@ from robustlens.data.memo import derived
 from robustlens.data.places import LATITUDES, LONGITUDES, Places, coordinate_pairs, places_of
 from robustlens.plots.quantities import SEVERITY
 from robustlens.plots.shades import Shade, shaded
-from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Ruler, Style, Tiles, padded
+from robustlens.plots.spec import GREY, PALE, Cloud, Plot, Range, Ruler, Style, Tiles, padded
 from robustlens.plots.ticks import number_ticks
 from robustlens.plots.tiling import tiles_of
 from robustlens.results.run import Run
@@ -19,6 +19,8 @@ from robustlens.results.samples import EXCLUDED, Lineup
 from robustlens.wording import counted
 
 MOST_NAMED = 6
+LEAST_WIDTH = 0.9  # of the height
+LEAST_HEIGHT = 0.6  # of the width
 MOST_LATITUDE = 85  # nearer the poles, a degree of longitude would shrink to nothing
 NO_PLACES = (
     "The samples have no places, so there is no map of positions. It needs a cube, columns of latitude "
@@ -37,10 +39,11 @@ def positions_plot(lineup: Lineup, shade: Shade = SEVERITY, places: Places | Non
     if not places:
         raise InputError(NO_PLACES)
     x, y = np.hstack([_coordinates(run, places) for run in lineup.runs])
+    if places.unit == "degrees":
+        x = _joined_at_the_date_line(x)
     title = "Map"
-    tiles = _tiles(lineup.run, places)
-    if lineup.new and not np.isnan(x[len(lineup.run) :]).all():
-        tiles = tiles_of(x, y)
+    tiles = tiles_of(x, y)
+    if lineup.new:
         later = np.where(np.arange(len(x)) < len(lineup.run), np.nan, x)
         if not tiles and (tiles := tiles_of(later, y)):  # one picture would hide the other
             title = "Map of the new samples"
@@ -51,18 +54,21 @@ def positions_plot(lineup: Lineup, shade: Shade = SEVERITY, places: Places | Non
     named = [row for row in samples.named if not np.isnan(x[row])]
     samples = _tiled(lineup, samples, tiles) if tiles else replace(samples, named=named[:MOST_NAMED])
     table = lineup.run.dataset.table
+    stretch = _stretch(y) if places.unit == "degrees" else 1
+    across = tiles.across if tiles else padded(samples.x)
+    up = tiles.up if tiles else padded(samples.y)
     return Plot(
         title,
         table.heading(places.across),
         table.heading(places.up),
         [samples],
-        x_range=tiles.across if tiles else padded(samples.x),
-        y_range=tiles.up if tiles else padded(samples.y),
+        x_range=_at_least(across, LEAST_WIDTH * stretch * (up[1] - up[0])),
+        y_range=_at_least(up, LEAST_HEIGHT / stretch * (across[1] - across[0])),
         x_ruler=_ruler(places),
         y_ruler=_ruler(places),
         downward=places.unit == "pixels",
         equal=True,
-        stretch=_stretch(y) if places.unit == "degrees" else 1,
+        stretch=stretch,
         scale=scale,
     )
 
@@ -75,9 +81,13 @@ def _coordinates(run: Run, places: Places) -> Array:
     known = ~np.isnan(x + y)
     if places.unit == "degrees":
         known &= (np.clip(x, *LONGITUDES) == x) & (np.clip(y, *LATITUDES) == y)
-        if known.any() and np.ptp(x[known] % 360) < np.ptp(x[known]) / 2:  # they lie across the date line
-            x = x % 360
     return np.where(known, [x, y], np.nan)
+
+
+def _joined_at_the_date_line(longitudes: Array) -> Array:
+    known = longitudes[~np.isnan(longitudes)]
+    is_torn = len(known) and np.ptp(known % 360) < np.ptp(known) / 2
+    return longitudes % 360 if is_torn else longitudes
 
 
 def _column(run: Run, name: str) -> Array:
@@ -88,11 +98,6 @@ def _column(run: Run, name: str) -> Array:
     return run.variable(name) if name in run.dataset.variables else table.numbers[:, table.positions[name]]
 
 
-@derived
-def _tiles(run: Run, places: Places) -> Tiles | None:
-    return tiles_of(*_coordinates(run, places))
-
-
 def _tiled(lineup: Lineup, samples: Cloud, tiles: Tiles) -> Cloud:
     """A tile has no shape, so the legend keeps only the colours."""
     owners = np.where(lineup.hidden[tiles.owners], -1, tiles.owners)
@@ -100,6 +105,12 @@ def _tiled(lineup: Lineup, samples: Cloud, tiles: Tiles) -> Cloud:
     if np.any(lineup.status[owners[owners >= 0]] == EXCLUDED):
         key.append(Style("paler: excluded", GREY, "square", strength=PALE))
     return replace(samples, key=key, named=(), tiles=replace(tiles, owners=owners))
+
+
+def _at_least(reach: Range, length: float) -> Range:
+    """The axis across a narrow strip needs room for its numbers."""
+    more = max(length - (reach[1] - reach[0]), 0) / 2
+    return reach[0] - more, reach[1] + more
 
 
 def _ruler(places: Places) -> Ruler:

@@ -11,7 +11,7 @@ from robustlens.data.dataset import position_on_axis
 from robustlens.data.layout import Kind
 from robustlens.data.memo import derived
 from robustlens.data.places import coordinate_columns
-from robustlens.plots.looks import BY_PATTERN, RAMP, ColorBy, cloud, color_choices
+from robustlens.plots.looks import BY_PATTERN, RAMP, ColorBy, cloud, color_choices, short_legend
 from robustlens.plots.quantities import SEVERITY, Quantity, quantities, series
 from robustlens.plots.spec import GREY, ORANGE, SKY, VERMILION, Cloud, Picture, Scale, Style, padded, rgb_of
 from robustlens.results.run import Run
@@ -133,7 +133,8 @@ def _recolored(
     drawn = codes[~np.isnan(samples.x)]
     key = [style for code, style in enumerate(others, -len(others)) if np.any(drawn == code)]
     if shaped:
-        key += [replace(style, color=GREY) for style in samples.key]
+        shapes = [replace(style, color=GREY) for style in samples.key]
+        key += short_legend(shapes, np.ones(len(shapes), bool), "shape: ")
     return replace(
         samples,
         groups=(codes + len(others)).astype(np.int16) * len(looks) + look_of[samples.groups],

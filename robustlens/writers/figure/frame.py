@@ -27,6 +27,8 @@ def draw_frame(axes: Axes, plot: Plot) -> None:
     if plot.log:
         axes.set(xscale="log", yscale="log")
     across, up = axes.figure.bbox.size / rcParams["font.size"]
+    if plot.equal:  # the axes may be far narrower than the page
+        across = min(across, up)
     sides = (
         (axes.xaxis, plot.x_ticks, plot.x_range, axes.set_xlim, plot.x_ruler, across / 7.2),
         (axes.yaxis, plot.y_ticks, plot.y_range, axes.set_ylim, plot.y_ruler, up / 3.3),

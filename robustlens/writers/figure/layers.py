@@ -92,7 +92,8 @@ def _cloud(axes: Axes, cloud: Cloud, plot: Plot, inks: Inks) -> None:
     rows = np.r_[worst, rest[evenly_spaced(len(rest), MOST_POINTS // 2)]]
     groups, sizes = np.unique(cloud.groups[rows], return_counts=True)
     strengths = np.array([cloud.styles[group].strength for group in groups])
-    for group in groups[np.lexsort((-sizes, strengths))]:  # the strong lie on the faded, the few on the many
+    # The strong lie on the faded, and the few on the many. On a colour scale, the high lie on the low.
+    for group in groups if plot.scale else groups[np.lexsort((-sizes, strengths))]:
         members = rows[cloud.groups[rows] == group]
         x = placed(cloud.x[members], plot)
         y = placed(cloud.y[members], plot)
