@@ -141,6 +141,7 @@ class Tabs(QTabWidget):
             in_time = alarms(run) or (not run.is_fit and timeline(run))
             self.setCurrentWidget(self._values if in_time or opens_on_map(run) else self._overview)
         elif run and run.new and batches != self._batches and timeline(run.new):
+            self._values.show_control_chart()
             self.setCurrentWidget(self._values)
         elif not has_result:
             self.setCurrentWidget(self._data if current is self._data else self._first_page())

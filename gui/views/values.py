@@ -70,9 +70,10 @@ class Values(CloudView):
         self._colour.setVisible(places is not None)
         shade = self._colour.offer(lineup.run) if places else SEVERITY
         kinds = [each.kind for each in (up, across, shade) if isinstance(each, Quantity)]
-        self._group.hide()
         if "score" in kinds:  # each group has its own components
             lineup = chosen_group(self._group, lineup)
+        else:
+            self._group.hide()
         if places:
             plot = positions_plot(lineup, shade, places)
         else:
@@ -93,7 +94,10 @@ class Values(CloudView):
         self._offered_across = [*in_order, *self._offered_up]
         first_up, first_across = self._opening(lineup)
         up = _place(self._offered_up, self._chosen_up, first_up)
-        across = _place(self._offered_across, self._chosen_across, first_across)
+        chosen = self._chosen_across
+        if chosen and chosen.kind == "time":  # the refit for another column may be undone or cancelled
+            chosen = _course_in_use(lineup)
+        across = _place(self._offered_across, chosen, first_across)
         names = [each.name for each in self._offered_up]
         self._up.offer(names, up)
         self._across.offer([*map(_name_of_course, in_order), *names], across)
@@ -104,11 +108,10 @@ class Values(CloudView):
         if opens_on_map(lineup.run) and (places := places_of(lineup.run.dataset)):
             columns = {each.name: each for each in self._offered_up if each.name in places.names}
             return columns[places.up], columns[places.across]
-        times = [Quantity("time", line.column) for line in map(timeline, lineup.runs) if line]
         # A fit can absorb a lasting shift, so that only the shifted variable shows it.
         fit_alone = lineup.run.is_fit and not lineup.new
         moved = [Quantity("variable", found.variables[0]) for _, found in shifts(lineup) if fit_alone]
-        return next(iter(moved), SEVERITY), next(iter(times), ROW_ORDER)
+        return next(iter(moved), SEVERITY), _course_in_use(lineup)
 
     def _ask_about_dates(self, lineup: Lineup, across: Quantity) -> None:
         lines = map(timeline, lineup.runs) if across.kind == "time" else ()
@@ -119,6 +122,12 @@ class Values(CloudView):
                 f"Which comes first in column {doubtful.column}, the day or the month? "
                 "Until you say, the samples are in row order."
             )
+
+    def show_control_chart(self) -> None:
+        """Only it has the alarms."""
+        if lineup := self.document.lineup:
+            self._chosen_across = _course_in_use(lineup)
+            self.invalidate()
 
     def _show_variable(self, sample: int, name: str) -> None:
         if lineup := self.document.lineup:
@@ -168,6 +177,10 @@ class Values(CloudView):
             return ready(score_batches(model, run.batches, progress).amended(heading=run.heading), progress)
 
         self.workspace.start("Judging", judge, keep)
+
+
+def _course_in_use(lineup: Lineup) -> Quantity:
+    return next((Quantity("time", line.column) for line in map(timeline, lineup.runs) if line), ROW_ORDER)
 
 
 def _place(offered: list[Quantity], *wanted: Quantity | None) -> int:

@@ -65,9 +65,11 @@ def test_new_samples_in_time_order_show_their_alarm(user, readings, tmp_path):
     timed[50:].to_csv(tmp_path / "new.csv", index=False)
     user.open(tmp_path / "good.csv")
     user.run()
+    user.tab("Values")
+    user.choose("against", "flow")
     user.menu("apply")
     user.name_file(tmp_path / "new.csv")
-    assert user.find("values").isVisible()
+    assert user.find("values").isVisible() and user.canvas("values").plot_shown.title == "Control chart"
     assert "an alarm from 2026-03-03 12:00, in pressure" in user.text("headline")
     user.click(user.find("finding"))
     assert user.workspace.selection.rows.tolist() == list(range(60, 100))
