@@ -50,6 +50,8 @@ class ForecastJudge(Judge):
     vocabulary = Vocabulary(
         distances=("Sudden", "Lasting"),
         verdicts=("regular", "sudden", "lasting", "sudden and lasting"),
+        measures=("How far from its forecast", "How far off lately"),
+        flags=("sudden", "lasting"),
         meanings=(
             "It is close to its forecast from the samples before it.",
             "It is far from its forecast, though the samples before it were close to theirs.",

@@ -22,10 +22,12 @@ NOT_ALONE = "This judge cannot take rows out of their series. Their placement ho
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What a family of methods calls its distances and verdicts."""
+    """What a family of methods calls its distances and verdicts, in files and in plain words."""
 
     distances: tuple[str, str]
     verdicts: tuple[str, str, str, str]  # neither distance too large, the first, the second, both
+    measures: tuple[str, str]  # what each distance tells, in plain words
+    flags: tuple[str, str]  # the plain word for a sample that has too much of each
     meanings: tuple[str, str, str, str]
     expectation: str  # completes "where about 320 is …"
     elsewhere: str = ""  # how the distances relate to those that other software reports
@@ -33,6 +35,33 @@ class Vocabulary:
     @property
     def keys(self) -> list[str]:
         return [name.lower().replace(" ", "_") for name in self.distances]
+
+    @property
+    def plain(self) -> tuple[str, ...]:
+        """The verdicts in plain words, each of which can stand alone."""
+        return "regular", *self.flags, " and ".join(self.flags)
+
+    @property
+    def brief(self) -> tuple[str, ...]:
+        """The same, for where all four stand together."""
+        return "regular", *self.flags, "both"
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The field's word for each verdict. It is empty if that is the plain one."""
+        return tuple("" if term in self.plain else term for term in self.verdicts)
+
+    @property
+    def glossed(self) -> tuple[str, ...]:
+        """`brief` with the field's words, as in "both (bad leverage)"."""
+        pairs = zip(self.brief, self.terms, strict=True)
+        return tuple(f"{word} ({term})" if term else word for word, term in pairs)
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """Such as "How far out (score distance)"."""
+        pairs = zip(self.measures, self.distances, strict=True)
+        return tuple(f"{measure} ({name.lower()})" for measure, name in pairs)
 
 
 @dataclass(frozen=True, eq=False)

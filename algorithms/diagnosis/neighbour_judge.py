@@ -50,6 +50,8 @@ class NeighbourJudge(Judge):
     vocabulary = Vocabulary(
         distances=("Remoteness", "Isolation"),
         verdicts=("regular", "remote", "isolated", "remote and isolated"),
+        measures=("How far from the bulk", "How far from its neighbours"),
+        flags=("remote", "isolated"),
         meanings=(
             "It lies within the usual range, close to other samples.",
             "It lies far from the bulk of the samples, but has close neighbours: a distant group.",

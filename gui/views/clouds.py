@@ -52,7 +52,7 @@ class CloudView(View):
         lineup = self.document.lineup
         if not lineup:
             return ""
-        words = tooltip(f"{lineup.label(row)}: {lineup.run.verdict_names[lineup.verdicts[row]]}")
+        words = tooltip(f"{lineup.label(row)}: {lineup.run.plain_verdicts[lineup.verdicts[row]]}")
         return words + as_html(thumbnail(lineup, row)) if lineup.run.model.layout.holds_images else words
 
 

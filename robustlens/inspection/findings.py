@@ -118,7 +118,7 @@ def _of_singles(lineup: Lineup, rows: Array) -> list[Entry]:
     for row in rows.tolist():
         run, index = lineup.locate(row)
         name = shortened(lineup.label(row), 40)
-        remark = ", ".join(filter(None, [str(run.tier(index)), STATUS_NAMES[lineup.status[row]]]))
+        remark = ", ".join(filter(None, [run.plain_tier(index), STATUS_NAMES[lineup.status[row]]]))
         found.append(Entry(styles[lineup.verdicts[row]], name, remark, why[row], np.array([row])))
     return found
 

@@ -44,7 +44,7 @@ def basis(run: Run) -> str:
     total = f"Of its own samples, {flags.total}" if run.new else ""
     clauses = (
         total,
-        counted(clear, "flag is clear", "flags are clear") if clear else "",
+        counted(clear, "flag is strong", "flags are strong") if clear else "",
         flags.chance,
         flags.excluded,
     )

@@ -98,7 +98,7 @@ class SampleTable:
 
 
 def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
-    names = lineup.run.verdict_names
+    names = lineup.run.plain_verdicts
     styles = verdict_styles(lineup.run)
 
     def style(row: int) -> Style:
@@ -138,7 +138,7 @@ def _reason_keys(lineup: Lineup) -> Array:
 
 def _tier(lineup: Lineup, row: int) -> str:
     run, row = lineup.locate(row)
-    return str(run.tier(row))
+    return run.plain_tier(row)
 
 
 def _patterns(lineup: Lineup) -> Column:

@@ -9,14 +9,14 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.data.table import Table, as_text
-from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, SKY, VERMILION, Cloud, Style
+from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, PURPLE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import STATUS_NAMES, Lineup
 from robustlens.wording import number
 
 VERDICT_LOOKS = (
     (SKY, "circle"),
-    (GREEN, "diamond"),
+    (PURPLE, "diamond"),
     (ORANGE, "square"),
     (VERMILION, "triangle"),
     (GREY, "cross"),
@@ -33,6 +33,8 @@ GROUP_COLORS = (
     "#CC6677",
     "#8B5A2B",
 )
+# Green would say that all is well, and sky blue is the colour of the regular samples.
+PATTERN_COLORS = [color for color in GROUP_COLORS if color not in (SKY, GREEN, "#44AA99", "#117733")]
 RAMP = ("#E5CF1E", "#7AD151", "#22A884", "#2A788E", "#5560B0", "#8B2F9E")
 SHARE_EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_NAMED = 12
@@ -65,7 +67,7 @@ def color_choices(run: Run) -> list[ColorBy]:
 
 
 def verdict_styles(run: Run) -> list[Style]:
-    return [Style(name, *look) for name, look in zip(run.verdict_names, VERDICT_LOOKS, strict=True)]
+    return [Style(name, *look) for name, look in zip(run.plain_verdicts, VERDICT_LOOKS, strict=True)]
 
 
 def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None, shaped: bool = True) -> Cloud:
@@ -143,8 +145,7 @@ def _pattern_colors(lineup: Lineup) -> tuple[list[Style], Array]:
     codes = np.where(lineup.flagged, len(named), len(named) + 1)
     for code, (_, _, rows) in enumerate(named):
         codes[rows] = code
-    # Sky blue stays the colour of the regular samples.
-    key = list(map(Style, (name.lower() for name, _, _ in named), cycle(GROUP_COLORS[1:])))
+    key = list(map(Style, (name.lower() for name, _, _ in named), cycle(PATTERN_COLORS)))
     return [*key, Style("other flags", GREY), Style("not flagged", SKY)], codes
 
 

@@ -85,7 +85,7 @@ def replayed_scores(lineup: Lineup, step: int, by: ColorBy | None = None, arrive
     return Plot(
         f"Scores at step {step + 1}",
         "C1",
-        run.vocabulary.distances[1] if flat else "C2",
+        run.vocabulary.axes[1] if flat else "C2",
         [_cloud_at(lineup, step, arrived, x, y, by)],
         x_range=padded(everything[:, 0]),
         y_range=padded(y if flat else everything[:, 1]),

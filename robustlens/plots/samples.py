@@ -1,5 +1,7 @@
 """The plots in which each point is a sample."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.numerics.arrays import Array
@@ -14,11 +16,12 @@ TRAINING = Style("training samples", "#B4B4B4")
 
 def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     run = lineup.run
-    titles = run.vocabulary.distances
+    vocabulary = run.vocabulary
+    titles = vocabulary.axes
     if run.model.groups:  # only their own cutoffs put them on one footing
         distances = lineup.relative_distances
         limits = np.ones((1, 2))
-        titles = f"{titles[0]} / its group's cutoff", f"{titles[1]} / its group's cutoff"
+        titles = tuple(f"{measure} / its group's cutoff" for measure in vocabulary.measures)
         earlier = remembered_ratios(run.model)
     else:
         distances = lineup.distances
@@ -31,6 +34,9 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
 
     x, y = placed(distances)
     samples = cloud(lineup, x, y)
+    glossed = dict(zip(vocabulary.plain, vocabulary.glossed, strict=True))
+    key = [replace(style, name=glossed.get(style.name, style.name)) for style in samples.key]
+    samples = replace(samples, key=key)
     cutoffs = placed(limits)
     layers: list[Layer] = [samples, *_cutoff_lines(cutoffs[:, 0], "cutoff")]
     if np.any(cutoffs[:, 0] != cutoffs[:, -1]):
@@ -46,12 +52,13 @@ def outlier_map(lineup: Lineup, log: bool = False) -> Plot:
     room = [] if log or np.any(samples.y > 0) else [1.0]
     return Plot(
         "Outlier map",
-        *titles,
+        titles[0],
+        titles[1],
         layers=layers,
         x_range=padded(samples.x, *reach[0], below=0.04, above=0.1),
         y_range=padded(samples.y, *reach[1], *room, below=0.12, above=0.17),
         log=log,
-        corners=run.vocabulary.verdicts,
+        corners=vocabulary.brief,
     )
 
 
@@ -75,9 +82,7 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
         for name, share in zip(part.component_names, part.variance_ratios, strict=False)
     ]
     y, y_title = (
-        (lineup.scores[:, up], titles[up])
-        if part.k > 1
-        else (lineup.distances[:, 1], run.vocabulary.distances[1])
+        (lineup.scores[:, up], titles[up]) if part.k > 1 else (lineup.distances[:, 1], run.vocabulary.axes[1])
     )
     samples = cloud(lineup, np.ascontiguousarray(lineup.scores[:, across]), np.ascontiguousarray(y), by)
     layers: list[Layer] = [samples]

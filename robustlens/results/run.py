@@ -87,7 +87,13 @@ class Run:
 
     @property
     def verdict_names(self) -> tuple[str, ...]:
+        """As files have them."""
         return (*self.vocabulary.verdicts, "not analysed")
+
+    @property
+    def plain_verdicts(self) -> tuple[str, ...]:
+        """As the window, the figures and the report have them."""
+        return (*self.vocabulary.plain, "not analysed")
 
     @property
     def views(self) -> list["PartView"]:
@@ -193,6 +199,10 @@ class Run:
 
     def tier(self, rows: Array | slice | int) -> Array:
         return text_array(["", "borderline", "clear"])[np.where(self.clear[rows], 2, self.flagged[rows])]
+
+    def plain_tier(self, row: int) -> str:
+        """Files say "clear", which people read as "cleared"."""
+        return "strong" if self.clear[row] else str(self.tier(row))
 
     @cached_property
     def _columns(self) -> Array | slice:
