@@ -77,6 +77,15 @@ class Document(QObject):
         """What follows from the last edit, and is undone with it."""
         self._show(session)
 
+    def add_first_run(self, run: Run) -> None:
+        """Opening the data again would give the same run, so it alone is no work to save or to undo."""
+        session = self.current.with_run(run)
+        if self.modified:
+            self.edit("run", session)
+        else:
+            self._saved = session
+            self._show(session)
+
     def change_recipe(self, what: str, **fields: Any) -> None:
         typed = not any(isinstance(value, tuple) for value in fields.values())
         self.edit(what, replace(self.current, recipe=replace(self.current.recipe, **fields)), typed)

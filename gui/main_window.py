@@ -98,7 +98,8 @@ class MainWindow(QMainWindow):
         parts = batches, self._fitting, self._runs, self._locked
         settings = scrolling(holding(column(*parts, STRETCH, margin=8, spacing=14)))
         settings.setMinimumWidth(232)
-        middle = column(Headline(workspace), Notes(workspace), Tabs(workspace), spacing=4)
+        notes = Notes(workspace)
+        middle = column(Headline(workspace, notes.toggle), notes, Tabs(workspace), spacing=4)
         middle.setContentsMargins(6, 6, 2, 0)
         middle.setStretch(2, 1)
         details = holding(column(framed(SampleDetails(workspace))))

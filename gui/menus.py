@@ -3,9 +3,9 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
-from gui.actions import PRIMARY
+from gui.actions import PRIMARY, Actions
 from gui.commands.figures import offer_figure
 from gui.commands.files import FileCommands
 from gui.views.card import PlotCard
@@ -15,7 +15,6 @@ from gui.workspace import Workspace
 from robustlens.examples import EXAMPLES
 
 LINE = "-"
-GAP = "..."
 ICONS = QSize(18, 18)
 RECENT = "Open &Recent"
 FIGURES = "&Figure"
@@ -31,15 +30,13 @@ SUBMENUS = {
     "Fix Value&s": [key for group in COMMANDS for key in (LINE, *group)],
     "&Theme": _keys("theme system, theme light, theme dark"),
     "E&xamples": [f"example {key}" for key in EXAMPLES],
-    "&Export": _keys(
-        "export report, &Figure, -, export results, export workbook, export batch, -, "
-        "export table, "
-        "export suspects, export edits, export exclusions, -, export model"
-    ),
+    "&Results": _keys("export results, export workbook, export batch"),
+    "&List": _keys("export suspects, export edits, export exclusions"),
+    "&Export": _keys("export report, &Figure, export table, &Results, &List, export model"),
 }
 MENUS = {
     "&File": _keys(
-        "open, open folder, paste, Open &Recent, E&xamples, -, import, import folder, reread, "
+        "open, paste, Open &Recent, E&xamples, -, import, reread, "
         "by pixels, by content, -, "
         "save, save as, &Export, -, close, quit"
     ),
@@ -57,55 +54,47 @@ MENUS = {
     ),
     "&Help": _keys("manual, plots help, shortcuts, -, log, about"),
 }
-TOOLBAR = _keys(
-    "open, save, -, run, cancel, -, exclude, undo, redo, -, apply, &Export, ..., "
-    "show settings, show table, show findings"
-)
-WORDLESS = _keys("undo, redo, show settings, show table, show findings")
-OTHER_WAYS_TO_OPEN = _keys("open folder, open model, paste, -, Open &Recent, E&xamples")
+# What comes and goes is last, so that no button moves from under the mouse.
+TOOLBAR = _keys("open, save, -, run, -, undo, -, apply, &Export, redo, cancel")
+ONLY_WHEN_USABLE = _keys("redo, cancel")
 
 
 def install(window: QMainWindow, workspace: Workspace, files: FileCommands) -> None:
     actions = workspace.actions
     submenus = {title: QMenu(title, window) for title in SUBMENUS}
     menus = {title: window.menuBar().addMenu(title) for title in MENUS}
-    opening = QMenu(window)
-    filled = [(menu, (SUBMENUS | MENUS)[title]) for title, menu in (submenus | menus).items()]
-    for menu, keys in (*filled, (opening, OTHER_WAYS_TO_OPEN)):
+    for title, menu in (submenus | menus).items():
         menu.setToolTipsVisible(True)
-        for key in keys:
+        for key in (SUBMENUS | MENUS)[title]:
             if key == LINE:
                 menu.addSeparator()
             else:
                 menu.addAction(submenus[key].menuAction() if key in submenus else actions[key])
     submenus[RECENT].aboutToShow.connect(partial(_list_recent, submenus[RECENT], workspace, files))
     submenus[FIGURES].aboutToShow.connect(partial(_list_figures, submenus[FIGURES], workspace))
+    _add_toolbar(window, workspace.actions, submenus)
 
+
+def _add_toolbar(window: QMainWindow, actions: Actions, submenus: dict[str, QMenu]) -> None:
     toolbar = window.addToolBar("Toolbar")
     toolbar.setMovable(False)
     toolbar.setIconSize(ICONS)
-    actions["save"].setIconText("Save")
+    for key in ("save", "undo", "redo"):  # the menus say what is saved or undone
+        actions[key].setIconText(key.title())
     toolbar.toggleViewAction().setVisible(False)
     for key in TOOLBAR:
         if key == LINE:
             toolbar.addSeparator()
             continue
-        if key == GAP:
-            gap = QWidget()
-            gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-            toolbar.addWidget(gap)
-            continue
         button = _menu_button(submenus[key]) if key in submenus else actions.button(key)
         button.setObjectName(f"{key.replace('&', '').lower()}Button")
-        if key not in WORDLESS:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        if key == "open":
-            button.setMenu(opening)
-            button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setProperty("primary", key == PRIMARY)
         button.setAutoRaise(True)
         button.setIconSize(ICONS)
-        toolbar.addWidget(button)
+        place = toolbar.addWidget(button)
+        if key in ONLY_WHEN_USABLE:
+            actions[key].enabledChanged.connect(place.setVisible)
 
 
 def _menu_button(menu: QMenu) -> QToolButton:

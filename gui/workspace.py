@@ -32,6 +32,7 @@ class Workspace(QObject):
     announced = Signal(str)  # a passing word for the status bar
     plot_menu_opening = Signal(QMenu, object)  # with its plot, for the commands that save or copy it
     plot_wanted = Signal(int, str)  # of a sample's value in a variable, beside those of the others
+    rereading_wanted = Signal(object)  # of the open file, starting from these options
     theme_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:

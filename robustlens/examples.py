@@ -24,6 +24,7 @@ class Example:
     credit: str
     table: Callable[[], Table]
     recipe: Recipe = field(default_factory=Recipe)
+    takes_suggestions: bool = True  # in the window; not if its settings are what it is meant to show
 
 
 def load_example(key: str) -> Dataset:
@@ -141,6 +142,7 @@ EXAMPLES = {
         GENERATED,
         _four_verdicts,
         Recipe(parameters={"n_components": 2}, scale="none"),
+        takes_suggestions=False,
     ),
     "clump": Example(
         "Line and far clump",
@@ -149,6 +151,7 @@ EXAMPLES = {
         GENERATED,
         _line_with_clump,
         Recipe(parameters={"n_components": 1}, scale="none"),
+        takes_suggestions=False,
     ),
     "clusters": Example(
         "Hidden clusters",
@@ -157,5 +160,6 @@ EXAMPLES = {
         GENERATED,
         _hidden_clusters,
         Recipe(method="lpp-mcc", scale="none"),
+        takes_suggestions=False,
     ),
 }

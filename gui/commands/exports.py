@@ -30,9 +30,9 @@ from robustlens.writers.sheets import samples_sheet, selection_sheet
 
 MOST_COPIED = 100_000
 ENTRIES = {
-    "suspects": ("List of S&uspect Cells…", "Each with its value and the expected one, worst first"),
+    "suspects": ("&Suspect Cells…", "Each with its value and the expected one, worst first"),
     "exclusions": (
-        "List of E&xclusions…",
+        "E&xclusions…",
         "The excluded rows and your reasons, in a file that can repeat them",
     ),
 }
@@ -50,13 +50,11 @@ class ExportCommands:
         self._document = workspace.document
         add = partial(workspace.actions.add, when=workspace.has_result)
         choose = partial(ask_for_folder, workspace, "Folder for the results", self.export_results)
-        add(
-            "export results", "&Results as CSV…", "Write the result tables to a folder", choose, keys="Ctrl+E"
-        )
+        add("export results", "As &CSV Files…", "Write the result tables to a folder", choose, keys="Ctrl+E")
         tip = "Samples, loadings, summary and exclusions, each on a sheet"
         add(
             "export workbook",
-            "Results as &Excel Workbook…",
+            "As an &Excel Workbook…",
             tip,
             partial(self._export, "results", (".xlsx",)),
         )
@@ -67,12 +65,12 @@ class ExportCommands:
         tip = "Plots, flagged samples and methods, as a web page or PDF"
         add("export report", "Re&port…", tip, self._ask_for_heading, keys="Ctrl+P")
         tip = "The verdicts on the new samples"
-        add("export batch", "&New Samples…", tip, self._export_batch, when=workspace.has_batch)
+        add("export batch", "Of the &New Samples…", tip, self._export_batch, when=workspace.has_batch)
         add = partial(add, when=lambda: workspace.has_data() or workspace.has_result())
         tip = "Your data with your edits. You choose the rows, and whether anything else changes"
         add("export table", "&Table…", tip, self._ask_for_table)
         tip = "Your changes to cells, in a file that can repeat them"
-        add("export edits", "List of E&dits…", tip, self._export_edits)
+        add("export edits", "&Edits…", tip, self._export_edits)
         add = partial(add, when=lambda: workspace.has_result() and len(workspace.selection.rows))
         add(
             "copy",

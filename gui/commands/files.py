@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from algorithms.progress import Callback
 from gui.commands.models import ModelCommands
 from gui.commands.projects import ProjectCommands
-from gui.dialogs.importing import ImportDialog, load_or_preview
+from gui.dialogs.importing import ImportDialog, Source, load_or_preview
 from gui.dialogs.network import with_network
-from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files, ask_for_folder
+from gui.dialogs.paths import DATA_FILES, DATA_OR_WORK, ask_for_files_or_folder
 from gui.fitting import fitted
 from gui.messages import present
 from gui.workspace import Workspace
@@ -22,7 +22,10 @@ from robustlens.data.source import MODEL, PROJECT, ReadOptions
 from robustlens.examples import EXAMPLES, load_example
 from robustlens.readers import Pasted
 from robustlens.readers.folder import Files, one_or_several
+from robustlens.results.decision import Decision
 from robustlens.results.session import Session
+
+MOST_CELLS_AT_ONCE = 5_000_000  # more take so long that the user should first see the settings
 
 
 class FileCommands:
@@ -32,31 +35,17 @@ class FileCommands:
         self._models = models
         add = workspace.actions.add
         standard = QKeySequence.StandardKey
-        browse = partial(ask_for_files, workspace, "Open", DATA_OR_WORK, self.open_path)
         add(
             "open",
             "&Open…",
-            "Open tables, spectra, a project or a model",
-            browse,
+            "Open tables, spectra, a folder of images, a project or a model",
+            partial(ask_for_files_or_folder, workspace, "Open", DATA_OR_WORK, self.open_path),
             keys=standard.Open,
             icon="folder-open-outline",
         )
-        folder = partial(ask_for_folder, workspace, "Open a folder of images or spectra")
-        add(
-            "open folder",
-            "Open &Folder…",
-            "Open a folder of images or spectra",
-            partial(folder, self.open_path),
-            keys="Ctrl+Shift+O",
-        )
-        preview = partial(ask_for_files, workspace, "Import", DATA_FILES, self._preview)
-        add("import", "&Import with Preview…", "Choose how a file is read", preview, keys="Ctrl+I")
-        add(
-            "import folder",
-            "Import Folder with Preview…",
-            "Choose how a folder is read",
-            partial(folder, self._preview),
-        )
+        preview = partial(ask_for_files_or_folder, workspace, "Import", DATA_FILES, self._preview)
+        tip = "Choose how a file or a folder is read"
+        add("import", "&Import with Preview…", tip, preview, keys="Ctrl+I")
         add("reread", "Read Again…", "Change how the open file is read", self._reread, when=self._has_file)
         tip = "Leave this model, and fit a new one to the new samples"
         add(
@@ -71,6 +60,7 @@ class FileCommands:
         add("quit", "&Quit", "Close RobustLens", workspace.window.close, keys="Ctrl+Q")
         for key, example in EXAMPLES.items():
             add(f"example {key}", example.title, example.summary, partial(self.open_example, key))
+        workspace.rereading_wanted.connect(self._reread)
 
     def open_path(self, path: Path | Files) -> None:
         self._projects.unless_unsaved(partial(self.open_at_once, path))
@@ -88,7 +78,7 @@ class FileCommands:
         origins = [table.origin for table in self._workspace.document.current.batches]
         options = replace(origins[0].options, variables=(), image_shape=None)
         source = one_or_several(path for origin in origins for path in origin.paths)
-        self._projects.unless_unsaved(partial(load_or_preview, self._workspace, source, options, self._open))
+        self._projects.unless_unsaved(partial(self._read, source, options))
 
     def _has_new_files(self) -> bool:
         tables = self._workspace.document.current.batches if self._workspace.has_result() else ()
@@ -100,17 +90,20 @@ class FileCommands:
         elif isinstance(path, Path) and path.suffix.lower() == MODEL:
             self._models.open(path)
         else:
-            load_or_preview(self._workspace, path, ReadOptions(), self._open)
+            self._read(path, ReadOptions())
 
     def paste(self) -> None:
         text = Pasted(QApplication.clipboard().text())
-        self._projects.unless_unsaved(
-            partial(load_or_preview, self._workspace, text, ReadOptions(), self._open)
-        )
+        self._projects.unless_unsaved(partial(self._read, text, ReadOptions()))
+
+    def _read(self, source: Source, options: ReadOptions) -> None:
+        load_or_preview(self._workspace, source, options, self._open, accept_decided=self._open)
 
     def open_example(self, key: str) -> None:
         def analyse(progress: Callback) -> Session:
             session = Session(dataset=load_example(key), recipe=EXAMPLES[key].recipe)
+            if EXAMPLES[key].takes_suggestions:
+                session = suggested(session, progress)
             return session.with_run(fitted(session, progress))
 
         workspace = self._workspace
@@ -129,17 +122,22 @@ class FileCommands:
 
         self._projects.unless_unsaved(partial(with_network, self._workspace, options or ReadOptions(), show))
 
-    def _reread(self) -> None:
+    def _reread(self, options: ReadOptions | None = None) -> None:
         origin = self._workspace.document.current.dataset.table.origin
-        self._preview(one_or_several(origin.paths), origin.options)
+        self._preview(one_or_several(origin.paths), options or origin.options)
 
     def _has_file(self) -> bool:
         return self._workspace.has_data() and bool(self._workspace.document.current.dataset.table.origin.path)
 
-    def _open(self, dataset: Dataset) -> None:
+    def _open(self, dataset: Dataset, decisions: tuple[Decision, ...] = ()) -> None:
         if len(paths := dataset.table.origin.paths) == 1:
             self._workspace.remember(Path(paths[0]))
-        workspace = self._workspace
-        workspace.load(
-            "Choosing the settings", partial(suggested, Session(dataset=dataset)), workspace.document.open
-        )
+        session = Session(dataset=dataset, decisions=decisions)
+        self._workspace.load("Choosing the settings", partial(suggested, session), self._analyse)
+
+    def _analyse(self, session: Session) -> None:
+        """The fit is a job of its own, so that the data stay open if it fails or is cancelled."""
+        document = self._workspace.document
+        document.open(session)
+        if len(session.dataset) * len(session.dataset.variables) <= MOST_CELLS_AT_ONCE:
+            self._workspace.start("Starting", partial(fitted, session), document.add_first_run)

@@ -41,7 +41,7 @@ class ModelCommands:
             icon="import",
         )
         choose = partial(ask_for_file, workspace, "Open a model", f"Models (*{MODEL})", self._open_guarded)
-        add("open model", "Open a Saved &Model…", "Judge new samples by a model file", choose)
+        add("open model", "Check by a Saved &Model…", "Judge new samples by a model file", choose)
         add(
             "remove batch",
             "Remove New Samples",

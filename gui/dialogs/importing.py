@@ -24,6 +24,7 @@ from gui.views.data import DataGrid, DatasetModel
 from gui.widgets import STRETCH, button, choice, column, emptied, holding, label, offer, row, scrolling
 from gui.worker import Worker
 from gui.workspace import Workspace
+from robustlens.analysis.rereading import as_decisions
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import table_of
@@ -31,6 +32,7 @@ from robustlens.readers import Pasted, format_of, read, read_as_likely
 from robustlens.readers.folder import Files
 from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.text.structure import Record
+from robustlens.results.decision import Decision
 from robustlens.wording import counted
 
 Answer = QDialogButtonBox.StandardButton
@@ -216,12 +218,18 @@ def load_or_preview(
     source: Source,
     options: ReadOptions,
     accept: Callable[[Dataset], object],
+    accept_decided: Callable[[Dataset, tuple[Decision, ...]], object] | None = None,
 ) -> None:
-    """The preview opens only if the reader had to guess."""
+    """The preview opens only if the reader had to guess.
+
+    A mere choice, as of a sheet, needs none if `accept_decided` takes it as a decision that can be undone.
+    """
 
     def show(loaded: Loaded) -> None:
         reading, dataset = loaded
-        if reading.doubts or reading.question:
+        if accept_decided and reading.has_only_choices:
+            accept_decided(*as_decisions(reading, dataset))
+        elif reading.doubts or reading.question:
             present(ImportDialog(workspace, source, options, accept, loaded))
         else:
             accept(dataset)

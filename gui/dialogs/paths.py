@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
 from algorithms import InputError
 from gui.messages import Button, ask, present
+from gui.widgets import button
 from gui.workspace import Workspace
 from robustlens.data.source import MODEL, PROJECT
 from robustlens.readers.folder import Files, one_or_several
@@ -49,6 +50,29 @@ def ask_for_files(
         then(one_or_several(dialog.selectedFiles()))
 
     dialog = _dialog(workspace, title, QFileDialog.FileMode.ExistingFiles, receive, kinds)
+    present(dialog)
+
+
+def ask_for_files_or_folder(
+    workspace: Workspace, title: str, kinds: str, then: Callable[[Path | Files], object]
+) -> None:
+    """The systems' own dialogs choose files or a folder, never either. So this is Qt's, with a button more."""
+
+    def receive(_: Path) -> None:
+        then(one_or_several(dialog.selectedFiles()))
+
+    def take_folder() -> None:
+        marked = [path for path in map(Path, dialog.selectedFiles()) if path.is_dir()]
+        folder = marked[0] if marked else Path(dialog.directory().path())
+        workspace.settings.setValue("folder", str(folder.parent))
+        dialog.reject()
+        then(folder)
+
+    dialog = _dialog(workspace, title, QFileDialog.FileMode.ExistingFiles, receive, kinds)
+    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    tip = "All the images or spectra in the marked folder, or else in the one on show."
+    whole = button("Open Whole Folder", tip, take_folder)
+    dialog.findChildren(QDialogButtonBox)[0].addButton(whole, QDialogButtonBox.ButtonRole.ActionRole)
     present(dialog)
 
 

@@ -67,6 +67,7 @@ class SampleDetails(View):
         self._tables = Tables("Values")
         self._cards = [PlotCard(workspace, height=height) for height in (150, 130, 130)]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
+        buttons[2].setObjectName("excludeButton")
         for each in buttons[2:]:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         body = column(

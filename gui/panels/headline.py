@@ -1,7 +1,7 @@
 """The finding in large type, and the method under it. While a job runs, its stage and progress."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from algorithms.progress import Progress
 from gui import theme
@@ -16,7 +16,7 @@ WIDEST_SENTENCE = 240  # pixels
 
 
 class Headline(View):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, notes: QWidget) -> None:
         super().__init__(workspace, workspace.document.changed, workspace.worker.busy_changed)
         self._first = Line(bold=True, size=theme.TITLE)
         self._second = Line(muted=True)
@@ -33,7 +33,7 @@ class Headline(View):
         self._why_stale = label()
         self._stale = Banner(OFFER, self._why_stale, self._again, self._update)
         self._stale.setObjectName("outOfDate")
-        line = row(words, self._stale, margin=2)
+        line = row(words, self._stale, notes, margin=2)
         line.setStretch(0, 1)
         self.setLayout(line)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -1,6 +1,7 @@
-"""The notes on a result: one line, which opens into a list."""
+"""The notes on a result: a count in the headline's line, which opens into a list."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from gui import theme
@@ -9,8 +10,6 @@ from gui.panels.remedies import remedies_for
 from gui.views.view import View
 from gui.widgets import (
     STRETCH,
-    Line,
-    button,
     column,
     emptied,
     holding,
@@ -21,10 +20,9 @@ from gui.widgets import (
     toggle,
 )
 from gui.workspace import Workspace
-from robustlens.inspection.notes import notes_on
+from robustlens.checks.finding import Finding
+from robustlens.inspection.notes import PEELING, notes_on
 from robustlens.plots.spec import ORANGE
-from robustlens.results import decision
-from robustlens.results.notes import Note
 from robustlens.wording import counted
 
 MOST_OF_WINDOW = 0.3
@@ -34,63 +32,72 @@ INDENT = 36  # pixels
 class Notes(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.document.changed)
-        self._toggle = toggle("Notes", "List all the notes on this result.", self.invalidate)
-        self._toggle.setObjectName("allNotes")
-        self._toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._toggle.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow follows the words
+        self.toggle = toggle("Notes", "List the notes.", self.invalidate)
+        self.toggle.setObjectName("allNotes")
+        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._lines = column(spacing=4)
         self._area = scrolling(holding(column(self._lines, STRETCH)))
-        self._frame = Banner(NOTE, self._area, holding(column(self._toggle, STRETCH)))
+        self._frame = Banner(NOTE, self._area)
         self._frame.setObjectName("notes")
         self.setLayout(column(self._frame))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.document.opened.connect(lambda: self._toggle.setChecked(False))
+        self.document.opened.connect(lambda: self.toggle.setChecked(False))
+        workspace.worker.failed.connect(self._offer_remedies)
+
+    def _offer_remedies(self) -> None:
+        """If the first fit fails, the way on may be among the notes."""
+        session = self.document.session
+        if session and not session.run and any(map(_asks, notes_on(session))):
+            self.toggle.setChecked(True)
 
     def refresh(self) -> None:
         notes = notes_on(self.document.session) if self.document.session else []
-        listed = self._toggle.isChecked()
-        self._frame.setVisible(bool(notes))
-        self._toggle.setText(counted(len(notes), "note"))
-        self._toggle.setIcon(theme.icon("chevron-up" if listed else "chevron-down"))
+        listed = self.toggle.isChecked()
+        self.toggle.setVisible(bool(notes))
+        self.toggle.setText(f"{counted(len(notes), 'note')} {'▴' if listed else '▾'}")
+        self.toggle.setIcon(_icon(any(map(_asks, notes))))
+        self._frame.setVisible(listed and bool(notes))
         emptied(self._lines)
+        if listed:
+            self._list(notes)
+
+    def _list(self, notes: list[Finding]) -> None:
         lines = []
         buttons = []
-        for note in notes if listed else notes[:1]:
+        for note in notes:
             remedies = remedies_for(self.workspace, note)
-            if note.parts and listed:
-                lines.append(self._line(Note("Suggested settings:"), [], listed))
-                for part in note.parts:
-                    buttons += (undoing := remedies_for(self.workspace, part))
-                    lines.append(self._part(part, undoing))
-                continue
-            if note.parts:
-                remedies.append(button("Review", "List the decisions, to undo any.", self._toggle.click))
             buttons += remedies
-            lines.append(self._line(note, remedies, listed))
+            lines.append(self._line("Decided for you:" if note.parts else note.text, _asks(note), remedies))
+            for part in note.parts:
+                undoing = remedies_for(self.workspace, part)
+                buttons += undoing
+                lines.append(self._part(part, undoing))
         for line in lines:
             self._lines.addWidget(line)
-        in_tab_order(self._toggle, *buttons)
-        width = self.width() - self._toggle.sizeHint().width() - 36
-        least = self._toggle.sizeHint().height()
-        needed = sum(max(line.heightForWidth(width), line.minimumHeight()) + 4 for line in lines) - 4
-        self._area.setFixedHeight(max(least, min(needed, int(MOST_OF_WINDOW * self.window().height()))))
+        in_tab_order(self.toggle, *buttons)
+        width = self.width() - INDENT
+        needed = sum(max(line.heightForWidth(width), line.minimumHeight()) + 4 for line in lines)
+        self._area.setFixedHeight(min(needed, int(MOST_OF_WINDOW * self.window().height())))
 
-    def _part(self, part: Note, remedies: list[QWidget]) -> QWidget:
+    def _part(self, part: Finding, remedies: list[QWidget]) -> QWidget:
         line = row(label(part.text), *remedies)
         line.setContentsMargins(INDENT, 0, 0, 0)
         line.setStretch(0, 1)
         return holding(line)
 
-    def _line(self, note: Note, remedies: list[QWidget], whole: bool) -> QWidget:
+    def _line(self, text: str, asks: bool, remedies: list[QWidget]) -> QWidget:
         mark = QLabel()
-        words = label(note.text) if whole else Line()
-        asks = remedies and note.kind != decision.KIND
-        icon = theme.icon("alert", ORANGE) if asks else theme.icon("information-outline")
-        mark.setPixmap(icon.pixmap(16))
-        if isinstance(words, Line):
-            words.say(note.text)
-        line = row(mark, words, *remedies)
+        mark.setPixmap(_icon(asks).pixmap(16))
+        line = row(mark, label(text), *remedies)
         line.setStretch(1, 1)
         made = holding(line)
         made.setMinimumHeight(self.fontMetrics().height() + 10)
         return made
+
+
+def _asks(note: Finding) -> bool:
+    return bool(note.remedies) or note is PEELING
+
+
+def _icon(asks: bool) -> QIcon:
+    return theme.icon("alert", ORANGE) if asks else theme.icon("information-outline")

@@ -44,6 +44,8 @@ def _take(workspace: Workspace, remedy: Remedy) -> None:
         use_textbook(workspace)
     elif remedy.features:
         workspace.actions[f"by {remedy.features}"].trigger()
+    elif remedy.reading:
+        workspace.rereading_wanted.emit(remedy.reading)
     elif remedy.by:
         fit_by(workspace, remedy.by)
     # A code that is still undeclared could stop a refit, and the change would be lost with it.

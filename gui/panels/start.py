@@ -38,7 +38,7 @@ class StartPage(QWidget):
         super().__init__()
         self._files = files
         self._workspace = workspace
-        self._openers = [self._button(key) for key in ("open", "open folder", "paste")]
+        self._openers = [self._button(key) for key in ("open", "paste")]
         self._openers[0].setProperty("primary", True)
         self._recent = column(spacing=0)
         recent = _Panel(inviting=False)

@@ -25,12 +25,12 @@ def notes_on(session: Session) -> list[Finding]:
     elif run.is_fit:
         notes = [*_on_the_data(session), *_on_a_fit(run, session)]
     else:
-        notes = list(map(Finding, run.warnings))
+        notes = [Finding(note.text) for note in _unlisted(run)]
     if run and run.new:
-        notes[:0] = [Finding(f"New samples: {text}") for text in run.new.warnings]
+        notes[:0] = [Finding(f"New samples: {note.text}") for note in _unlisted(run.new)]
     notes.sort(key=lambda note: not note.remedies)
-    if session.decisions_in_force:
-        notes.insert(0, _on_the_decisions(session))
+    if (decided := _on_the_decisions(session)).parts:
+        notes.insert(0, decided)
     return [PEELING, *notes] if session.peeling > 1 else notes
 
 
@@ -59,11 +59,19 @@ def _on_the_data(session: Session) -> list[Finding]:
     return [finding for finding in found if not (finding.decision and session.has_weighed(finding.decision))]
 
 
+def _unlisted(run: Run) -> list[Note]:
+    """The run's notes, less those that the list of findings has. One that offers a remedy stays for that."""
+    listed = run_findings(run, lambda check: check.noted and check.listed)
+    said = {finding.kind for finding in listed if len(finding.rows) and not finding.remedies}
+    return [note for note in run.notes if note.kind not in said]
+
+
 def _on_a_fit(run: Run, session: Session) -> list[Finding]:
     """A run keeps only the sentences, so their remedies are found again."""
     found = {(each.kind, each.column): each for each in run_findings(run, lambda check: check.noted)}
     notes = []
-    for note in map(once_suggested, run.notes) if session.is_suggested else run.notes:
+    unlisted = _unlisted(run)
+    for note in map(once_suggested, unlisted) if session.is_suggested else unlisted:
         if note.kind not in (*DATA_CHECKS, decision.KIND):
             finding = found.get((note.kind, note.column))
             remedies = finding.remedies if finding else ()

@@ -77,23 +77,24 @@ def _past_summary(path: Path, options: ReadOptions, progress: Callback | None) -
         return first
     data = read(path, replace(options, sheet=first.data_sheet), progress)
     doubt = f"Sheet {data.sheet} was read, since {first.sheet} looks like its summary."
-    return _with_doubt(data, doubt, Remedy(f"Read sheet {first.sheet}", {"sheet": first.sheet}))
+    return _with_choice(data, doubt, Remedy(f"Read sheet {first.sheet}", {"sheet": first.sheet}))
 
 
 def read_as_likely(source: Source, options: ReadOptions, progress: Callback | None = None) -> Reading:
-    """For a first look that the user will confirm: an array that is very likely a cube is read as one."""
+    """For a user who can take it back: an array that is very likely a cube is read as one."""
     reading = read(source, options, progress, suggested=not options.variables)
     if not reading.is_likely_cube:
         return reading
     cube = read(source, replace(options, **AS_CUBE.changes), progress)
-    return _with_doubt(cube, "The array was read as a map with a spectrum in each pixel.", AS_IMAGES)
+    return _with_choice(cube, "The array was read as a map with a spectrum in each pixel.", AS_IMAGES)
 
 
-def _with_doubt(reading: Reading, doubt: str, remedy: Remedy) -> Reading:
+def _with_choice(reading: Reading, doubt: str, remedy: Remedy) -> Reading:
     return replace(
         reading,
         table=replace(reading.table, notes=(doubt, *reading.table.notes)),
         doubts=(doubt, *reading.doubts),
+        choices=(doubt, *reading.choices),
         remedies=reading.remedies | {doubt: remedy},
     )
 

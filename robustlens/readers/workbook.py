@@ -35,6 +35,7 @@ class _Sheet(NamedTuple):
     records: list[Record]
     doubts: list[str]
     summed_up: str  # the sheet with the data, if this one is its summary
+    others: list[str]  # further sheets that hold numbers
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
@@ -46,8 +47,13 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
         words = f"Sheet {sheet.name} was read, but looks like a summary."
         doubt = f"{words} If {data} holds the data, choose it{option}."
         remedies[doubt] = Remedy(f"Read sheet {data}", {"sheet": data})
+    choices = []
+    if others := sheet.others:
+        choices.append(f"Sheet {sheet.name} was read. {listed(others)} also holds numbers.")
+        remedies[choices[0]] = Remedy(f"Read sheet {others[0]}", {"sheet": others[0]})
     return replace(
         reading,
+        choices=tuple(choices),
         sheets=sheet.among,
         sheet=sheet.name,
         data_sheet=sheet.summed_up,
@@ -120,7 +126,7 @@ def _chosen_sheet(path: Path, options: ReadOptions, progress: Reporter) -> _Shee
         merged = sheets[chosen].merged_cell_ranges
         summed_up = sheet_summed_up(chosen, {name: sheets[name] for name in tables}) if tables[1:] else ""
     others = [name for name in tables[1:] if name != summed_up]
-    doubts = [f"Sheet {chosen} was read. {listed(others)} also holds numbers."] if others else []
+    doubts = []
     if far.get(chosen):
         doubts.append(f"Left out, as far outside the table: cell {listed(far[chosen])}.")
     records = []
@@ -129,7 +135,7 @@ def _chosen_sheet(path: Path, options: ReadOptions, progress: Reporter) -> _Shee
             progress.step(index, len(rows))
         records.append(Record(index + 1, list(map(as_typed, row))))
     doubts += _fill_merged(records, merged or [])
-    return _Sheet(chosen, names, _without_margin(records), doubts, summed_up)
+    return _Sheet(chosen, names, _without_margin(records), doubts, summed_up, others)
 
 
 def _holding_tables(sheets: dict[str, Any]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from robustlens.data.dataset import Dataset, Role
+from robustlens.data.source import ReadOptions
 from robustlens.data.table import as_text
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Note
@@ -15,16 +16,19 @@ KIND = "suggested"
 
 @dataclass(frozen=True)
 class Decision:
-    """It sets columns aside, declares missing codes, or chooses the label."""
+    """It sets columns aside, declares missing codes, chooses the label, or says what was read."""
 
-    reason: str  # it follows "as", such as "coordinates"
+    reason: str  # it follows "as", such as "coordinates"; with `other_reading` it is a whole sentence
     metadata: tuple[str, ...] = ()
     time: str = ""  # the one of `metadata` that orders the samples
     missing: tuple[float, ...] = ()
     label: tuple[str, ...] = ()
+    other_reading: ReadOptions | None = None  # the way to read the file that was passed over
 
     @property
     def sentence(self) -> str:
+        if self.other_reading:
+            return self.reason
         if self.missing:
             return f"Treated as missing, as {self.reason}: {listed(map(as_text, self.missing))}."
         if self.label:
@@ -33,6 +37,8 @@ class Decision:
 
     @property
     def undoing(self) -> Remedy:
+        if self.other_reading:
+            return Remedy("Undo…", "See the file read the other way.", reading=self.other_reading)
         tip = "Take this back. It is not suggested again."
         return Remedy(
             "Undo",
@@ -59,7 +65,7 @@ class Decision:
             time="" if self.time in columns else self.time,
             missing=tuple(code for code in self.missing if code not in codes),
         )
-        return rest if rest.metadata or rest.missing or rest.label else None
+        return rest if rest.metadata or rest.missing or rest.label or rest.other_reading else None
 
     def in_force(self, dataset: Dataset, recipe: Recipe) -> "Decision | None":
         """The part that the user has not undone, in whichever way."""

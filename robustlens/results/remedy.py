@@ -5,6 +5,7 @@ from typing import Any
 
 from robustlens.data.dataset import Dataset, Names, Role, column_names
 from robustlens.data.edits import Edit
+from robustlens.data.source import ReadOptions
 from robustlens.recipe import Recipe
 from robustlens.steps import Step
 
@@ -29,6 +30,7 @@ class Remedy:
     suggested: bool = False  # it asks for the suggested settings, which take a trial fit to find
     textbook: bool = False  # it asks for the textbook's settings instead
     features: str = ""  # it asks for the images to be read again, and compared by these
+    reading: ReadOptions | None = None  # it asks for the file to be read again, in this way
     edit_name: str = ""  # what Edit > Undo calls it, if not by its title
 
     def dataset(self, start: Dataset) -> Dataset:

@@ -39,7 +39,7 @@ def user(qtbot, plain_font, tmp_path, monkeypatch):
 
 @pytest.fixture
 def analysed(user, assay_file):
-    user.open(assay_file)
+    user.open_unanalysed(assay_file)
     user.press("Textbook")
     user.enter("n_components", "2")
     user.run()

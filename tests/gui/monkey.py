@@ -169,6 +169,8 @@ class Monkey:
 
     def follow(self):
         """A finding, a note's remedy, or a batch's button."""
+        if (toggle := self.user.find("allNotes")).isVisible() and not toggle.isChecked():
+            self.click(toggle)
         part = self.user.find(self.random.choice(["findings", "notes", "notes", "batches"]))
         self.click(self.one(QWidget, part, "finding") or self.one(QAbstractButton, part))
 

@@ -1,5 +1,7 @@
 """Drives the window with the mouse and the keyboard."""
 
+from unittest.mock import patch
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -45,6 +47,18 @@ class User:
     def open(self, path):
         self.window.open_path(path)
         self.settle()
+
+    def open_unanalysed(self, path):
+        """As data that are too large to be analysed at once."""
+        with patch("gui.commands.files.MOST_CELLS_AT_ONCE", 0):
+            self.open(path)
+
+    def notes(self):
+        """Unfold the notes, and return what they say."""
+        toggle = self.find("allNotes")
+        if toggle.isVisible() and not toggle.isChecked():
+            self.click(toggle)
+        return self.text("notes")
 
     def click(self, widget, wait=True):
         widget = self.find(widget) if isinstance(widget, str) else widget
