@@ -56,7 +56,7 @@ def ask_for_files(
 def ask_for_files_or_folder(
     workspace: Workspace, title: str, kinds: str, then: Callable[[Path | Files], object]
 ) -> None:
-    """The systems' own dialogs choose files or a folder, never either. So this is Qt's, with a button more."""
+    """A system's own dialog takes only files or only folders. So this is Qt's, with a button more."""
 
     def receive(_: Path) -> None:
         then(one_or_several(dialog.selectedFiles()))

@@ -1,4 +1,4 @@
-"""What stays of the user's choices when the same images are read into other variables."""
+"""Reading the same files in another way: which ways there are, and what stays of the user's choices."""
 
 from dataclasses import replace
 

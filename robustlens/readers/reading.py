@@ -38,7 +38,6 @@ class Extent(NamedTuple):
 class Reading:
     table: Table
     doubts: tuple[str, ...] = ()  # guesses that the user should look at
-    choices: tuple[str, ...] = ()  # the doubts that only say what was read, such as which sheet
     question: str = ""  # why the numbers cannot be trusted until the decimal mark is given
     sheets: tuple[str, ...] = ()
     sheet: str = ""
@@ -49,6 +48,7 @@ class Reading:
     is_likely_cube: bool = False  # though it was read as images
     extent: Extent | None = None
     value_columns: tuple[str, ...] = ()  # those that the files of a folder of spectra offer
+    choices: tuple[str, ...] = ()  # the doubts that only say what was read, such as which sheet
 
     @property
     def has_only_choices(self) -> bool:

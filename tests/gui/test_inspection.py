@@ -99,7 +99,7 @@ def test_peeling_borderline_rows_is_warned_of(user, tmp_path):
         run = user.document.run
         user.workspace.selection.select(run.flagged & ~run.clear)
         exclude(user)
-        assert ("peels off" in user.text("notes")) == warned
+        assert ("peels off" in user.notes()) == warned
 
 
 def test_runs_are_restored_renamed_and_deleted(analysed):

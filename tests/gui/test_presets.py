@@ -49,7 +49,7 @@ def test_one_note_lists_the_decisions_and_an_undone_one_stays_undone(user, tmp_p
     assert list(user.document.run.dataset.variables) == MEASURED
     assert user.document.run.recipe.missing == (-999,)
     assert "coordinates: Lat and Lon" in user.document.run.notes[-1].text
-    user.press("Review")
+    user.notes()
     notes = user.find("notes")
     undo = [each for each in notes.findChildren(QPushButton) if each.isVisible() and each.text() == "Undo"]
     user.click(undo[1])
