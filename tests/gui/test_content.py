@@ -12,14 +12,14 @@ def test_the_window_asks_for_the_network_once_and_keeps_the_exclusions(user, tmp
     stick = tmp_path / "stick"
     stick.mkdir()
     (stick / weights.FILE).touch()
-    user.open(write_photographs(tmp_path / "photos"))
+    user.open_unanalysed(write_photographs(tmp_path / "photos"))
     tabs = user.window.findChild(QTabWidget)
     assert tabs.tabText(tabs.currentIndex()) == "Gallery"
     assert user.find("gallery").model().rowCount() == 24
     user.document.change_recipe("exclusion", excluded={3: "dirty lens"})
     user.settle()
 
-    user.press("Compare by content")
+    user.take("Compare by content")
     (box,) = user.dialogs(QMessageBox)
     assert "88 MB from huggingface.co" in box.text()
     user.answer("Cancel")

@@ -22,7 +22,7 @@ def typed(user, tmp_path):
     table.loc[5, "K"] = "<0.05"
     table.loc[8, "Mg"] = ""
     table.to_csv(tmp_path / "typed.csv", index=False)
-    user.open(tmp_path / "typed.csv")
+    user.open_unanalysed(tmp_path / "typed.csv")
     user.tab("Data")
     grid = user.find("dataGrid")
     type_into(user, grid, 2, grid.model().headings.index("K"), "1.5")

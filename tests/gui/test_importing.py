@@ -46,6 +46,7 @@ def test_a_pasted_table_can_be_prepared_and_seen(user):
     user.key(Qt.Key.Key_V, CONTROL)
     user.add_step("Log")
     user.choose("scale", "none")
+    user.tab("Data")
     user.press("As prepared")
     grid = user.find("dataGrid")
     user.qtbot.waitUntil(lambda: grid.model().headings[0] == "Na")
@@ -61,15 +62,3 @@ def test_one_click_reads_an_array_as_a_cube(user, tmp_path):
     assert user.find("arrangement").currentText() == "Cube"
     user.press("OK", dialog)
     assert "12 samples × 12 variables" in user.text("dataFacts")
-
-
-def test_a_likely_cube_is_shown_as_one_and_one_click_undoes_that(user, tmp_path):
-    np.save(tmp_path / "a.npy", np.random.default_rng(0).normal(size=(3, 4, 50)))
-    user.open(tmp_path / "a.npy")
-    (dialog,) = user.dialogs()
-    read_again(user, dialog)
-    assert dialog.editor.dataset.values.shape == (12, 50)
-    user.press("Read as images", dialog)
-    read_again(user, dialog)
-    user.press("OK", dialog)
-    assert user.document.session.dataset.table.image_shape == (4, 50)

@@ -161,13 +161,13 @@ def test_notes_offer_groups_and_calibration(user, tmp_path):
     assert "differ most in x2" in user.text("reason") and "lot = odd" in user.text("sampleDetails")
     user.choose("colour", "lot")
     assert "odd" in user.text("scores")
-    user.press("Groups…")
+    user.take("Groups…")
     (dialog,) = user.dialogs()
     box = dialog.tree.visualItemRect(dialog.tree.topLevelItem(0))
     user.qtbot.mouseClick(dialog.tree.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
     user.press("Fit on the ticked groups", dialog)
     assert user.document.run.recipe.excluded == dict.fromkeys(range(10), "lot is odd")
-    user.press("Calibrate")
+    user.take("Calibrate")
     assert user.document.run.limits.kind == "calibrated"
 
 

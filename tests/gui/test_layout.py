@@ -1,5 +1,3 @@
-from PySide6.QtCore import Qt
-
 from gui.main_window import MainWindow
 from gui.views.grid import DECORATION
 from tests.gui.user import LEFT
@@ -40,22 +38,20 @@ def test_panels_fold_in_a_small_window_and_the_users_choice_is_remembered(analys
     analysed.settle()
     assert analysed.window.size().toTuple() == (960, 540) and not analysed.find("method").isVisible()
     analysed.window.resize(1400, 850)
-    analysed.click("show findingsButton")
+    analysed.menu("show findings")
     assert analysed.find("method").isVisible() and not analysed.find("sampleDetails").isVisible()
     later = MainWindow()
     analysed.qtbot.addWidget(later)
     assert not later.workspace.actions["show findings"].isChecked()
 
 
-def test_notes_take_one_line_with_a_decision_first_and_open_into_a_list(user, tmp_path):
+def test_notes_start_folded_with_a_decision_first_and_open_into_a_list(user, tmp_path):
     table = assay()
     table.loc[3, "Na"] = -999
     (tmp_path / "a.csv").write_text("Kiln survey\n" + table.to_csv(index=False), encoding="utf-8")
     user.open(tmp_path / "a.csv")
-    assert "-999" in user.text("notes") and "Kiln survey" not in user.text("notes")
-    assert user.find("notes").height() < 3 * user.window.fontMetrics().height()
-    user.qtbot.mouseClick(user.find("allNotes"), Qt.MouseButton.LeftButton)
-    user.settle()
+    assert not user.find("notes").isVisible()
+    user.click("allNotes")
     assert user.text("notes").index("-999") < user.text("notes").index("Kiln survey")
 
 

@@ -96,7 +96,9 @@ def test_the_folder_of_the_project_vanishes(analysed, tmp_path):
     assert_survives(analysed, session, "Cannot write to", tmp_path)
 
 
-@pytest.mark.parametrize("step", ["robustlens.analysis.fitting.prepare", "gui.dialogs.importing.read"])
+@pytest.mark.parametrize(
+    "step", ["robustlens.analysis.fitting.prepare", "gui.dialogs.importing.read_as_likely"]
+)
 def test_memory_runs_out(analysed, assay_file, tmp_path, monkeypatch, step):
     session = analysed.document.session
     monkeypatch.setattr(step, lambda *_, **__: np.empty(2**58))

@@ -28,7 +28,7 @@ def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp
     user.qtbot.waitUntil(lambda: f"textbook settings flag {textbook.flagged.sum()}." in user.text("why"))
     user.press("Textbook")
     assert user.document.run.severity.tolist() == textbook.severity.tolist()
-    user.press("Use suggested")
+    user.take("Use suggested")
     assert user.document.run is first
 
 
@@ -74,6 +74,6 @@ def test_a_process_gets_a_forecast_unless_a_method_was_chosen_and_then_a_note_of
     user.qtbot.waitUntil(lambda: user.document.current.recipe.known_good)
     user.run()
     assert user.document.run.recipe.method == "pca"
-    user.press("Use forecast")
+    user.take("Use forecast")
     assert user.document.run.recipe.method == "forecast"
     assert not any("will not hold" in note for note in user.document.run.warnings)

@@ -21,7 +21,7 @@ def opened(user, tmp_path, n=30):
     X[5] -= np.linspace(2, 4, len(AXIS))
     path = tmp_path / "ir.csv"
     np.savetxt(path, X, delimiter=",", header=",".join(f"{x} cm-1" for x in AXIS), comments="")
-    user.open(path)
+    user.open_unanalysed(path)
     return X
 
 

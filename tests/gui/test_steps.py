@@ -27,7 +27,7 @@ def test_zeros_under_a_log_are_offered_an_offset(user, tmp_path):
     table.to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
     user.add_step("Log")
-    user.press("Add an offset")
+    user.take("Add an offset")
     user.run()
     assert str(user.document.run.recipe.steps[0]) == "log:offset=0.2"
 
@@ -41,7 +41,7 @@ def test_a_spike_is_explained_removed_first_and_stays_out_of_a_calibration(user,
     user.run()
     words = of_sample(Lineup(user.document.run, None), 7).words
     assert words[0].startswith("The likely cause is a cosmic spike at 1100")
-    user.press("Despike")
+    user.take("Despike")
     assert user.document.run.recipe.transforms == ("despike", "snv")
     user.count_table(values=Values.CALIBRATION)
     user.press("Export…")

@@ -48,7 +48,8 @@ def test_other_data_that_open_during_a_fit_do_not_get_its_result(analysed, tmp_p
     analysed.qtbot.waitUntil(lambda: not preview.worker.busy)
     analysed.workspace.actions["run"].trigger()
     analysed.press("OK", preview)
-    assert analysed.document.title == "spectra.csv" and not analysed.document.session.runs
+    assert analysed.document.title == "spectra.csv"
+    assert [run.dataset.table.name for run in analysed.document.session.runs] == ["spectra.csv"]
 
 
 def test_panning_for_two_thousand_frames(analysed):

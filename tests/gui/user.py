@@ -71,6 +71,11 @@ class User:
         buttons = (within or self.window).findChildren(QAbstractButton)
         self.click(next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text))
 
+    def take(self, remedy):
+        """Click a button among the notes."""
+        self.notes()
+        self.press(remedy, self.find("notes"))
+
     def run(self):
         self.click("runButton")
 
