@@ -9,6 +9,7 @@ from algorithms.progress import Callback, Reporter
 from gui.workspace import Workspace
 from robustlens.analysis.batches import with_batches
 from robustlens.analysis.fitting import execute
+from robustlens.analysis.orientation import oriented_like
 from robustlens.checks import run_findings
 from robustlens.checks.suspect_cells import lists_cells
 from robustlens.explain.evidence import regular_range
@@ -44,9 +45,8 @@ def fitted(session: Session, progress: Callback) -> Run:
     shape = (len(dataset), len(dataset.variables))
     settings = recipe.for_other_samples()
     logging.info("Fitting %s, with %d excluded: %s", shape, len(recipe.excluded), settings)
-    run = execute(dataset, recipe, progress).amended(
-        heading=session.run.heading if session.run else Heading()
-    )
+    run = oriented_like(execute(dataset, recipe, progress), session.run)
+    run = run.amended(heading=session.run.heading if session.run else Heading())
     run = run.amended(notes=kept_with(run, session))
     return ready(with_batches(run, session.batches, progress), progress)
 

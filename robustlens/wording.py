@@ -50,6 +50,10 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:{',' if abs(value) >= 10_000 else ''}.{digits}g}"
 
 
+def times_the_limit(severity: float) -> str:
+    return f"{number(severity, 3 if severity < 2 else 2)} × the limit"
+
+
 def duration(seconds: float) -> str:
     """Roughly, in the largest unit that it holds twice."""
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):

@@ -1,4 +1,4 @@
-"""The selected samples: their verdict in plain words, and the evidence. With none, the findings."""
+"""The selected samples: the reason, the verdict and the evidence. With none, the findings."""
 
 from html import escape
 
@@ -10,7 +10,7 @@ from gui.panels.findings import FindingList
 from gui.panels.tables import Tables
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, holding, label, literal, row, scrolling
+from gui.widgets import STRETCH, button, column, holding, label, literal, row, scrolling, tooltip
 from gui.workspace import Workspace
 from robustlens.inspection.details import Details
 from robustlens.inspection.findings import of_selection
@@ -71,8 +71,8 @@ class SampleDetails(View):
         for each in buttons[2:]:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         body = column(
-            self._verdict,
             self._reason,
+            self._verdict,
             row(self._plot, STRETCH),
             self._words,
             *self._cards,
@@ -113,6 +113,7 @@ class SampleDetails(View):
         ):
             part.setText(text)
             part.setVisible(bool(text))
+        self._verdict.setToolTip(tooltip(details.meaning) if details.meaning else "")
         self._variable = details.variable
         self._plot.setText(literal(f"Plot {shortened(details.variable, 24)}"))
         self._plot.setVisible(bool(details.variable))

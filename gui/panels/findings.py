@@ -17,7 +17,7 @@ from robustlens.plots.spec import GLYPHS
 
 BEFORE_A_RUN = (
     "After a run, this lists what stands out: patterns of samples with one cause, alarms that last, "
-    "shifts, single odd samples and suspect cells. Click one to see its evidence."
+    "shifts, single odd samples and suspect values. Click one to see its evidence."
 )
 
 

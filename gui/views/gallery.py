@@ -1,30 +1,34 @@
-"""The images that are flagged or have a finding. In a replay, those that the fit trusts least and most."""
+"""All the images, worst first. In a replay, those that the fit trusts least and most."""
 
+from functools import lru_cache, partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QListView
 
 from gui import theme
 from gui.selection import Mode, Selection
 from gui.views.contact_sheet import ContactSheet
 from gui.views.grid import BACKGROUND, DECORATION, DISPLAY, TOOLTIP, Index
-from gui.views.thumbnails import SIDE, paled, thumbnail
+from gui.views.thumbnails import SIDE, framed, paled, thumbnail
 from gui.views.view import View
 from gui.widgets import column, label, tooltip
 from gui.workspace import Workspace
 from robustlens.data.layout import Kind
-from robustlens.inspection.gallery import findings_of, gallery_rows
+from robustlens.inspection.gallery import deserving_a_look, findings_of, gallery_rows
 from robustlens.plots.fading import FAINTEST
 from robustlens.plots.replay import extremes_of_trust, weights_at
 from robustlens.plots.spec import BLUE
 from robustlens.results.samples import Lineup
-from robustlens.wording import counted, number, shortened
+from robustlens.wording import counted, times_the_limit
+from robustlens.plots.looks import verdict_styles
+from robustlens.results.run import NOT_ANALYSED
+from gui.views.captions import CaptionedCells
 
-MOST_PICTURES = 2000
+MOST_KEPT = 400  # pictures; more than a screen shows
+ROOM = 30  # letters of a name, past which it loses what all names share
 MOST_REPLAYED = 12
-GAP = 6
-CAPTION_LINES = 3
 
 
 class GalleryModel(QAbstractListModel):
@@ -32,7 +36,8 @@ class GalleryModel(QAbstractListModel):
         super().__init__()
         self._lineup = lineup
         self._selection = selection
-        self.rows = gallery_rows(lineup)[:MOST_PICTURES].tolist()
+        self.rows = gallery_rows(lineup).tolist()
+        self._picture = lru_cache(MOST_KEPT)(partial(_framed_if_flagged, lineup))
         self.weights: list[float] = []
         if step is not None and (weights := weights_at(lineup.run, step)) is not None:
             places = extremes_of_trust(lineup.run, MOST_REPLAYED)
@@ -49,25 +54,28 @@ class GalleryModel(QAbstractListModel):
         )
 
     def _tally(self) -> str:
-        flagged = int(self._lineup.flagged[self.rows].sum())
-        words = f"{counted(flagged, 'flagged image')}"
-        if others := len(self.rows) - flagged:
-            words += f" and {others:,} more with a finding"
-        words += ", worst first"
+        words = f"{counted(len(self.rows), 'image')}, worst first. The flagged ones have a frame."
         if self._lineup.run.model.layout.kind == Kind.PHOTOGRAPHS:
-            return f"{words}. Beside each, red shows where it is odd."
-        return f"{words}."
+            return f"{words} Beside each, red shows where it is odd."
+        return words
 
-    def _lines(self, row: int) -> list[str]:
+    def caption_parts(self) -> list[list[str]]:
+        """All the names, a figure, and all the findings."""
+        found = map(self._findings, deserving_a_look(self._lineup).tolist())
+        return [list(map(self._name, self.rows)), ["not flagged"], list(found)]
+
+    def _name(self, row: int) -> str:
+        return " ".join(self._lineup.short_label(row, ROOM).split())
+
+    def _findings(self, row: int) -> str:
+        return ", ".join(findings_of(*self._lineup.locate(row)))
+
+    def _remarks(self, row: int) -> list[str]:
         lineup = self._lineup
-        severity = f"{number(lineup.severity[row], 3)} × the limit" if lineup.flagged[row] else "not flagged"
-        return [lineup.label(row), severity, *findings_of(*lineup.locate(row))]
-
-    def _caption_of(self, row: int) -> str:
-        """There is room for one finding. The tooltip has them all."""
-        lines = self._lines(row)
-        words = "\n".join(" ".join(line.split()) for line in lines[:CAPTION_LINES])
-        return f"{words} +{len(lines) - CAPTION_LINES}" if len(lines) > CAPTION_LINES else words
+        severity = times_the_limit(lineup.severity[row]) if lineup.flagged[row] else "not flagged"
+        if lineup.verdicts[row] == NOT_ANALYSED:
+            severity = lineup.run.plain_verdicts[NOT_ANALYSED]
+        return list(filter(None, [severity, self._findings(row)]))
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -78,26 +86,22 @@ class GalleryModel(QAbstractListModel):
         if self.weights and role in (DISPLAY, DECORATION):
             weight = self.weights[index.row()]
             if role == DISPLAY:
-                return f"{shortened(lineup.label(row), 14)}\nweight {weight:.2f}"
+                return f"{self._name(row)}\nweight {weight:.2f}"
             return paled(thumbnail(lineup, row), FAINTEST + (1 - FAINTEST) * weight)
         if role == DISPLAY:
-            return self._caption_of(row)
+            return "\n".join([self._name(row), *self._remarks(row)])
         if role == TOOLTIP:
-            return tooltip(", ".join(self._lines(row)))
+            return tooltip(", ".join([lineup.label(row), *self._remarks(row)]))
         if role == BACKGROUND and self._selection.mask[row : row + 1].any():
             return theme.faded(BLUE, 0.35)
-        return thumbnail(lineup, row) if role == DECORATION else None
+        return self._picture(row) if role == DECORATION else None
 
 
-class CellFiller(QStyledItemDelegate):
-    """Every caption gets the whole width of its cell, and not only that of the first caption."""
-
-    def __init__(self, view: QListView) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._view.gridSize() - QSize(GAP, GAP)
+def _framed_if_flagged(lineup: Lineup, row: int) -> QImage:
+    picture = thumbnail(lineup, row)
+    if not lineup.flagged[row]:
+        return picture
+    return framed(picture, verdict_styles(lineup.run)[lineup.verdicts[row]].color)
 
 
 class Gallery(View):
@@ -107,14 +111,15 @@ class Gallery(View):
         self._caption = label()
         self.list = QListView()
         self.list.setObjectName("gallery")
-        self.list.setAccessibleName("Flagged images")
+        self.list.setAccessibleName("Images")
         self.list.setViewMode(QListView.ViewMode.IconMode)
         self.list.setMovement(QListView.Movement.Static)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setUniformItemSizes(True)
-        self.list.setItemDelegate(CellFiller(self.list))
+        self._cells = CaptionedCells(self.list)
+        self.list.setItemDelegate(self._cells)
         self.list.clicked.connect(self._pick)
         self._sheet: ContactSheet | None = None
         self._model: GalleryModel | None = None
@@ -122,10 +127,10 @@ class Gallery(View):
 
     def refresh(self) -> None:
         lineup = self.document.lineup
-        self._size_cells(2 if lineup and lineup.run.model.layout.kind == Kind.PHOTOGRAPHS else 1)
         session = self.document.session
         if session and not lineup and session.dataset.table.holds_images:
             self._sheet = ContactSheet(session.dataset)
+            self._cells.make_room(QSize(SIDE, SIDE), map(session.dataset.name_of, range(len(session.dataset))))
             self.list.setModel(self._sheet)
             self._model = None
             self._caption.setText(self._sheet.caption())
@@ -136,16 +141,16 @@ class Gallery(View):
             if lineup and lineup.run.model.layout.holds_images
             else None
         )
+        if lineup and model:
+            pictures = 2 if lineup.run.model.layout.kind == Kind.PHOTOGRAPHS else 1
+            self._cells.make_room(QSize(pictures * SIDE, SIDE), *model.caption_parts())
         self.list.setModel(model)
         self._model = model
         self._caption.setText(model.caption() if model else "")
 
-    def _size_cells(self, pictures: int) -> None:
-        letters = self.list.fontMetrics()
-        width = max(pictures * SIDE, letters.horizontalAdvance("0.00e+00 × the limit"))
-        self.list.setGridSize(QSize(width + 4 * GAP, SIDE + CAPTION_LINES * letters.height() + 3 * GAP))
-
     def show_selection(self) -> None:
+        if self._model and self.selection.single in self._model.rows:
+            self.list.scrollTo(self._model.index(self._model.rows.index(self.selection.single)))
         self.list.viewport().update()
 
     def _pick(self, index: QModelIndex) -> None:

@@ -202,7 +202,7 @@ class Scatter(Canvas):
         self, painter: QPainter, cloud: Cloud, rows: list[int], taken: dict[int, Array]
     ) -> dict[int, Array]:
         """Returns the centre and the size of each that found room, by row."""
-        texts = [shortened(cloud.label(row), 18) for row in rows]
+        texts = [shortened(cloud.label(row), 40) for row in rows]
         metrics = self.fontMetrics()
         area = self.area()
         if self.plot_shown and self.plot_shown.corners:

@@ -11,12 +11,11 @@ from gui.views.grid import ALIGNMENT, BACKGROUND, DISPLAY, FONT, FOREGROUND, RIG
 from gui.widgets import tooltip
 from robustlens.data.dataset import Dataset, Role
 from robustlens.inspection.rows import EditedTable, story
+from robustlens.plots.spec import EDITED, GREY
 
 # Qt's header keeps a record for every column, and nobody scrolls further.
 MOST_COLUMNS = 2000
 EDIT = Qt.ItemDataRole.EditRole.value
-EDITED = "#E69F00"
-CODE = "#56B4E9"
 
 
 class DatasetModel(GridModel):
@@ -73,7 +72,7 @@ class SheetModel(DatasetModel):
             if cell in self.sheet.edits:
                 return {BACKGROUND: theme.faded(EDITED, 0.4), FONT: self.bold}.get(role)
             if self.sheet.is_code(*cell):
-                return {BACKGROUND: theme.faded(CODE, 0.3), FOREGROUND: theme.ink(0.6)}.get(role)
+                return {BACKGROUND: theme.faded(GREY, 0.3), FOREGROUND: theme.ink(0.6)}.get(role)
         return super().extra(row, column, role)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:

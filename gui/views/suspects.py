@@ -21,7 +21,7 @@ from robustlens.inspection.findings import suspects_on_show
 from robustlens.inspection.fixing import decimal_slips
 from robustlens.inspection.rows import expected_values
 from robustlens.plots.cells import edited_cells
-from robustlens.plots.spec import GREEN
+from robustlens.plots.spec import EDITED
 from robustlens.results.samples import STATUS_NAMES, Lineup
 from robustlens.wording import counted, number
 
@@ -69,7 +69,7 @@ class SuspectModel(GridModel):
             return Qt.AlignmentFlag.AlignCenter
         if role == ALIGNMENT and column in (3, 4):
             return RIGHT
-        return theme.faded(GREEN, 0.25) if role == BACKGROUND and self._is_edited(row) else None
+        return theme.faded(EDITED, 0.4) if role == BACKGROUND and self._is_edited(row) else None
 
 
 class SuspectList(View):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from algorithms.numerics.arrays import Array
 from gui import theme
@@ -32,6 +32,14 @@ def thumbnail(lineup: Lineup, row: int) -> QImage:
 def _image(pixels: Array) -> QImage:
     rgb = np.ascontiguousarray(pixels)
     return QImage(rgb.data, rgb.shape[1], rgb.shape[0], rgb.strides[0], QImage.Format.Format_RGB888).copy()
+
+
+def framed(image: QImage, color: str) -> QImage:
+    result = image.copy()
+    with QPainter(result) as painter:
+        painter.setPen(QPen(QColor(color), 6))  # half of it falls outside
+        painter.drawRect(result.rect())
+    return result
 
 
 def paled(image: QImage, strength: float) -> QImage:

@@ -34,6 +34,7 @@ class Finding(Note):
     # These head its entry in the list of findings. Without a remark, that counts the rows.
     title: str = field(default="", kw_only=True)
     remark: str = field(default="", kw_only=True)
+    gist: str = field(default="", kw_only=True)  # stands under them, if the text would repeat them
 
     @property
     def note(self) -> Note:

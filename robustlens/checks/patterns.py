@@ -11,7 +11,7 @@ from robustlens.checks.alarms import in_alarm
 from robustlens.checks.finding import Finding
 from robustlens.data.memo import derived
 from robustlens.explain.evidence import regular_range
-from robustlens.explain.traits import matches, what_sets_apart
+from robustlens.explain.traits import matches, more_of, what_sets_apart
 from robustlens.results.run import PartView, Run
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted
@@ -52,9 +52,12 @@ def patterns(run: Run) -> Patterns:
     groups.sort(key=lambda group: (-len(group[1]), group[1][0]))
     numbers = np.zeros(len(run), np.int8)
     found = []
-    for number, (view, rows) in enumerate(groups[:MOST_PATTERNS], 1):
+    sentences = [what_sets_apart(view, rows) for view, rows in groups[:MOST_PATTERNS]]
+    for number, ((view, rows), sentence) in enumerate(zip(groups, sentences, strict=False), 1):
         numbers[rows] = number
-        found.append(Pattern(number, rows, what_sets_apart(view, rows), matches(run.dataset, rows)))
+        if sentences.count(sentence) > 1:
+            sentence += f" {more_of(view, rows)}"
+        found.append(Pattern(number, rows, sentence, matches(run.dataset, rows)))
     return Patterns(numbers, found)
 
 

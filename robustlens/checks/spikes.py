@@ -28,9 +28,10 @@ def check(run: Run) -> Iterator[Finding]:
         places.append(f"and {len(rows) - MOST_NAMED:,} more")
     samples = counted(len(rows), "sample")
     where = f"in {samples}: {'; '.join(places)}."
+    gist = f"In {'; '.join(places)}."
     if is_despiked(run):
         yield Finding(
-            f"Removed cosmic spikes {where}", KIND, rows=rows, title="Spikes removed", remark=samples
+            f"Removed cosmic spikes {where}", KIND, rows=rows, title="Spikes removed", remark=samples, gist=gist
         )
         return
     advice = f"The step Despike removes them{flag('--transform despike')}."
@@ -43,4 +44,5 @@ def check(run: Run) -> Iterator[Finding]:
         remedies=(DESPIKE,) if run.is_fit else (),
         title="Cosmic spikes",
         remark=samples,
+        gist=f"{gist} {advice}",
     )

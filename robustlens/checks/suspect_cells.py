@@ -24,7 +24,7 @@ def check(run: Run) -> Iterator[Finding]:
         "The Cells tab lists them all, with their expected values.",
         KIND,
         rows=rows,
-        title=counted(len(found), "suspect cell"),
+        title=counted(len(found), "suspect value"),
         remark=f"in {counted(len(rows), 'sample')}",
     )
 

@@ -39,7 +39,7 @@ def sentences_of(run: Run, rows: Array, found: Evidence) -> list[str]:
     elif run.model.layout.kind == Kind.SPECTRA:
         sentences = _of_spectra(run, rows, found, far)
     elif run.model.layout.kind == Kind.IMAGES:
-        pairs = zip(rows.tolist(), _of_images(run, found, far), strict=True)
+        pairs = zip(rows.tolist(), of_images(run, found, far), strict=True)
         sentences = [f"{appearance_in_words(run, row)} {words}".lstrip() for row, words in pairs]
     elif run.model.layout.kind == Kind.PHOTOGRAPHS:
         sentences = [of_photograph(run, row) for row in rows.tolist()]
@@ -80,7 +80,8 @@ def _of_spectra(run: Run, rows: Array, found: Evidence, far: Array) -> list[str]
     return list(sentences)
 
 
-def _of_images(run: Run, found: Evidence, far: Array) -> list[str]:
+def of_images(run: Run, found: Evidence, far: Array) -> list[str]:
+    """Where the pixels differ, with no word on the exposure."""
     shape = run.model.layout.image_shape
     assert shape
     down, across = (3 * (np.arange(side) + 0.5) // side for side in shape[:2])

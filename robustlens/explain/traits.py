@@ -7,8 +7,9 @@ from algorithms.numerics.quantiles import binomial_tail
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
 from robustlens.data.places import places_of
+from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
-from robustlens.explain.sentences import sentences_of
+from robustlens.explain.sentences import of_images
 from robustlens.explain.spectra import of_pattern
 from robustlens.results.groups import grouping_columns
 from robustlens.results.run import PartView, Run
@@ -43,7 +44,7 @@ def what_sets_apart(view: PartView, rows: Array) -> str:
         if run.model.layout.kind == Kind.SPECTRA:
             underived = np.median(bridged(view.part.preparation.underived(run.values(rows))), axis=0)
             return of_pattern(view, median, underived)
-        return sentences_of(run, rows[:1], median)[0]
+        return " ".join([*_exposure(run, rows), *of_images(run, median, np.array([True]))])
     if sizes.max() >= PLAIN_SHIFT:
         return _of_variables(run, sizes, group.middle, usual.middle, "typical", run.model.lasting_steps)
     # Each value is ordinary, and only their combination is not.
@@ -52,6 +53,23 @@ def what_sets_apart(view: PartView, rows: Array) -> str:
     observed = np.median(found.observed, axis=0)
     expected = np.median(found.expected, axis=0)
     return _of_variables(run, found.shares.mean(axis=0), observed, expected, "expected", steps)
+
+
+def _exposure(run: Run, rows: Array) -> list[str]:
+    """The faults that nearly all of these images have."""
+    return [
+        f"{'All' if marked[rows].all() else 'Most'} are {kind}."
+        for kind, marked in faults(run).items()
+        if kind != ODD_SPOT and marked[rows].mean() >= MOST_OF_THEM
+    ]
+
+
+def more_of(view: PartView, rows: Array) -> str:
+    """For rows whose sentence is also that of others: their middle one, and how far off it is."""
+    run = view.run
+    middle = int(rows[np.argsort(run.severity[rows])[len(rows) // 2]])
+    among = f" in the group {view.part.group}" if view.part.group else ""
+    return f"A typical one{among} is {run.name_of(middle)}, at {number(run.severity[middle], 3)} × the limit."
 
 
 def _of_variables(run: Run, weights: Array, values: Array, references: Array, basis: str, steps: str) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.checks.covered import covered
+from robustlens.checks.suspect_cells import lists_cells
+from robustlens.explain.suspects import lasting_steps, suspects
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
 from robustlens.explain.appearance import appearance_in_words
@@ -23,12 +25,12 @@ from robustlens.results.chance import chance_rate
 from robustlens.results.groups import grouping_columns
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.samples import NEW, Lineup
-from robustlens.wording import counted, listed, number, shortened
+from robustlens.wording import counted, listed, number, shortened, times_the_limit
 
 MOST_LINES = 30
 EDITED = "*"
-TIERS = "Borderline: chance alone gives some like it.", "A clear case: chance would rarely give it."
-PLAIN_TIERS = "Borderline: it is not far past the limit.", "A clear case: it is well past the limit."
+TIERS = "Borderline: chance alone gives some like it.", "Strong: chance would rarely give it."
+PLAIN_TIERS = "Borderline: it is not far past the limit.", "Strong: it is well past the limit."
 Lines = list[list[str]]  # the first holds the headings
 
 
@@ -41,6 +43,7 @@ class Details:
     plots: list[Plot] = field(default_factory=list)
     tables: list[Lines] = field(default_factory=list)
     variable: str = ""  # of a table, the one that the reason names first
+    meaning: str = ""  # of the verdict and its strength, for those who ask
 
 
 def of_sample(lineup: Lineup, row: int) -> Details:
@@ -65,10 +68,16 @@ def of_sample(lineup: Lineup, row: int) -> Details:
     neighbours = lineup.neighbours(row)
     layout = run.model.layout
     spiked = spikes_in_words(run, index, int(found.shares[0].argmax()))
-    words = [*spiked, run.vocabulary.meanings[verdict], *_caveats(lineup, row, found), *changes]
+    if verdict:
+        reason = sentences_of(run, rows, found)[0]
+        words = spiked
+    else:
+        reason = " ".join(filter(None, [appearance_in_words(run, index), *spiked, _suspect_values(run, index)]))
+        words = [] if reason else [run.vocabulary.meanings[verdict]]
+    words = [*words, *_caveats(lineup, row, found), *changes]
     if len(neighbours):
         words.append(
-            f"Its neighbours: {listed((shortened(lineup.label(each), 24) for each in neighbours), 10)}."
+            f"Its neighbours: {listed((shortened(lineup.short_label(each), 60) for each in neighbours), 10)}."
         )
     pairs = zip(run.vocabulary.distances, run.distances[index], view.part.limits.cutoffs, strict=True)
     tables = [
@@ -77,20 +86,49 @@ def of_sample(lineup: Lineup, row: int) -> Details:
             *([what, number(value, 3), number(limit, 3)] for what, value, limit in pairs),
         ]
     ]
+    if not np.isnan(lineup.weights[row]):
+        tables[0].append(["Weight in the fit (0 to 1)", f"{round(lineup.weights[row], 2):g}", ""])
     if layout.kind == Kind.TABLE:
         tables.insert(0, _values(run, found, edits))
     plots = _plots(run, index, found, "neighbours" if len(neighbours) else "fitted")
-    severity = f", {number(run.severity[index], 3 if run.severity[index] < 2 else 2)} × the limit"
-    reason = sentences_of(run, rows, found)[0] if verdict else appearance_in_words(run, index)
     return Details(
         name,
-        [(style, severity)],
+        [(style, _after_verdict(run, index))],
         f"{covered(run).get(index, '')} {reason}".strip(),
         words,
         [*plots, *subtraction_plots(view.part.preparation, run.values(rows))],
         [*tables, *about],
         layout.names[found.leading(1)[0, 0]] if verdict and layout.kind == Kind.TABLE else "",
+        _meaning(run, index),
     )
+
+
+def _after_verdict(run: Run, row: int) -> str:
+    """Such as " (bad leverage), 3.2 × the limit, strong"."""
+    term = run.vocabulary.terms[run.verdicts[row]]
+    figures = filter(None, [times_the_limit(run.severity[row]), run.plain_tier(row)])
+    return ", ".join([f" ({term})" if term else "", *figures])
+
+
+def _meaning(run: Run, row: int) -> str:
+    if not run.flagged[row]:
+        return ""
+    tiers = PLAIN_TIERS if chance_rate(run) is None else TIERS
+    return f"{run.vocabulary.meanings[run.verdicts[row]]} {tiers[bool(run.clear[row])]}"
+
+
+def _suspect_values(run: Run, row: int) -> str:
+    """Of a row that is regular but for them."""
+    if not lists_cells(run):
+        return ""
+    found = suspects(run)
+    own = found[found.rows == row]
+    if not len(own):
+        return ""
+    worst = f"{run.model.layout.names[own.columns[0]]} is {number(own.values[0], 5)}"
+    after = f", after {steps}" if (steps := lasting_steps(run)) else ""
+    count = "One value is suspect:" if len(own) == 1 else f"{len(own):,} values are suspect. The worst:"
+    return f"{count} {worst}, where about {number(own.expected[0], 3)} is expected{after}."
 
 
 def _plots(run: Run, row: int, found: Evidence, basis: str) -> list[Plot]:
@@ -113,16 +151,10 @@ def _plots(run: Run, row: int, found: Evidence, basis: str) -> list[Plot]:
 def _caveats(lineup: Lineup, row: int, found: Evidence) -> list[str]:
     run, index = lineup.locate(row)
     words = []
-    if run.flagged[index]:
-        words.append((PLAIN_TIERS if chance_rate(run) is None else TIERS)[bool(run.clear[index])])
     if run.p_values is not None:
         words.append(f"About {100 * run.p_values[index]:.2g}% of the known-good samples are at least as odd.")
     if not np.isnan(lineup.stability[row]):
         words.append(f"{lineup.stability[row]:.0%} of the fits with nearby settings flag it.")
-    if not np.isnan(lineup.weights[row]):
-        words.append(
-            f"Its weight in the fit is {round(lineup.weights[row], 2):g}, on a scale from 0 (ignored) to 1."
-        )
     part = run.view_of(index).part
     if run.closest is not None:
         own = part.group

@@ -9,6 +9,8 @@ from algorithms.progress import Reporter
 from robustlens.checks import RUN_CHECKS, run_findings, shifts, suspect_cells
 from robustlens.checks.alarms import alarms_on_show, in_alarm
 from robustlens.checks.finding import Finding
+from robustlens.checks.patterns import KIND as PATTERN
+from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.checks.shifts import shift_apart
 from robustlens.data.memo import memo
@@ -20,7 +22,7 @@ from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import VERMILION, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
-from robustlens.wording import counted, shortened
+from robustlens.wording import counted, shortened, times_the_limit
 
 MOST_SINGLES = 20
 
@@ -32,6 +34,8 @@ class Entry:
     remark: str  # a few words beside the name
     sentence: str
     rows: Array  # in the lineup; choosing the finding selects them
+    kind: str = ""  # of a check's finding
+    borderline: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +45,13 @@ class Findings:
 
 
 def findings(lineup: Lineup) -> Findings:
-    """What the checks found, then the worst of the other flagged samples, then the suspect cells."""
-    alone = np.concatenate([(patterns(run).numbers == 0) & ~in_alarm(run) for run in lineup.runs])
+    """What the checks found and the worst of the other flagged samples, in one order, worst first."""
+    alone = np.concatenate([_stands_alone(run) for run in lineup.runs])
     singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
     # Excluded samples have been dealt with.
-    singles = singles[np.argsort(lineup.status[singles] == EXCLUDED, kind="stable")]
-    listed = _of_checks(lineup, on_cells=False)
-    listed += _of_singles(lineup, singles[:MOST_SINGLES])
-    listed += _of_checks(lineup, on_cells=True)
+    singles = singles[np.lexsort((~lineup.clear[singles], lineup.status[singles] == EXCLUDED))]
+    listed = [*_of_singles(lineup, singles[:MOST_SINGLES]), *_of_checks(lineup)]
+    listed.sort(key=lambda entry: _rank(lineup, entry))
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
     if len(singles) > MOST_SINGLES:
@@ -73,9 +76,8 @@ def of_selection(lineup: Lineup, rows: Array) -> Details:
         if len(rows) == 1 and rows[0] in members:
             return replace(details, words=[*details.words, f"It belongs to {name.lower()}."])
         if np.array_equal(rows, members):
-            return replace(
-                details, name=f"{name}: {details.name}", reason=pattern.sentence, words=pattern.matches
-            )
+            words = [*pattern.matches, _worst_of(lineup, rows)]
+            return replace(details, name=f"{name}: {details.name}", reason=pattern.sentence, words=words)
     return details
 
 
@@ -87,11 +89,22 @@ def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspec
     return found[~lineup.hidden[found.rows]]
 
 
-def _of_checks(lineup: Lineup, on_cells: bool) -> list[Entry]:
+def _stands_alone(run: Run) -> Array:
+    """Marks the rows that no pattern, alarm or fault of exposure speaks for."""
+    exposure = [marked for kind, marked in faults(run).items() if kind != ODD_SPOT]
+    return ~np.any([patterns(run).numbers > 0, in_alarm(run), *exposure], axis=0)
+
+
+def _rank(lineup: Lineup, entry: Entry) -> tuple[bool, bool, float, bool]:
+    """By its worst sample. Borderline flags may be chance, so they follow what the checks found."""
+    rows = entry.rows[lineup.status[entry.rows] != EXCLUDED]
+    severity = np.fmax.reduce(lineup.severity[rows if len(rows) else entry.rows], initial=0)
+    return not len(rows), entry.borderline, -severity, entry.kind == suspect_cells.KIND
+
+
+def _of_checks(lineup: Lineup) -> list[Entry]:
     entries = []
-    for check in (
-        each for each in RUN_CHECKS if each.listed and (each.find is suspect_cells.check) == on_cells
-    ):
+    for check in (each for each in RUN_CHECKS if each.listed):
         for run, start in lineup.starts:
             for finding in run_findings(run, check.__eq__):
                 if finding.kind == shifts.KIND and not shift_apart(run):
@@ -107,7 +120,22 @@ def _entry(lineup: Lineup, finding: Finding, rows: Array, is_new: bool) -> Entry
     if not finding.remark:
         mark = verdict_styles(lineup.run)[np.bincount(lineup.verdicts[rows]).argmax()]
     name = f"New {finding.title.lower()}" if is_new and finding.title[0].isalpha() else finding.title
-    return Entry(mark, name, finding.remark or counted(len(rows), "sample"), finding.text, rows)
+    sentence = finding.gist or finding.text
+    if finding.kind in (PATTERN, *faults(lineup.run)):
+        sentence += f" {_worst_of(lineup, rows)}"
+    return Entry(mark, name, finding.remark or counted(len(rows), "sample"), sentence, rows, finding.kind)
+
+
+def _worst_of(lineup: Lineup, rows: Array) -> str:
+    worst = int(rows[np.argsort(-lineup.severity[rows])[0]])
+    name = f"{'The worst' if len(rows) > 1 else 'It'} is {_name(lineup, worst)}"
+    if not lineup.flagged[worst]:
+        return f"{name}."
+    return f"{name}, at {times_the_limit(lineup.severity[worst])}."
+
+
+def _name(lineup: Lineup, row: int) -> str:
+    return shortened(lineup.short_label(row, 30), 80)
 
 
 def _of_singles(lineup: Lineup, rows: Array) -> list[Entry]:
@@ -117,9 +145,10 @@ def _of_singles(lineup: Lineup, rows: Array) -> list[Entry]:
     why = dict(zip(np.sort(rows).tolist(), sentences, strict=True))
     for row in rows.tolist():
         run, index = lineup.locate(row)
-        name = shortened(lineup.label(row), 40)
+        name = _name(lineup, row)
         remark = ", ".join(filter(None, [run.plain_tier(index), STATUS_NAMES[lineup.status[row]]]))
-        found.append(Entry(styles[lineup.verdicts[row]], name, remark, why[row], np.array([row])))
+        mark = styles[lineup.verdicts[row]]
+        found.append(Entry(mark, name, remark, why[row], np.array([row]), borderline=not run.clear[index]))
     return found
 
 

@@ -1,4 +1,4 @@
-"""The images that deserve a look: the flagged ones, and those with a finding."""
+"""The order of the images, and what is found in each."""
 
 import numpy as np
 
@@ -12,7 +12,13 @@ from robustlens.results.samples import Lineup
 
 
 def gallery_rows(lineup: Lineup) -> Array:
-    """Partly covered images, whose severity says nothing of the cover; the flagged ones; then the rest."""
+    """All the images, worst first."""
+    first = deserving_a_look(lineup)
+    return np.r_[first, lineup.worst_first[~np.isin(lineup.worst_first, first)]]
+
+
+def deserving_a_look(lineup: Lineup) -> Array:
+    """Partly covered images, whose severity says nothing of the cover; the flagged ones; then other findings."""
     first = [start + row for run, start in lineup.starts for row in covered(run)]
     last = [start + row for run, start in lineup.starts for row in with_findings(run).tolist()]
     rows = dict.fromkeys([*first, *lineup.flagged_rows.tolist(), *last])

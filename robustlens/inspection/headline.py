@@ -3,7 +3,6 @@
 import numpy as np
 
 from robustlens.checks.alarms import alarms
-from robustlens.checks.patterns import patterns_in_words
 from robustlens.checks.shifts import shift_apart
 from robustlens.checks.suspect_cells import suspect_count, with_suspects
 from robustlens.inspection.gallery import with_findings
@@ -18,15 +17,14 @@ def finding(run: Run) -> str:
     words = flag_words(run).total if run.is_fit else passes_in_words(run)
     if alarms(run):
         words += f": {alarms_in_words(run)}"
-    elif grouped := patterns_in_words(run):
-        words += f": {grouped}"
-    if more := int(np.count_nonzero(~run.flagged[with_findings(run)])):
-        words += f"; {counted(more, 'other image')} with a finding"
+    more = []
+    if images := int(np.count_nonzero(~run.flagged[with_findings(run)])):
+        more.append(f"{counted(images, 'other image')} with a finding")
     if cells := suspect_count(run):
-        words += f"; {counted(cells, 'suspect cell')}"
+        more.append(counted(cells, "suspect value"))
     if found := shift_apart(run):
-        words += f"; a lasting shift from {found.when}"
-    return words
+        more.append(f"a lasting shift from {found.when}")
+    return ", ".join([words, *more[:-1], *(f"and {last}" for last in more[-1:])])
 
 
 def alarms_in_words(run: Run) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import SUSPECT_Z, cell_scores
-from robustlens.plots.spec import GREEN, GREY, MISSING, Curve, Dots, Layer, Picture, Plot, Scale, Style
+from robustlens.plots.spec import EDITED, GREY, MISSING, Curve, Dots, Layer, Picture, Plot, Scale, Style
 from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import shortened
@@ -56,7 +56,7 @@ class CellGrid:
         if np.isnan(self.z).any():
             layers.append(Dots(np.zeros(0), np.zeros(0), MISSING))
         if len((edited := self.centers(*edited_cells(self.lineup)))[0]):
-            layers.append(Dots(*edited, Style("edited", GREEN, "diamond")))
+            layers.append(Dots(*edited, Style("edited", EDITED, "diamond")))
         exact = not (run.model.cells or any(regular_range(view).residual_spread.any() for view in run.views))
         ticks = [(-REACH, f"≤ −{REACH}"), (-3, "−3"), (0, "0"), (3, "+3"), (REACH, f"≥ +{REACH}")]
         ramp = _picture(np.linspace(-REACH, REACH, 121)[:, None])
@@ -65,7 +65,7 @@ class CellGrid:
             layers=layers,
             x_ticks=self._column_names(),
             y_ticks=[
-                (height - at - 0.5, shortened(self.lineup.label(row), 20))
+                (height - at - 0.5, shortened(self.lineup.short_label(row), 32))
                 for at, row in enumerate(self.rows.tolist())
             ],
             upright=True,

@@ -160,5 +160,5 @@ def picture_row(title: str, pictures: list[Picture], captions: list[str]) -> Plo
         equal=True,
         bare=True,
         x_range=(0, lefts[-1] + width),
-        y_range=(0, 1.3 * height),
+        y_range=(0, (1.5 if "\n" in "".join(captions) else 1.3) * height),
     )

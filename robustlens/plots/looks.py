@@ -11,7 +11,7 @@ from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.data.table import Table, as_text
 from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, PURPLE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
-from robustlens.results.samples import STATUS_NAMES, Lineup
+from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
 from robustlens.wording import number
 
 VERDICT_LOOKS = (
@@ -87,10 +87,12 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None, shaped:
         for verdict in verdicts
     ]
     groups = (codes.astype(np.int16) * len(STATUS_NAMES) + lineup.status) * len(verdicts) + lineup.verdicts
-    present = np.bincount(groups[~np.isnan(x)], minlength=len(styles)).reshape(
+    present = np.bincount(groups[~np.isnan(x + y)], minlength=len(styles)).reshape(
         len(key), len(STATUS_NAMES), -1
     )
     prefix = "" if by is None or plain or by == BY_PATTERN else f"{by.name}: "
+    if plain:
+        key = list(map(_as_drawn, key, present.sum(axis=2)))
     legend = short_legend(key, present.sum(axis=(1, 2)) > 0, prefix)
     shapes = present[:, : STATUS_NAMES.index("new sample")].sum(axis=(0, 1)) > 0
     if shaped and not plain:
@@ -98,7 +100,14 @@ def cloud(lineup: Lineup, x: Array, y: Array, by: ColorBy | None = None, shaped:
     marks = Style(STATUS_NAMES[1], GREY, hollow=True), Style(STATUS_NAMES[2], GREY, "star")
     legend += [mark for mark, counts in zip(marks, present.sum(axis=(0, 2))[1:], strict=True) if counts]
     named = lineup.flagged_rows[:MOST_NAMED].tolist()
-    return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.label, named)
+    return Cloud(x, y, groups, styles, legend, lineup.worst_first, lineup.short_label, named)
+
+
+def _as_drawn(verdict: Style, counts: Array) -> Style:
+    """The mark of a verdict that only excluded or new samples have. `counts` are by status."""
+    if counts[0]:
+        return verdict
+    return replace(verdict, hollow=True) if counts[EXCLUDED] else replace(verdict, symbol="star")
 
 
 def short_legend(key: list[Style], present: Array, prefix: str) -> list[Style]:

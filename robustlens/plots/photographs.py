@@ -1,5 +1,6 @@
 """The evidence for a photograph: where it is odd, and the regular ones that are most like it."""
 
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,9 +12,11 @@ from robustlens.explain.appearance import HOTTEST, closest_regular, oddness
 from robustlens.plots.components import picture_row
 from robustlens.plots.spec import Picture, Plot
 from robustlens.results.run import Run
+from robustlens.results.short_names import told_apart
+from robustlens.wording import shortened
 
 MOST_IN_A_ROW = 3
-MOST_LETTERS = 10
+MOST_LETTERS = 12  # in each of a caption's two lines
 # From calm to hottest. The picture shows through everywhere.
 RAMP = np.array([[255, 225, 60], [250, 140, 0], [225, 20, 0]])
 MOST_OPAQUE = 0.65
@@ -26,7 +29,7 @@ def photograph_plots(run: Run, row: int) -> list[Plot]:
     album, places = closest_regular(run, row, MOST_IN_A_ROW)
     if len(places):
         pictures = [_framed(from_jpeg(jpeg)) for jpeg in album.jpegs[places]]
-        names = [_short(name) for name in album.names[places]]
+        names = _captions(album.names[places])
         plots.append(_row("Closest regular images", pictures, names))
     return plots
 
@@ -34,7 +37,7 @@ def photograph_plots(run: Run, row: int) -> list[Plot]:
 def selection_plots(photographs: list[tuple[Run, int]]) -> list[Plot]:
     """The first few of some photographs, each a run and a row, above their heat maps."""
     first = photographs[:MOST_IN_A_ROW]
-    names = [_short(run.name_of(row)) for run, row in first]
+    names = _captions(run.name_of(row) for run, row in first)
     pictures, heated = zip(*(with_heat_map(run, row) for run, row in first), strict=True)
     return [
         _row("The worst of them", list(map(_framed, pictures)), names),
@@ -58,10 +61,10 @@ def with_heat_map(run: Run, row: int) -> list[Array]:
     return [pixels, heated.round().astype(np.uint8)]
 
 
-def _short(name: str) -> str:
-    """The files of a folder differ at the end of their names."""
-    stem = PurePosixPath(name).stem
-    return stem if len(stem) <= MOST_LETTERS else f"…{stem[1 - MOST_LETTERS :]}"
+def _captions(names: Iterable[str]) -> list[str]:
+    stems = [name.removesuffix(PurePosixPath(name).suffix) for name in names]
+    texts = (shortened(text, 2 * MOST_LETTERS) for text in told_apart(stems, MOST_LETTERS))
+    return [f"{text[:MOST_LETTERS]}\n{text[MOST_LETTERS:]}".strip() for text in texts]
 
 
 def _framed(pixels: Array) -> Array:

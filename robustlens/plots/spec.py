@@ -13,6 +13,7 @@ SKY, GREEN, ORANGE, VERMILION, BLUE, PURPLE, YELLOW = PALETTE = (
     "#56B4E9", "#009E73", "#E69F00", "#D55E00", "#0072B2", "#CC79A7", "#C9BC2B",
 )  # fmt: skip
 GREY = "#8C8C8C"
+EDITED = SKY  # as in a workbook
 PALE = 0.4  # the opacity of an excluded sample's tile
 GLYPHS = {"circle": "●", "diamond": "◆", "square": "■", "triangle": "▲", "star": "★", "cross": "✖"}
 
@@ -240,15 +241,19 @@ class Plot:
             match layer:
                 case Cloud() | Traces():
                     entries += layer.key
-                case Dots():
+                case Dots() if len(layer.x) or layer.style is MISSING:
                     entries.append(layer.style)
-                case Curve():
+                case Curve() if not np.isnan(layer.y).all():
                     entries.append(Style(layer.name, layer.color, "dashes" if layer.dashed else "line"))
                 case Band() | Bars() | Span():
                     entries.append(Style(layer.name, layer.color, "square"))
-                case Guide():
+                case Guide() if self._reaches(layer):
                     entries.append(Style(layer.name, layer.color or GREY, "dashes"))
         return list({(entry.name, entry.color): entry for entry in entries if entry.name}.values())
+
+    def _reaches(self, guide: Guide) -> bool:
+        reach = self.x_range if guide.vertical else self.y_range
+        return not reach or reach[0] <= guide.value <= reach[1]
 
 
 def padded(values: Array, *also: float, below: float = 0.06, above: float = 0.06) -> Range:

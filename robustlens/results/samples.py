@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
+from robustlens.results.short_names import ROOM, short_name
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 
 FITTED, EXCLUDED, NEW = range(3)
@@ -64,6 +65,11 @@ class Lineup:
     def label(self, row: int) -> str:
         run, row = self.locate(row)
         return run.dataset.name_of(row)
+
+    def short_label(self, row: int, room: int = ROOM) -> str:
+        """For a plot or a caption. A long label loses what all share."""
+        run, row = self.locate(row)
+        return short_name(run.dataset, row, room)
 
     def cell(self, name: str, row: int) -> str:
         run, row = self.locate(row)

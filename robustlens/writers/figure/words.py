@@ -96,7 +96,7 @@ def name_points(axes: Axes, plot: Plot, taken: list[Bbox]) -> None:
         return axes.transData.transform(placed(np.column_stack([cloud.x[rows], cloud.y[rows]]), plot))
 
     size = rcParams["font.size"] * 8 / 9
-    names = (printable(shortened(cloud.label(row), 24)) for row in cloud.named)
+    names = (printable(shortened(cloud.label(row), 40)) for row in cloud.named)
     texts = [axes.text(0, 0, name, size=size, ha="center", va="center", bbox=VEIL) for name in names]
     taken = [*taken, *(text.get_window_extent() for text in axes.texts if text not in texts)]
     written = [
