@@ -33,7 +33,9 @@ class CaptionedCells(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        option.text = NEW_LINE.join(line for part in option.text.split(NEW_LINE) for line in self._wrapped(part))
+        option.text = NEW_LINE.join(
+            line for part in option.text.split(NEW_LINE) for line in self._wrapped(part)
+        )
 
     def _wrapped(self, text: str) -> list[str]:
         """A view itself would wrap only at spaces, which the names of files seldom have."""

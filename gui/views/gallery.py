@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QListView
 
 from gui import theme
 from gui.selection import Mode, Selection
+from gui.views.captions import CaptionedCells
 from gui.views.contact_sheet import ContactSheet
 from gui.views.grid import BACKGROUND, DECORATION, DISPLAY, TOOLTIP, Index
 from gui.views.thumbnails import SIDE, framed, paled, thumbnail
@@ -18,13 +19,12 @@ from gui.workspace import Workspace
 from robustlens.data.layout import Kind
 from robustlens.inspection.gallery import deserving_a_look, findings_of, gallery_rows
 from robustlens.plots.fading import FAINTEST
+from robustlens.plots.looks import verdict_styles
 from robustlens.plots.replay import extremes_of_trust, weights_at
 from robustlens.plots.spec import BLUE
+from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted, times_the_limit
-from robustlens.plots.looks import verdict_styles
-from robustlens.results.run import NOT_ANALYSED
-from gui.views.captions import CaptionedCells
 
 MOST_KEPT = 400  # pictures; more than a screen shows
 ROOM = 30  # letters of a name, past which it loses what all names share
@@ -130,7 +130,9 @@ class Gallery(View):
         session = self.document.session
         if session and not lineup and session.dataset.table.holds_images:
             self._sheet = ContactSheet(session.dataset)
-            self._cells.make_room(QSize(SIDE, SIDE), map(session.dataset.name_of, range(len(session.dataset))))
+            self._cells.make_room(
+                QSize(SIDE, SIDE), map(session.dataset.name_of, range(len(session.dataset)))
+            )
             self.list.setModel(self._sheet)
             self._model = None
             self._caption.setText(self._sheet.caption())

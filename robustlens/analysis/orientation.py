@@ -20,7 +20,9 @@ def oriented_like(run: Run, earlier: Run | None) -> Run:
     for view in run.views:
         projection = view.part.projection
         signs = np.ones(projection.k)
-        for j, (now, then) in enumerate(zip(projection.components, before.get(view.part.group, ()), strict=False)):
+        for j, (now, then) in enumerate(
+            zip(projection.components, before.get(view.part.group, ()), strict=False)
+        ):
             signs[j] = -1 if now @ then < 0 else 1
         scores[view.rows, : projection.k] *= signs
         turned = replace(projection, components=signs[:, None] * projection.components)

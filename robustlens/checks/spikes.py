@@ -31,7 +31,12 @@ def check(run: Run) -> Iterator[Finding]:
     gist = f"In {'; '.join(places)}."
     if is_despiked(run):
         yield Finding(
-            f"Removed cosmic spikes {where}", KIND, rows=rows, title="Spikes removed", remark=samples, gist=gist
+            f"Removed cosmic spikes {where}",
+            KIND,
+            rows=rows,
+            title="Spikes removed",
+            remark=samples,
+            gist=gist,
         )
         return
     advice = f"The step Despike removes them{flag('--transform despike')}."

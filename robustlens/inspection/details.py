@@ -8,13 +8,13 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks.covered import covered
 from robustlens.checks.suspect_cells import lists_cells
-from robustlens.explain.suspects import lasting_steps, suspects
 from robustlens.data.edits import Edit, by_cell
 from robustlens.data.layout import Kind
 from robustlens.explain.appearance import appearance_in_words
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range
 from robustlens.explain.sentences import FAR_BUT_FITTING, reasons, sentences_of
 from robustlens.explain.spikes import spikes_in_words
+from robustlens.explain.suspects import lasting_steps, suspects
 from robustlens.inspection.rows import story
 from robustlens.plots.evidence import contrast_plots, evidence_plots, subtraction_plots
 from robustlens.plots.forecasts import forecast_plot
@@ -72,7 +72,9 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         reason = sentences_of(run, rows, found)[0]
         words = spiked
     else:
-        reason = " ".join(filter(None, [appearance_in_words(run, index), *spiked, _suspect_values(run, index)]))
+        reason = " ".join(
+            filter(None, [appearance_in_words(run, index), *spiked, _suspect_values(run, index)])
+        )
         words = [] if reason else [run.vocabulary.meanings[verdict]]
     words = [*words, *_caveats(lineup, row, found), *changes]
     if len(neighbours):

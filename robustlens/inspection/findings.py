@@ -10,10 +10,10 @@ from robustlens.checks import RUN_CHECKS, run_findings, shifts, suspect_cells
 from robustlens.checks.alarms import alarms_on_show, in_alarm
 from robustlens.checks.finding import Finding
 from robustlens.checks.patterns import KIND as PATTERN
-from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.checks.shifts import shift_apart
 from robustlens.data.memo import memo
+from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.explain.sentences import reasons
 from robustlens.explain.suspects import Suspects, suspects
 from robustlens.inspection.details import Details, of_group, of_sample

@@ -7,8 +7,8 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
-from robustlens.results.short_names import ROOM, short_name
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
+from robustlens.results.short_names import ROOM, short_name
 
 FITTED, EXCLUDED, NEW = range(3)
 STATUS_NAMES = ("", "excluded", "new sample")
