@@ -73,7 +73,7 @@ class Tabs(QTabWidget):
                 "How much each component explains, and what it is made of.",
             ),
             (self._cells, "Cells", "Which values of which samples are unexpected."),
-            (self._gallery, "Gallery", "The images."),
+            (self._gallery, "Gallery", "All the images, worst first."),
             (self._compare, "Compare", "Two runs side by side."),
             (
                 self._directions,
@@ -139,7 +139,8 @@ class Tabs(QTabWidget):
             self.setTabEnabled(index, has_result or self.widget(index) in early)
         if run is not None and not self._had_result:
             in_time = alarms(run) or (not run.is_fit and timeline(run))
-            self.setCurrentWidget(self._values if in_time or opens_on_map(run) else self._overview)
+            first = self._gallery if run.model.layout.holds_images else self._overview
+            self.setCurrentWidget(self._values if in_time or opens_on_map(run) else first)
         elif run and run.new and batches != self._batches and timeline(run.new):
             self._values.show_control_chart()
             self.setCurrentWidget(self._values)

@@ -149,7 +149,7 @@ class TracesCanvas(Canvas):
         if len(chosen):
             self._chosen = self._chosen or self._draw(traces, chosen, 1, bold=len(chosen) <= MOST_BOLD)
             self._place(painter, self._chosen)
-            names = [shortened(traces.label(int(row)), 24) for row in traces.rows[self._selected[:4]]]
+            names = [shortened(traces.label(int(row)), 40) for row in traces.rows[self._selected[:4]]]
             text = f"Selected: {listed(names) if len(self._selected) <= 4 else f'{len(self._selected):,}'}"
             room = area.adjusted(6, BUTTON + 2, 0, 0)
             write_clearly(painter, painter.boundingRect(room, Qt.AlignmentFlag.AlignLeft, text), text)

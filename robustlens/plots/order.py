@@ -9,7 +9,7 @@ from robustlens.checks.alarms import alarms_on_show
 from robustlens.checks.shifts import Shift, shift_apart
 from robustlens.plots.alarms import alarm_marks
 from robustlens.plots.course import TRAINING, Course, course
-from robustlens.plots.looks import VERDICT_LOOKS, cloud
+from robustlens.plots.looks import VERDICT_LOOKS, cloud, verdict_styles
 from robustlens.plots.quantities import SEVERITY, Quantity, series
 from robustlens.plots.samples import TRAINING as REMEMBERED
 from robustlens.plots.spec import (
@@ -30,7 +30,8 @@ from robustlens.plots.spec import (
 )
 from robustlens.plots.ticks import log_ticks
 from robustlens.results.samples import NEW, Lineup
-from robustlens.wording import shortened
+from robustlens.results.short_names import told_apart
+from robustlens.wording import file_stem, shortened
 
 MOST_JOINED = 1000
 MOST_NAMED = 6
@@ -91,10 +92,12 @@ def _samples(lineup: Lineup, x: Array, y: Array) -> Cloud:
     samples = cloud(lineup, np.where(np.isnan(y), np.nan, x), np.ascontiguousarray(y))
     new = lineup.status == NEW
     named = lineup.flagged_rows[new[lineup.flagged_rows]] if new.any() else lineup.flagged_rows
+    verdicts = {style.name: style for style in verdict_styles(lineup.run)}
+    key = [verdicts.get(style.name, style) if style.symbol == "star" else style for style in samples.key]
     return replace(
         samples,
         groups=np.where(new, samples.groups - NEW * len(VERDICT_LOOKS), samples.groups),
-        key=[style for style in samples.key if style.symbol != "star"],
+        key=[style for style in key if style.symbol != "star"],
         named=[row for row in named[:MOST_NAMED].tolist() if not np.isnan(samples.x[row])],
     )
 
@@ -113,9 +116,14 @@ def _batches(along: Course, named: bool) -> list[Layer]:
     stretches = sorted(along.stretches, key=lambda each: each.low)
     ends = [*(each.low for each in stretches[1:]), stretches[-1].high]
     new = [each for each in stretches if each.name != TRAINING]
+    stems = [file_stem(each.name) for each in new]
+    brief = dict(zip((each.name for each in new), told_apart(stems), strict=True))
     return [
         *(Span(each.low, each.high, GREY, opacity=(0.16, 0.06)[i % 2]) for i, each in enumerate(new)),
-        *(Caption(each.low, each.name, until=end) for each, end in zip(stretches, ends, strict=True)),
+        *(
+            Caption(each.low, each.name, until=end, brief=brief.get(each.name, ""))
+            for each, end in zip(stretches, ends, strict=True)
+        ),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -150,6 +151,7 @@ class Caption:
     line: int = 0  # counted from the top
     color: str = ""
     until: float | None = None  # it is cut short here; with None it changes sides if it needs room
+    brief: str = ""  # what tells it from others of its kind, for when the text has no room
 
     def placed(self, reach: "Range", width: Callable[[str], float]) -> tuple[float, str]:
         """Its left end, and as much of the text as has room. `width` is in the units of the axis."""
@@ -159,8 +161,10 @@ class Caption:
             return left, self.text if reach[0] <= self.x <= reach[1] else ""
         left = max(self.x, reach[0])
         room = min(self.until, reach[1]) - left
-        most = min(len(self.text), 60)
-        texts = (shortened(self.text, letters) for letters in range(most, min(most, 5) - 1, -1))
+        kept = self.brief or self.text
+        most = min(len(kept), 60)
+        cuts = (shortened(kept, letters) for letters in range(most, min(most, 5) - 1, -1))
+        texts = chain([shortened(self.text, 60)], cuts)
         return left, next((text for text in texts if width(text) <= room), "")
 
 

@@ -152,7 +152,7 @@ def spectra_plot(
     flagged = lineup.flagged[rows] if lineup else np.zeros(len(rows), dtype=bool)
     groups, styles, key = _looks(dataset, lineup, by)
     drawn = _drawn(rows, flagged, lineup)
-    label = lineup.label if lineup else dataset.name_of
+    label = lineup.short_label if lineup else dataset.name_of
     traces = Traces(layout.positions, values, layout.pieces, rows, drawn, groups[rows], styles, key, label)
     bulk = (
         _bulk(layout, values, ~flagged, "the unflagged" if lineup else "all")

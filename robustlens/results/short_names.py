@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from algorithms.numerics.arrays import evenly_spaced
 from robustlens.data.dataset import Dataset
@@ -27,8 +27,8 @@ class Shared:
         if len(set(labels)) < 2:
             return Shared("", "")
         first = labels[0]
-        same_start = len(commonprefix(list(labels)))
-        same_end = len(commonprefix([label[::-1] for label in labels]))
+        same_start = _same_letters(labels)
+        same_end = _same_letters([label[::-1] for label in labels])
         breaks = [found.start() for found in BREAK.finditer(first)]
         start = max((at + 1 for at in breaks if at < same_start), default=0)
         end = min((at for at in breaks if at >= len(first) - same_end), default=len(first))
@@ -40,6 +40,12 @@ class Shared:
         if len(label) <= room:
             return label
         return label.removeprefix(self.start).removesuffix(self.end) or label
+
+
+def _same_letters(labels: Sequence[str]) -> int:
+    """How many they all begin with. The first and the last in the alphabet differ soonest."""
+    pairs = zip(min(labels), max(labels), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def told_apart(labels: Sequence[str], room: int = 0) -> list[str]:

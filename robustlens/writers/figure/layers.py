@@ -49,8 +49,8 @@ def draw_layer(axes: Axes, layer: Layer, plot: Plot, inks: Inks) -> None:
         case Dots():
             _dots(axes, placed(layer.x, plot), placed(layer.y, plot), layer.style, len(layer.x), inks)
             for text, x, y in zip(layer.texts, layer.x, layer.y, strict=False):
-                lines = "\n".join(map(printable, text.split("\n")))
-                axes.annotate(lines, (x, y), (0, 4), textcoords="offset points", ha="center", size="small")
+                words = "\n".join(map(printable, text.split("\n")))
+                axes.annotate(words, (x, y), (0, 4), textcoords="offset points", ha="center", size="small")
         case Curve():
             look = _line(Style("", layer.color, "dashes" if layer.dashed else "line"), inks)
             axes.plot(layer.x, layer.y, **look, linewidth=0.8 * layer.width, alpha=layer.opacity, zorder=1)
