@@ -27,7 +27,6 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import counted, times_the_limit
 
 MOST_KEPT = 400  # pictures; more than a screen shows
-ROOM = 30  # letters of a name, past which it loses what all names share
 MOST_REPLAYED = 12
 
 
@@ -65,7 +64,7 @@ class GalleryModel(QAbstractListModel):
         return [list(map(self._name, self.rows)), ["not flagged"], list(found)]
 
     def _name(self, row: int) -> str:
-        return " ".join(self._lineup.short_label(row, ROOM).split())
+        return " ".join(self._lineup.short_label(row).split())
 
     def _findings(self, row: int) -> str:
         return ", ".join(findings_of(*self._lineup.locate(row)))

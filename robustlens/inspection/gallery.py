@@ -18,7 +18,7 @@ def gallery_rows(lineup: Lineup) -> Array:
 
 
 def deserving_a_look(lineup: Lineup) -> Array:
-    """Partly covered images, whose severity says nothing of the cover; the flagged ones; then other findings."""
+    """Partly covered images, whose severity says nothing of the cover; flagged ones; other findings."""
     first = [start + row for run, start in lineup.starts for row in covered(run)]
     last = [start + row for run, start in lineup.starts for row in with_findings(run).tolist()]
     rows = dict.fromkeys([*first, *lineup.flagged_rows.tolist(), *last])

@@ -113,7 +113,7 @@ def _judgement(lineup: Lineup, side: str = "") -> list[Column]:
             f"Verdict{side}",
             lambda row: names[lineup.verdicts[row]],
             lambda: lineup.verdicts,
-            letters=23,
+            letters=26,
             style=style,
         ),
         _numbers(f"Severity{side}", lineup.severity),
