@@ -131,6 +131,9 @@ class SharedLegend(Legend):
             # Other colours mean other things, and so stay with their plot.
             alike = any(style in first and style.symbol not in LINES for style in styles[:1])
             shared += [style for style in styles if alike or style.symbol in LINES]
-        self.show_styles(list(dict.fromkeys(shared)))
+        # The first plot may have longer names for the same marks.
+        marks = {replace(style, name="") for style in first if style.symbol not in LINES}
+        more = [style for style in shared if replace(style, name="") not in marks]
+        self.show_styles(list(dict.fromkeys([*first, *more])))
         for card in self._cards:
             card.leave_out(set(shared) if self._sharing else set())

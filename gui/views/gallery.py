@@ -60,7 +60,7 @@ class GalleryModel(QAbstractListModel):
 
     def caption_parts(self) -> list[list[str]]:
         """All the names, a figure, and all the findings."""
-        found = map(self._findings, deserving_a_look(self._lineup).tolist())
+        found = map(self._findings, [] if self.weights else deserving_a_look(self._lineup).tolist())
         return [list(map(self._name, self.rows)), ["not flagged"], list(found)]
 
     def _name(self, row: int) -> str:

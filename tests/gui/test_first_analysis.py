@@ -12,7 +12,7 @@ from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
 
 
 def test_a_click_shows_the_sample_under_it(analysed):
-    for row, label, verdict in ((11, "R12", "Orthogonal outlier"), (29, "R30", "leverage")):
+    for row, label, verdict in ((11, "R12", "<b>Unusual</b> (orthogonal outlier)"), (29, "R30", "leverage")):
         analysed.click_at("outlierMap", *analysed.document.run.distances[row])
         assert analysed.text("sampleName") == label and verdict in analysed.text("sampleDetails")
     assert "Århus" in analysed.text("sampleDetails")

@@ -189,6 +189,8 @@ def test_a_covered_image_leads_the_gallery(user, tmp_path, method):
     user.open(folder)
     user.choose("method", method)
     user.run()
+    assert user.find("gallery").isVisible() and user.find("gallery").model().rowCount() == 40
+    user.tab("Overview")
     assert "<img" in hover(user, *user.document.run.distances[7])
     user.tab("Gallery")
     gallery = user.find("gallery")

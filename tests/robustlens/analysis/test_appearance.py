@@ -18,7 +18,7 @@ from robustlens.checks.covered import covered
 from robustlens.explain.appearance import closest_regular
 from robustlens.inspection.details import of_sample
 from robustlens.inspection.findings import findings
-from robustlens.inspection.gallery import gallery_rows
+from robustlens.inspection.gallery import deserving_a_look, gallery_rows
 from robustlens.plots.photographs import with_heat_map
 from robustlens.results.samples import Lineup
 from tests.photographs import stand_in, write_photographs
@@ -54,7 +54,7 @@ def test_spoiled_images_are_named_on_any_scale(tmp_path, scale):
     result = robustlens.fit(saved(images, tmp_path / "a.npy"), method="pca", k=1)
     assert kinds(result) == [""] * 30 + SPOILED
     lineup = Lineup(result.run)
-    assert {30, 31, 32, 33} <= set(gallery_rows(lineup))
+    assert {30, 31, 32, 33} <= set(deserving_a_look(lineup))
     assert {"Blurred or blank", "Dark", "Overexposed"} <= {entry.name for entry in findings(lineup).listed}
     assert "much darker" in of_sample(lineup, 31).reason
 
