@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from robustlens.plots.page import MM_PER_INCH, Page
 from robustlens.plots.spec import Plot
 from robustlens.writers.figure import rendered
 
 MOST_LISTED = 2000
-MOST_DRAWN = 6
+MOST_DRAWN = 4
 PAGE_INCHES = 6.7
 DOTS_PER_INCH = 200
+FONT_SIZE = 7
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
 class Text:
-    style: str  # title, lead, heading, subheading, paragraph, bullet, command, digest or signature
+    style: str  # title, lead, heading, subheading, paragraph, small, bullet, command, digest or signature
     text: str
 
 
@@ -37,19 +40,23 @@ class Figures:
     titles: list[str]
     images: list[bytes]
     inches: tuple[float, float]
+    captions: Sequence[str] = ()  # one under each picture, or one under all
 
 
 Block = Text | Grid | Figures
 
 
-def figures(plots: list[Plot], height: float) -> Figures:
-    inches = PAGE_INCHES / len(plots), height
-    page = Page((inches[0] * MM_PER_INCH, inches[1] * MM_PER_INCH), DOTS_PER_INCH, must_fit=False)
-    return Figures(
-        [plot.title for plot in plots],
-        [rendered(plot, "png", page) for plot in plots],
-        inches,
-    )
+def figures(plots: list[Plot], height: float, captions: Sequence[str] = (), across: int = 0) -> Figures:
+    """With `across`, each has the width that it would have among so many."""
+    inches = PAGE_INCHES / (across or len(plots)), height
+    size = inches[0] * MM_PER_INCH, inches[1] * MM_PER_INCH
+    page = Page(size, DOTS_PER_INCH, FONT_SIZE, must_fit=False)
+    images = [rendered(plot, "png", page) for plot in plots]
+    return Figures([plot.title for plot in plots], images, inches, captions)
+
+
+def in_rows(items: list[Item], across: int) -> list[list[Item]]:
+    return [items[start : start + across] for start in range(0, len(items), across)]
 
 
 def cut_short(count: int) -> str:

@@ -148,7 +148,7 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
 
 
 def needs_exclusions_file(run: Run) -> bool:
-    return run.is_fit and len(_spans(sorted(run.recipe.excluded))) > MOST_SPANS
+    return run.is_fit and len(spans_of(sorted(run.recipe.excluded))) > MOST_SPANS
 
 
 def _exclusions(run: Run) -> list[str]:
@@ -160,13 +160,14 @@ def _exclusions(run: Run) -> list[str]:
         labels = map(dataset.label_of, rows)
         if all(uses[label] == 1 and label.isprintable() and '"' not in label for label in labels):
             return [word for row in rows for word in _option("exclude", dataset.label_of(row))]
-    spans = _spans(rows)
+    spans = spans_of(rows)
     if len(spans) > MOST_SPANS:
         return _option("exclusions", EXCLUSIONS_FILE)
     return _option("exclude-row", ",".join(spans)) if spans else []
 
 
-def _spans(rows: list[int]) -> list[str]:
+def spans_of(rows: list[int]) -> list[str]:
+    """Sorted rows, counted from 1, as in "3" and "7-9"."""
     stretches = (
         [row + 1 for _, row in group] for _, group in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
     )

@@ -1,7 +1,6 @@
-"""The flagged samples, and the evidence against them."""
+"""What was found: alarms, patterns, notes and the flagged samples."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,18 +8,21 @@ from algorithms.numerics.arrays import Array
 from robustlens.checks import run_findings
 from robustlens.checks.alarms import KIND as ALARM
 from robustlens.checks.alarms import alarms, alarms_on_show, in_alarm
+from robustlens.checks.patterns import patterns
+from robustlens.checks.suspect_cells import KIND as SUSPECTS
 from robustlens.explain.sentences import reasons
-from robustlens.inspection.details import of_sample
-from robustlens.inspection.gallery import with_findings
 from robustlens.plots.alarms import cause_plot
 from robustlens.plots.order import order_plot
-from robustlens.report.blocks import MOST_DRAWN, MOST_LISTED, Block, Grid, Text, cut_short, figures
+from robustlens.report.blocks import Block, Grid, Text, figures
+from robustlens.results.decision import KIND as DECISION
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
 from robustlens.wording import counted, listed, number, shortened
 
 ALARMS_APART = "The samples of an alarm are not listed one by one; the exported results hold them all."
+MOST_EXPLAINED = 10
+MOST_NAMED = 80
 
 
 def alarms_of(lineup: Lineup, run: Run) -> Iterator[Block]:
@@ -30,14 +32,14 @@ def alarms_of(lineup: Lineup, run: Run) -> Iterator[Block]:
         return
     yield Text("heading", "Alarms" if found[1:] else "Alarm")
     yield from (Text("paragraph", alarm.sentence) for alarm, _ in found)
-    yield figures([order_plot(lineup)], 2.8)
+    yield figures([order_plot(lineup)], 2.4)
     alarm, rows = max(found, key=lambda each: each[0].points)
-    yield figures([cause_plot(lineup, rows, name) for name in alarm.variables[:2]], 2.1)
+    yield figures([cause_plot(lineup, rows, name) for name in alarm.variables[:2]], 1.8)
 
 
 def other_notes(run: Run) -> Iterator[Block]:
-    """Alarms have a section of their own."""
-    return (Text("bullet", note.text) for note in run.notes if note.kind != ALARM)
+    """Alarms have a section of their own, and the suggested settings belong to the method."""
+    return (Text("bullet", note.text) for note in run.notes if note.kind not in (ALARM, DECISION))
 
 
 def listed_alone(lineup: Lineup) -> Array:
@@ -55,72 +57,84 @@ def when_taken(run: Run, row: int) -> str:
     return f"{name}, {line.when(row)}"
 
 
+def times_the_limit(run: Run, row: int) -> str:
+    return f"{number(run.severity[row], 3)} × the limit"
+
+
 def listed_findings(lineup: Lineup) -> Iterator[Block]:
-    """The findings that the notes do not give."""
+    """The findings that neither the notes nor the table of suspect values give."""
     bullets = []
-    for run, start in lineup.starts:
-        for finding in run_findings(run, lambda check: check.listed and not check.noted):
-            if len(rows := lineup.visible(finding.rows + start)):
-                remark = finding.remark or counted(len(rows), "sample")
-                bullets.append(f"{finding.title}, {remark}. {finding.text} {_members(lineup, rows)}")
+    for finding in run_findings(lineup.run, lambda check: check.listed and not check.noted):
+        if finding.kind != SUSPECTS and len(rows := lineup.visible(finding.rows)):
+            remark = finding.remark or counted(len(rows), "sample")
+            words = f"{finding.title}, {remark}. {finding.text}"
+            worst = shortened(lineup.label(int(rows[lineup.severity[rows].argmax()])), 80)
+            if worst not in words and not lineup.run.model.layout.holds_images:  # the gallery names those
+                words += f" The worst is {worst}."
+            bullets.append(words)
     if bullets:
         yield Text("heading", "Findings")
     yield from (Text("bullet", words) for words in bullets)
 
 
-def _members(lineup: Lineup, rows: Array) -> str:
-    worst = rows[np.argsort(-lineup.severity[rows])[:MOST_DRAWN]].tolist()
-    labels = listed(shortened(lineup.label(row), 40) for row in worst)
-    return f"{'The worst' if len(rows) > len(worst) else 'Samples'}: {labels}."
+def one_of_each(lineup: Lineup) -> Array:
+    """The worst sample of each pattern, and those in no pattern and no alarm, worst first."""
+    rows = listed_alone(lineup)
+    numbers = patterns(lineup.run).numbers[rows]
+    chosen = numbers == 0
+    chosen[np.unique(numbers, return_index=True)[1]] = True
+    return rows[chosen]
 
 
 def flagged_samples(lineup: Lineup) -> Iterator[Block]:
+    """The worst with their reasons, and the others by name."""
     run = lineup.run
-    rows = np.r_[listed_alone(lineup), lineup.visible(np.flatnonzero(run.verdicts == NOT_ANALYSED))]
-    if alarms(run):
-        yield Text("paragraph", ALARMS_APART)
-    if not len(rows):
-        yield Text("paragraph", "No other sample is flagged." if alarms(run) else "No sample is flagged.")
-        return
-    words = "Worst first. Severity is the larger ratio of a distance to its cutoff."
-    yield Text("paragraph", words + cut_short(len(rows)))
+    rows = one_of_each(lineup)
+    rows = rows[np.argsort(run.excluded[rows], kind="stable")][:MOST_EXPLAINED]
+    if len(rows):
+        yield Text("subheading", "Flagged samples, worst first")
+        yield sample_table(run, rows)
+    yield from others_by_name(lineup, rows)
+
+
+def sample_table(run: Run, rows: Array) -> Grid:
+    numbers = patterns(run).numbers
     lines = [
         [
-            when_taken(run, row),
-            run.verdict_names[run.verdicts[row]] + (", excluded" if run.excluded[row] else ""),
-            number(run.severity[row], 3),
-            str(run.tier(row)),
+            when_taken(run, row) + (f" (pattern {numbers[row]})" if numbers[row] else ""),
+            run.plain_verdicts[run.verdicts[row]] + (", excluded" if run.excluded[row] else ""),
+            ", ".join(filter(None, [number(run.severity[row], 3), run.plain_tier(row)])),
             reason,
         ]
-        for row, reason in zip(rows, reasons(run, rows[:MOST_LISTED])[1], strict=False)
+        for row, reason in zip(rows.tolist(), reasons(run, rows)[1], strict=True)
     ]
-    yield Grid([["Sample", "Verdict", "Severity", "Tier", "Reason"], *lines], (20, 19, 10, 12, 39))
+    return Grid([["Sample", "Verdict", "× the limit", "Reason"], *lines], (19, 18, 14, 49))
 
 
-def evidence_for(lineup: Lineup) -> Iterator[Block]:
-    # Excluded samples have been dealt with, and must leave room for the flags that remain.
-    excluded = lineup.run.excluded[lineup.flagged_rows]
-    room = max(MOST_DRAWN // 2, MOST_DRAWN - np.count_nonzero(~excluded))
-    rows = lineup.flagged_rows[~excluded | (np.cumsum(excluded) <= room)][:MOST_DRAWN]
-    if len(rows):
-        yield Text("heading", "Evidence for the worst")
-    yield from drawn(lineup, rows)
+def others_by_name(lineup: Lineup, explained: Array) -> Iterator[Block]:
+    """The flagged and the unjudged samples that the table leaves out."""
+    run = lineup.run
+    rest = listed_alone(lineup)
+    rest = rest[~np.isin(rest, explained)]
+    numbers = patterns(run).numbers[rest]
+    unjudged = np.setdiff1d(lineup.visible(np.flatnonzero(run.verdicts == NOT_ANALYSED)), explained)
+    sets = {f"Also in pattern {each}": rest[numbers == each] for each in np.unique(numbers[numbers > 0])}
+    sets["Also flagged" if run.is_fit else "Also failed"] = rest[numbers == 0]
+    sets["Not analysed"] = unjudged
+    sets = {title: rows for title, rows in sets.items() if len(rows)}
+    total = len(rest) + len(unjudged)
+    most = MOST_NAMED if total <= MOST_NAMED else max(1, MOST_NAMED // (2 * len(sets)))
+    words = [f"{title}: {_names(run, rows, most)}." for title, rows in sets.items()]
+    if any(len(rows) > most for rows in sets.values()):
+        words.append("The exported results hold them all.")
+    if alarms(run):
+        words.append(ALARMS_APART)
+    if words:
+        yield Text("small", " ".join(words))
 
 
-def unflagged_images(lineup: Lineup) -> Iterator[Block]:
-    """Those of the leading run that have a finding all the same."""
-    run, start = lineup.starts[-1]
-    rows = with_findings(run)
-    rows = lineup.visible(start + rows[~run.flagged[rows] & ~run.excluded[rows]])
-    if len(rows):
-        yield Text("heading", "Images that are not flagged, but have a finding")
-    if len(rows) > MOST_DRAWN:
-        yield Text("paragraph", f"{MOST_DRAWN} of {len(rows):,} are drawn. The exported results mark all.")
-    yield from drawn(lineup, rows[:MOST_DRAWN])
-
-
-def drawn(lineup: Lineup, rows: Array) -> Iterator[Block]:
-    for row in rows.tolist():
-        details = of_sample(lineup, row)
-        yield Text("subheading", f"{when_taken(*lineup.locate(row))}: {details.reason}".removesuffix(": "))
-        yield figures([replace(plot, title="") if plot.bare else plot for plot in details.plots], 1.9)
+def _names(run: Run, rows: Array, most: int) -> str:
+    names = [when_taken(run, row) for row in rows[:most].tolist()]
+    if len(rows) > most:
+        names.append(f"{len(rows) - most:,} more")
+    return "; ".join(names) if timeline(run) else listed(names, len(names))

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader
 
 import resources
 from algorithms.progress import Reporter
+from robustlens.report.blocks import PAGE_INCHES
 from robustlens.report.content import report_of
 from robustlens.results.run import Run
 
@@ -17,5 +18,5 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
     )
     pages.filters["base64"] = lambda content: b64encode(content).decode()
     file.write(
-        pages.get_template("report.html").render(blocks=report_of(run, progress)).encode(errors="replace")
+        pages.get_template("report.html").render(blocks=report_of(run, progress), page_inches=PAGE_INCHES).encode(errors="replace")
     )

@@ -11,7 +11,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
-from robustlens.report.blocks import Block, Grid, Text
+from robustlens.report.blocks import Block, Figures, Grid, Text
 from robustlens.writers.fonts import fonts_for, lacking
 
 
@@ -23,6 +23,7 @@ class Lettering:
         words += [
             cell for block in blocks if isinstance(block, Grid) for line in block.lines for cell in line
         ]
+        words += [each for block in blocks if isinstance(block, Figures) for each in block.captions]
         letters = lacking("".join(words))
         self._fonts = {
             letter: _standard("HYGothic-Medium" if "HANGUL" in name(letter, "") else "STSong-Light")

@@ -36,16 +36,7 @@ def methods_paragraph(run: Run) -> str:
     model = run.model
     recipe = run.recipe
     size = model.training.size if model.training else len(run.fitted_rows)
-    method = _cited(model.method.title, model.method.citation)
     steps = [_cited(step.description, step.citation) for step in recipe.steps]
-    known = declared(model.method)
-    settings = [
-        known[name].phrase(value)
-        for name, value in recipe.estimator().get_params().items()
-        if name not in ("n_components", "cutoffs", "level", "graph")
-        and value is not None
-        and value is not False
-    ]
     bands = listed(f"{first} to {last}" for first, last in recipe.cuts)
     judged = "these samples in time order" if model.method.follows_time else "each of these samples alone"
     sentences = [
@@ -53,9 +44,7 @@ def methods_paragraph(run: Run) -> str:
         f"The variables from {bands} were cut out." if bands else "",
         f"The samples were transformed by {', then '.join(steps)}." if steps else "",
         SCALES[model.scale],
-        _forecasting(model, size)
-        if model.method.follows_time
-        else f"{method} {_fit(model, size)} ({', '.join(settings)}).",
+        _forecasting(model, size) if model.method.follows_time else f"{_method(model)} {_fit(model, size)}.",
         f"Each sample was tied to the nearest of its own class, as given by {recipe.classes}."
         if recipe.classes
         else "",
@@ -72,6 +61,13 @@ def methods_paragraph(run: Run) -> str:
         f"The analysis used RobustLens {version('robustlens')}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _method(model: Model) -> str:
+    """Known-good samples are fitted without trimming, whichever method chose the number of components."""
+    if model.recipe.known_good and model.parts[0].judge.own_subspace:
+        return "Classical PCA"
+    return _cited(model.method.title, model.method.citation)
 
 
 def _fit(model: Model, size: int) -> str:

@@ -33,7 +33,8 @@ MONO = "DejaVuSansMono"
 WIDTH = PAGE_INCHES * inch
 SHADE = "#f0f0f0"
 FRAME_PADDING = 6
-SECTION_ROOM = 130  # for a heading, its sentence and the first rows of its table
+SECTION_ROOM = 75  # for a heading and the first lines below it
+HEADINGS = ("heading", "subheading")
 
 
 def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
@@ -57,13 +58,26 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
         subject="",
         creator="RobustLens",
     )
+    document.build(_story(blocks), onFirstPage=number_page, onLaterPages=number_page)
+
+
+def _story(blocks: list[Block]) -> list[Flowable]:
     lettering = Lettering(blocks)
+    styles = [block.style if isinstance(block, Text) else "" for block in blocks]
+    # The signatures stay with the last section, so that they never stand on a page that says nothing.
+    last = max(place for place, style in enumerate(styles) if style in HEADINGS)
     story: list[Flowable] = []
-    for block in blocks:
-        if isinstance(block, Text) and block.style == "heading":
-            story.append(CondPageBreak(SECTION_ROOM))
+    for place, block in enumerate(blocks[:last]):
+        if styles[place] in HEADINGS and styles[place - 1] not in HEADINGS:
+            story.append(CondPageBreak(_room(blocks[place + 1 : place + 3])))
         story.append(_flowable(block, lettering))
-    document.build(story, onFirstPage=number_page, onLaterPages=number_page)
+    return [*story, KeepTogether([_flowable(block, lettering) for block in blocks[last:]])]
+
+
+def _room(following: list[Block]) -> float:
+    """What a heading needs below it. A table may go on overleaf, but a picture cannot."""
+    first = next(block for block in following if not (isinstance(block, Text) and block.style in HEADINGS))
+    return SECTION_ROOM + (first.inches[1] * inch if isinstance(first, Figures) else 0)
 
 
 @cache
@@ -76,16 +90,18 @@ def _styles() -> dict[str, ParagraphStyle]:
 
     return {
         "title": style(BOLD, 17, spaceAfter=6),
-        "lead": style(PLAIN, 10.5, spaceAfter=5),
-        "heading": style(BOLD, 12.5, spaceBefore=14, spaceAfter=5, keepWithNext=True),
-        "subheading": style(BOLD, 8.5, spaceBefore=6, keepWithNext=True),
-        "paragraph": style(PLAIN, 9, spaceAfter=5),
-        "bullet": style(PLAIN, 9, spaceAfter=3, leftIndent=11, bulletText="•", bulletFontName=PLAIN),
+        "lead": style(BOLD, 10.5, spaceBefore=6, spaceAfter=5),
+        "heading": style(BOLD, 12, spaceBefore=10, spaceAfter=4),
+        "subheading": style(BOLD, 9, spaceBefore=8, spaceAfter=3),
+        "paragraph": style(PLAIN, 8.5, spaceBefore=2, spaceAfter=4),
+        "small": style(PLAIN, 7.5, spaceBefore=3, textColor="#444444"),
+        "bullet": style(PLAIN, 8.5, spaceAfter=2, leftIndent=11, bulletText="•", bulletFontName=PLAIN),
         "command": style(MONO, 8, backColor=SHADE, borderPadding=4, spaceBefore=8),
-        "digest": style(MONO, 7.5, spaceAfter=3, leftIndent=11),
-        "signature": style(PLAIN, 9, spaceBefore=24),
-        "cell": style(PLAIN, 8),
-        "head": style(BOLD, 8),
+        "digest": style(MONO, 7.5, spaceAfter=2, leftIndent=11),
+        "signature": style(PLAIN, 9, spaceBefore=22),
+        "caption": style(PLAIN, 7),
+        "cell": style(PLAIN, 7.5),
+        "head": style(BOLD, 7.5),
     }
 
 
@@ -95,9 +111,8 @@ def _paragraph(style: str, text: str, lettering: Lettering) -> Paragraph:
 
 def _flowable(block: Block, lettering: Lettering) -> Flowable:
     match block:
-        case Command():  # on one page, or the page's number would be copied with it
-            lines = "<br/>".join(map(lettering.marked_up, block.folded))
-            return KeepTogether(Paragraph(lines, _styles()[block.style]))
+        case Command():
+            return Paragraph("<br/>".join(map(lettering.marked_up, block.folded)), _styles()[block.style])
         case Text():
             return _paragraph(block.style, block.text, lettering)
         case Grid():
@@ -110,10 +125,27 @@ def _flowable(block: Block, lettering: Lettering) -> Flowable:
                 ("BACKGROUND", (0, 0), (-1, 0), SHADE),
                 ("LINEBELOW", (0, 0), (-1, -1), 0.4, "#cccccc"),
                 ("RIGHTPADDING", (0, 0), (-1, -1), 2),
+                ("LEFTPADDING", (0, 0), (-1, -1), 3),
+                ("TOPPADDING", (0, 0), (-1, -1), 1.5),
+                ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
             ]
             widths = [WIDTH * share / 100 for share in block.shares]
             return LongTable(cells, widths, style=looks, repeatRows=1, splitInRow=1, spaceBefore=3)
         case Figures():
-            width, height = (inch * side for side in block.inches)
-            images = [Image(BytesIO(image), width, height) for image in block.images]
-            return Table([images], width, style=[("LEFTPADDING", (0, 0), (-1, -1), 0)])
+            return _pictures(block, lettering)
+
+
+def _pictures(block: Figures, lettering: Lettering) -> Flowable:
+    width, height = (inch * side for side in block.inches)
+    lines: list[list[Flowable]] = [[Image(BytesIO(image), width, height) for image in block.images]]
+    looks: list[tuple[Any, ...]] = [
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("LEFTPADDING", (0, 0), (-1, -1), 0),
+        ("TOPPADDING", (0, 1), (-1, -1), 0),
+        ("NOSPLIT", (0, 0), (-1, -1)),
+    ]
+    if block.captions:
+        lines.append([_paragraph("caption", words, lettering) for words in block.captions])
+    if len(block.captions) == 1:
+        looks.append(("SPAN", (0, 1), (-1, 1)))
+    return Table(lines, width, style=looks, hAlign="LEFT")

@@ -8,7 +8,7 @@ from pathlib import Path
 from algorithms.params import declared
 from robustlens.data.edits import by_cell
 from robustlens.data.table import Table, as_text
-from robustlens.inspection.rows import original
+from robustlens.examples import EXAMPLES
 from robustlens.report.blocks import MOST_LISTED, Block, Command, Grid, Text, cut_short
 from robustlens.report.command import (
     EDITS_FILE,
@@ -23,6 +23,7 @@ from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted, listed, number, shortened
 
+MOST_DIGESTS = 10  # for more files, the digest over all stands alone
 SEVERAL = (
     "The digest over all is the SHA-256 of a list with a line for each file, sorted by name: "
     "its digest, two spaces, its name within the folder and a line feed, as sha256sum writes them."
@@ -36,7 +37,7 @@ def byline(run: Run) -> str:
 
 
 def sources(run: Run) -> Iterator[Block]:
-    yield Text("heading", "Sources")
+    yield Text("subheading", "Sources")
     origins = []
     for each in Lineup(run, run.new).runs:
         role = "New samples" if not each.is_fit else "Training data" if run.new else "Data"
@@ -45,7 +46,7 @@ def sources(run: Run) -> Iterator[Block]:
             yield from _input(role, batch)
     yield from _model(run)
     if any(origin.file_count for origin in origins):
-        yield Text("paragraph", SEVERAL)
+        yield Text("small", SEVERAL)
 
 
 def _input(role: str, batch: Table) -> Iterator[Block]:
@@ -64,99 +65,48 @@ def _input(role: str, batch: Table) -> Iterator[Block]:
         yield Text("bullet", f"{words}.")
         yield Text("digest", f"SHA-256 {origin.sha256}")
     else:
-        some = (
-            ""
-            if origin.file_count == len(origin.digests)
-            else f" The first {len(origin.digests)} are listed."
-        )
-        yield Text("bullet", f"{words}, among {counted(origin.file_count, 'file')}.{some}")
+        yield Text("bullet", f"{words}, among {counted(origin.file_count, 'file')}.")
         yield Text("digest", f"SHA-256 over all {origin.sha256}")
-        yield from (Text("digest", f"{digest} {name}") for name, digest in origin.digests.items())
+        if origin.file_count <= MOST_DIGESTS:
+            yield from (Text("digest", f"{digest} {name}") for name, digest in origin.digests.items())
 
 
 def _model(run: Run) -> Iterator[Block]:
     model = run.model
     if not model.training:
-        yield Text("bullet", "Model: fitted in this analysis, with the settings given here.")
         return
     if model.file:
         yield Text("bullet", f"Model: {Path(model.file.path).name}.")
         yield Text("digest", f"SHA-256 {model.file.sha256}")
     else:
         yield Text("bullet", "Model: its file, if it has one, is not known.")
-    training = model.training
-    yield Text("bullet", f"The model was fitted to {counted(training.size, 'sample')} of {training.name}.")
 
 
-def exclusions_of(run: Run) -> Iterator[Block]:
-    excluded = sorted(run.recipe.excluded.items())
-    yield Text("heading", "Exclusions")
-    if not excluded:
-        yield Text("paragraph", "No sample was excluded.")
-        return
-    yield Text(
-        "paragraph",
-        "Left out of the fit, and still judged: "
-        f"{counted(len(excluded), 'sample')}.{cut_short(len(excluded))}",
-    )
-    lines = [
-        [
-            str(row + 1),
-            shortened(run.dataset.name_of(row), 120),
-            run.verdict_names[run.verdicts[row]],
-            why or "none given",
-        ]
-        for row, why in excluded[:MOST_LISTED]
-    ]
-    yield Grid([["Row", "Sample", "Verdict", "Reason"], *lines], (10, 25, 20, 45))
+def data_of(lineup: Lineup) -> str:
+    dataset = lineup.run.dataset
+    words = f"Samples are labelled by {dataset.label_heading or 'row number'}."
+    if dataset.metadata:
+        words += f" Kept beside them, and not analysed: {listed(dataset.metadata)}."
+    if lineup.hide_excluded:
+        words += " Most were excluded, and those appear only among the changes."
+    if example := EXAMPLES.get(dataset.table.origin.example):
+        words += f" Source: {example.credit}"
+    return words
 
 
-def edits_of(run: Run) -> Iterator[Block]:
-    edits = sorted(by_cell(run.recipe.edits).values(), key=lambda edit: edit.row)
-    if edits or run.recipe.missing:
-        yield Text("heading", "Edits and missing codes")
-    if run.recipe.missing:
-        yield Text("paragraph", f"Taken as missing: {', '.join(map(as_text, run.recipe.missing))}.")
-    if not edits:
-        return
-    words = f"Changed before the analysis: {counted(len(edits), 'cell')}. The source is as it was."
-    if len(edits) > MOST_LISTED:
-        words += f" The first {MOST_LISTED:,} are listed; the exported edits hold them all."
-    yield Text("paragraph", words)
-    lines = [
-        [
-            str(edit.row + 1),
-            shortened(run.dataset.name_of(edit.row), 120),
-            shortened(edit.variable, 120),
-            original(run.dataset.table, edit),
-            "missing" if edit.value is None else as_text(edit.value),
-            edit.reason or "none given",
-        ]
-        for edit in edits[:MOST_LISTED]
-    ]
-    yield Grid([["Row", "Sample", "Variable", "From", "To", "Reason"], *lines], (8, 18, 16, 14, 14, 30))
-
-
-def settings_of(run: Run) -> Grid:
+def settings_of(run: Run) -> Text:
+    """The variables and the method's parameters. The paragraph on the method gives the preparation."""
     model = run.model
-    names = run.model.layout.names
-    known = declared(run.model.method)
+    names = model.layout.names
+    known = declared(model.method)
     values = run.recipe.estimator().get_params()
-    words = {name: param.worded(values[name]) for name, param in known.items()}
-    words["cutoffs"] = model.cutoff_kinds  # which another setting may have decided
-    words["n_components"] = model.k_in_words
+    words = {name: param.phrase(values[name]) for name, param in known.items()}
+    words["cutoffs"] = f"cutoffs {model.cutoff_kinds}"  # which another setting may have decided
+    words["n_components"] = f"components {model.k_in_words}"
     if not (values["n_components"] or run.recipe.group_components):
         words["n_components"] += " (automatic)"
-    lines = [
-        ["Variables", listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)],
-        ["Transforms", "; ".join(step.description for step in run.recipe.steps) or "none"],
-        ["Scale", model.scale],
-        ["Method", model.method.title],
-        *([param.label, words[name]] for name, param in known.items()),
-    ]
-    if run.recipe.classes:
-        lines.append(["Classes", run.recipe.classes])
-    return Grid([["Setting", "Value"], *lines], (30, 70))
+    variables = listed(f"{names[piece][0]} to {names[piece][-1]}" for piece in model.layout.pieces)
+    return Text("paragraph", f"Settings: variables {variables}; {'; '.join(words[name] for name in known)}.")
 
 
 def groups_of(run: Run) -> Iterator[Block]:
@@ -174,7 +124,7 @@ def groups_of(run: Run) -> Iterator[Block]:
 
 
 def repetition(run: Run) -> Iterator[Block]:
-    yield Text("heading", "To repeat this analysis")
+    yield Text("subheading", f"To repeat this analysis, in {SHELL.name}")
     origins = [batch.origin for each in Lineup(run, run.new).runs for batch, _ in each.inputs]
     if not all(origin.path or origin.example for origin in origins):
         yield Text("paragraph", f"A table was pasted, or came from no file. Save it as {PASTED_FILE} first.")
@@ -187,11 +137,9 @@ def repetition(run: Run) -> Iterator[Block]:
         if needed:
             words = f"The command needs the {what}, as {file}. Export them from the window"
             yield Text("paragraph", f"{words}, or with --export {what}={file}.")
-    yield Text("paragraph", f"In {SHELL.name}:")
     yield from (Command("command", SHELL.line(words), SHELL.folded(words)) for words in commands_for(run))
 
 
 def signatures() -> Iterator[Block]:
-    yield Text("heading", "Signatures")
     for role in ("Analysed by", "Reviewed by"):
         yield Text("signature", f"{role} {'_' * 28} Signature {'_' * 28} Date {'_' * 16}")

@@ -1,0 +1,70 @@
+"""What the user changed: exclusions, edits and missing codes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from robustlens.data.edits import by_cell
+from robustlens.data.table import as_text
+from robustlens.inspection.rows import original
+from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text
+from robustlens.report.command import MOST_SPANS, spans_of
+from robustlens.results.run import Run
+from robustlens.wording import counted, listed, shortened
+
+MOST_NAMED = 10
+
+
+def changes(run: Run) -> Iterator[Block]:
+    blocks = [*exclusions_of(run), *edits_of(run)]
+    yield Text("heading", "Changes by the analyst")
+    yield from blocks or [Text("paragraph", "No sample was excluded, and no value was changed.")]
+
+
+def exclusions_of(run: Run) -> Iterator[Block]:
+    """One line for each reason."""
+    if not (run.is_fit and run.recipe.excluded):
+        return
+    by_reason = defaultdict(list)
+    for row, why in sorted(run.recipe.excluded.items()):
+        by_reason[why or "none given"].append(row)
+    words = f"Left out of the fit, and still judged: {counted(len(run.recipe.excluded), 'sample')}."
+    if len(by_reason) > MOST_LISTED:
+        words += f" The first {MOST_LISTED:,} reasons are listed; the exported exclusions hold them all."
+    yield Text("paragraph", words)
+    lines = [
+        [why, f"{len(rows):,}", f"{run.flagged[rows].sum():,}", _which(run, rows)]
+        for why, rows in list(by_reason.items())[:MOST_LISTED]
+    ]
+    yield Grid([["Reason", "Samples", "Flagged", "Which"], *lines], (35, 10, 10, 45))
+
+
+def _which(run: Run, rows: list[int]) -> str:
+    """Labels may repeat, so the rows are always given."""
+    numbers = f"{'rows' if rows[1:] else 'row'} {listed(spans_of(rows), MOST_SPANS)}"
+    if len(rows) > MOST_NAMED or not run.dataset.label:
+        return numbers
+    return f"{listed(shortened(run.name_of(row), 120) for row in rows)} ({numbers})"
+
+
+def edits_of(run: Run) -> Iterator[Block]:
+    edits = sorted(by_cell(run.recipe.edits).values(), key=lambda edit: edit.row)
+    if run.recipe.missing:
+        yield Text("paragraph", f"Taken as missing: {', '.join(map(as_text, run.recipe.missing))}.")
+    if not edits:
+        return
+    words = f"Changed before the analysis: {counted(len(edits), 'cell')}. The source is as it was."
+    if len(edits) > MOST_LISTED:
+        words += f" The first {MOST_LISTED:,} are listed; the exported edits hold them all."
+    yield Text("paragraph", words)
+    lines = [
+        [
+            str(edit.row + 1),
+            shortened(run.dataset.name_of(edit.row), 120),
+            shortened(edit.variable, 120),
+            original(run.dataset.table, edit),
+            "missing" if edit.value is None else as_text(edit.value),
+            edit.reason or "none given",
+        ]
+        for edit in edits[:MOST_LISTED]
+    ]
+    yield Grid([["Row", "Sample", "Variable", "From", "To", "Reason"], *lines], (8, 18, 16, 14, 14, 30))
