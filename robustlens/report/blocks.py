@@ -59,6 +59,6 @@ def in_rows(items: list[Item], across: int) -> list[list[Item]]:
     return [items[start : start + across] for start in range(0, len(items), across)]
 
 
-def cut_short(count: int) -> str:
-    words = f" The first {MOST_LISTED:,} of {count:,} are listed; the exported results hold them all."
+def cut_short(count: int, table: str = "results") -> str:
+    words = f" The first {MOST_LISTED:,} of {count:,} are listed; the exported {table} hold them all."
     return words if count > MOST_LISTED else ""

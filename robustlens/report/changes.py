@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from robustlens.data.edits import by_cell
 from robustlens.data.table import as_text
 from robustlens.inspection.rows import original
-from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text
+from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short
 from robustlens.report.command import MOST_SPANS, spans_of
 from robustlens.results.run import Run
 from robustlens.wording import counted, listed, shortened
@@ -28,9 +28,7 @@ def exclusions_of(run: Run) -> Iterator[Block]:
     for row, why in sorted(run.recipe.excluded.items()):
         by_reason[why or "none given"].append(row)
     words = f"Left out of the fit, and still judged: {counted(len(run.recipe.excluded), 'sample')}."
-    if len(by_reason) > MOST_LISTED:
-        words += f" The first {MOST_LISTED:,} reasons are listed; the exported exclusions hold them all."
-    yield Text("paragraph", words)
+    yield Text("paragraph", words + cut_short(len(by_reason), "exclusions"))
     lines = [
         [why, f"{len(rows):,}", f"{run.flagged[rows].sum():,}", _which(run, rows)]
         for why, rows in list(by_reason.items())[:MOST_LISTED]
@@ -53,9 +51,7 @@ def edits_of(run: Run) -> Iterator[Block]:
     if not edits:
         return
     words = f"Changed before the analysis: {counted(len(edits), 'cell')}. The source is as it was."
-    if len(edits) > MOST_LISTED:
-        words += f" The first {MOST_LISTED:,} are listed; the exported edits hold them all."
-    yield Text("paragraph", words)
+    yield Text("paragraph", words + cut_short(len(edits), "edits"))
     lines = [
         [
             str(edit.row + 1),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from algorithms.progress import Reporter
-from robustlens.checks.alarms import alarms
 from robustlens.checks.suspect_cells import suspect_count
 from robustlens.data.layout import Kind
 from robustlens.plots.components import loadings_plot, scree_plot

@@ -17,6 +17,5 @@ def write_report(run: Run, file: BinaryIO, progress: Reporter) -> None:
         loader=FileSystemLoader(resources.FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters["base64"] = lambda content: b64encode(content).decode()
-    file.write(
-        pages.get_template("report.html").render(blocks=report_of(run, progress), page_inches=PAGE_INCHES).encode(errors="replace")
-    )
+    page = pages.get_template("report.html").render(blocks=report_of(run, progress), page_inches=PAGE_INCHES)
+    file.write(page.encode(errors="replace"))

@@ -6,7 +6,6 @@ from algorithms.citation import Citation
 from algorithms.diagnosis.forecast_judge import NEWEST_WEIGHT
 from algorithms.diagnosis.patch_bank import CLOSEST_PICTURES
 from algorithms.methods.forecast import LAGS, RIDGE
-from algorithms.params import declared
 from algorithms.registry import CUTOFFS
 from robustlens.analysis.appearance import ALBUM_SIZE
 from robustlens.data.layout import Kind

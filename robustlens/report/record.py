@@ -6,10 +6,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from algorithms.params import declared
-from robustlens.data.edits import by_cell
-from robustlens.data.table import Table, as_text
+from robustlens.data.table import Table
 from robustlens.examples import EXAMPLES
-from robustlens.report.blocks import MOST_LISTED, Block, Command, Grid, Text, cut_short
+from robustlens.report.blocks import Block, Command, Grid, Text
 from robustlens.report.command import (
     EDITS_FILE,
     EXCLUSIONS_FILE,
