@@ -75,6 +75,7 @@ NAMES = {
     "readers.workbook.MOST_UNPACKED_BYTES": "readers.far_cells.MOST_UNPACKED_BYTES",
     "report.content.DOTS_PER_INCH": "report.blocks.DOTS_PER_INCH",
     "report.content.Figures": "report.blocks.Figures",
+    "report.content.Grid": "report.blocks.Grid",
     "report.content.MOST_DRAWN": "report.blocks.MOST_DRAWN",
     "report.content.MOST_LISTED": "report.blocks.MOST_LISTED",
     "report.content.PAGE_INCHES": "report.blocks.PAGE_INCHES",

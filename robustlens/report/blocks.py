@@ -18,7 +18,8 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Text:
-    style: str  # title, lead, heading, subheading, paragraph, small, bullet, command, digest or signature
+    # title, lead, heading, subheading, label, paragraph, small, bullet, command, digest or signature
+    style: str
     text: str
 
 
@@ -40,19 +41,19 @@ class Figures:
     titles: list[str]
     images: list[bytes]
     inches: tuple[float, float]
-    captions: Sequence[str] = ()  # one under each picture, or one under all
+    captions: Sequence[str] = ()  # one under each picture
 
 
 Block = Text | Grid | Figures
 
 
-def figures(plots: list[Plot], height: float, captions: Sequence[str] = (), across: int = 0) -> Figures:
+def figures(plots: list[Plot], height: float, across: int = 0) -> Figures:
     """With `across`, each has the width that it would have among so many."""
     inches = PAGE_INCHES / (across or len(plots)), height
     size = inches[0] * MM_PER_INCH, inches[1] * MM_PER_INCH
     page = Page(size, DOTS_PER_INCH, FONT_SIZE, must_fit=False)
     images = [rendered(plot, "png", page) for plot in plots]
-    return Figures([plot.title for plot in plots], images, inches, captions)
+    return Figures([plot.title for plot in plots], images, inches)
 
 
 def in_rows(items: list[Item], across: int) -> list[list[Item]]:

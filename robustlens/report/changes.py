@@ -15,9 +15,11 @@ MOST_NAMED = 10
 
 
 def changes(run: Run) -> Iterator[Block]:
-    blocks = [*exclusions_of(run), *edits_of(run)]
     yield Text("heading", "Changes by the analyst")
-    yield from blocks or [Text("paragraph", "No sample was excluded, and no value was changed.")]
+    if not (run.recipe.excluded or run.recipe.edits):
+        yield Text("paragraph", "No sample was excluded, and no value was edited.")
+    yield from exclusions_of(run)
+    yield from edits_of(run)
 
 
 def exclusions_of(run: Run) -> Iterator[Block]:
@@ -27,7 +29,7 @@ def exclusions_of(run: Run) -> Iterator[Block]:
     by_reason = defaultdict(list)
     for row, why in sorted(run.recipe.excluded.items()):
         by_reason[why or "none given"].append(row)
-    words = f"Left out of the fit, and still judged: {counted(len(run.recipe.excluded), 'sample')}."
+    words = f"Left out of the fit: {counted(len(run.recipe.excluded), 'sample')}."
     yield Text("paragraph", words + cut_short(len(by_reason), "exclusions"))
     lines = [
         [why, f"{len(rows):,}", f"{run.flagged[rows].sum():,}", _which(run, rows)]

@@ -2,27 +2,29 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from algorithms.progress import Reporter
 from robustlens.checks.suspect_cells import suspect_count
 from robustlens.data.layout import Kind
+from robustlens.inspection.gallery import gallery_rows, with_findings
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Text, figures, in_rows
 from robustlens.report.changes import changes
 from robustlens.report.evidence import evidence_for, suspect_values, verdict_key
-from robustlens.report.findings import alarms_of, flagged_samples, listed_findings, other_notes
+from robustlens.report.findings import alarms_of, flagged_samples, listed_findings, notes_of, others_by_name
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import byline, data_of, groups_of, repetition, settings_of, signatures, sources
-from robustlens.report.subject import subject
-from robustlens.results.decision import KIND as DECISION
+from robustlens.report.subject import MOST_IMAGES, subject
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
-from robustlens.results.summary import flags_in_words
+from robustlens.results.summary import flag_words
 from robustlens.wording import counted
 
 MOST_GROUPS_DRAWN = 9
-MOST_BARS = 20  # the loadings of more variables cannot be read at half the width of a page
+MOST_BARS = 12  # the loadings of more variables cannot be read at half the width of a page
 
 
 def report_of(run: Run, progress: Reporter) -> list[Block]:
@@ -53,46 +55,71 @@ def _blocks(run: Run) -> Iterator[Block]:
 
 
 def _lead(run: Run) -> str:
-    words = flags_in_words(run) if run.is_fit else outcome(run)
+    words = _flags(run) if run.is_fit else outcome(run)
     if count := suspect_count(run):
         words += f" {counted(count, 'value looks', 'values look')} suspect."
+    if others := int(np.count_nonzero(~run.flagged[with_findings(run)])):
+        words += f" {counted(others, 'other image has', 'other images have')} a finding."
     return words
+
+
+def _flags(run: Run) -> str:
+    flags = flag_words(run)
+    words = flags.total
+    if strong := np.count_nonzero(run.clear & ~run.excluded):
+        words += f", {strong:,} of them strongly"
+    if flags.chance:
+        words += f"; {flags.chance}"
+    return f"{words}. {flags.excluded}." if flags.excluded else f"{words}."
 
 
 def _findings(lineup: Lineup) -> Iterator[Block]:
     leading = lineup.runs[-1]
     if not leading.is_fit:
         yield from checks(lineup)
-    yield from listed_findings(Lineup(leading) if lineup.new else lineup)
-    if notes := list(other_notes(leading)):
+    yield from listed_findings(_of_leading(lineup))
+    cautions, _ = notes_of(leading)
+    if cautions:
         yield Text("subheading", "Bear in mind")
-        yield from notes
+        yield from cautions
 
 
 def _evidence(lineup: Lineup) -> Iterator[Block]:
-    leading = lineup.runs[-1]
+    own = _of_leading(lineup)
+    model = lineup.run.model
     yield Text("heading", "Evidence")
     yield from subject(lineup)
-    if lineup.run.model.groups or lineup.run.model.method.follows_time:  # no one plot of scores tells
+    if model.method.judges_cells:
+        yield from suspect_values(own)
+    if model.groups or model.method.follows_time:  # no one plot of scores tells
         yield figures([outlier_map(lineup)], 2.6)
     else:
         yield figures([outlier_map(lineup), score_plot(lineup)], 2.7)
-    yield from verdict_key(Lineup(leading) if lineup.new else lineup)
-    if leading.is_fit and not leading.model.layout.holds_images:
-        yield from flagged_samples(lineup)
-    yield from suspect_values(Lineup(leading) if lineup.new else lineup)
+    yield from verdict_key(own)
+    if own.run.is_fit and model.layout.holds_images:  # the gallery has the worst
+        yield from others_by_name(own, gallery_rows(own)[:MOST_IMAGES])
+    elif own.run.is_fit:
+        yield from flagged_samples(own)
+    if not model.method.judges_cells:
+        yield from suspect_values(own)
     yield from evidence_for(lineup)
+
+
+def _of_leading(lineup: Lineup) -> Lineup:
+    """The samples that the report is about: the new ones, if there are any."""
+    return Lineup(lineup.new) if lineup.new else lineup
 
 
 def _method(lineup: Lineup) -> Iterator[Block]:
     run = lineup.run
     yield Text("heading", "Method")
     yield Text("paragraph", f"{data_of(lineup)} {methods_paragraph(run)}")
-    yield from (Text("paragraph", note.text) for note in run.notes if note.kind == DECISION)
-    if lineup.new and run.is_fit:
-        yield Text("paragraph", f"Of the model's own samples, {flags_in_words(run)}")
-        yield from other_notes(run)
     yield settings_of(run)
+    cautions, details = notes_of(run)
+    if lineup.new and run.is_fit:  # the findings were those of the new samples
+        yield Text("paragraph", f"Of the model's own samples, {_flags(run)}")
+        yield from cautions
+    yield from details
     yield from groups_of(run)
     if lineup.runs[-1].is_fit and not run.model.method.follows_time:
         yield from _model_plots(lineup)

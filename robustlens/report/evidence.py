@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks.suspect_cells import suspect_count
 from robustlens.data.layout import Kind
-from robustlens.explain.suspects import judges_cells, lasting_steps, suspects
+from robustlens.explain.suspects import lasting_steps, suspects
 from robustlens.inspection.details import of_sample
 from robustlens.inspection.gallery import with_findings
 from robustlens.report.blocks import MOST_DRAWN, Block, Grid, Text, figures, in_rows
@@ -18,8 +18,8 @@ from robustlens.results.run import NOT_ANALYSED
 from robustlens.results.samples import Lineup
 from robustlens.wording import number, shortened
 
-MOST_SUSPECTS = 20
-MOST_JUDGED_SUSPECTS = 60  # where the method judges cells, they are what the job is about
+MOST_SUSPECTS = 60
+MOST_CELLWISE = 240  # for a method that judges cells, they are what the job is about
 MOST_WIDE = 2  # of samples whose evidence takes the width of the page
 
 
@@ -28,7 +28,7 @@ def verdict_key(lineup: Lineup) -> Iterator[Block]:
     vocabulary = lineup.run.vocabulary
     tally = np.bincount(lineup.verdicts[~lineup.hidden], minlength=NOT_ANALYSED + 1)
     names = (*vocabulary.glossed, "not analysed")
-    meanings = (*vocabulary.meanings, "It has too few usable values.")
+    meanings = (*vocabulary.meanings, "It could not be judged.")
     lines = [
         [name, f"{count:,}", meaning]
         for name, count, meaning in zip(names, tally, meanings, strict=True)
@@ -44,7 +44,7 @@ def suspect_values(lineup: Lineup) -> Iterator[Block]:
         return
     found = suspects(run)
     found = found[~lineup.hidden[found.rows]]
-    shown = found[: MOST_JUDGED_SUSPECTS if judges_cells(run) else MOST_SUSPECTS]
+    shown = found[: MOST_CELLWISE if run.model.method.judges_cells else MOST_SUSPECTS]
     if not len(shown):
         return
     lines = [
@@ -52,7 +52,7 @@ def suspect_values(lineup: Lineup) -> Iterator[Block]:
             shortened(run.name_of(row), 60),
             shortened(run.model.layout.names[column], 60) + (" *" if odd else ""),
             number(value, 6),
-            number(expected, 3),
+            number(expected),
         ]
         for row, column, value, expected, odd in zip(
             shown.rows.tolist(), shown.columns, shown.values, shown.expected, shown.odd, strict=True
@@ -90,16 +90,18 @@ def evidence_for(lineup: Lineup) -> Iterator[Block]:
 
 def drawn(lineup: Lineup, rows: Array) -> Iterator[Block]:
     """Samples that have one plot each stand two in a row."""
+    holds_images = lineup.run.model.layout.holds_images
     single = []
     for row in rows.tolist():
         details = of_sample(lineup, row)
         name = when_taken(*lineup.locate(row))
-        plots = [replace(plot, title="") if plot.bare else plot for plot in details.plots]
-        # The gallery gives no reasons, as the table of flagged samples does.
-        words = f"{name}: {details.reason}" if lineup.run.model.layout.holds_images else name
-        if len(plots) == 1:
-            single.append((plots[0], words))
-        elif plots:
-            yield figures(plots, 1.7, [words])
-    for pair in in_rows(single, 2):
-        yield figures([plot for plot, _ in pair], 1.6, [words for _, words in pair], across=2)
+        if len(details.plots) == 1 and not holds_images:
+            (plot,) = details.plots
+            single.append(
+                replace(plot, title=f"{shortened(name, 45)}: {plot.title[:1].lower()}{plot.title[1:]}")
+            )
+        elif details.plots:
+            # The table of flagged samples gives the reasons, but images have a gallery in its place.
+            yield Text("label", f"{name}: {details.reason}" if holds_images else name)
+            yield figures(details.plots, 1.7)
+    yield from (figures(pair, 1.7, across=2) for pair in in_rows(single, 2))

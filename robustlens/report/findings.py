@@ -13,7 +13,7 @@ from robustlens.checks.suspect_cells import KIND as SUSPECTS
 from robustlens.explain.sentences import reasons
 from robustlens.plots.alarms import cause_plot
 from robustlens.plots.order import order_plot
-from robustlens.report.blocks import Block, Grid, Text, figures
+from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, figures
 from robustlens.results.decision import KIND as DECISION
 from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
@@ -37,9 +37,15 @@ def alarms_of(lineup: Lineup, run: Run) -> Iterator[Block]:
     yield figures([cause_plot(lineup, rows, name) for name in alarm.variables[:2]], 1.8)
 
 
-def other_notes(run: Run) -> Iterator[Block]:
-    """Alarms have a section of their own, and the suggested settings belong to the method."""
-    return (Text("bullet", note.text) for note in run.notes if note.kind not in (ALARM, DECISION))
+def notes_of(run: Run) -> tuple[list[Block], list[Block]]:
+    """Those that bear on the finding, and those on how the fit was made. Alarms have their own section."""
+    cautions: list[Block] = []
+    details: list[Block] = []
+    for note in run.notes:
+        on_the_fit = note.kind == DECISION or (run.is_fit and not note.kind)
+        if note.kind != ALARM:
+            (details if on_the_fit else cautions).append(Text("bullet", note.text))
+    return cautions, details
 
 
 def listed_alone(lineup: Lineup) -> Array:
@@ -108,7 +114,7 @@ def sample_table(run: Run, rows: Array) -> Grid:
         ]
         for row, reason in zip(rows.tolist(), reasons(run, rows)[1], strict=True)
     ]
-    return Grid([["Sample", "Verdict", "× the limit", "Reason"], *lines], (19, 18, 14, 49))
+    return Grid([["Sample", "Verdict", "× the limit", "Reason"], *lines], (18, 19, 15, 48))
 
 
 def others_by_name(lineup: Lineup, explained: Array) -> Iterator[Block]:
@@ -120,12 +126,14 @@ def others_by_name(lineup: Lineup, explained: Array) -> Iterator[Block]:
     unjudged = np.setdiff1d(lineup.visible(np.flatnonzero(run.verdicts == NOT_ANALYSED)), explained)
     sets = {f"Also in pattern {each}": rest[numbers == each] for each in np.unique(numbers[numbers > 0])}
     sets["Also flagged" if run.is_fit else "Also failed"] = rest[numbers == 0]
-    sets["Not analysed"] = unjudged
+    whys = reasons(run, unjudged[:MOST_LISTED])[1]
+    for why in list(dict.fromkeys(whys))[:MOST_EXPLAINED]:
+        sets[f"Not analysed ({why.removesuffix('.')})"] = unjudged[: len(whys)][whys == why]
     sets = {title: rows for title, rows in sets.items() if len(rows)}
     total = len(rest) + len(unjudged)
     most = MOST_NAMED if total <= MOST_NAMED else max(1, MOST_NAMED // (2 * len(sets)))
     words = [f"{title}: {_names(run, rows, most)}." for title, rows in sets.items()]
-    if any(len(rows) > most for rows in sets.values()):
+    if sum(min(len(rows), most) for rows in sets.values()) < total:
         words.append("The exported results hold them all.")
     if alarms(run):
         words.append(ALARMS_APART)

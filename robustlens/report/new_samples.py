@@ -60,4 +60,4 @@ def _failures(new: Run) -> Iterator[Block]:
 def _with_batches(table: Grid, sources: Iterable[str]) -> Grid:
     batches = ["Batch", *(shortened(source, 80) for source in sources)]
     lines = [[line[0], batch, *line[1:]] for line, batch in zip(table.lines, batches, strict=True)]
-    return Grid(lines, (17, 15, 18, 14, 36))
+    return Grid(lines, (17, 15, 19, 15, 34))

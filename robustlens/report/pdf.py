@@ -34,6 +34,7 @@ WIDTH = PAGE_INCHES * inch
 SHADE = "#f0f0f0"
 FRAME_PADDING = 6
 SECTION_ROOM = 75  # for a heading and the first lines below it
+MOST_CLOSING = 16  # blocks, which must fit on one page
 HEADINGS = ("heading", "subheading")
 
 
@@ -65,7 +66,8 @@ def _story(blocks: list[Block]) -> list[Flowable]:
     lettering = Lettering(blocks)
     styles = [block.style if isinstance(block, Text) else "" for block in blocks]
     # The signatures stay with the last section, so that they never stand on a page that says nothing.
-    last = max(place for place, style in enumerate(styles) if style in HEADINGS)
+    last = max(place for place, style in enumerate(styles) if style == "heading")
+    last = max(last, len(blocks) - MOST_CLOSING)
     story: list[Flowable] = []
     for place, block in enumerate(blocks[:last]):
         if styles[place] in HEADINGS and styles[place - 1] not in HEADINGS:
@@ -76,8 +78,8 @@ def _story(blocks: list[Block]) -> list[Flowable]:
 
 def _room(following: list[Block]) -> float:
     """What a heading needs below it. A table may go on overleaf, but a picture cannot."""
-    first = next(block for block in following if not (isinstance(block, Text) and block.style in HEADINGS))
-    return SECTION_ROOM + (first.inches[1] * inch if isinstance(first, Figures) else 0)
+    heights = (block.inches[1] * inch for block in following if isinstance(block, Figures))
+    return SECTION_ROOM + next(heights, 0)
 
 
 @cache
@@ -93,6 +95,7 @@ def _styles() -> dict[str, ParagraphStyle]:
         "lead": style(BOLD, 10.5, spaceBefore=6, spaceAfter=5),
         "heading": style(BOLD, 12, spaceBefore=10, spaceAfter=4),
         "subheading": style(BOLD, 9, spaceBefore=8, spaceAfter=3),
+        "label": style(PLAIN, 8.5, spaceBefore=4, keepWithNext=True),
         "paragraph": style(PLAIN, 8.5, spaceBefore=2, spaceAfter=4),
         "small": style(PLAIN, 7.5, spaceBefore=3, textColor="#444444"),
         "bullet": style(PLAIN, 8.5, spaceAfter=2, leftIndent=11, bulletText="•", bulletFontName=PLAIN),
@@ -146,6 +149,4 @@ def _pictures(block: Figures, lettering: Lettering) -> Flowable:
     ]
     if block.captions:
         lines.append([_paragraph("caption", words, lettering) for words in block.captions])
-    if len(block.captions) == 1:
-        looks.append(("SPAN", (0, 1), (-1, 1)))
     return Table(lines, width, style=looks, hAlign="LEFT")

@@ -22,7 +22,6 @@ from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.wording import counted, listed, number, shortened
 
-MOST_DIGESTS = 10  # for more files, the digest over all stands alone
 SEVERAL = (
     "The digest over all is the SHA-256 of a list with a line for each file, sorted by name: "
     "its digest, two spaces, its name within the folder and a line feed, as sha256sum writes them."
@@ -36,7 +35,7 @@ def byline(run: Run) -> str:
 
 
 def sources(run: Run) -> Iterator[Block]:
-    yield Text("subheading", "Sources")
+    yield Text("heading", "Sources")
     origins = []
     for each in Lineup(run, run.new).runs:
         role = "New samples" if not each.is_fit else "Training data" if run.new else "Data"
@@ -66,7 +65,7 @@ def _input(role: str, batch: Table) -> Iterator[Block]:
     else:
         yield Text("bullet", f"{words}, among {counted(origin.file_count, 'file')}.")
         yield Text("digest", f"SHA-256 over all {origin.sha256}")
-        if origin.file_count <= MOST_DIGESTS:
+        if origin.file_count == len(origin.digests):  # the digests of only some would prove nothing
             yield from (Text("digest", f"{digest} {name}") for name, digest in origin.digests.items())
 
 

@@ -1,6 +1,7 @@
 """The picture of what the job was about: the map, the spectra, the chart or the images."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
@@ -26,7 +27,7 @@ from robustlens.wording import shortened
 
 IMAGES_ACROSS = 6
 MOST_IMAGES = 36
-THUMBNAIL = (240, 180)
+THUMBNAIL = (220, 200)
 
 
 def subject(lineup: Lineup) -> Iterator[Block]:
@@ -36,7 +37,7 @@ def subject(lineup: Lineup) -> Iterator[Block]:
     if mapped:
         plots = [positions_plot(lineup)]
         if named_patterns(lineup):
-            plots.append(positions_plot(lineup, BY_PATTERN))
+            plots.append(replace(positions_plot(lineup, BY_PATTERN), title="Map of the patterns"))
         yield figures(plots, 3)
     if layout.holds_images:
         yield from _gallery(Lineup(leading) if lineup.new else lineup)
@@ -91,7 +92,7 @@ def _thumbnail(run: Run, row: int) -> bytes:
     levels: Array = np.nan_to_num(np.interp(picture.pixels, (picture.low, picture.high), (0, 255)))
     image = Image.fromarray(levels.round().astype(np.uint8)).convert("RGB")
     width, height = THUMBNAIL
-    inner = ImageOps.pad(image, (width - 8, height), color="white")
+    inner = ImageOps.pad(image, (width - 8, height), color="white", centering=(0, 1))
     file = BytesIO()
     ImageOps.expand(inner, (0, 0, 8, 0), "white").save(file, "PNG")
     return file.getvalue()

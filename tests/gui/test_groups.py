@@ -20,4 +20,4 @@ def test_one_choice_fits_each_group_and_the_scores_follow_the_selection(user, tm
     user.menu("export report")
     user.press("Continue…")
     user.name_file(tmp_path / "r.html")
-    assert "Loadings: elm" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "Scores: elm" in (tmp_path / "r.html").read_text(encoding="utf-8")

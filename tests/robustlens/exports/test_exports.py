@@ -133,5 +133,5 @@ def test_the_report_of_a_fit_within_one_group_is_about_that_group():
         dataset_of(X), Recipe(parameters={"n_components": 2}, excluded=dict.fromkeys(range(30, 100), ""))
     )
     grids = [block.lines for block in report_of(run, Reporter()) if isinstance(block, Grid)]
-    flagged, excluded = ([int(line[0].removeprefix("row ")) for line in lines[1:]] for lines in grids[1:3])
-    assert flagged[0] == 5 and max(flagged) <= 30 and excluded == list(range(31, 101))
+    flagged = [int(line[0].removeprefix("row ")) for line in grids[1][1:]]
+    assert flagged[0] == 5 and max(flagged) <= 30 and grids[-1][1][-1] == "rows 31-100"

@@ -57,8 +57,8 @@ def test_a_report_on_new_samples_leads_with_them_and_names_the_bytes_that_were_r
     run = score(model, read_table(day))
     day.write_text("changed since")
     blocks = report_of(run, Reporter())
-    batches, failures = [block.lines for block in blocks if isinstance(block, Grid)][:2]
-    assert batches[1] == ["day.csv", "3", "2", "1", "0"] and failures[1][:2] == ["day1", "day.csv"]
+    failures = next(block.lines for block in blocks if isinstance(block, Grid))
+    assert blocks[2].text.startswith("1 of 3 new samples failed, and 2 passed.") and failures[1][0] == "day1"
     text = " ".join(block.text for block in blocks if isinstance(block, Text))
     assert digest in text and sha256(saved) in text and "model.rlmodel" not in text
     with (tmp_path / "copy.rlmodel").open("wb") as file:
@@ -75,5 +75,5 @@ def test_the_report_names_the_cutoffs_that_were_used(command, tmp_path, flags, k
     saved = tmp_path / "kiln.rlmodel"
     assert command("fit", source, "-k", 2, *flags, "--out", tmp_path, "--export", saved)[0] == 0
     run = score(load(Model, saved), read_table(table_file(tmp_path / "day.csv", 3)))
-    grids = [block for block in report_of(run, Reporter()) if isinstance(block, Grid)]
-    assert any(["Cutoffs", kind] in grid.lines for grid in grids)
+    texts = [block.text for block in report_of(run, Reporter()) if isinstance(block, Text)]
+    assert any(text.startswith("Settings:") and f"; cutoffs {kind};" in text for text in texts)
