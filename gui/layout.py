@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QSplitter, QToolButton, QWidget
 
+from gui.widgets import STRETCH, column, describe, holding, remark, row
 from gui.worker import Kind
 from gui.workspace import Workspace
 
@@ -35,6 +36,42 @@ def remembered_splitter(
     return splitter
 
 
+class Handle(QToolButton):
+    """A title with an arrow, which opens and closes what lies under it."""
+
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__(autoRaise=True)
+        self.setText(title)
+        self.setCheckable(True)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        describe(self, title, tip)
+        self.toggled.connect(self._point)
+        self._point(False)
+
+    def _point(self, is_open: bool) -> None:
+        self.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+
+
+class Drawer(QWidget):
+    """Settings that are one click away. While it is closed, `summary` says what they are."""
+
+    def __init__(self, title: str, tip: str, contents: QLayout) -> None:
+        super().__init__()
+        self.handle = Handle(title, tip)
+        self.summary = remark()
+        self.summary.setObjectName(f"{title.lower()}Summary")
+        self.summary.setIndent(20)
+        body = holding(contents)
+        self.setLayout(column(row(self.handle, STRETCH), self.summary, body, spacing=2))
+        body.hide()
+        self.handle.toggled.connect(body.setVisible)
+        self.handle.toggled.connect(self.summary.setHidden)
+
+    def say(self, parts: list[str]) -> None:
+        words = ", ".join(parts)
+        self.summary.setText(words[:1].upper() + words[1:])
+
+
 class Lock(QObject):
     """Takes no change while something loads that would replace it."""
 
@@ -57,10 +94,12 @@ class Fold(QObject):
         key: str,
         panel: QWidget,
         cramped: Callable[[QSize], bool] = lambda _: False,
+        at_first: bool = True,
     ) -> None:
         super().__init__(panel)
         self._panel = panel
         self._cramped = cramped
+        self._at_first = at_first
         self._was_cramped = False
         self._settings = workspace.settings
         self._key = f"layout/{key}"
@@ -72,7 +111,7 @@ class Fold(QObject):
         workspace.window.installEventFilter(self)
 
     def _wanted(self) -> bool:
-        return bool(self._settings.value(self._key, True, bool))
+        return bool(self._settings.value(self._key, self._at_first, bool))
 
     def _choose(self) -> None:
         self._settings.setValue(self._key, self._action.isChecked())

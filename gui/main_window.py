@@ -25,10 +25,9 @@ from gui.panels.checking import BatchesPanel, CheckPage, LockedPanel
 from gui.panels.data import DataPanel
 from gui.panels.details import SampleDetails
 from gui.panels.headline import Headline
-from gui.panels.method import MethodPanel
+from gui.panels.method import AdvancedPanel, MethodPanel
 from gui.panels.notes import Notes
 from gui.panels.prepare import PreparePanel
-from gui.panels.presets import PresetsPanel
 from gui.panels.recovery import RecoveryBanner
 from gui.panels.runs import RunsPanel
 from gui.panels.start import StartPage
@@ -90,8 +89,8 @@ class MainWindow(QMainWindow):
 
     def _workbench(self) -> QSplitter:
         workspace = self.workspace
-        panels = [panel(workspace) for panel in (DataPanel, PresetsPanel, PreparePanel, MethodPanel)]
-        self._fitting = holding(column(*panels, spacing=14))
+        panels = [panel(workspace) for panel in (DataPanel, MethodPanel, PreparePanel, AdvancedPanel)]
+        self._fitting = holding(column(*panels, spacing=10))
         self._locked = LockedPanel(workspace)
         batches = BatchesPanel(workspace, self._models)
         self._runs = RunsPanel(workspace)

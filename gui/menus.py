@@ -46,7 +46,7 @@ MENUS = {
         "exclude, include, include all"
     ),
     "&Analysis": _keys(
-        "run, update, cancel, -, columns, groups, stability, counterpart, -, "
+        "run, update, cancel, -, columns, groups, stability, counterpart, rename run, delete run, -, "
         "apply, open model, remove batch, analyse new, -, standardisation, occlusion"
     ),
     "&View": _keys(

@@ -43,16 +43,17 @@ class GraphEstimator(Estimator):
         "Ties",
         default="neighbours",
         choices={"neighbours": "to neighbours", "classes": "within classes"},
+        advanced=True,
         help="Tie each sample to its nearest samples, or to the nearest of its own class. "
         "The flags come from the neighbours either way.",
     )
     heat: float = param(
-        "Heat width",
+        "Reach of ties",
         default=1.0,
         low=0.01,
         high=100,
         advanced=True,
-        help="How slowly a tie weakens with distance, relative to the typical distance of neighbours.",
+        help="The heat width: how slowly a tie weakens, relative to the typical distance of neighbours.",
     )
 
     @abstractmethod

@@ -40,6 +40,7 @@ class SubspaceEstimator(OrthonormalEstimator):
         "Cutoffs",
         default="textbook",
         choices=plain("textbook", "calibrated", "adaptive"),
+        advanced=True,
         help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data. "
         "Adaptive ones widen for data with long tails.",
     )

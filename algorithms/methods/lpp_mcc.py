@@ -43,28 +43,30 @@ class LPPMCC(GraphEstimator):
         "Form",
         default="stabilised",
         choices=plain("stabilised", "literal"),
+        advanced=True,
         help="Literal is the plainest reading of the paper, but can collapse onto flat directions.",
     )
     gate: bool = param(
         "Fade remote samples",
         default=True,
+        advanced=True,
         help="In the stabilised form, fade out samples far from the bulk, even if they form a group.",
     )
     kernel: float = param(
-        "Kernel width",
+        "Tie tolerance",
         default=1.0,
         low=0.01,
         high=100,
         advanced=True,
-        help="A smaller width gives up sooner on neighbours that land far apart.",
+        help="The kernel width. A smaller one gives up sooner on neighbours that land far apart.",
     )
     ridge: float = param(
-        "Ridge",
+        "Steadying",
         default=1.0,
         low=0,
         high=100,
         advanced=True,
-        help="In the stabilised form, how firmly directions that hardly vary are avoided. 0 turns it off.",
+        help="The ridge: how firmly the stabilised form avoids directions that hardly vary. 0 turns it off.",
     )
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:

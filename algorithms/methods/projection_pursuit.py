@@ -31,7 +31,7 @@ class ProjectionPursuitPCA(SubspaceEstimator):
     """Directions of largest robust spread (Croux and Ruiz-Gazen 2005; Croux, Filzmoser and Oliveira 2007)."""
 
     title = "Projection pursuit"
-    summary = "Seeks the directions of widest robust spread, one by one. It needs no coverage."
+    summary = "Seeks the directions of widest robust spread, one by one."
     citation = Citation(
         "Croux, Filzmoser and Oliveira",
         2007,
@@ -44,6 +44,7 @@ class ProjectionPursuitPCA(SubspaceEstimator):
         "Spread",
         default="mad",
         choices={"mad": "MAD", "qn": "Qn"},
+        advanced=True,
         help="How spread is measured. Qn is more precise, and slower.",
     )
 

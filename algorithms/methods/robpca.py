@@ -37,7 +37,7 @@ class ROBPCA(SubspaceEstimator):
 
     alpha: float = coverage_param()
     n_directions: int | None = param(
-        "Directions",
+        "Search directions",
         default=None,
         low=10,
         high=20_000,
@@ -48,6 +48,7 @@ class ROBPCA(SubspaceEstimator):
     skew: bool = param(
         "Allow for skew",
         default=False,
+        advanced=True,
         help="Spare the long tail of variables such as prices or concentrations. "
         "A group of outliers that holds over a tenth of the samples then passes for a tail.",
     )

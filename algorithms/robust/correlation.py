@@ -15,7 +15,7 @@ RESIDUAL_ROWS = 20_000
 
 def matrix_param() -> str:
     return param(
-        "Matrix",
+        "Based on",
         default="covariance",
         choices=plain("covariance", "correlation"),
         advanced=True,

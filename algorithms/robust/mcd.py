@@ -29,11 +29,13 @@ Watcher = Callable[[Array, Array, float], None]
 
 def coverage_param() -> float:
     return param(
-        "Coverage",
+        "Trusted share",
         default=0.75,
         low=0.5,
         high=1,
-        help="Share of the samples that the fit trusts. Lower it if over a quarter may be outliers.",
+        advanced=True,
+        help="The share of the samples that the fit trusts, or coverage. "
+        "Lower it if over a quarter may be outliers.",
     )
 
 

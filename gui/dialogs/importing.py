@@ -27,9 +27,9 @@ from gui.workspace import Workspace
 from robustlens.analysis.rereading import as_decisions
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import table_of
+from robustlens.data.table import Table, table_of
 from robustlens.readers import Pasted, format_of, read, read_as_likely
-from robustlens.readers.folder import Files
+from robustlens.readers.folder import FOR_IMAGES, Files
 from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.text.structure import Record
 from robustlens.results.decision import Decision
@@ -163,11 +163,19 @@ class ImportDialog(QDialog):
         reading, dataset = self._shown = loaded
         self._sheet.offer(reading.sheets, reading.sheet)
         self._values.offer(reading.value_columns, self._options.value_column)
+        self._offer_what_applies(dataset.table)
         self.editor.edit(dataset)
         self._show_dataset()
         problems = [f"{reading.question} Choose the decimal mark."] if reading.question else []
         self._remark(problems, reading.table.notes, reading.remedies)
         self._answers.button(Answer.Ok).setEnabled(not reading.question)
+
+    def _offer_what_applies(self, table: Table | None) -> None:
+        """Files that could not be read may need any option."""
+        for name in self._form.fields:
+            applies = table is None or table.holds_image_files == (name in FOR_IMAGES)
+            for_pixels = name in FOR_IMAGES and name != "features"
+            self._form.show_only(name, applies and not (for_pixels and table and table.photographs))
 
     def _show_dataset(self) -> None:
         dataset = self.editor.dataset
@@ -179,6 +187,8 @@ class ImportDialog(QDialog):
     def _fail(self, error: Exception) -> None:
         self.grid.show_model(None)
         self._facts.clear()
+        self._shown = None
+        self._offer_what_applies(None)
         self._remark([self._workspace.explain(error) or "It could not be read."], (), {})
 
     def _remark(self, problems: list[str], notes: tuple[str, ...], remedies: dict[str, Remedy]) -> None:

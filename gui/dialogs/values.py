@@ -33,6 +33,7 @@ class ValueDialog(QDialog):
             value = typed_value(self._value.text())
         except InputError as error:
             self._refusal.setText(f"⚠ {error}")
+            self.resize(self.width(), self.heightForWidth(self.width()))  # a window does not grow by itself
             return
         self._pass_reason_on()
         super().accept()

@@ -11,6 +11,7 @@ from gui.form import Form
 from gui.views.view import View
 from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row, tool
 from gui.workspace import Workspace
+from robustlens.analysis.suiting import may_be_spectra, suitable_steps
 from robustlens.steps import STEPS, Step
 
 
@@ -23,13 +24,24 @@ class StepList(View):
         self._forms: list[Form] = []
         self._built_for: object = None
         self._add = QPushButton("Add step")
-        menu = QMenu(self, toolTipsVisible=True)
+        self._menu = QMenu(self, toolTipsVisible=True)
+        self._menu.aboutToShow.connect(self._offer)
         describe(self._add, "Add step", "Change the values before the fit. Steps apply from top to bottom.")
-        for step in STEPS.values():
-            menu.addAction(step.title, partial(self._append, step())).setToolTip(step.summary)
-        self._add.setMenu(menu)
+        self._for_spectra = QMenu("If these are spectra", self._menu, toolTipsVisible=True)
+        self._add.setMenu(self._menu)
         self.setLayout(column(self._add, self._cut_lines, self._lines, spacing=2))
         workspace.theme_changed.connect(self._forget)
+
+    def _offer(self) -> None:
+        dataset = self.document.current.dataset
+        suitable = suitable_steps(dataset)
+        self._menu.clear()
+        self._for_spectra.clear()
+        for step in STEPS.values():
+            menu = self._menu if step in suitable else self._for_spectra
+            menu.addAction(step.title, partial(self._append, step())).setToolTip(step.summary)
+        if may_be_spectra(dataset):
+            self._menu.addMenu(self._for_spectra)
 
     def _forget(self) -> None:
         self._built_for = None
@@ -42,6 +54,7 @@ class StepList(View):
         if not self.document.session:
             return
         recipe = self.document.session.recipe
+        self._add.setVisible(bool(suitable_steps(self.document.session.dataset)))
         # Building anew would take the focus from a field that is being typed in.
         if self._built_for != (recipe.cuts, recipe.transforms):
             self._built_for = recipe.cuts, recipe.transforms

@@ -15,7 +15,7 @@ from gui.workspace import Workspace
 from robustlens.plots.spec import Plot, Style
 
 UNLIMITED = 2**24 - 1  # Qt's largest size
-GESTURES = "Wheel: zoom. Right-drag: pan. Double-click: enlarge. Right-click: save or copy."
+GESTURES = "Wheel: zoom. Right-drag: pan. Double-click: enlarge. Right-click: save, copy and more."
 
 
 class PlotCard(QWidget):

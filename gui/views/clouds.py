@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from algorithms.progress import Progress
 from gui.views.card import PlotCard
@@ -12,7 +12,7 @@ from gui.views.groups import chosen_group, group_choice
 from gui.views.scatter import Scatter
 from gui.views.thumbnails import as_html, thumbnail
 from gui.views.view import View
-from gui.widgets import checkbox, choice, column, describe, label, offer, tooltip
+from gui.widgets import choice, column, describe, label, offer, tooltip
 from gui.workspace import Workspace
 from robustlens.plots.fitting import live_scores
 from robustlens.plots.looks import color_choices
@@ -34,7 +34,20 @@ class CloudView(View):
 
     def arrange(self, *controls: QWidget, below: Sequence[QWidget] = ()) -> None:
         self.card = PlotCard(self.workspace, *controls, canvas=self.scatter, below=below)
+        self.card.menu_opening.connect(self._offer_switches)
         self.setLayout(column(self.card, margin=4))
+
+    def switch(self, text: str, tip: str, checked: bool = False) -> QAction:
+        """An entry of the plot's right-click menu, which is on or off."""
+        action = QAction(text, self, checkable=True, checked=checked, toolTip=tip)
+        action.triggered.connect(self.invalidate)
+        self.addAction(action)
+        return action
+
+    def _offer_switches(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        menu.addSeparator()
+        menu.addActions(self.actions())
 
     def plot(self, lineup: Lineup) -> Plot | None:
         raise NotImplementedError
@@ -59,14 +72,12 @@ class CloudView(View):
 class OutlierMap(CloudView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "outlierMap")
-        self._log = checkbox(
-            "Log axes", "Spread out the points that far outliers squeeze together.", self.invalidate
-        )
+        self._log = self.switch("Log Axes", "Spread out the points that far outliers squeeze together.")
         self._terms = label("T², Q?", size=0.9, wrap=False, muted=True)
         self._terms.setObjectName("terms")
         self._terms.setCursor(Qt.CursorShape.WhatsThisCursor)
         self._terms.hide()
-        self.arrange(self._terms, self._log)
+        self.arrange(self._terms)
 
     def plot(self, lineup: Lineup) -> Plot:
         words = lineup.run.vocabulary.elsewhere
@@ -80,19 +91,18 @@ class Scores(CloudView):
         super().__init__(workspace, "scores")
         self._across = choice("Across", "The component on the horizontal axis.", self.invalidate, letters=1)
         self._up = choice("Up", "The component on the vertical axis.", self.invalidate, letters=1)
-        self._graph = checkbox(
-            "Graph", "Draw the ties between neighbours, faded by their weight.", self.invalidate, True
+        self._graph = self.switch("Ties", "Draw the ties between neighbours, faded by their weight.", True)
+        self._arrows = self.switch(
+            "Arrows", "Draw the loadings: where a sample would move if a variable rose."
         )
-        self._arrows = checkbox(
-            "Arrows", "Draw the loadings: where a sample would move if a variable rose.", self.invalidate
-        )
-        self._arrows.setObjectName("arrows")
         self._color = choice(
             "Colour", "What the colour shows. The shape always shows the verdict.", self.invalidate, letters=4
         )
         self._color.setObjectName("colour")
         self._group = group_choice(self.invalidate)
-        self.arrange(self._across, self._up, below=(self._group, self._graph, self._arrows, self._color))
+        self.arrange(
+            self._across, self._up, below=(self._group, label("Colour", wrap=False, muted=True), self._color)
+        )
         workspace.replay.changed.connect(self.invalidate)
         workspace.replay.moved.connect(self.invalidate)
         self._live = False
@@ -123,7 +133,7 @@ class Scores(CloudView):
         """The names of the arrows are placed twice: for the window, and for an exported figure."""
         lineup = self.document.lineup
         plot = self.plot(lineup) if lineup else None
-        if not (lineup and plot and self._arrows.isChecked() and not self._arrows.isHidden()):
+        if not (lineup and plot and self._arrows.isChecked() and self._arrows.isVisible()):
             self.card.show_plot(plot)
             return
         shown = (

@@ -81,9 +81,7 @@ class Compare(View):
                 SampleTable.beside(left, right), left.visible(disagreements(left.run, right.run))
             )
         else:
-            self._words.setText(
-                "Add the classical counterpart, or run again with other settings, to compare."
-            )
+            self._words.setText("Choose a run to compare with.")
             self.grid.show_rows(None)
 
     def show_selection(self) -> None:

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from algorithms.progress import Progress
-from gui.layout import remembered_splitter
+from gui.layout import Fold, Handle, remembered_splitter
 from gui.status import NOTICEABLE_MS
 from gui.views.card import UNLIMITED, SharedLegend
 from gui.views.clouds import Directions, OutlierMap, Scores
 from gui.views.gallery import Gallery
 from gui.views.iterations import Iterations, Narration
 from gui.views.samples import SamplesView
-from gui.widgets import column, holding, row
+from gui.widgets import STRETCH, column, holding, row
 from gui.workspace import Workspace
 from robustlens.plots.replay import can_show_directions, weights_at
 
@@ -34,17 +34,25 @@ class Overview(QWidget):
         self._fit = column(scores, self._iterations, spacing=0)
         plots = remembered_splitter(workspace, "plots", {self._left: 67, holding(self._fit): 33})
         self._legend = SharedLegend(self._map.card, scores.card)
-        key = row(self._legend, self.table.search)
+        self._all = Handle(
+            "All samples", "A table of every sample with its verdict and reason, and a search."
+        )
+        self._all.setObjectName("allSamples")
+        key = column(self._legend, row(self._all, STRETCH, self.table.search), spacing=2)
         key.setContentsMargins(4, 0, 4, 0)
-        key.setStretch(0, 1)
         self._key = holding(key)
         top = column(Narration(workspace), plots, self._key, spacing=0)
         top.setStretch(1, 1)
         # The table's holder is what the user folds away, so that a fit can hide the table itself.
         self.table_holder = holding(column(self.table))
-        parts = {holding(top): 78, self.table_holder: 22}
+        parts = {holding(top): 70, self.table_holder: 30}
         self._whole = remembered_splitter(workspace, "overview", parts, Qt.Orientation.Vertical)
         self.setLayout(column(self._whole))
+        Fold(workspace, "show table", self.table_holder, lambda size: size.height() < 620, at_first=False)
+        self._fold = workspace.actions["show table"]
+        self._fold.toggled.connect(self._follow_fold)
+        self._all.clicked.connect(self._fold.trigger)
+        self._follow_fold()
         self._patience = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
         workspace.worker.busy_changed.connect(self._patience.start)
         workspace.worker.busy_changed.connect(self._arrange)
@@ -55,7 +63,13 @@ class Overview(QWidget):
         workspace.actions["find"].triggered.connect(self._find)
         self._arrange()
 
+    def _follow_fold(self) -> None:
+        self._all.setChecked(self._fold.isChecked())
+        self.table.search.setVisible(self._fold.isChecked())
+
     def _find(self) -> None:
+        if not self._fold.isChecked():
+            self._fold.trigger()
         self._workspace.replay.stop()  # a replay hides the field
         self.table.search.setFocus()
 

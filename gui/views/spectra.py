@@ -16,7 +16,7 @@ from gui.widgets import choice, column, label
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.dataset import Dataset
-from robustlens.data.layout import Kind, Layout
+from robustlens.data.layout import Kind, Layout, whole_layout
 from robustlens.plots.looks import MOST_OFFERED, ColorBy, color_choices
 from robustlens.plots.spec import Plot, Span
 from robustlens.plots.spectra import (
@@ -43,7 +43,6 @@ class SpectraView(View):
         self.worker = Worker(self)
         self.canvas = TracesCanvas()
         self._own_selection = Selection(self)  # the shared one has no rows before a fit
-        self._known: tuple[Dataset, Layout | None] | None = None
         self._spectra: Spectra | None = None
         self._source: object = None  # what `_spectra` were made from
         self._request: object = None  # what the plot is, or is being, made from
@@ -80,13 +79,9 @@ class SpectraView(View):
 
     def whole_layout(self) -> Layout | None:
         """Of all the variables, if they are spectra."""
-        if not (session := self.document.session):
-            self._known = None
-            return None
-        if not self._known or self._known[0] is not session.dataset:
-            layout = Layout.of(session.dataset)
-            self._known = session.dataset, layout if layout.kind == Kind.SPECTRA else None
-        return self._known[1]
+        session = self.document.session
+        layout = whole_layout(session.dataset) if session else None
+        return layout if layout and layout.kind == Kind.SPECTRA else None
 
     def _start_over(self) -> None:
         self.worker.cancel()

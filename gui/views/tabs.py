@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from algorithms.progress import Progress
-from gui.layout import Fold, remembered_splitter
+from gui.layout import remembered_splitter
 from gui.views.cells import Cells
 from gui.views.clouds import Directions
 from gui.views.compare import Compare
@@ -32,10 +32,10 @@ class Tabs(QTabWidget):
         self.setAccessibleName("Views")
         self.setMinimumSize(400, 240)
         self._document = workspace.document
+        self._worker = workspace.worker
         self.findChildren(QStackedWidget)[0].setObjectName(PAGES)
         self._overview = Overview(workspace)
         self._data = DataView(workspace)
-        Fold(workspace, "show table", self._overview.table_holder, lambda size: size.height() < 620)
         self._iterations = Iterations(workspace)
         parts = {Directions(workspace): 2, self._iterations: 1}
         page_layout = column(
@@ -48,7 +48,7 @@ class Tabs(QTabWidget):
         self._cells = Cells(workspace)
         self._gallery = Gallery(workspace)
         self._compare = _roomy(Compare(workspace))
-        workspace.actions["counterpart"].triggered.connect(lambda: self.setCurrentWidget(self._compare))
+        workspace.actions["counterpart"].triggered.connect(self._await_counterpart)
         workspace.plot_wanted.connect(lambda: self.setCurrentWidget(self._values))
         workspace.actions["find"].triggered.connect(lambda: self.setCurrentWidget(self._overview))
         for key, text, keys, step in (
@@ -67,13 +67,13 @@ class Tabs(QTabWidget):
             (self._overview, "Overview", "Which samples are odd."),
             (self._values, "Values", "Any column, score or distance against another, or against time."),
             (self._spectra, "Spectra", "All curves, as read or as prepared. Drag to cut out a band."),
+            (self._gallery, "Gallery", "All the images, worst first."),
+            (self._cells, "Cells", "Which values of which samples are unexpected."),
             (
                 _roomy(Components(workspace)),
                 "Components",
                 "How much each component explains, and what it is made of.",
             ),
-            (self._cells, "Cells", "Which values of which samples are unexpected."),
-            (self._gallery, "Gallery", "All the images, worst first."),
             (self._compare, "Compare", "Two runs side by side."),
             (
                 self._directions,
@@ -89,6 +89,8 @@ class Tabs(QTabWidget):
         self._document.opened.connect(self._start_over)
         self._document.lineup_changed.connect(self._follow_result)
         self._document.changed.connect(self._offer_spectra)
+        self._document.changed.connect(self._offer_compare)
+        workspace.worker.busy_changed.connect(self._offer_compare)
         workspace.worker.progressed.connect(self._follow_fit)
         workspace.worker.busy_changed.connect(self._follow_result)
 
@@ -118,6 +120,19 @@ class Tabs(QTabWidget):
             self.setCurrentWidget(self._overview if self._document.run else self._data)
         if wanted != self.isTabVisible(self.indexOf(self._spectra)):
             self.setTabVisible(self.indexOf(self._spectra), wanted)
+
+    def _await_counterpart(self) -> None:
+        self.setTabVisible(self.indexOf(self._compare), True)
+        self.setCurrentWidget(self._compare)
+
+    def _offer_compare(self) -> None:
+        session = self._document.session
+        on_show = self.currentWidget() is self._compare
+        wanted = bool(session and len(session.runs) > 1) or (on_show and self._worker.busy)
+        if on_show and not wanted:
+            self.setCurrentWidget(self._overview if self._document.run else self._data)
+        if wanted != self.isTabVisible(self.indexOf(self._compare)):
+            self.setTabVisible(self.indexOf(self._compare), wanted)
 
     def _suit_images(self) -> None:
         session = self._document.session

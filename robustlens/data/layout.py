@@ -12,6 +12,7 @@ from algorithms.numerics.arrays import Array, bounded, evenly_spaced, unit_rows
 from algorithms.numerics.univariate import mad
 from algorithms.robust.scaling import fit_scaler
 from robustlens.data.dataset import FEWEST_AXIS_POINTS, Dataset, axis_of, position_on_axis, unit_on_axis
+from robustlens.data.memo import derived
 
 FEWEST_CHANNELS = 50
 NEIGHBOUR_CORRELATION = 0.7
@@ -92,6 +93,12 @@ class Layout:
             return "Variable number"
         quantity = QUANTITIES.get(self.unit, "Position on the spectral axis")
         return f"{quantity} ({self.unit})" if self.unit else quantity
+
+
+@derived
+def whole_layout(dataset: Dataset) -> Layout:
+    """Of all the variables, before any range or cut."""
+    return Layout.of(dataset)
 
 
 def _of_spectra(dataset: Dataset, axis: Array | None) -> Layout:

@@ -12,6 +12,7 @@ from robustlens.data.table import Table, table_of
 from robustlens.recipe import Recipe
 from robustlens.results.decision import Decision
 from robustlens.results.model import Model
+from robustlens.results.naming import description, differences
 from robustlens.results.run import Run
 from robustlens.results.suggestion import TEXTBOOK, Suggestion
 from robustlens.wording import counted, listed
@@ -171,9 +172,8 @@ class Session:
     def with_update(self, run: Run) -> "Session":
         """A refit in place of the run on show, under its name."""
         assert self.run
-        name = self.run.name
-        if name.endswith(f". {_description(self.run)}"):  # an automatic k may have changed
-            name = name.removesuffix(_description(self.run)) + _description(run)
+        # An automatic k may have changed.
+        name = self.run.name.replace(f". {description(self.run)}", f". {description(run)}", 1)
         return self.with_amended(self.run, run.amended(name=name))
 
     def with_rival(self, run: Run) -> "Session":
@@ -213,7 +213,9 @@ class Session:
             if twin.new or not run.new:
                 return self, twin
             return self.with_amended(twin, judged := twin.amended(new=run.new)), judged
-        stem = _description(run)
+        stem = description(run)
+        if self.runs:
+            stem = ", ".join([stem, *differences(run, self.runs[0])])
         taken = {old.name for old in self.runs}
         number = len(self.runs) + 1
         while f"{number}. {stem}" in taken:
@@ -251,13 +253,3 @@ def _roles(dataset: Dataset) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def _settings(recipe: Recipe) -> Recipe:
     return replace(recipe, edits=(), missing=())
-
-
-def _description(run: Run) -> str:
-    stem = f"{'' if run.is_fit else 'Saved '}{run.model.method.title}, {run.model.k_in_words}"
-    stem = ", ".join([stem, *(step.name for step in run.recipe.steps)])
-    if run.recipe.by:
-        stem += f", by {run.recipe.by}"
-    if run.recipe.excluded:
-        stem += f", {len(run.recipe.excluded):,} out"
-    return stem

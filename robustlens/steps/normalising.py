@@ -50,6 +50,7 @@ class SNV(Normalisation):
         "spectra, Applied Spectroscopy 43, 772-777.",
     )
     for_spectra = True
+    for_images = True
 
     def fit(self, X: Array, layout: Layout) -> None:
         """It needs no typical sample."""
@@ -85,6 +86,7 @@ class MSC(Normalisation):
         "Applied Spectroscopy 39, 491-500.",
     )
     for_spectra = True
+    for_images = True
 
     def _normalised(self, X: Array, typical: Array) -> Array:
         X = bounded(X)

@@ -21,6 +21,7 @@ class Step(ABC):
     summary: ClassVar[str]
     citation: ClassVar[Citation | None] = None
     for_spectra: ClassVar[bool] = False  # it takes neighbouring variables for parts of one curve
+    for_images: ClassVar[bool] = False  # though for spectra, it also evens out the light of images
     reversible: ClassVar[bool] = False  # it has an `undo`
     inverts: ClassVar[bool] = False  # it makes larger values smaller
     subtracts: ClassVar[str] = ""  # what it takes away, if that is a curve worth showing

@@ -40,7 +40,7 @@ def user(qtbot, plain_font, tmp_path, monkeypatch):
 @pytest.fixture
 def analysed(user, assay_file):
     user.open_unanalysed(assay_file)
-    user.press("Textbook")
+    user.preset("Textbook")
     user.enter("n_components", "2")
     user.run()
     return user

@@ -147,11 +147,13 @@ class Monkey:
             self.qtbot.keyClick(field, self.random.choice(ARROWS))
 
     def preset(self):
-        texts = "Suggested", "Textbook", self.user.find("known_good").text()
+        texts = "Prepare", "Advanced", self.user.find("known_good").text()
         if self.random.random() < 0.3:
             box = self.user.find("method", QComboBox)
             if box.isVisible():
                 self.qtbot.keyClicks(box, self.random.choice(["Cell", "ROB", "LPP"]))
+        elif (box := self.user.find("preset", QComboBox)).isVisible() and self.random.random() < 0.7:
+            self.qtbot.keyClick(box, self.random.choice(ARROWS))
         else:
             buttons = [each for each in self.window.findChildren(QAbstractButton) if each.text() in texts]
             self.click(self.random.choice([each for each in buttons if each.isVisible()] or [None]))

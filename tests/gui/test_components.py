@@ -30,7 +30,7 @@ def test_loadings_against_loadings_name_every_variable_of_a_short_table(analysed
 
 
 def test_an_arrow_points_where_a_sample_moves_when_its_variable_rises(analysed):
-    analysed.click("arrows")
+    analysed.switch("scores", "Arrows")
     *_, threads, names = analysed.canvas("scores").plot_shown.layers
     tip = np.array([threads.x, threads.y])[:, 3 * names.texts.index("Mg")]
     before, after = analysed.document.run.model.projection.scores(np.array([np.zeros(5), np.eye(5)[1]]))

@@ -90,15 +90,19 @@ def tab_stops(user):
 
 def test_tab_goes_down_the_settings_then_to_the_views_and_every_stop_has_a_name(analysed):
     analysed.choose("method", "MCD-PCA")  # its form is built after all else
+    analysed.run()
+    analysed.unfold("Prepare", "Advanced", "All samples")
     analysed.key(Qt.Key.Key_N)
     analysed.find("columnsButton").setFocus()
     names = [stop.objectName() for stop in tab_stops(analysed)]
     wanted = [
         "columnsButton",
-        "first",
-        "scale",
         "method",
         "n_components",
+        "known_good",
+        "first",
+        "scale",
+        "preset",
         "alpha",
         "runs",
         "colour",
@@ -149,10 +153,10 @@ def test_the_keyboard_turns_the_tabs_from_anywhere(analysed):
     tabs = analysed.window.findChild(QTabWidget)
     seen = []
     analysed.find("method").setFocus()
-    for _ in range(6):
+    for _ in range(5):
         analysed.key(Qt.Key.Key_Tab, CONTROL)
         seen.append(tabs.tabText(tabs.currentIndex()))
-    assert seen == ["Values", "Components", "Cells", "Compare", "Data", "Overview"]
+    assert seen == ["Values", "Cells", "Components", "Data", "Overview"]
 
 
 def test_signed_errors_and_repeated_negatives_each_take_one_click(user, tmp_path):

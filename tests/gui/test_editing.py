@@ -82,7 +82,7 @@ def test_codes_are_declared_from_their_notes_and_removed_by_typing(user, tmp_pat
     user.add_step("Log")
     user.click("allNotes")
     user.press("Treat 0 as missing")
-    assert user.find("missingCodes").text() == "-999, 0"
+    assert user.reach("missingCodes").text() == "-999, 0"
     user.run()
     assert user.document.run.placement.filled_rows.tolist() == [3, 5]
     user.tool("Remove Log")

@@ -38,7 +38,7 @@ def test_a_lasso_selects_what_it_encloses(analysed):
 
 
 def test_a_row_of_the_sorted_table_is_the_right_sample(analysed):
-    grid = analysed.find("samplesTable")
+    grid = analysed.reach("samplesTable")
     header = grid.horizontalHeader()
     analysed.qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionSize(0) // 2, 5))
     analysed.click_cell(grid, 4)

@@ -26,7 +26,7 @@ def fixer(user, tmp_path):
     table.insert(0, "Name", [f"S{row}" for row in range(200)])
     table.to_csv(tmp_path / "slips.csv", index=False)
     user.open(tmp_path / "slips.csv")
-    user.press("Textbook")
+    user.preset("Textbook")
     user.enter("n_components", "1")
     user.run()
     return user

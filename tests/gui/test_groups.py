@@ -15,7 +15,7 @@ def test_one_choice_fits_each_group_and_the_scores_follow_the_selection(user, tm
     user.choose("group", "elm")
     assert "Loadings: elm" in user.text("components")
     user.key("a", CONTROL)
-    for title in ("Cells", "Compare", "Data"):
+    for title in ("Cells", "Data"):
         user.tab(title)
     user.menu("export report")
     user.press("Continue…")

@@ -49,7 +49,7 @@ def test_everything_belongs_to_the_point_under_the_cursor(user, tmp_path):
     user.open(tmp_path / "a.csv")
     user.enter("n_components", "2")
     user.run()
-    grid = user.find("samplesTable")
+    grid = user.reach("samplesTable")
 
     def check():
         point = user.document.run.distances[11]
@@ -93,7 +93,7 @@ def test_an_exclusion_can_be_hidden_undone_and_redone(analysed):
 def test_peeling_borderline_rows_is_warned_of(user, tmp_path):
     pd.DataFrame(near_plane(300)).add_prefix("x").to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
-    user.press("Textbook")
+    user.preset("Textbook")
     user.run()
     for warned in (False, True):
         run = user.document.run
@@ -120,8 +120,7 @@ def test_runs_are_restored_renamed_and_deleted(analysed):
 
 def test_the_counterpart_is_compared_with_one_selection(user):
     user.press("The four verdicts")
-    user.tab("Compare")
-    user.press("Add classical counterpart")
+    user.menu("counterpart")
     session = user.document.session
     view = user.find("compare")
     assert set(view.grid.order) == set(np.flatnonzero(session.run.flagged != session.rival.flagged))
@@ -154,7 +153,7 @@ def test_notes_offer_groups_and_calibration(user, tmp_path):
     )
     table.to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
-    user.press("Textbook")
+    user.preset("Textbook")
     user.choose("scale", "none")
     user.run()
     search(user, "odd")

@@ -10,7 +10,7 @@ def area(widget):
 
 def test_the_finding_leads_and_the_table_gives_each_reason_beside_its_mark(analysed):
     assert analysed.text("headline").startswith("2 of 50 flagged; 5 suspect cells ROBPCA")
-    model = analysed.find("samplesTable").model()
+    model = analysed.reach("samplesTable").model()
     (row,) = (row for row in range(2) if model.text(row, 0) == "R12")
     assert model.text(row, model.headings.index("Reason")).startswith("Mg is ")
     odd, regular = (model.data(model.index(at, 1), DECORATION).pixmap(14).toImage() for at in (row, 9))

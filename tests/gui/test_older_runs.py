@@ -117,7 +117,7 @@ def test_codes_roles_and_edits_outlive_the_run_that_had_them(behind):
     user.press("Delete")
     user.press("Delete")
     lacks = "Made before 2 edits, a change of missing codes and a change of column roles."
-    assert user.text("outOfDate") == lacks and user.find("missingCodes").text() == "-999"
+    assert user.text("outOfDate") == lacks and user.reach("missingCodes").text() == "-999"
     user.press("Bring up to date")
     (run,) = user.document.current.runs
     assert (run.recipe.edits, run.recipe.missing) == (EDITS, (-999,)) and "Na" not in run.dataset.variables
@@ -129,7 +129,7 @@ def test_an_edit_keeps_the_groups_the_new_samples_the_rival_and_untried_settings
     table.to_csv(tmp_path / "kilns.csv", index=False)
     table[:4].to_csv(tmp_path / "new.csv", index=False)
     user.open(tmp_path / "kilns.csv")
-    user.press("Textbook")
+    user.preset("Textbook")
     user.enter("n_components", "2")
     user.choose("by", "A model for each kiln")
     user.run()

@@ -23,10 +23,11 @@ def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp
     first = screened.document.run
     suggested, textbook = (robustlens.fit(tmp_path / "a.csv", suggested=each).run for each in (True, False))
     assert (
-        first.severity.tolist() == suggested.severity.tolist() and user.find("scale").currentText() == "Soft"
+        first.severity.tolist() == suggested.severity.tolist() and user.reach("scale").currentText() == "Soft"
     )
+    user.unfold("Advanced")
     user.qtbot.waitUntil(lambda: f"textbook settings flag {textbook.flagged.sum()}." in user.text("why"))
-    user.press("Textbook")
+    user.preset("Textbook")
     assert user.document.run.severity.tolist() == textbook.severity.tolist()
     user.take("Use suggested")
     assert user.document.run is first
@@ -54,8 +55,8 @@ def test_one_note_lists_the_decisions_and_an_undone_one_stays_undone(user, tmp_p
     undo = [each for each in notes.findChildren(QPushButton) if each.isVisible() and each.text() == "Undo"]
     user.click(undo[1])
     user.press("Undo", within=notes)
-    user.press("Textbook")
-    user.press("Suggested")
+    user.preset("Textbook")
+    user.preset("Suggested")
     assert list(user.document.run.dataset.variables) == [*MEASURED, "Lat", "Lon"]
     assert user.document.run.recipe.missing == ()
     said = " ".join(note.text for note in notes_on(user.document.current))

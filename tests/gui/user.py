@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.layout import Handle
 from gui.views.canvas import Canvas
 
 LEFT = Qt.MouseButton.LeftButton
@@ -36,6 +37,29 @@ class User:
     def find(self, name, kind=QWidget):
         found = self.window.findChildren(kind, name)
         return next((widget for widget in found if widget.isVisible()), None) or found[0]
+
+    def unfold(self, *titles):
+        for handle in self.window.findChildren(Handle):
+            if handle.text() in titles and handle.isVisible() and not handle.isChecked():
+                self.click(handle)
+
+    def reach(self, name):
+        """The control of this name. If it is not in view, look for it in the folds."""
+        for title in ["All samples"] if name in ("search", "samplesTable") else ["Prepare", "Advanced"]:
+            if not any(each.isVisible() for each in self.window.findChildren(QWidget, name)):
+                self.unfold(title)
+        return self.find(name)
+
+    def preset(self, title):
+        self.choose("preset", title)
+
+    def switch(self, plot, text):
+        """Click an entry of a plot's right-click menu."""
+        self.qtbot.mouseClick(self.canvas(plot).viewport(), RIGHT)
+        (menu,) = self.dialogs(QMenu)
+        action = next(each for each in menu.actions() if each.text() == text)
+        self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
 
     def settle(self):
         self.qtbot.wait(1)
@@ -61,7 +85,7 @@ class User:
         return self.text("notes")
 
     def click(self, widget, wait=True):
-        widget = self.find(widget) if isinstance(widget, str) else widget
+        widget = self.reach(widget) if isinstance(widget, str) else widget
         self.qtbot.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         if wait:
             self.settle()
@@ -92,13 +116,13 @@ class User:
         self.settle()
 
     def enter(self, name, text):
-        field = self.find(name)
+        field = self.reach(name)
         field.selectAll()
         self.qtbot.keyClicks(field, text)
         self.settle()
 
     def choose(self, box, text):
-        box = self.find(box) if isinstance(box, str) else box
+        box = self.reach(box) if isinstance(box, str) else box
         target = max(box.findText(text), box.findData(text))
         assert target >= 0
         box.showPopup()
@@ -112,7 +136,7 @@ class User:
         self.click(next(b for b in buttons if b.isVisible() and b.accessibleName() == name))
 
     def add_step(self, title):
-        menu = self.find("steps").findChild(QMenu)
+        menu = self.reach("steps").findChild(QMenu)
         menu.popup(self.window.pos())
         action = next(each for each in menu.actions() if each.text() == title)
         self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
