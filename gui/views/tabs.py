@@ -90,7 +90,8 @@ class Tabs(QTabWidget):
         self._document.lineup_changed.connect(self._follow_result)
         self._document.changed.connect(self._offer_spectra)
         self._document.changed.connect(self._offer_compare)
-        workspace.worker.busy_changed.connect(self._offer_compare)
+        # Later, since a job ends before its run is added.
+        workspace.worker.busy_changed.connect(lambda: workspace.turns.add(self._offer_compare))
         workspace.worker.progressed.connect(self._follow_fit)
         workspace.worker.busy_changed.connect(self._follow_result)
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.layout import Handle
+from gui.layout import Drawer, Handle
 from gui.views.canvas import Canvas
 
 LEFT = Qt.MouseButton.LeftButton
@@ -45,13 +45,17 @@ class User:
 
     def reach(self, name):
         """The control of this name. If it is not in view, look for it in the folds."""
-        for title in ["All samples"] if name in ("search", "samplesTable") else ["Prepare", "Advanced"]:
-            if not any(each.isVisible() for each in self.window.findChildren(QWidget, name)):
-                self.unfold(title)
+        if not any(each.isVisible() for each in self.window.findChildren(QWidget, name)):
+            holders = [each for each in self.window.findChildren(Drawer) if each.findChild(QWidget, name)]
+            # A method's parameters are made only once their fold is open.
+            title = holders[0].handle.text() if holders else "Advanced"
+            self.unfold("All samples" if name in ("search", "samplesTable") else title)
         return self.find(name)
 
     def preset(self, title):
         self.choose("preset", title)
+        self.window.activateWindow()  # off screen, a list that closes does not give the focus back
+        self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def switch(self, plot, text):
         """Click an entry of a plot's right-click menu."""
