@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.progress import Reporter
 from robustlens.checks.suspect_cells import suspect_count
 from robustlens.data.layout import Kind
-from robustlens.inspection.gallery import gallery_rows, with_findings
+from robustlens.inspection.gallery import with_findings
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.report.blocks import Block, Text, figures, in_rows
@@ -17,8 +17,8 @@ from robustlens.report.findings import alarms_of, flagged_samples, listed_findin
 from robustlens.report.methods import methods_paragraph, references
 from robustlens.report.new_samples import checks, outcome
 from robustlens.report.record import byline, data_of, groups_of, repetition, settings_of, signatures, sources
-from robustlens.report.subject import MOST_IMAGES, subject
-from robustlens.results.run import Run
+from robustlens.report.subject import MOST_IMAGES, odd_images, subject
+from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import flag_words
 from robustlens.wording import counted
@@ -70,7 +70,11 @@ def _flags(run: Run) -> str:
         words += f", {strong:,} of them strongly"
     if flags.chance:
         words += f"; {flags.chance}"
-    return f"{words}. {flags.excluded}." if flags.excluded else f"{words}."
+    if flags.excluded:
+        words += f". {flags.excluded}"
+    if unjudged := np.count_nonzero(run.verdicts == NOT_ANALYSED):
+        words += f". {unjudged:,} could not be judged"
+    return f"{words}."
 
 
 def _findings(lineup: Lineup) -> Iterator[Block]:
@@ -97,7 +101,7 @@ def _evidence(lineup: Lineup) -> Iterator[Block]:
         yield figures([outlier_map(lineup), score_plot(lineup)], 2.7)
     yield from verdict_key(own)
     if own.run.is_fit and model.layout.holds_images:  # the gallery has the worst
-        yield from others_by_name(own, gallery_rows(own)[:MOST_IMAGES])
+        yield from others_by_name(own, odd_images(own)[:MOST_IMAGES])
     elif own.run.is_fit:
         yield from flagged_samples(own)
     if not model.method.judges_cells:

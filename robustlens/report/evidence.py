@@ -19,7 +19,7 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import number, shortened
 
 MOST_SUSPECTS = 60
-MOST_CELLWISE = 240  # for a method that judges cells, they are what the job is about
+MOST_CELLWISE = 120  # for a method that judges cells, they are what the job is about
 MOST_WIDE = 2  # of samples whose evidence takes the width of the page
 
 

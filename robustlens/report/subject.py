@@ -13,7 +13,7 @@ from robustlens.checks.alarms import alarms
 from robustlens.checks.patterns import named_patterns
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.places import places_of
-from robustlens.inspection.gallery import findings_of, gallery_rows
+from robustlens.inspection.gallery import findings_of, gallery_rows, with_findings
 from robustlens.plots import prepared, spectra
 from robustlens.plots.looks import BY_PATTERN, ColorBy
 from robustlens.plots.order import order_plot
@@ -64,9 +64,15 @@ def _spectra(lineup: Lineup) -> Iterator[Block]:
     yield from (figures([plot], 2.1) for plot in plots)
 
 
+def odd_images(lineup: Lineup) -> Array:
+    """Those that are flagged or have a finding, in the order of the window's gallery."""
+    rows = gallery_rows(lineup)
+    return rows[lineup.flagged[rows] | np.isin(rows, with_findings(lineup.run))]
+
+
 def _gallery(lineup: Lineup) -> Iterator[Block]:
     run = lineup.run
-    rows = gallery_rows(lineup).tolist()
+    rows = odd_images(lineup).tolist()
     if not rows:
         return
     words = "The images to look at, worst first"

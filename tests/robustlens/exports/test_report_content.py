@@ -67,6 +67,16 @@ def test_a_cellwise_report_lists_the_wrong_value_beside_the_right_one():
     assert float(expected) == pytest.approx(true, abs=0.3)
 
 
+@pytest.mark.parametrize(("method", "most"), [("robpca", 60), ("cellwise", 120)])
+def test_long_lists_stop_and_say_so(method, most):
+    table = assay(800)
+    for row in range(140):
+        table.iloc[row, 1 + row % 8] += 30
+    parts = report(table, k=2, method=method)
+    assert len(grid(parts, "Expected")) == most / 2 and len(grid(parts, "Reason")) <= 10
+    assert f"These are {most} of " in words(parts)
+
+
 def test_exclusions_have_a_line_for_each_reason(tmp_path):
     reasons = pd.DataFrame({"row": [7, *range(100, 182)], "reason": ["spilt", *["old reagent"] * 82]})
     reasons.to_csv(tmp_path / "out.csv", index=False)
@@ -97,6 +107,7 @@ def test_an_odd_image_leads_the_gallery_under_its_name(tmp_path):
         Image.fromarray(each).save(tmp_path / f"{number}.png")
     gallery = next(part for part in report(tmp_path, k=1) if isinstance(part, Figures))
     assert gallery.captions[0].endswith(": 11.png")
+    assert not any(caption.startswith(":") for caption in gallery.captions)  # each is there for a reason
     assert Image.open(BytesIO(gallery.images[0])).getpixel((50, 20)) == (250, 250, 250)
 
 
