@@ -106,7 +106,10 @@ class SampleGrid(Grid):
             place.adjust(MARK_SIZE + PADDING, 0, 0, 0)
         # Labels often differ at their ends.
         cut = Qt.TextElideMode.ElideRight if column else Qt.TextElideMode.ElideMiddle
-        text = painter.fontMetrics().elidedText(" ".join(model.text(row, column).split()), cut, place.width())
+        text = model.text(row, column)
+        if not column and painter.fontMetrics().horizontalAdvance(text) > place.width():
+            text = model.listing.lineup.short_label(int(model.order[row]))
+        text = painter.fontMetrics().elidedText(" ".join(text.split()), cut, place.width())
         painter.drawText(place, RIGHT if model.listing.columns[column].numeric else LEFT, text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

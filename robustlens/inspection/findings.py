@@ -122,20 +122,20 @@ def _entry(lineup: Lineup, finding: Finding, rows: Array, is_new: bool) -> Entry
     name = f"New {finding.title.lower()}" if is_new and finding.title[0].isalpha() else finding.title
     sentence = finding.gist or finding.text
     if finding.kind in (PATTERN, *faults(lineup.run)):
-        sentence += f" {_worst_of(lineup, rows)}"
+        sentence = f"{sentence} {_worst_of(lineup, rows)}".strip()
     return Entry(mark, name, finding.remark or counted(len(rows), "sample"), sentence, rows, finding.kind)
 
 
 def _worst_of(lineup: Lineup, rows: Array) -> str:
     worst = int(rows[np.argsort(-lineup.severity[rows])[0]])
+    if not lineup.flagged[worst]:  # severity then says little of which is the worst
+        return ""
     name = f"{'The worst' if len(rows) > 1 else 'It'} is {_name(lineup, worst)}"
-    if not lineup.flagged[worst]:
-        return f"{name}."
     return f"{name}, at {times_the_limit(lineup.severity[worst])}."
 
 
 def _name(lineup: Lineup, row: int) -> str:
-    return shortened(lineup.short_label(row, 30), 80)
+    return shortened(lineup.short_label(row), 80)
 
 
 def _of_singles(lineup: Lineup, rows: Array) -> list[Entry]:

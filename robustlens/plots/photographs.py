@@ -62,7 +62,10 @@ def with_heat_map(run: Run, row: int) -> list[Array]:
 
 
 def _captions(names: Iterable[str]) -> list[str]:
-    stems = [name.removesuffix(PurePosixPath(name).suffix) for name in names]
+    paths = list(map(PurePosixPath, names))
+    stems = [path.stem for path in paths]
+    if len(set(stems)) < len(stems):  # only their folders tell them apart
+        stems = [str(path.parent / path.stem) for path in paths]
     texts = (shortened(text, 2 * MOST_LETTERS) for text in told_apart(stems, MOST_LETTERS))
     return [f"{text[:MOST_LETTERS]}\n{text[MOST_LETTERS:]}".strip() for text in texts]
 

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.data.table import text_array
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
-from robustlens.results.short_names import ROOM, short_name
+from robustlens.results.short_names import short_name
 
 FITTED, EXCLUDED, NEW = range(3)
 STATUS_NAMES = ("", "excluded", "new sample")
@@ -66,10 +66,10 @@ class Lineup:
         run, row = self.locate(row)
         return run.dataset.name_of(row)
 
-    def short_label(self, row: int, room: int = ROOM) -> str:
+    def short_label(self, row: int) -> str:
         """For a plot or a caption. A long label loses what all share."""
         run, row = self.locate(row)
-        return short_name(run.dataset, row, room)
+        return short_name(run.dataset, row)
 
     def cell(self, name: str, row: int) -> str:
         run, row = self.locate(row)

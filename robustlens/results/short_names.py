@@ -34,7 +34,7 @@ class Shared:
         end = min((at for at in breaks if at >= len(first) - same_end), default=len(first))
         return Shared(first[:start], first[end:])
 
-    def dropped_from(self, label: str, room: int = ROOM) -> str:
+    def dropped_from(self, label: str, room: int) -> str:
         """A label that has room stays whole."""
         label = " ".join(label.split())
         if len(label) <= room:
@@ -54,10 +54,10 @@ def told_apart(labels: Sequence[str], room: int = 0) -> list[str]:
     return [shared.dropped_from(label, room) for label in labels]
 
 
-def short_name(dataset: Dataset, row: int, room: int = ROOM) -> str:
-    """It may still be longer than the room."""
+def short_name(dataset: Dataset, row: int) -> str:
+    """A long name loses what all share, and may still be long."""
     name = dataset.name_of(row)
-    return name if len(name) <= room else _shared(dataset).dropped_from(name, room)
+    return name if len(name) <= ROOM else _shared(dataset).dropped_from(name, ROOM)
 
 
 @derived

@@ -9,7 +9,7 @@ def area(widget):
 
 
 def test_the_finding_leads_and_the_table_gives_each_reason_beside_its_mark(analysed):
-    assert analysed.text("headline").startswith("2 of 50 flagged; 5 suspect cells ROBPCA")
+    assert analysed.text("headline").startswith("2 of 50 flagged, and 5 suspect values ROBPCA")
     model = analysed.reach("samplesTable").model()
     (row,) = (row for row in range(2) if model.text(row, 0) == "R12")
     assert model.text(row, model.headings.index("Reason")).startswith("Mg is ")
