@@ -50,7 +50,7 @@ class ForecastJudge(Judge):
     vocabulary = Vocabulary(
         distances=("Sudden", "Lasting"),
         verdicts=("regular", "sudden", "lasting", "sudden and lasting"),
-        measures=("How far from its forecast", "How far off lately"),
+        measures=("Off its forecast now", "Off its forecast lately"),
         flags=("sudden", "lasting"),
         meanings=(
             "It is close to its forecast from the samples before it.",

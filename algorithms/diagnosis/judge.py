@@ -59,7 +59,7 @@ class Vocabulary:
 
     @property
     def axes(self) -> tuple[str, ...]:
-        """Such as "How far out (score distance)"."""
+        """Such as "Far from the middle (score distance)"."""
         pairs = zip(self.measures, self.distances, strict=True)
         return tuple(f"{measure} ({name.lower()})" for measure, name in pairs)
 

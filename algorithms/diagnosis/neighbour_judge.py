@@ -50,7 +50,7 @@ class NeighbourJudge(Judge):
     vocabulary = Vocabulary(
         distances=("Remoteness", "Isolation"),
         verdicts=("regular", "remote", "isolated", "remote and isolated"),
-        measures=("How far from the bulk", "How far from its neighbours"),
+        measures=("Far from the bulk", "Far from its neighbours"),
         flags=("remote", "isolated"),
         meanings=(
             "It lies within the usual range, close to other samples.",

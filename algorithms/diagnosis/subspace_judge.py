@@ -26,7 +26,7 @@ class SubspaceJudge(Judge):
     vocabulary = Vocabulary(
         distances=("Score distance", "Orthogonal distance"),
         verdicts=("regular", "good leverage", "orthogonal outlier", "bad leverage"),
-        measures=("How far out", "How far off the pattern"),
+        measures=("Far from the middle", "Off the pattern"),
         flags=("extreme", "unusual"),
         meanings=(
             "It follows the pattern of the other samples, within their usual range.",

@@ -1,5 +1,6 @@
 """The selected samples: the reason, the verdict and the evidence. With none, the findings."""
 
+import re
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
@@ -18,6 +19,12 @@ from robustlens.plots.spec import GLYPHS
 from robustlens.wording import shortened
 
 PLOT_TIP = "Show this variable against the one that best predicts it, with the sample marked."
+LONGEST_WORD = 22
+
+
+def _breakable(name: str) -> str:
+    """A label wraps only between words, and would clip a long file name. A space of no width lets it wrap."""
+    return re.sub(rf"[^\s/-]{{{LONGEST_WORD}}}(?=[^\s/-])", "\\g<0>\u200b", name)
 
 
 class Paragraph(QLabel):
@@ -100,7 +107,7 @@ class SampleDetails(View):
         chosen = bool(lineup and len(rows))
         self._findings.setVisible(not chosen)
         self._evidence.setVisible(chosen)
-        self._name.setText(details.name)
+        self._name.setText(_breakable(details.name))
         badges = (
             f'<span style="color: {style.color}">{GLYPHS[style.symbol]}</span> '
             f"<b>{style.name.capitalize()}</b>{escape(rest)}"

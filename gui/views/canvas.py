@@ -219,10 +219,10 @@ class Canvas(pg.PlotWidget):
     def _write_above(self, painter: QPainter, text: str, x: float, y: float) -> None:
         """Moved in from the edge, if its point is in view."""
         area = self.area()
-        half = painter.fontMetrics().horizontalAdvance(text) / 2
+        half = max(map(painter.fontMetrics().horizontalAdvance, text.split("\n"))) / 2
         if area.left() <= x <= area.right():
             x = max(area.left() + half, min(x, area.right() - half))
-        painter.drawText(QRectF(x - 100, y - 42, 200, 40), Align.AlignHCenter | Align.AlignBottom, text)
+        painter.drawText(QRectF(x - 100, y - 62, 200, 60), Align.AlignHCenter | Align.AlignBottom, text)
 
     def _write_caption(self, painter: QPainter, caption: Caption) -> None:
         painter.save()

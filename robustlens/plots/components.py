@@ -153,6 +153,7 @@ def picture_row(title: str, pictures: list[Picture], captions: list[str]) -> Plo
     height, width = pictures[0].pixels.shape[:2]
     lefts = 1.08 * width * np.arange(len(pictures))
     placed = [replace(picture, left=left) for picture, left in zip(pictures, lefts, strict=True)]
+    more_lines = max((caption.count("\n") for caption in captions), default=0)
     names = Dots(lefts + width / 2, np.full(len(lefts), height), Style("", GREY, "none"), captions)
     return Plot(
         title,
@@ -160,5 +161,5 @@ def picture_row(title: str, pictures: list[Picture], captions: list[str]) -> Plo
         equal=True,
         bare=True,
         x_range=(0, lefts[-1] + width),
-        y_range=(0, (1.5 if "\n" in "".join(captions) else 1.3) * height),
+        y_range=(0, (1.3 + 0.18 * more_lines) * height),
     )

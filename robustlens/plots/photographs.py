@@ -1,5 +1,6 @@
 """The evidence for a photograph: where it is odd, and the regular ones that are most like it."""
 
+import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
@@ -16,7 +17,8 @@ from robustlens.results.short_names import told_apart
 from robustlens.wording import shortened
 
 MOST_IN_A_ROW = 3
-MOST_LETTERS = 12  # in each of a caption's two lines
+MOST_LETTERS = 11  # in a line of a caption
+MOST_LINES = 3
 # From calm to hottest. The picture shows through everywhere.
 RAMP = np.array([[255, 225, 60], [250, 140, 0], [225, 20, 0]])
 MOST_OPAQUE = 0.65
@@ -66,8 +68,8 @@ def _captions(names: Iterable[str]) -> list[str]:
     stems = [path.stem for path in paths]
     if len(set(stems)) < len(stems):  # only their folders tell them apart
         stems = [str(path.parent / path.stem) for path in paths]
-    texts = (shortened(text, 2 * MOST_LETTERS) for text in told_apart(stems, MOST_LETTERS))
-    return [f"{text[:MOST_LETTERS]}\n{text[MOST_LETTERS:]}".strip() for text in texts]
+    texts = (shortened(text, MOST_LINES * MOST_LETTERS) for text in told_apart(stems, MOST_LETTERS))
+    return ["\n".join(re.findall(f".{{1,{MOST_LETTERS}}}", text)) for text in texts]
 
 
 def _framed(pixels: Array) -> Array:

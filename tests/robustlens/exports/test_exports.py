@@ -76,7 +76,7 @@ def test_the_data_are_never_overwritten(command, assay_file, tmp_path):
 
 def test_figures_have_titles_a_legend_and_labels_as_typed(export):
     texts = set(ElementTree.parse(export("m.svg")).getroot().itertext())
-    assert {"How far out (score distance)", "How far off the pattern (orthogonal distance)"} <= texts
+    assert {"Far from the middle (score distance)", "Off the pattern (orthogonal distance)"} <= texts
     assert {"cutoff", "regular", *TRICKY} <= texts
     with Image.open(export("s.png", what="scores=")) as picture:
         assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.1)
