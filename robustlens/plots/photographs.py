@@ -17,7 +17,7 @@ from robustlens.results.short_names import told_apart
 from robustlens.wording import shortened
 
 MOST_IN_A_ROW = 3
-MOST_LETTERS = 11  # in a line of a caption
+MOST_LETTERS = 9  # in a line of a caption
 MOST_LINES = 3
 # From calm to hottest. The picture shows through everywhere.
 RAMP = np.array([[255, 225, 60], [250, 140, 0], [225, 20, 0]])
