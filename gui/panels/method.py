@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QWidget
 
 from algorithms.params import declared
 from algorithms.registry import OFFERED
+from gui import theme
 from gui.form import Form
 from gui.layout import Drawer
 from gui.panels.presets import PresetsPanel, preset_of
@@ -21,6 +23,17 @@ from robustlens.recipe import Recipe
 from robustlens.results.groups import grouping_columns
 from robustlens.results.session import Session
 from robustlens.wording import shortened
+
+
+class Ruled(QStyledItemDelegate):
+    """Draws a line above one row of a list. Under the style sheet, Qt's own separator is invisible."""
+
+    row = 0
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        super().paint(painter, option, index)
+        if index.row() == self.row:
+            painter.fillRect(option.rect.x(), option.rect.y(), option.rect.width(), 1, theme.ink(0.6))
 
 
 class Parameters(View):
@@ -65,6 +78,8 @@ class MethodPanel(View):
         tip = "How the pattern of the regular samples is found. Those above the line suit these data."
         self._method = choice("Method", tip, self._choose)
         self._method.setObjectName("method")
+        self._line = Ruled(self._method)
+        self._method.setItemDelegate(self._line)
         self._leading: list[str] = []
         self._summary = remark()
         about = declared(Recipe)["known_good"]
@@ -90,7 +105,7 @@ class MethodPanel(View):
         for index, key in enumerate(dict.fromkeys([*leading, *OFFERED])):
             self._method.addItem(OFFERED[key].title, key)
             self._method.setItemData(index, tooltip(OFFERED[key].summary), Qt.ItemDataRole.ToolTipRole)
-        self._method.insertSeparator(len(leading))
+        self._line.row = len(leading)
 
     def _choose(self) -> None:
         session = self.document.current

@@ -38,6 +38,8 @@ CORNERS = [
 # Qt strokes wide, smoothed lines slowly.
 MOST_SMOOTH_POINTS = 3000
 CLICK_SLACK = 5
+SHORTEST_TITLE = 40  # in pixels
+TITLE_OVERHANG = 12  # beyond the two ends of its axis
 GUIDE_LEVEL = 10  # no crowd of points may hide a cutoff
 
 
@@ -57,6 +59,7 @@ class Canvas(pg.PlotWidget):
         self.box.sigRangeChangedManually.connect(self._note_zoom)
         self.box.sigRangeChanged.connect(self._follow_rulers)
         self.box.sigResized.connect(self._follow_rulers)
+        self.box.sigResized.connect(self._write_titles)
         # Left until the next paint, this would ask for another, and every frame would be drawn twice.
         self.box.sigRangeChanged.connect(lambda *_: self.box.updateMatrix())
         self._items: list[Any] = []
@@ -152,17 +155,16 @@ class Canvas(pg.PlotWidget):
         # Left to itself, the axis hides names that are wider than it has been so far.
         names = [metrics.horizontalAdvance(name) for _, name in plot.y_ticks or ()]
         width = max(names) + (32 if plot.y_title else 14) if names else None
-        for side, title, ticks, ruler, room, values in (
-            ("bottom", plot.x_title, () if plot.upright else plot.x_ticks, plot.x_ruler, height, not turned),
-            ("left", plot.y_title, plot.y_ticks, plot.y_ruler, width, True),
+        self._write_titles()
+        for side, ticks, ruler, room, values in (
+            ("bottom", () if plot.upright else plot.x_ticks, plot.x_ruler, height, not turned),
+            ("left", plot.y_ticks, plot.y_ruler, width, True),
         ):
             axis = self.getAxis(side)
             levels = None if ticks is None else [list(ticks)]
-            if self._is_new(f"{side} title", title, theme.ink().rgba(), self.devicePixelRatio()):
+            if self._is_new(f"{side} ink", theme.ink().rgba(), self.devicePixelRatio()):
                 axis.setPen(theme.ink(0.5), width=self.devicePixelRatio())
                 axis.setTextPen(theme.ink(0.85))
-                axis.setLabel(escape(title), color=theme.ink().name())
-                axis.resizeEvent()  # only this centres the new title
             if self._is_new(f"{side} ticks", levels, ruler):
                 axis.setTicks(levels)
             if self._is_new(f"{side} style", plot.log, plot.bare, room, values):
@@ -170,6 +172,22 @@ class Canvas(pg.PlotWidget):
                 axis.setStyle(maxTickLevel=1, maxTextLevel=int(plot.log), tickLength=4, showValues=values)
                 self.getPlotItem().showAxis(side, not plot.bare)
                 (axis.setWidth if side == "left" else axis.setHeight)(room)
+
+    def _write_titles(self) -> None:
+        """A title that is longer than its axis gives up its brackets first, and then its end."""
+        plot = self.plot_shown or Plot("")
+        metrics = self.fontMetrics()
+        for side, whole, length in (
+            ("bottom", plot.x_title, self.box.width()),
+            ("left", plot.y_title, self.box.height()),
+        ):
+            room = max(round(length), SHORTEST_TITLE) + TITLE_OVERHANG
+            title = whole if metrics.horizontalAdvance(whole) <= room else whole.partition(" (")[0]
+            title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, room)
+            if self._is_new(f"{side} title", title, theme.ink().rgba()):
+                axis = self.getAxis(side)
+                axis.setLabel(escape(title), color=theme.ink().name())
+                axis.resizeEvent()  # only this centres the new title
 
     def _is_new(self, part: str, *settings: object) -> bool:
         """Setting an axis makes it lay out its words again, even if nothing has changed."""

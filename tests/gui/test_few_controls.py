@@ -24,8 +24,7 @@ def steps(user):
 
 def leading_methods(user):
     box = user.find("method")
-    titles = [box.itemText(index) for index in range(box.count())]
-    return titles[: titles.index("")]
+    return [box.itemText(index) for index in range(box.itemDelegate().row)]
 
 
 def test_folds_say_what_they_hold_and_a_second_run_brings_its_list_and_its_tab(analysed):
@@ -74,3 +73,11 @@ def test_set_value_has_room_for_its_warning(user):
     user.press("OK", dialog)
     (warning,) = (each for each in dialog.findChildren(QLabel) if "⚠" in each.text())
     assert warning.height() >= warning.heightForWidth(warning.width()) > warning.fontMetrics().height()
+
+
+def test_no_axis_title_is_longer_than_its_plot_in_a_small_window(analysed):
+    analysed.window.resize(960, 540)
+    analysed.settle()
+    for canvas in map(analysed.canvas, ("outlierMap", "scores", "iterations")):
+        title = canvas.getAxis("left").label.toPlainText()
+        assert 0 < canvas.fontMetrics().horizontalAdvance(title) <= canvas.area().height() + 14
