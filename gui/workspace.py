@@ -33,6 +33,7 @@ class Workspace(QObject):
     plot_menu_opening = Signal(QMenu, object)  # with its plot, for the commands that save or copy it
     plot_wanted = Signal(int, str)  # of a sample's value in a variable, beside those of the others
     rereading_wanted = Signal(object)  # of the open file, starting from these options
+    fit_deferred = Signal()  # the data that were opened are too large to be fitted unasked
     theme_changed = Signal()
 
     def __init__(self, window: QWidget) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import prod
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
@@ -26,6 +27,12 @@ from robustlens.results.decision import Decision
 from robustlens.results.session import Session
 
 MOST_CELLS_AT_ONCE = 5_000_000  # more take so long that the user should first see the settings
+
+
+def _cells(dataset: Dataset) -> int:
+    """A pixel counts once, whatever its colours, or even a small folder of photographs would have to wait."""
+    colours = prod((dataset.table.image_shape or ())[2:])
+    return len(dataset) * len(dataset.variables) // colours
 
 
 class FileCommands:
@@ -139,5 +146,7 @@ class FileCommands:
         """The fit is a job of its own, so that the data stay open if it fails or is cancelled."""
         document = self._workspace.document
         document.open(session)
-        if len(session.dataset) * len(session.dataset.variables) <= MOST_CELLS_AT_ONCE:
+        if _cells(session.dataset) <= MOST_CELLS_AT_ONCE:
             self._workspace.start("Starting", partial(fitted, session), document.add_first_run)
+        else:
+            self._workspace.fit_deferred.emit()

@@ -43,9 +43,10 @@ class Notes(View):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.document.opened.connect(lambda: self.toggle.setChecked(False))
         workspace.worker.failed.connect(self._offer_remedies)
+        workspace.fit_deferred.connect(self._offer_remedies)
 
     def _offer_remedies(self) -> None:
-        """If the first fit fails, the way on may be among the notes."""
+        """If opening gives no result, the way on may be among the notes."""
         session = self.document.session
         if session and not session.run and any(map(_asks, notes_on(session))):
             self.toggle.setChecked(True)

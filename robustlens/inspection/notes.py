@@ -1,9 +1,12 @@
 """The notes on what is open, each with the remedies that still apply."""
 
+from dataclasses import replace
+
 from robustlens.checks import DATA_CHECKS, data_findings, run_findings
 from robustlens.checks.finding import Data, Finding
-from robustlens.checks.trust import once_suggested
+from robustlens.checks.trust import BEYOND_CHANCE, once_suggested
 from robustlens.results import decision
+from robustlens.results.chance import crowds_the_cutoffs
 from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import Run
@@ -60,10 +63,21 @@ def _on_the_data(session: Session) -> list[Finding]:
 
 
 def _unlisted(run: Run) -> list[Note]:
-    """The run's notes, less those that the list of findings has. One that offers a remedy stays for that."""
+    """The run's notes, without what the headline and the findings say.
+
+    Of a finding that offers a remedy, only the offer is left.
+    """
     listed = run_findings(run, lambda check: check.noted and check.listed)
-    said = {finding.kind for finding in listed if len(finding.rows) and not finding.remedies}
-    return [note for note in run.notes if note.kind not in said]
+    said = {finding.kind: finding for finding in listed if len(finding.rows)}
+    notes = []
+    for note in run.notes:
+        if note.kind == BEYOND_CHANCE and not crowds_the_cutoffs(run):
+            continue  # the flags are many but strong, which is no fault of the cutoffs
+        if not (finding := said.get(note.kind)):
+            notes.append(note)
+        elif finding.remedies and run.is_fit:
+            notes.append(replace(note, text=f"{finding.title}: {finding.remedies[0].tip}"))
+    return notes
 
 
 def _on_a_fit(run: Run, session: Session) -> list[Finding]:

@@ -50,11 +50,17 @@ def chance_rate(run: Run) -> float | None:
 
 def far_exceeds_chance(run: Run) -> bool:
     """Outliers lie far out, so many flags just past the cutoff mean that its assumptions fail."""
-    if not (rate := promised_rate(run)) or run.p_values is not None:
+    if not promised_rate(run) or run.p_values is not None:
+        return False
+    return crowds_the_cutoffs(run) or bool(run.flagged[run.fitted_rows].mean() > MANY_FLAGS)
+
+
+def crowds_the_cutoffs(run: Run) -> bool:
+    """Whether more samples lie just past the cutoffs than their promise and luck can explain."""
+    if not (rate := promised_rate(run)):
         return False
     flags, n = _borderline(run)
-    crowded = flags > n * rate * TOLERANCE and binomial_tail(np.array(flags), np.array(n), rate) < BY_LUCK
-    return bool(crowded or run.flagged[run.fitted_rows].mean() > MANY_FLAGS)
+    return bool(flags > n * rate * TOLERANCE and binomial_tail(np.array(flags), np.array(n), rate) < BY_LUCK)
 
 
 def _borderline(run: Run) -> tuple[int, int]:
