@@ -1,36 +1,29 @@
 """Keeping the picture the same way round when a fit is repeated."""
 
-from dataclasses import replace
-
-import numpy as np
-
+from robustlens.results.model import Part
 from robustlens.results.run import Run
 
 
 def oriented_like(run: Run, earlier: Run | None) -> Run:
-    """Each component with the sign that it had, if only exclusions and edits have changed since.
+    """Marks the components whose sign has turned, if only exclusions and edits have changed since.
 
-    The sign is arbitrary, and no distance depends on it. A judge keeps its own copy of the components.
+    Their axes are drawn backwards. The numbers stay, so that they are those of the same fit by a command.
     """
     if not earlier or not _repeats(run, earlier):
         return run
-    before = {part.group: part.projection.components for part in earlier.model.parts}
-    scores = run.scores.copy()
-    parts = []
-    for view in run.views:
-        projection = view.part.projection
-        signs = np.ones(projection.k)
-        for j, (now, then) in enumerate(
-            zip(projection.components, before.get(view.part.group, ()), strict=False)
-        ):
-            signs[j] = -1 if now @ then < 0 else 1
-        scores[view.rows, : projection.k] *= signs
-        turned = replace(projection, components=signs[:, None] * projection.components)
-        parts.append(replace(view.part, projection=turned))
-    if np.array_equal(scores, run.scores, equal_nan=True):
-        return run
-    model = replace(run.model, parts=tuple(parts))
-    return replace(run, model=model, placement=replace(run.placement, scores=scores))
+    before = {part.group: part for part in earlier.model.parts}
+    mirrored = {}
+    for part in run.model.parts:
+        if part.group in before:
+            turned = _turned(part, before[part.group]) ^ set(earlier.mirrored.get(part.group, ()))
+            if turned:
+                mirrored[part.group] = tuple(sorted(turned))
+    return run.amended(mirrored=mirrored) if mirrored else run
+
+
+def _turned(now: Part, then: Part) -> set[int]:
+    pairs = zip(now.projection.components, then.projection.components, strict=False)
+    return {j for j, (one, other) in enumerate(pairs) if one @ other < 0}
 
 
 def _repeats(run: Run, earlier: Run) -> bool:

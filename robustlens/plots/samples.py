@@ -100,6 +100,7 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
             Curve(radii[0] * np.cos(turn), radii[1] * np.sin(turn), GREY, "tolerance ellipse", True, 1)
         )
         reach = np.outer(radii, [-1, 1])
+    mirrored = run.mirrored.get(part.group, ())
     return Plot(
         part.titled("Scores"),
         titles[across],
@@ -107,4 +108,6 @@ def score_plot(lineup: Lineup, across: int = 0, up: int = 1, by: ColorBy | None 
         layers,
         x_range=padded(samples.x, *reach[0]),
         y_range=padded(samples.y, *reach[1]),
+        backwards=across in mirrored,
+        downward=part.k > 1 and up in mirrored,
     )

@@ -43,6 +43,7 @@ class Run:
     edges: Array | None = None
     weights: Array | None = None  # if the method weighs rows: from 0 to 1, and NaN for those not fitted
     appearance: Appearance | None = None  # of images
+    mirrored: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by group: axes drawn backwards
     heading: Heading = field(default_factory=Heading)
     new: "Run | None" = None  # the verdicts of this run's frozen model on new samples
     batches: tuple[Table, ...] = ()  # if these are new samples: the tables that they came in, in order

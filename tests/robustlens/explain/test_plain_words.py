@@ -85,7 +85,7 @@ def test_a_verdict_that_only_new_samples_have_is_a_star_in_the_legend():
     assert marks["extreme and unusual"] == "star" and marks["regular"] == "circle"
 
 
-def test_a_component_keeps_its_sign_after_an_exclusion():
+def test_the_scores_stay_the_same_way_round_after_an_exclusion():
     rng = np.random.default_rng(0)
     along = rng.normal(0, 5, 60)
     # The two loadings are opposite and nearly equal, so that one sample decides which is the larger.
@@ -95,7 +95,8 @@ def test_a_component_keeps_its_sign_after_an_exclusion():
     plain = fit(frame, method="pca", scale="none", excluded={0: ""})
     assert before.scores[:, 0] @ plain.scores[:, 0] < 0
     after = oriented_like(plain, before)
-    assert np.all(np.sum(before.scores * after.scores, axis=0) > 0)
-    assert np.allclose(after.model.only_part.projection.scores(frame.to_numpy()), after.scores)
-    assert np.array_equal(after.severity, plain.severity)
+    assert score_plot(Lineup(after)).backwards and not score_plot(Lineup(before)).backwards
+    assert np.array_equal(after.scores, plain.scores)
+    assert score_plot(Lineup(oriented_like(plain, after))).backwards
+    assert not score_plot(Lineup(oriented_like(before, after))).backwards
     assert oriented_like(plain, fit(frame, method="pca", scale="robust")) is plain
