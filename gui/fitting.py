@@ -30,7 +30,7 @@ def ready(run: Run, progress: Callback | None = None) -> Run:
         regular_range(view)
     run_findings(run, lambda check: check.noted)
     if lists_cells(run):
-        (reporter := Reporter(progress)).stage("Listing the suspect cells")
+        (reporter := Reporter(progress)).stage("Listing the suspect values")
         suspects(run, reporter)
     findings(Lineup(run))
     if run.new:

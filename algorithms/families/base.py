@@ -47,6 +47,7 @@ class Estimator(ABC):
     summary: ClassVar[str]
     citation: ClassVar[str]  # a `Citation` also has a short form, for running text
     objective_name: ClassVar[str] = "Objective"
+    plain_objective: ClassVar[str] = "Objective"  # short, for the axis of a small plot
     counterpart: ClassVar[str] = "pca"  # the key of the classical method to compare with
     iterates: ClassVar[bool] = True  # a classical method is solved at once, and has no iterations to show
     judges_cells: ClassVar[bool] = False  # if so, it also takes missing ones

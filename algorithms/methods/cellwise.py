@@ -40,6 +40,7 @@ class CellwisePCA(OrthonormalEstimator):
         "Statistical Association 119, 2610-2621."
     )
     objective_name = "Cost per cell"
+    plain_objective = "Misfit"
     judges_cells = True
     attributes = Estimator.attributes | {
         "cell_outliers_": "Whether each training cell is flagged.",

@@ -24,6 +24,7 @@ class LPP(GraphEstimator):
         "Locality preserving projections, Advances in Neural Information Processing Systems 16.",
     )
     objective_name = "Sum of eigenvalues"
+    plain_objective = "Neighbour gaps"
     iterates = False
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:

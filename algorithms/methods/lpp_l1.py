@@ -23,6 +23,7 @@ class LPPL1(GraphEstimator):
         "Pang and Yuan", 2010, "Outlier-resisting graph embedding, Neurocomputing 73, 968-974."
     )
     objective_name = "Sum of |differences|"
+    plain_objective = "Differences"
 
     def _find(self, X: Array, k: int, graph: Graph, remote: Array, progress: Reporter) -> Projection:
         def coefficients(y: Array) -> Array:

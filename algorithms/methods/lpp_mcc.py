@@ -38,6 +38,7 @@ class LPPMCC(GraphEstimator):
         "Communication and Image Representation 25, 1676-1685. The steps are a reconstruction.",
     )
     objective_name = "Correntropy"
+    plain_objective = "Agreement"
 
     form: str = param(
         "Form",

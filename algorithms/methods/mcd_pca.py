@@ -30,6 +30,7 @@ class MCDPCA(SubspaceEstimator):
         "A fast algorithm for the minimum covariance determinant estimator, Technometrics 41, 212-223.",
     )
     objective_name = "Log determinant"
+    plain_objective = "Spread (log)"
 
     alpha: float = coverage_param()
     matrix: str = correlation.matrix_param()

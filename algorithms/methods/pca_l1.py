@@ -25,6 +25,7 @@ class PCAL1(SubspaceEstimator):
         "Analysis and Machine Intelligence 30, 1672-1680.",
     )
     objective_name = "Sum of |scores|"
+    plain_objective = "Spread"
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         projection = maximise_l1(X, min(self.n_components or most, most), np.sign, progress)

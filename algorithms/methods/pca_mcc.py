@@ -29,6 +29,7 @@ class PCAMCC(SubspaceEstimator):
         " Image Processing 20, 1485-1494.",
     )
     objective_name = "Correntropy"
+    plain_objective = "Agreement"
 
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
         progress.stage("Classical start", f"Starting from classical PCA, which trusts all {len(X):,} samples")

@@ -39,6 +39,7 @@ class ProjectionPursuitPCA(SubspaceEstimator):
         "Intelligent Laboratory Systems 87, 218-225.",
     )
     objective_name = "Sum of spreads"
+    plain_objective = "Spread"
 
     spread: str = param(
         "Spread",

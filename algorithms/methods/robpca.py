@@ -34,6 +34,7 @@ class ROBPCA(SubspaceEstimator):
     summary = "The usual choice. It resists outliers in tables, spectra and images of any width."
     citation = HUBERT_2005
     objective_name = "Log determinant"
+    plain_objective = "Spread (log)"
 
     alpha: float = coverage_param()
     n_directions: int | None = param(

@@ -33,8 +33,8 @@ class DataPanel(View):
         ]
         self._facts.setText("\n".join(lines))
         roles = f"Label: {shortened(dataset.label_heading or 'row number', 22)}."
-        if dataset.metadata:
-            roles += f" Not analysed: {listed((shortened(name, 20) for name in dataset.metadata), 3)}."
+        if aside := [name for name in dataset.metadata if name not in dataset.label_columns]:
+            roles += f" Not analysed: {listed((shortened(name, 20) for name in aside), 3)}."
         self._roles.setText(roles)
         self._columns.setEnabled(self.workspace.idle())
         self._features.setVisible(dataset.table.holds_image_files)

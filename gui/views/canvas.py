@@ -240,6 +240,8 @@ class Canvas(pg.PlotWidget):
         half = max(map(painter.fontMetrics().horizontalAdvance, text.split("\n"))) / 2
         if area.left() <= x <= area.right():
             x = max(area.left() + half, min(x, area.right() - half))
+        if y >= area.top():
+            y = max(y, area.top() + painter.fontMetrics().height() * len(text.split("\n")))
         painter.drawText(QRectF(x - 100, y - 62, 200, 60), Align.AlignHCenter | Align.AlignBottom, text)
 
     def _write_caption(self, painter: QPainter, caption: Caption) -> None:

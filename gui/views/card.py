@@ -103,7 +103,10 @@ class PlotCard(QWidget):
         self._plot = plot
         plot = replace(plot, **on_screen) if plot else None
         self.canvas.show_plot(plot)
-        self._title.say(plot.title if plot else "", GESTURES)
+        if plot:
+            self._title.say(plot.title, f"{plot.hint} {GESTURES}".strip())
+        else:
+            self._title.say("", GESTURES)
         self.plot_changed.emit()
         self.leave_out(self._explained)
 

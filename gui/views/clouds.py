@@ -1,6 +1,7 @@
 """The plots in which each point is a sample."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
@@ -73,17 +74,10 @@ class OutlierMap(CloudView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "outlierMap")
         self._log = self.switch("Log Axes", "Spread out the points that far outliers squeeze together.")
-        self._terms = label("T², Q?", size=0.9, wrap=False, muted=True)
-        self._terms.setObjectName("terms")
-        self._terms.setCursor(Qt.CursorShape.WhatsThisCursor)
-        self._terms.hide()
-        self.arrange(self._terms)
+        self.arrange(QWidget())  # as high a heading as the scores have beside it
 
     def plot(self, lineup: Lineup) -> Plot:
-        words = lineup.run.vocabulary.elsewhere
-        self._terms.setToolTip(tooltip(words))
-        self._terms.setVisible(bool(words))
-        return outlier_map(lineup, self._log.isChecked())
+        return replace(outlier_map(lineup, self._log.isChecked()), hint=lineup.run.vocabulary.elsewhere)
 
 
 class Scores(CloudView):

@@ -57,9 +57,11 @@ class Iterations(View):
         self._done.setVisible(replay.step is not None)
         self._place.setText("" if replay.step is None else f"{at + 1} of {replay.count}")
         if session and self._live:
-            self.card.show_plot(objective_plot(self._live, OFFERED[session.recipe.method].objective_name))
+            self.card.show_plot(objective_plot(self._live, OFFERED[session.recipe.method].plain_objective))
         elif run and replay.count:
-            self.card.show_plot(objective_plot(run.iterations, run.model.method.objective_name, replay.step))
+            method = run.model.method
+            plot = objective_plot(run.iterations, method.plain_objective, replay.step, method.objective_name)
+            self.card.show_plot(plot)
         else:
             self.card.show_plot(None)
 

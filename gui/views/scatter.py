@@ -216,6 +216,9 @@ class Scatter(Canvas):
         painter.setPen(theme.ink())
         for index, center in centers.items():
             write_clearly(painter, QRectF(*(center + corner - sizes[index] / 2), *sizes[index]), texts[index])
+            towards = np.sign(np.round(center - points[index]))
+            start, end = (QPointF(*(corner + points[index] + towards * far)) for far in (4, RING + 1))
+            painter.drawLine(start, end)
         return {rows[index]: np.append(center, sizes[index]) for index, center in centers.items()}
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -51,7 +51,7 @@ class SuspectModel(GridModel):
         remarks = [
             f"perhaps {slip_words(found.values[row], slip)}" if slip else "",
             "edited" if self._is_edited(row) else "",
-            "odd as a whole" if found.odd[row] else "",
+            "the whole sample is odd" if found.odd[row] else "",
             STATUS_NAMES[lineup.status[sample]],
         ]
         return (
@@ -88,7 +88,7 @@ class SuspectList(View):
         self._finder = Worker(self)
         self._finder.failed.connect(workspace.report)
         self._title = label(bold=True)
-        self._grid = Grid("Suspect cells")
+        self._grid = Grid("Suspect values")
         self._title.setObjectName("suspectCount")
         self._grid.setObjectName("suspects")
         self._grid.horizontalHeader().setStretchLastSection(True)
@@ -121,9 +121,9 @@ class SuspectList(View):
         if all(map(are_at_hand, lineup.runs)):
             self._show(lineup, suspects_on_show(lineup))
             return
-        self._title.setText("Looking for suspect cells…")
+        self._title.setText("Looking for suspect values…")
         self._finder.start(
-            "Listing the suspect cells",
+            "Listing the suspect values",
             lambda progress: suspects_on_show(lineup, Reporter(progress)),
             lambda found: self._show(lineup, found),
         )
@@ -186,7 +186,7 @@ class SuspectList(View):
         self._grid.resizeColumnsToContents()
         for place in range(self._grid.model().columnCount() - 1):
             self._grid.setColumnWidth(place, self._grid.columnWidth(place) + 16)
-        title = counted(len(found), "suspect cell")
+        title = counted(len(found), "suspect value")
         if slips := np.count_nonzero(self._slips):
             title += f", {slips:,} like decimal slips"
         if odd := int(found.odd.sum()):

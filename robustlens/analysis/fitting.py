@@ -27,7 +27,7 @@ from robustlens.checks import notes_on
 from robustlens.data.dataset import Dataset
 from robustlens.data.time_order import rises
 from robustlens.preprocessing.missing import MissingTally, fit_with_missing, incomplete_rows
-from robustlens.preprocessing.preparation import prepare
+from robustlens.preprocessing.preparation import on_ties, prepare, tied_variables
 from robustlens.recipe import Recipe
 from robustlens.results.model import Model, Part
 from robustlens.results.notes import Note
@@ -119,13 +119,27 @@ def _by_group(dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Ru
         notes.append(
             f"Without a {recipe.by}, and so judged in the closest group: {counted(unstated, 'sample')}."
         )
-    of_groups: dict[str, list[str]] = {}
-    for part, run in zip(parts, runs, strict=True):
-        for warning in (each for each in run.warnings if each not in reporter.warnings):
-            of_groups.setdefault(warning, []).append(part.group)
     notes += [*reporter.warnings, *_missing_notes(whole, X, usable)]
-    notes += [f"In {listed(levels)}: {warning}" for warning, levels in of_groups.items()]
+    notes += _notes_of_groups(parts, runs, reporter.warnings)
     return whole.amended(notes=tuple(map(Note, notes)))
+
+
+def _notes_of_groups(parts: list[Part], runs: list[Run], said: list[str]) -> list[str]:
+    """Each warning once, with its groups. Ties are usual in small groups, and so share one note."""
+    groups: dict[str, list[str]] = {}
+    tied = []
+    ties = []
+    for part, run in zip(parts, runs, strict=True):
+        warnings = [each for each in run.warnings if each not in said]
+        scaler = part.preparation.scaler
+        names = tied_variables(scaler, part.layout) if scaler else ""
+        if scaler and on_ties(names, scaler) in warnings:
+            warnings.remove(on_ties(names, scaler))
+            tied.append(f"group {part.group} ({names})")
+            ties = [on_ties(listed(tied), scaler)]
+        for warning in warnings:
+            groups.setdefault(warning, []).append(part.group)
+    return [*ties, *(f"In {listed(levels)}: {warning}" for warning, levels in groups.items())]
 
 
 def _missing_notes(run: Run, X: Array, usable: Array) -> list[str]:

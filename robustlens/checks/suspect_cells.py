@@ -6,9 +6,9 @@ import numpy as np
 
 from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
-from robustlens.explain.suspects import judges_cells, suspects
+from robustlens.explain.suspects import judges_cells, lasting_steps, suspects
 from robustlens.results.run import Run
-from robustlens.wording import counted, shortened
+from robustlens.wording import counted, number, shortened
 
 KIND = "suspect cells"
 
@@ -19,9 +19,12 @@ def check(run: Run) -> Iterator[Finding]:
     found = suspects(run)
     rows = np.unique(found.rows)
     variable = run.model.layout.names[found.columns[0]]
+    sample = shortened(run.name_of(int(found.rows[0])), 40)
+    figures = f": {number(found.values[0], 6)}, where about {number(found.expected[0], 3)} is expected"
+    if lasting_steps(run):  # these would not be the values of the file
+        figures = ""
     yield Finding(
-        f"The worst is {shortened(variable, 40)} of {shortened(run.name_of(int(found.rows[0])), 40)}. "
-        "The Cells tab lists them all, with their expected values.",
+        f"The worst is {shortened(variable, 40)} of {sample}{figures}. The Cells tab lists them all.",
         KIND,
         rows=rows,
         title=counted(len(found), "suspect value"),

@@ -99,7 +99,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
     tally = results.counts
     words = (
         f"{tally['flagged']:,} of {tally['analysed']:,} new samples flagged, "
-        f"{tally['clear']:,} of them clearly, by {results.last.model.cutoff_kinds} cutoffs."
+        f"{tally['clear']:,} of them strongly, by {results.last.model.cutoff_kinds} cutoffs."
     )
     return _outcome(with_suspects(words, tally["suspect_cells"]), results.last, arguments)
 

@@ -39,5 +39,10 @@ def slipped_places(found: Suspects) -> Array:
 
 def slip_words(value: float, places: int) -> str:
     """As in “34.8 (÷10)”."""
+    return f"{as_text(shifted(value, places))} ({slip_factor(places)})"
+
+
+def slip_factor(places: int) -> str:
+    """As in “÷10”."""
     sign = "×" if places > 0 else "÷"
-    return f"{as_text(shifted(value, places))} ({sign}{10 ** abs(places):,})"
+    return f"{sign}{10 ** abs(places):,}"

@@ -81,7 +81,7 @@ def of_sample(lineup: Lineup, row: int) -> Details:
         words.append(
             f"Its neighbours: {listed((shortened(lineup.short_label(each), 60) for each in neighbours), 10)}."
         )
-    pairs = zip(run.vocabulary.distances, run.distances[index], view.part.limits.cutoffs, strict=True)
+    pairs = zip(run.vocabulary.measures, run.distances[index], view.part.limits.cutoffs, strict=True)
     tables = [
         [
             ["", "Value", "Limit"],

@@ -60,7 +60,7 @@ def findings(lineup: Lineup) -> Findings:
 
 
 def of_selection(lineup: Lineup, rows: Array) -> Details:
-    """The details of some samples, led by the alarm or the pattern that they make up or belong to."""
+    """The details of some samples, led by the alarm, pattern or shift that they make up or belong to."""
     details = of_sample(lineup, int(rows[0])) if len(rows) == 1 else of_group(lineup, rows)
     for alarm, members in alarms_on_show(lineup):
         if len(rows) == 1 and rows[0] in members:
@@ -78,6 +78,10 @@ def of_selection(lineup: Lineup, rows: Array) -> Details:
         if np.array_equal(rows, members):
             words = [*pattern.matches, _worst_of(lineup, rows)]
             return replace(details, name=f"{name}: {details.name}", reason=pattern.sentence, words=words)
+    for run, start in lineup.starts:
+        shift = shift_apart(run) if len(rows) > 1 else None
+        if shift and np.array_equal(rows, np.sort(shift.rows) + start):
+            return replace(details, name=f"Shift: {details.name}", reason=shift.sentence)
     return details
 
 

@@ -43,7 +43,7 @@ def basis(run: Run) -> str:
     clauses = (
         total,
         counted(clear, "flag is strong", "flags are strong") if clear else "",
-        flags.chance,
+        "" if run.new else flags.chance,
         flags.excluded,
     )
     return " ".join([fit_in_words(run), *(f"{each[0].upper()}{each[1:]}." for each in clauses if each)])

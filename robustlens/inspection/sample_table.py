@@ -68,7 +68,7 @@ class SampleTable:
             columns.append(Column("Closest group", closest.__getitem__, lambda: closest))
         if run.stability is not None:
             columns.append(_numbers("Stability (%)", 100 * lineup.stability))
-        columns += map(_numbers, run.vocabulary.distances, lineup.distances.T)
+        columns += map(_numbers, run.vocabulary.measures, lineup.distances.T)
         if run.weights is not None:
             columns.append(_numbers("Weight", lineup.weights))
         for name in run.dataset.metadata[:MOST_METADATA]:

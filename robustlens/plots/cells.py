@@ -69,7 +69,7 @@ class CellGrid:
                 for at, row in enumerate(self.rows.tolist())
             ],
             upright=True,
-            scale=Scale("z: spreads from expected", ticks, ramp),
+            scale=Scale("× the usual error (z)", ticks, ramp),
             x_range=(0, width),
             y_range=(0, max(height, 1)),
         )

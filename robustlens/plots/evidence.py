@@ -126,7 +126,7 @@ def _difference(title: str, values: Array, layout: Layout) -> Plot:
 
 def _errors(z: Array, top: Array, layout: Layout) -> Plot:
     """The axis always reaches past the ordinary errors, so that those look small."""
-    plot = _bars("Off the expected value", "Usual errors", z, layout, top)
+    plot = _bars("Off the expected value", "× the usual error", z, layout, top)
     return replace(plot, x_range=padded(np.r_[z[top], -OFF - 1, OFF + 1]))
 
 

@@ -7,14 +7,33 @@ import numpy as np
 
 from algorithms.progress import Preview, Progress
 from robustlens.plots.fading import KEY, STRENGTHS, shades
-from robustlens.plots.spec import BLUE, SKY, VERMILION, Curve, Dots, Layer, Plot, Style, padded
+from robustlens.plots.spec import (
+    BLUE,
+    GREY,
+    SKY,
+    VERMILION,
+    Caption,
+    Curve,
+    Dots,
+    Layer,
+    Plot,
+    Span,
+    Style,
+    padded,
+)
 
 
-def objective_plot(iterations: Sequence[Progress], objective_name: str, current: int | None = None) -> Plot:
+def objective_plot(
+    iterations: Sequence[Progress], objective_name: str, current: int | None = None, term: str = ""
+) -> Plot:
+    """`term` is the field's name for the objective."""
     steps = np.arange(1.0, len(iterations) + 1)
     values = np.array([np.nan if report.objective is None else report.objective for report in iterations])
     known = np.isfinite(values)
     layers: list[Layer] = [Curve(steps, values, BLUE), Dots(steps[known], values[known], Style("", BLUE))]
+    if known.any() and not known[0]:  # these steps have no objective yet
+        end = steps[known][0] - 0.5
+        layers += [Span(0.5, end, GREY, opacity=0.12), Caption(0.5, "start", until=end)]
     if current is not None and len(iterations):
         at = steps[[current, current]]
         layers.append(Curve(at, np.array(padded(values)), VERMILION, width=1))
@@ -25,8 +44,9 @@ def objective_plot(iterations: Sequence[Progress], objective_name: str, current:
         objective_name,
         layers,
         x_ticks=ticks,
-        x_range=padded(steps),
+        x_range=padded(steps, 0.5, below=0),
         y_range=padded(values),
+        hint=f"The curve is the method's objective: {term.lower()}." if term else "",
     )
 
 

@@ -1,4 +1,4 @@
-"""Placing point labels so that they cover neither each other nor other points."""
+"""Placing point labels so that they keep clear of each other and of other points."""
 
 import numpy as np
 
@@ -26,10 +26,11 @@ def place_labels(
     free = np.all((centers >= half) & (centers + half <= area), axis=2)
     free &= np.all((points >= 0) & (points <= area), axis=1)[:, None]
     across, down = (
-        np.abs(centers[..., j, None] - values) < half[..., j, None] + 2
+        np.maximum(np.abs(centers[..., j, None] - values) - half[..., j, None], 0)
         for j, values in enumerate(np.ascontiguousarray(avoid.T))
     )
-    free &= ~np.any(across & down, axis=2)
+    # A label is read as the name of the point nearest to it. Its own lies at `gap`.
+    free &= ~np.any(across**2 + down**2 < (gap - 1) ** 2, axis=2)
     if taken is not None:
         free &= _clear_of(taken[:, :2], taken[:, 2:] / 2, centers, half)
     placed: dict[int, Array] = {}

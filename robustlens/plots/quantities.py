@@ -62,7 +62,7 @@ def quantities(run: Run) -> list[Quantity]:
     aside = [name for name in table.columns if name not in left_out]
     return [
         SEVERITY,
-        *(Quantity("distance", name, index) for index, name in enumerate(run.vocabulary.distances)),
+        *(Quantity("distance", name, index) for index, name in enumerate(run.vocabulary.measures)),
         *(Quantity("score", f"Score {name}", index) for index, name in enumerate(model.component_names)),
         *(Quantity("metadata", name) for name in aside),
         *(Quantity("variable", name, index) for index, name in enumerate(model.layout.names)),
@@ -100,7 +100,8 @@ def _plain_series(lineup: Lineup, quantity: Quantity) -> Series:
     earlier = remembered_ratios(run.model)
     match quantity.kind:
         case "severity":
-            return Series(quantity.name, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
+            title = f"{quantity.name} (× the limit)"
+            return Series(title, lineup.severity, [np.ones(1)], "limit", earlier.max(axis=1))
         case "distance" if run.model.groups:  # only their own cutoffs put them on one footing
             title = f"{quantity.name} / its group's cutoff"
             values = lineup.relative_distances[:, index]
@@ -108,7 +109,8 @@ def _plain_series(lineup: Lineup, quantity: Quantity) -> Series:
         case "distance":
             cutoffs = [each.limits.cutoffs[[index]] for each in lineup.runs]
             values = lineup.distances[:, index]
-            return Series(quantity.name, values, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
+            title = run.vocabulary.axes[index]
+            return Series(title, values, cutoffs, "cutoff", earlier[:, index] * cutoffs[0])
         case "score":
             within = lineup.within()
             values = within.shown(lineup.scores[:, index])

@@ -227,6 +227,7 @@ class Plot:
     bare: bool = False  # no axes
     corners: Sequence[str] = ()  # bottom left, bottom right, top left, top right
     sentence: str = ""  # printed under the title
+    hint: str = ""  # the field's terms, for the title's tooltip
 
     @property
     def cloud(self) -> Cloud | None:

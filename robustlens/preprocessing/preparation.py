@@ -173,8 +173,17 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
             f"Constant in the fitted samples: {listed(names, 8 if len(names) > 20 else 20)}."
             + (" A new or excluded sample with another value there is flagged." if watched else "")
         )
-    if scaler and (names := list(compress(layout.names, scaler.fallback))):
-        progress.warn(
-            f"Over half of the values are equal in {listed(names)}. The MAD is zero there, "
-            f"so the {'standard' if scaler.soft else 'mean absolute'} deviation sets the scale."
-        )
+    if scaler and (names := tied_variables(scaler, layout)):
+        progress.warn(on_ties(names, scaler))
+
+
+def tied_variables(scaler: Scaler, layout: Layout) -> str:
+    """Those whose MAD is zero, as a list in words."""
+    names = list(compress(layout.names, scaler.fallback))
+    return listed(names) if names else ""
+
+
+def on_ties(where: str, scaler: Scaler) -> str:
+    """The note on variables whose MAD is zero."""
+    deviation = "standard" if scaler.soft else "mean absolute"
+    return f"Over half of the values are equal in {where}, so the {deviation} deviation sets the scale there."

@@ -66,8 +66,8 @@ def _lead(run: Run) -> str:
 def _flags(run: Run) -> str:
     flags = flag_words(run)
     words = flags.total
-    if strong := np.count_nonzero(run.clear & ~run.excluded):
-        words += f", {strong:,} of them strongly"
+    if flags.clear:
+        words += f", {flags.clear}"
     if flags.chance:
         words += f"; {flags.chance}"
     if flags.excluded:
@@ -122,7 +122,8 @@ def _method(lineup: Lineup) -> Iterator[Block]:
     cautions, details = notes_of(run)
     if lineup.new and run.is_fit:  # the findings were those of the new samples
         yield Text("paragraph", f"Of the model's own samples, {_flags(run)}")
-        yield from cautions
+        said, _ = notes_of(lineup.new)
+        yield from (each for each in cautions if each not in said)
     yield from details
     yield from groups_of(run)
     if lineup.runs[-1].is_fit and not run.model.method.follows_time:

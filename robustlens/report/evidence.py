@@ -9,8 +9,10 @@ import numpy as np
 from algorithms.numerics.arrays import Array
 from robustlens.checks.suspect_cells import suspect_count
 from robustlens.data.layout import Kind
+from robustlens.explain.slips import slip_factor
 from robustlens.explain.suspects import lasting_steps, suspects
 from robustlens.inspection.details import of_sample
+from robustlens.inspection.fixing import decimal_slips
 from robustlens.inspection.gallery import with_findings
 from robustlens.report.blocks import MOST_DRAWN, Block, Grid, Text, figures, in_rows
 from robustlens.report.findings import one_of_each, when_taken
@@ -47,27 +49,30 @@ def suspect_values(lineup: Lineup) -> Iterator[Block]:
     shown = found[: MOST_CELLWISE if run.model.method.judges_cells else MOST_SUSPECTS]
     if not len(shown):
         return
+    slips = decimal_slips(lineup, shown).tolist()
     lines = [
         [
             shortened(run.name_of(row), 60),
             shortened(run.model.layout.names[column], 60) + (" *" if odd else ""),
-            number(value, 6),
+            number(value, 6) + (f" ({slip_factor(slip)}?)" if slip else ""),
             number(expected),
         ]
-        for row, column, value, expected, odd in zip(
-            shown.rows.tolist(), shown.columns, shown.values, shown.expected, shown.odd, strict=True
+        for row, column, value, expected, odd, slip in zip(
+            shown.rows.tolist(), shown.columns, shown.values, shown.expected, shown.odd, slips, strict=True
         )
     ]
     half = (len(lines) + 1) // 2
     pairs = zip_longest(lines[:half], lines[half:], fillvalue=[""] * 4)
     headings = ["Sample", "Variable", "Value", "Expected"]
     yield Text("subheading", "Suspect values, worst first")
-    yield Grid([headings * 2, *(left + right for left, right in pairs)], (14, 13, 10, 13) * 2)
+    yield Grid([headings * 2, *(left + right for left, right in pairs)], (13, 12, 15, 10) * 2)
     words = []
     if len(shown) < len(found):
         words.append(f"These are {len(shown)} of {len(found):,}; the exported suspects hold them all.")
     if shown.odd.any():
         words.append("* The sample is odd as a whole, so the value may be right.")
+    if any(slips):
+        words.append("Where a factor follows a value, its decimal point may have slipped.")
     if steps := lasting_steps(run):
         words.append(f"Values are as after {steps}.")
     if words:

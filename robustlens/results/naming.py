@@ -36,7 +36,8 @@ def _other_parameters(run: Run, first: Run) -> list[str]:
     for name, param in known.items():
         value = run.recipe.parameters.get(name, param.default)
         shown_already = name == "n_components" and description(run) != description(first)
-        if value != first.recipe.parameters.get(name, param.default) and not shown_already:
+        overruled = name == "cutoffs" and run.recipe.known_good
+        if value != first.recipe.parameters.get(name, param.default) and not (shown_already or overruled):
             words.append(param.phrase(value))
     return words
 

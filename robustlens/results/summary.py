@@ -81,10 +81,10 @@ def flag_words(run: Run) -> FlagWords:
     if rate is not None and run.is_fit and run.p_values is not None:
         chance = f"all are taken as good, and the limits flag about {100 * rate:g}% of such samples"
     elif rate is not None and n * rate > 0.5:
-        chance = f"chance alone would give about {round(n * rate):,}"
+        chance = f"chance alone would give about {counted(round(n * rate), 'flag')}"
     return FlagWords(
         f"{flagged:,} of {n:,} flagged",
-        f"{'all' if clear == flagged else format(clear, ',')} of them clearly" if clear else "",
+        f"{'all' if clear == flagged else format(clear, ',')} of them strongly" if clear else "",
         chance,
         f"Of {outside.sum():,} excluded, {run.flagged[outside].sum():,} flagged" if outside.any() else "",
     )

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from tests.algorithms.diagnosis.test_cross_validation import of_rank
 
@@ -38,4 +39,5 @@ def test_an_arrow_points_where_a_sample_moves_when_its_variable_rises(analysed):
 
 
 def test_the_outlier_map_relates_its_distances_to_hotelling(analysed):
-    assert analysed.find("terms").isVisible() and "Hotelling" in analysed.find("terms").toolTip()
+    labels = analysed.find("outlierMap").findChildren(QLabel)
+    assert any(each.isVisible() and "Hotelling" in each.toolTip() for each in labels)
