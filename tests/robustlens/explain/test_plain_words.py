@@ -100,3 +100,18 @@ def test_the_scores_stay_the_same_way_round_after_an_exclusion():
     assert score_plot(Lineup(oriented_like(plain, after))).backwards
     assert not score_plot(Lineup(oriented_like(before, after))).backwards
     assert oriented_like(plain, fit(frame, method="pca", scale="robust")) is plain
+
+
+def test_the_details_name_the_distances_plainly():
+    tables = of_sample(Lineup(fit(two_faults())), 20).tables
+    assert {"Far from the middle", "Off the pattern"} <= {line[0] for table in tables for line in table}
+
+
+def test_ties_within_groups_share_one_note():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)), columns=list("abcd"))
+    frame["site"] = np.repeat(["north", "south", "west"], 40)
+    frame.loc[:24, "a"] = 0.0
+    frame.loc[40:64, "b"] = 0.0
+    notes = robustlens.fit(frame, by="site", scale="robust", n_components=2).run.notes
+    [tied] = [note.text for note in notes if "values are equal" in note.text]
+    assert "group north (a) and group south (b)" in tied
