@@ -24,6 +24,12 @@ MOST_STRETCH = 1.5  # of a moving image, before it is drawn again
 BLOCK = 16_384  # points that stay in the cache from one step to the next
 
 
+class Markers(pg.ScatterPlotItem):
+    def boundingRect(self) -> QRectF:
+        """Qt asks several times a frame. The exact bounds are slow to find, and all is repainted anyway."""
+        return self.viewRect() or QRectF()
+
+
 def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.ScatterPlotItem:
     symbol, size = SYMBOLS[style.symbol]
     color = theme.paled(style.color, style.strength)
@@ -37,7 +43,7 @@ def markers(x: Array, y: Array, style: Style, crowded: bool = False) -> pg.Scatt
         pen = pg.mkPen(QColor(color).darker(135))
         fill = pg.mkBrush(theme.faded(color, 0.2))
     scale = 0.65 if crowded or len(x) > MOST_LARGE else 1
-    item = pg.ScatterPlotItem(x=x, y=y, symbol=symbol, size=size * scale, pen=pen, brush=fill)
+    item = Markers(x=x, y=y, symbol=symbol, size=size * scale, pen=pen, brush=fill)
     item.setZValue(new + style.strength / 2)  # the faded lie beneath
     return item
 
