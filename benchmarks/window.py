@@ -173,7 +173,6 @@ class Trial:
         scatter = next(
             each for each in self.window.findChildren(Scatter) if each.accessibleName() == "Outlier map"
         )
-        grid = next(each for each in self.window.findChildren(SampleGrid) if each.isVisible())
         view = scatter.viewport()
 
         def lasso() -> None:
@@ -183,12 +182,17 @@ class Trial:
                 QTest.mouseMove(view, corner)
             QTest.mouseRelease(view, LEFT, pos=corners.bottomLeft())
 
+        found = self.browsing(scatter)
+        self.longest_stall(self.actions["show table"].trigger)
+        grid = next(each for each in self.window.findChildren(SampleGrid) if each.isVisible())
         sorts = [partial(grid.sortByColumn, column, Qt.SortOrder.AscendingOrder) for column in range(6)]
-        return self.browsing(scatter) | {
+        found |= {
             "Lasso (ms)": self.milliseconds(lasso),
             "Sort, slowest column (ms)": max(map(self.milliseconds, sorts)),
             "Select all (ms)": self.milliseconds(self.actions["select all"].trigger),
         }
+        self.longest_stall(self.actions["show table"].trigger)
+        return found
 
     def spectra(self, path: Path) -> dict[str, float]:
         self.longest_stall(partial(self.window.open_path, path))
