@@ -7,19 +7,20 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from PIL import ImageQt
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
-from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QTableView, QTabWidget, QWidget
 
 import robustlens
 from docs.pictures.animation import write_animation
 from gui.app import application
 from gui.main_window import MainWindow
-from gui.presets import use_suggested
 from gui.views.clouds import Scores
 from robustlens.examples import load_example
 from robustlens.readers.frames import frame_of
 
 FOLDER = Path(__file__).parent
+PEUGEOT = 4  # its place among the suspect values
 
 
 class Tour:
@@ -64,6 +65,11 @@ class Tour:
         self.workspace.document.edit("settings", replace(session, recipe=recipe))
         self.do("run")
 
+    def click_suspect(self, place: int) -> None:
+        grid = next(each for each in self.window.findChildren(QTableView) if each.isVisible())
+        cell = grid.visualRect(grid.model().index(place, 0))
+        QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+
     def follow(self, folder: Path) -> None:
         self.open("verdicts")
         self.take("verdicts", self.card)
@@ -71,10 +77,9 @@ class Tour:
         self.do("next")
         self.take("overview")
         self.open("wine")
-        use_suggested(self.workspace)
         self.take("table")
         self.open("topgear", "Cells")
-        self.run_with(method="cellwise")
+        self.click_suspect(PEUGEOT)
         self.take("cells")
         self.open("glass", "Spectra")
         self.run_with(cuts=(("V1", "V60"),))
@@ -82,6 +87,7 @@ class Tour:
         self.check(folder)
         self.open("digits")
         self.run_with(method="lpp-mcc")
+        self.turn_to("Overview")
         self.window.findChildren(QComboBox, "colour")[0].setCurrentText("digit")
         self.window.findChildren(Scores)[0].invalidate()
         self.do("next")
@@ -93,7 +99,8 @@ class Tour:
         """The reactor's first three days make the model, and the other two are checked."""
         readings = frame_of(load_example("reactor"))
         readings[:144].to_csv(folder / "days 1 to 3.csv")
-        robustlens.fit(folder / "days 1 to 3.csv", known_good=True).export(folder / "reactor.rlmodel")
+        result = robustlens.fit(folder / "days 1 to 3.csv", known_good=True, suggested=True)
+        result.export(folder / "reactor.rlmodel")
         days = {folder / "day 4.csv": readings[144:192], folder / "day 5.csv": readings[192:]}
         for path, rows in days.items():
             rows.to_csv(path)

@@ -12,12 +12,13 @@ from matplotlib.figure import Figure
 
 from robustlens.analysis.fitting import execute
 from robustlens.examples import EXAMPLES, load_example, picture_of
+from robustlens.plots.looks import VERDICT_LOOKS
 from robustlens.plots.spec import GREY, PALETTE
 from robustlens.results.run import Run
 
 INCHES = (2.4, 1.16)
 DPI = 200  # twice the size on a large card
-VERDICTS = np.array([*PALETTE[:4], GREY])
+VERDICTS = [color for color, _ in VERDICT_LOOKS]
 REGULAR = PALETTE[0]
 ODD = PALETTE[3]
 CUTOFF: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "dashes": (4, 3)}
