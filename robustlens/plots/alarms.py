@@ -1,5 +1,7 @@
 """An alarm on the control chart, and the course of a variable that is to blame for it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algorithms.numerics.arrays import Array
@@ -24,6 +26,7 @@ from robustlens.results.samples import Lineup
 from robustlens.wording import shortened
 
 MOST_CAPTIONS = 3
+CAPTION_LETTERS = 48
 SHADE = 0.1
 
 
@@ -32,10 +35,15 @@ def alarm_marks(found: list[tuple[Alarm, Array]], along: Course, line: int) -> l
     layers = [layer for _, rows in found for layer in _marks(along.x[rows], "alarm")]
     for place, (alarm, rows) in enumerate(found[:MOST_CAPTIONS], start=line):
         among = f" in {shortened(alarm.group, 16)}" if alarm.group else ""
-        names = ", ".join(shortened(name, 16) for name in alarm.variables)
+        names = in_one_line(alarm.variables)
         words = f"Alarm{among} from {alarm.start.when}: {names}"
         layers.append(Caption(along.x[rows[0]], words, place, VERMILION))
     return layers
+
+
+def in_one_line(names: Sequence[str]) -> str:
+    """The names share the room, so that one or two can stay whole."""
+    return ", ".join(shortened(name, CAPTION_LETTERS // len(names)) for name in names)
 
 
 def _marks(x: Array, name: str = "") -> list[Layer]:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.checks.alarms import alarms_on_show
 from robustlens.checks.shifts import Shift, shift_apart
-from robustlens.plots.alarms import alarm_marks
+from robustlens.plots.alarms import alarm_marks, in_one_line
 from robustlens.plots.course import TRAINING, Course, course
 from robustlens.plots.looks import VERDICT_LOOKS, cloud, verdict_styles
 from robustlens.plots.quantities import SEVERITY, Quantity, series
@@ -31,7 +31,7 @@ from robustlens.plots.spec import (
 from robustlens.plots.ticks import log_ticks
 from robustlens.results.samples import NEW, Lineup
 from robustlens.results.short_names import told_apart
-from robustlens.wording import file_stem, shortened
+from robustlens.wording import file_stem
 
 MOST_JOINED = 1000
 MOST_NAMED = 6
@@ -141,7 +141,7 @@ def _limits(limits: list[Array], name: str, along: Course) -> list[Layer]:
 def _shifts(lineup: Lineup, along: Course) -> list[Layer]:
     layers: list[Layer] = []
     for line, (row, found) in enumerate(shifts(lineup), start=1):
-        names = ", ".join(shortened(name, 16) for name in found.variables[:3])
+        names = in_one_line(found.variables[:3])
         more = "…" if len(found.variables) > 3 else ""
         layers += [
             Guide(along.x[row], vertical=True, name="shift", color=VERMILION),
