@@ -40,7 +40,7 @@ def test_a_classical_method_has_neither_weights_nor_iterations(method):
 
 def test_the_details_and_the_table_give_the_weight():
     lineup = Lineup(robustlens.fit(table()).run)
-    assert ["Weight in the fit (0 to 1)", "0", ""] in of_sample(lineup, 5).tables[0]
+    assert ["Weight in the fit (0 to 1)", "0", ""] in of_sample(lineup, 5).tables[1]
     column = next(each for each in SampleTable.of(lineup).columns if each.heading == "Weight")
     assert column.text(5) == "0"
 
