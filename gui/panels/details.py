@@ -15,16 +15,25 @@ from gui.widgets import STRETCH, button, column, holding, label, literal, row, s
 from gui.workspace import Workspace
 from robustlens.inspection.details import Details
 from robustlens.inspection.findings import of_selection
-from robustlens.plots.spec import GLYPHS
+from robustlens.plots.spec import GLYPHS, Plot
 from robustlens.wording import shortened
 
 PLOT_TIP = "Show this variable against the one that best predicts it, with the sample marked."
 LONGEST_WORD = 22
+PLOT_HEIGHTS = 150, 130, 130
+PICTURES_WIDTH = 240
 
 
 def _breakable(name: str) -> str:
     """A label wraps only between words, and would clip a long file name. A space of no width lets it wrap."""
     return re.sub(rf"[^\s/-]{{{LONGEST_WORD}}}(?=[^\s/-])", "\\g<0>\u200b", name)
+
+
+def _height_needed(plot: Plot) -> int:
+    """A row of pictures grows with the lines of its captions, or the pictures would shrink under them."""
+    if not (plot.bare and plot.x_range and plot.y_range):
+        return 0
+    return round(PICTURES_WIDTH * plot.y_range[1] / plot.x_range[1])
 
 
 class Paragraph(QLabel):
@@ -72,7 +81,7 @@ class SampleDetails(View):
         self._plot = button("Plot", PLOT_TIP, self._plot_variable)
         self._plot.setObjectName("plotReason")
         self._tables = Tables("Values")
-        self._cards = [PlotCard(workspace, height=height) for height in (150, 130, 130)]
+        self._cards = [PlotCard(workspace, height=height) for height in PLOT_HEIGHTS]
         buttons = [workspace.actions.button(key) for key in ("previous", "next", "exclude", "include")]
         buttons[2].setObjectName("excludeButton")
         for each in buttons[2:]:
@@ -128,6 +137,8 @@ class SampleDetails(View):
         for index, card in enumerate(self._cards):
             plot = details.plots[index] if index < len(details.plots) else None
             last = index == len(details.plots) - 1
+            if plot:
+                card.set_height(max(PLOT_HEIGHTS[index], _height_needed(plot)))
             if plot or not card.isHidden():
                 card.show_plot(plot, y_title="", x_title=plot.x_title if plot and last else "")
             card.setVisible(plot is not None)

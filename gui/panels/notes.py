@@ -20,6 +20,7 @@ from gui.widgets import (
     toggle,
 )
 from gui.workspace import Workspace
+from robustlens.checks import unaligned
 from robustlens.checks.finding import Finding
 from robustlens.inspection.notes import PEELING, notes_on
 from robustlens.plots.spec import ORANGE
@@ -41,9 +42,21 @@ class Notes(View):
         self._frame.setObjectName("notes")
         self.setLayout(column(self._frame))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.document.opened.connect(lambda: self.toggle.setChecked(False))
+        self._wants_content = False
+        self.document.opened.connect(self._start_over)
         workspace.worker.failed.connect(self._offer_remedies)
         workspace.fit_deferred.connect(self._offer_remedies)
+
+    def _start_over(self) -> None:
+        self._wants_content = False
+        self.toggle.setChecked(False)
+
+    def _follow_photographs(self, notes: list[Finding]) -> None:
+        """A result from the pixels of ordinary photographs misleads, so the way out must not be folded."""
+        wants_content = any(note.kind == unaligned.KIND for note in notes)
+        if wants_content != self._wants_content:
+            self._wants_content = wants_content
+            self.toggle.setChecked(wants_content)
 
     def _offer_remedies(self) -> None:
         """If opening gives no result, the way on may be among the notes."""
@@ -53,6 +66,7 @@ class Notes(View):
 
     def refresh(self) -> None:
         notes = notes_on(self.document.session) if self.document.session else []
+        self._follow_photographs(notes)
         listed = self.toggle.isChecked()
         self.toggle.setVisible(bool(notes))
         self.toggle.setText(f"{counted(len(notes), 'note')} {'▴' if listed else '▾'}")

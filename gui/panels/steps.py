@@ -11,7 +11,7 @@ from gui.form import Form
 from gui.views.view import View
 from gui.widgets import column, describe, emptied, holding, in_tab_order, label, row, tool
 from gui.workspace import Workspace
-from robustlens.analysis.suiting import may_be_spectra, suitable_steps
+from robustlens.analysis.suiting import suitable_steps
 from robustlens.steps import STEPS, Step
 
 
@@ -27,20 +27,19 @@ class StepList(View):
         self._menu = QMenu(self, toolTipsVisible=True)
         self._menu.aboutToShow.connect(self._offer)
         describe(self._add, "Add step", "Change the values before the fit. Steps apply from top to bottom.")
-        self._for_spectra = QMenu("If these are spectra", self._menu, toolTipsVisible=True)
+        self._for_spectra = QMenu("For spectra", self._menu, toolTipsVisible=True)
         self._add.setMenu(self._menu)
         self.setLayout(column(self._add, self._cut_lines, self._lines, spacing=2))
         workspace.theme_changed.connect(self._forget)
 
     def _offer(self) -> None:
-        dataset = self.document.current.dataset
-        suitable = suitable_steps(dataset)
+        suitable = suitable_steps(self.document.current.dataset)
         self._menu.clear()
         self._for_spectra.clear()
         for step in STEPS.values():
             menu = self._menu if step in suitable else self._for_spectra
             menu.addAction(step.title, partial(self._append, step())).setToolTip(step.summary)
-        if may_be_spectra(dataset):
+        if not self._for_spectra.isEmpty():
             self._menu.addMenu(self._for_spectra)
 
     def _forget(self) -> None:

@@ -26,7 +26,7 @@ class CaptionedCells(QStyledItemDelegate):
         longest = (sorted(set(texts), key=len)[-MOST_MEASURED:] for texts in parts)
         lines = sum(max((len(self._wrapped(text)) for text in texts), default=0) for texts in longest)
         height = picture.height() + lines * letters.lineSpacing()
-        self._view.setGridSize(QSize(self._width + 4 * GAP, height + 3 * GAP))
+        self._view.setGridSize(QSize(self._width + 3 * GAP, height + 3 * GAP))
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._view.gridSize() - QSize(GAP, GAP)

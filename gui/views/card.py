@@ -56,6 +56,11 @@ class PlotCard(QWidget):
         self.setLayout(layout)
         self.show_plot(None)
 
+    def set_height(self, height: int) -> None:
+        self._height = height
+        if not self._enlarged:
+            self.canvas.setFixedHeight(height)
+
     def figure(self) -> Plot | None:
         """The plot for export, as far as it is in view."""
         if not (self._plot and self.canvas.zoomed):

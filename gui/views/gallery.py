@@ -55,7 +55,7 @@ class GalleryModel(QAbstractListModel):
     def _tally(self) -> str:
         words = f"{counted(len(self.rows), 'image')}, worst first. The flagged ones have a frame."
         if self._lineup.run.model.layout.kind == Kind.PHOTOGRAPHS:
-            return f"{words} Beside each, red shows where it is odd."
+            return f"{words} Beside each, colour shows where it is odd."
         return words
 
     def caption_parts(self) -> list[list[str]]:
@@ -71,10 +71,10 @@ class GalleryModel(QAbstractListModel):
 
     def _remarks(self, row: int) -> list[str]:
         lineup = self._lineup
-        severity = times_the_limit(lineup.severity[row]) if lineup.flagged[row] else "not flagged"
+        severity = times_the_limit(lineup.severity[row]) if lineup.flagged[row] else ""
         if lineup.verdicts[row] == NOT_ANALYSED:
             severity = lineup.run.plain_verdicts[NOT_ANALYSED]
-        return list(filter(None, [severity, self._findings(row)]))
+        return list(filter(None, [severity, self._findings(row)])) or ["not flagged"]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)

@@ -13,6 +13,7 @@ from gui.views.map_colour import MapColour
 from gui.widgets import button, checkbox, column, holding, label, row
 from gui.workspace import Workspace
 from robustlens.analysis.batches import score_batches
+from robustlens.data.layout import Kind
 from robustlens.data.places import places_named, places_of
 from robustlens.explain.predictor import best_predictor
 from robustlens.plots.order import shifts
@@ -24,6 +25,8 @@ from robustlens.plots.values import values_plot
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
+
+MAP_GESTURES = "Click a pixel, or drag around a region. For a band, type its ends into Colour, as in 10 to 20."
 
 
 class Values(CloudView):
@@ -82,6 +85,8 @@ class Values(CloudView):
         self._log.setVisible(up.is_size or across.is_size)
         self._log.setChecked(log_ticks in (plot.x_ruler, plot.y_ruler))
         news = [found.sentence for _, found in shifts(lineup) if across.is_course]
+        if places and lineup.run.model.layout.kind == Kind.SPECTRA:
+            news.append(MAP_GESTURES)
         self._news.setText(" ".join(news))
         self._news.setVisible(bool(news))
         self._ask_about_dates(lineup, across)

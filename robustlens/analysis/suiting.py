@@ -11,7 +11,6 @@ LEADING = {
     Kind.IMAGES: ("robpca", "pca-mcc", "lpp-mcc"),
     Kind.PHOTOGRAPHS: ("robpca", "pca-mcc", "lpp-mcc"),
 }
-FEWEST_FOR_A_CURVE = 20
 
 
 def leading_methods(session: Session) -> list[str]:
@@ -31,8 +30,3 @@ def suitable_steps(dataset: Dataset) -> list[type[Step]]:
         for step in STEPS.values()
         if kind == Kind.SPECTRA or not step.for_spectra or (kind == Kind.IMAGES and step.for_images)
     ]
-
-
-def may_be_spectra(dataset: Dataset) -> bool:
-    """Whether a table is wide enough to hold spectra that were not recognised."""
-    return whole_layout(dataset).kind == Kind.TABLE and len(dataset.variables) >= FEWEST_FOR_A_CURVE

@@ -6,7 +6,7 @@ from algorithms.diagnosis.textbook import TEXTBOOK
 from algorithms.params import declared
 from robustlens.checks.finding import Finding
 from robustlens.data.layout import Kind
-from robustlens.results.chance import far_exceeds_chance
+from robustlens.results.chance import crowds_the_cutoffs, far_exceeds_chance
 from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import PartView, Run
@@ -48,6 +48,11 @@ def _too_few(views: list[PartView]) -> Finding:
 def once_suggested(note: Note) -> Note:
     """The note without its advice to use the suggested settings, for a user who has done so."""
     return Note(note.text.partition(ADVICE)[0], BEYOND_CHANCE) if note.kind == SUGGESTS else note
+
+
+def blames_wrongly(note: Note, run: Run) -> bool:
+    """Whether it doubts the cutoffs for flags that are many but strong, which is no fault of theirs."""
+    return note.kind == BEYOND_CHANCE and not crowds_the_cutoffs(run)
 
 
 def _beyond_chance(run: Run) -> Finding:

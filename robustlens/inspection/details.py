@@ -216,8 +216,9 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     reason = "As a group, they are much like the regular samples."
     if abs(group.shifts[top]) >= 1:
         reason = (
-            f"They differ most {'in' if layout.kind == Kind.TABLE else 'at'} {layout.names[top]}: "
-            f"a median of {number(group.middle[top])}, against a regular {number(usual.middle[top])}."
+            "Compared with the regular samples, "
+            f"they differ most {'in' if layout.kind == Kind.TABLE else 'at'} {layout.names[top]}: "
+            f"a median of {number(group.middle[top])}, against {number(usual.middle[top])}."
         )
     lines = [
         [shortened(layout.names[j], 18), number(group.middle[j]), number(usual.middle[j])] for j in order

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from robustlens.checks import DATA_CHECKS, data_findings, run_findings
 from robustlens.checks.finding import Data, Finding
-from robustlens.checks.trust import BEYOND_CHANCE, once_suggested
+from robustlens.checks.trust import blames_wrongly, once_suggested
 from robustlens.results import decision
-from robustlens.results.chance import crowds_the_cutoffs
 from robustlens.results.notes import Note
 from robustlens.results.remedy import Remedy
 from robustlens.results.run import Run
@@ -71,8 +70,8 @@ def _unlisted(run: Run) -> list[Note]:
     said = {finding.kind: finding for finding in listed if len(finding.rows)}
     notes = []
     for note in run.notes:
-        if note.kind == BEYOND_CHANCE and not crowds_the_cutoffs(run):
-            continue  # the flags are many but strong, which is no fault of the cutoffs
+        if blames_wrongly(note, run):
+            continue
         if not (finding := said.get(note.kind)):
             notes.append(note)
         elif finding.remedies and run.is_fit:

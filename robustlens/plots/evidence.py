@@ -84,12 +84,13 @@ def contrast_plots(layout: Layout, group: Contrast, usual: RegularRange, steps: 
             )
         ]
     curve = Curve(*along(layout, group.middle), VERMILION, "median of the selected")
+    middle = Curve(*along(layout, usual.middle), GREY)  # their band may be too narrow to see
     return [
         spectral_plot(
             title,
             layout,
             _value_title(steps),
-            [*bands(layout, usual.low, usual.high, GREY, "regular"), curve],
+            [*bands(layout, usual.low, usual.high, GREY, "regular"), middle, curve],
         ),
         _difference("Difference", group.middle - usual.middle, layout),
     ]

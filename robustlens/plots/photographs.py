@@ -18,7 +18,7 @@ from robustlens.wording import shortened
 
 MOST_IN_A_ROW = 3
 MOST_LETTERS = 9  # in a line of a caption
-MOST_LINES = 3
+MOST_LINES = 6
 # From calm to hottest. The picture shows through everywhere.
 RAMP = np.array([[255, 225, 60], [250, 140, 0], [225, 20, 0]])
 MOST_OPAQUE = 0.65
@@ -27,7 +27,7 @@ MOST_OPAQUE = 0.65
 def photograph_plots(run: Run, row: int) -> list[Plot]:
     """The photograph beside its heat map, and then its closest regular ones."""
     pair = with_heat_map(run, row)
-    plots = [_row("Where it is odd", pair, ["image", "red is odd"])]
+    plots = [_row("Where it is odd", pair, ["image", "odd parts"])]
     album, places = closest_regular(run, row, MOST_IN_A_ROW)
     if len(places):
         pictures = [_framed(from_jpeg(jpeg)) for jpeg in album.jpegs[places]]

@@ -106,7 +106,7 @@ def _by_severity(lineup: Lineup, samples: Cloud, shaped: bool) -> tuple[Cloud, S
     codes = np.where(flagged, _levels(heights, 0, top), np.where(np.isnan(lineup.severity), -2, -1))
     others = [Style("not analysed", GREY), Style("not flagged", SKY)]
     ticks = [(at, number(float(f"{10**at:.2g}"), 3)) for at in np.linspace(0, top, 5)]
-    return _recolored(samples, HEAT, codes, others, shaped), _scale("Severity (log scale)", ticks, HEAT)
+    return _recolored(samples, HEAT, codes, others, shaped), _scale("Severity (× the limit)", ticks, HEAT)
 
 
 @derived

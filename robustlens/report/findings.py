@@ -10,6 +10,7 @@ from robustlens.checks.alarms import KIND as ALARM
 from robustlens.checks.alarms import alarms, alarms_on_show, in_alarm
 from robustlens.checks.patterns import patterns
 from robustlens.checks.suspect_cells import KIND as SUSPECTS
+from robustlens.checks.trust import blames_wrongly
 from robustlens.explain.sentences import reasons
 from robustlens.plots.alarms import cause_plot
 from robustlens.plots.order import order_plot
@@ -43,7 +44,7 @@ def notes_of(run: Run) -> tuple[list[Block], list[Block]]:
     details: list[Block] = []
     for note in run.notes:
         on_the_fit = note.kind == DECISION or (run.is_fit and not note.kind)
-        if note.kind != ALARM:
+        if note.kind != ALARM and not blames_wrongly(note, run):
             (details if on_the_fit else cautions).append(Text("bullet", note.text))
     return cautions, details
 
@@ -68,7 +69,7 @@ def times_the_limit(run: Run, row: int) -> str:
 
 
 def listed_findings(lineup: Lineup) -> Iterator[Block]:
-    """The findings that neither the notes nor the table of suspect values give."""
+    """The findings that neither the notes nor the table of suspect values give, worst first."""
     bullets = []
     for finding in run_findings(lineup.run, lambda check: check.listed and not check.noted):
         if finding.kind != SUSPECTS and len(rows := lineup.visible(finding.rows)):
@@ -77,10 +78,15 @@ def listed_findings(lineup: Lineup) -> Iterator[Block]:
             worst = shortened(lineup.label(int(rows[lineup.severity[rows].argmax()])), 80)
             if worst not in words and not lineup.run.model.layout.holds_images:  # the gallery names those
                 words += f" The worst is {worst}."
-            bullets.append(words)
+            bullets.append((np.fmax.reduce(lineup.severity[rows], initial=0), words))
+    unlike = lineup.flagged_rows[patterns(lineup.run).numbers[lineup.flagged_rows] == 0]
+    if lineup.run.model.layout.holds_images and len(unlike):
+        words = f"Unlike the others, {counted(len(unlike), 'image')}. The evidence shows them, worst first."
+        bullets.append((np.inf, words))
+    bullets.sort(key=lambda bullet: -bullet[0])
     if bullets:
         yield Text("heading", "Findings")
-    yield from (Text("bullet", words) for words in bullets)
+    yield from (Text("bullet", words) for _, words in bullets)
 
 
 def one_of_each(lineup: Lineup) -> Array:

@@ -19,6 +19,7 @@ def test_the_window_asks_for_the_network_once_and_keeps_the_exclusions(user, tmp
     user.document.change_recipe("exclusion", excluded={3: "dirty lens"})
     user.settle()
 
+    assert user.find("notes").isVisible()
     user.take("Compare by content")
     (box,) = user.dialogs(QMessageBox)
     assert "88 MB from huggingface.co" in box.text()
@@ -29,6 +30,7 @@ def test_the_window_asks_for_the_network_once_and_keeps_the_exclusions(user, tmp
     user.press("Choose a Folder…")
     user.name_file(stick)
     assert user.document.current.dataset.table.photographs
+    assert not user.find("notes").isVisible()
     assert user.document.current.recipe.excluded == {3: "dirty lens"}
 
     user.menu("undo")

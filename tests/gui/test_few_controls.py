@@ -1,7 +1,7 @@
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu, QLabel, QLineEdit, QMenu, QTabWidget
 
 from gui.dialogs.importing import ImportDialog
 from gui.dialogs.values import ValueDialog
@@ -43,13 +43,16 @@ def test_folds_say_what_they_hold_and_a_second_run_brings_its_list_and_its_tab(a
     assert leading_methods(user) == ["ROBPCA", "Cellwise PCA", "LPP-MCC"]
 
 
-def test_spectra_open_their_preparation_and_a_wide_table_may_be_spectra(user, tmp_path):
+def test_spectra_open_their_preparation_and_any_table_may_be_spectra(user, tmp_path):
     spectra().to_csv(tmp_path / "a.csv", index=False)
     user.open(tmp_path / "a.csv")
     assert user.find("first").isVisible() and "Baseline" in steps(user)
-    np.savetxt(tmp_path / "b.csv", np.random.default_rng(0).normal(size=(30, 20)), delimiter=",")
+    np.savetxt(tmp_path / "b.csv", np.random.default_rng(0).normal(size=(30, 12)), delimiter=",")
     user.open(tmp_path / "b.csv")
-    assert not user.find("first").isVisible() and "If these are spectra" in steps(user)
+    assert not user.find("first").isVisible() and "For spectra" in steps(user)
+    (folded,) = (menu for menu in user.find("steps").findChildren(QMenu) if menu.title() == "For spectra")
+    next(action for action in folded.actions() if action.text() == "SNV").trigger()
+    assert [step.title for step in user.document.current.recipe.steps] == ["SNV"]
 
 
 def test_images_have_no_range_codes_or_decimal_mark(user, tmp_path):
@@ -57,7 +60,7 @@ def test_images_have_no_range_codes_or_decimal_mark(user, tmp_path):
     for number, pixels in enumerate(np.random.default_rng(0).integers(255, size=(12, 6, 6), dtype=np.uint8)):
         Image.fromarray(pixels).save(folder / f"{number}.png")
     user.open(folder)
-    assert "SNV" in steps(user) and "Baseline" not in steps(user)
+    assert {"SNV", "For spectra"} <= steps(user) and "Baseline" not in steps(user)
     assert not user.find("first").isVisible() and not user.find("missingCodes").isVisible()
     assert "PCA-MCC" in leading_methods(user)
     dialog = ImportDialog(user.workspace, folder, ReadOptions(), print)

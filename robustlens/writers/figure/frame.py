@@ -4,6 +4,7 @@ import textwrap
 from itertools import pairwise
 from math import ceil
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -96,6 +97,17 @@ def fit_names(axes: Axes, plot: Plot) -> None:
             gap = pitch * 0.999 if size * need <= pitch * 1.001 else size * need * 1.1
             _set_ticks(axis, with_room(ticks, (low, high), length / gap))
             axis.set_tick_params(labelsize=size)
+    if plot.x_ticks is None and not (plot.x_ruler or plot.log or plot.bare):
+        _thin_numbers(axes)
+
+
+def _thin_numbers(axes: Axes) -> None:
+    """Matplotlib allows each number three type sizes, however many digits it has."""
+    places = axes.xaxis.get_majorticklocs()
+    letters = max(map(len, axes.xaxis.get_major_formatter().format_ticks(list(places))))
+    room = axes.bbox.width / (0.65 * (letters + 1) * rcParams["font.size"])
+    if room < np.ptp(axes.get_xlim()) / abs(places[1] - places[0]):
+        axes.locator_params("x", nbins=max(2, int(room)))
 
 
 def write_titles(axes: Axes, plot: Plot) -> None:

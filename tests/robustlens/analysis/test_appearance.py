@@ -114,6 +114,15 @@ def test_the_heat_lies_on_a_stain_and_its_copies_do_not_vouch_for_it(photos):
     assert len(places) and set(album.names[places]) <= {f"{index}.png" for index in range(11)}
 
 
+def test_the_closest_images_keep_their_long_names_whole(photos):
+    for place, path in enumerate(sorted(photos.iterdir())):
+        path.rename(photos / f"{place}_north_greenhouse_second_bench_{7 * place}.png")
+    run = robustlens.fit(photos, features="content", method="pca", k=1).run
+    captions = of_sample(Lineup(run), 0).plots[1].layers[-1].texts
+    assert len(captions) == 3
+    assert all((photos / (caption.replace("\n", "") + ".png")).exists() for caption in captions)
+
+
 def test_a_saved_model_gives_a_photograph_the_spot_that_it_had_in_the_fit(photos, tmp_path, monkeypatch):
     monkeypatch.setattr("robustlens.analysis.appearance.ALBUM_SIZE", 8)
     result = robustlens.fit(photos, features="content", method="pca", k=1, export=tmp_path / "m.rlmodel")

@@ -132,3 +132,13 @@ def test_the_signatures_never_stand_alone_wherever_the_page_ends(monkeypatch):
         pdf.write_report(run, file, Reporter())
         last = PdfReader(file).pages[-1].extract_text()
         assert all(each in last for each in ("Sources", "robustlens fit", "Analysed by", "Reviewed by"))
+
+
+def test_findings_come_worst_first_and_strong_flags_are_not_blamed_on_the_cutoffs():
+    table = assay()
+    table.loc[:39, "a"] += 3
+    table.loc[40:49, "h"] -= 30
+    run = robustlens.fit(table, method="robpca", k=2, scale="none", suggested=True).run
+    text = words(report_of(run, Reporter()))
+    assert text.index("Pattern 2, 10 samples") < text.index("Pattern 1, 40 samples")
+    assert any("far more than" in note.text for note in run.notes) and "far more than" not in text
