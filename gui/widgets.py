@@ -1,5 +1,6 @@
 """Short ways to make the small widgets. Users' text stays text in all of them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from itertools import pairwise
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 
+LONGEST_WORD = 22
 STRETCH = None
 Part = QWidget | QLayout | None
 
@@ -214,3 +216,8 @@ def tool(icon: str, name: str, slot: Callable[[], object], enabled: bool = True)
     describe(made, name, f"{name}.")
     made.clicked.connect(lambda: slot())
     return made
+
+
+def breakable(name: str) -> str:
+    """A label wraps only between words, and would clip a long file name. A space of no width lets it wrap."""
+    return re.sub(rf"[^\s/-]{{{LONGEST_WORD}}}(?=[^\s/-])", "\\g<0>\u200b", name)

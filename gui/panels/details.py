@@ -1,6 +1,5 @@
 """The selected samples: the reason, the verdict and the evidence. With none, the findings."""
 
-import re
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
@@ -11,7 +10,7 @@ from gui.panels.findings import FindingList
 from gui.panels.tables import Tables
 from gui.views.card import PlotCard
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, holding, label, literal, row, scrolling, tooltip
+from gui.widgets import STRETCH, breakable, button, column, holding, label, literal, row, scrolling, tooltip
 from gui.workspace import Workspace
 from robustlens.inspection.details import Details
 from robustlens.inspection.findings import of_selection
@@ -19,14 +18,8 @@ from robustlens.plots.spec import GLYPHS, Plot
 from robustlens.wording import shortened
 
 PLOT_TIP = "Show this variable against the one that best predicts it, with the sample marked."
-LONGEST_WORD = 22
 PLOT_HEIGHTS = 150, 130, 130
 PICTURES_WIDTH = 240
-
-
-def _breakable(name: str) -> str:
-    """A label wraps only between words, and would clip a long file name. A space of no width lets it wrap."""
-    return re.sub(rf"[^\s/-]{{{LONGEST_WORD}}}(?=[^\s/-])", "\\g<0>\u200b", name)
 
 
 def _height_needed(plot: Plot) -> int:
@@ -116,7 +109,7 @@ class SampleDetails(View):
         chosen = bool(lineup and len(rows))
         self._findings.setVisible(not chosen)
         self._evidence.setVisible(chosen)
-        self._name.setText(_breakable(details.name))
+        self._name.setText(breakable(details.name))
         badges = (
             f'<span style="color: {style.color}">{GLYPHS[style.symbol]}</span> '
             f"<b>{style.name.capitalize()}</b>{escape(rest)}"

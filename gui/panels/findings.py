@@ -10,7 +10,19 @@ from PySide6.QtWidgets import QFrame
 
 from gui import theme
 from gui.views.view import View
-from gui.widgets import STRETCH, button, column, describe, emptied, holding, label, remark, row, scrolling
+from gui.widgets import (
+    STRETCH,
+    breakable,
+    button,
+    column,
+    describe,
+    emptied,
+    holding,
+    label,
+    remark,
+    row,
+    scrolling,
+)
 from gui.workspace import Workspace
 from robustlens.inspection.findings import Entry, Findings, findings
 from robustlens.plots.spec import GLYPHS
@@ -59,11 +71,11 @@ class EntryButton(QFrame):
         self.setAccessibleDescription(finding.sentence)
         heading = label(
             f'<span style="color: {finding.mark.color}">{GLYPHS[finding.mark.symbol]}</span> '
-            f"<b>{escape(finding.name)}</b>, {escape(finding.remark)}",
+            f"<b>{escape(breakable(finding.name))}</b>, {escape(finding.remark)}",
             rich=True,
         )
         heading.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setLayout(column(heading, label(finding.sentence, muted=True), margin=5, spacing=1))
+        self.setLayout(column(heading, label(breakable(finding.sentence), muted=True), margin=5, spacing=1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

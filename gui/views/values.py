@@ -26,7 +26,9 @@ from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
 from robustlens.results.timeline import timeline
 
-MAP_GESTURES = "Click a pixel, or drag around a region. For a band, type its ends into Colour, as in 10 to 20."
+MAP_GESTURES = (
+    "Click a pixel, or drag around a region. For a band, type its ends into Colour, as in 10 to 20."
+)
 
 
 class Values(CloudView):

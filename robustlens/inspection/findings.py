@@ -12,6 +12,7 @@ from robustlens.checks.finding import Finding
 from robustlens.checks.patterns import KIND as PATTERN
 from robustlens.checks.patterns import named_patterns, patterns
 from robustlens.checks.shifts import shift_apart
+from robustlens.data.layout import Kind
 from robustlens.data.memo import memo
 from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.explain.sentences import reasons
@@ -25,6 +26,7 @@ from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
 from robustlens.wording import counted, shortened, times_the_limit
 
 MOST_SINGLES = 20
+FEWEST_GATHERED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +48,32 @@ class Findings:
 
 def findings(lineup: Lineup) -> Findings:
     """What the checks found and the worst of the other flagged samples, in one order, worst first."""
-    alone = np.concatenate([_stands_alone(run) for run in lineup.runs])
-    singles = lineup.flagged_rows[alone[lineup.flagged_rows]]
+    gathered = odd_content(lineup)
+    singles = _singles(lineup)
+    if gathered:
+        singles = singles[~np.isin(singles, gathered.rows)]
     # Excluded samples have been dealt with.
     singles = singles[np.lexsort((~lineup.clear[singles], lineup.status[singles] == EXCLUDED))]
     listed = [*_of_singles(lineup, singles[:MOST_SINGLES]), *_of_checks(lineup)]
+    if gathered:
+        listed.append(gathered)
     listed.sort(key=lambda entry: _rank(lineup, entry))
     if not listed:
         return Findings([], "No sample is flagged. Click a point to see its values.")
     if len(singles) > MOST_SINGLES:
         return Findings(listed, f"And {len(singles) - MOST_SINGLES:,} more, in the table of samples.")
     return Findings(listed, "Click a finding or a point to see the evidence, or drag around several points.")
+
+
+def odd_content(lineup: Lineup) -> Entry | None:
+    """The flagged photographs that nothing else explains. One by one, all would have the same sentence."""
+    rows = _singles(lineup)
+    rows = np.sort(rows[lineup.status[rows] != EXCLUDED])
+    if lineup.run.model.layout.kind != Kind.PHOTOGRAPHS or len(rows) < FEWEST_GATHERED:
+        return None
+    words = f"What they show is unlike the regular images. {_worst_of(lineup, rows)}"
+    mark = verdict_styles(lineup.run)[np.bincount(lineup.verdicts[rows]).argmax()]
+    return Entry(mark, "Odd content", counted(len(rows), "image"), words, rows)
 
 
 def of_selection(lineup: Lineup, rows: Array) -> Details:
@@ -91,6 +108,11 @@ def suspects_on_show(lineup: Lineup, progress: Reporter | None = None) -> Suspec
     starts = (0, len(lineup.run))
     found = Suspects.ranked([replace(p, rows=p.rows + at) for p, at in zip(parts, starts, strict=False)])
     return found[~lineup.hidden[found.rows]]
+
+
+def _singles(lineup: Lineup) -> Array:
+    alone = np.concatenate([_stands_alone(run) for run in lineup.runs])
+    return lineup.flagged_rows[alone[lineup.flagged_rows]]
 
 
 def _stands_alone(run: Run) -> Array:

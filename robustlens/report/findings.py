@@ -12,6 +12,7 @@ from robustlens.checks.patterns import patterns
 from robustlens.checks.suspect_cells import KIND as SUSPECTS
 from robustlens.checks.trust import blames_wrongly
 from robustlens.explain.sentences import reasons
+from robustlens.inspection.findings import odd_content
 from robustlens.plots.alarms import cause_plot
 from robustlens.plots.order import order_plot
 from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, figures
@@ -79,10 +80,8 @@ def listed_findings(lineup: Lineup) -> Iterator[Block]:
             if worst not in words and not lineup.run.model.layout.holds_images:  # the gallery names those
                 words += f" The worst is {worst}."
             bullets.append((np.fmax.reduce(lineup.severity[rows], initial=0), words))
-    unlike = lineup.flagged_rows[patterns(lineup.run).numbers[lineup.flagged_rows] == 0]
-    if lineup.run.model.layout.holds_images and len(unlike):
-        words = f"Unlike the others, {counted(len(unlike), 'image')}. The evidence shows them, worst first."
-        bullets.append((np.inf, words))
+    if odd := odd_content(lineup):
+        bullets.append((lineup.severity[odd.rows].max(), f"{odd.name}, {odd.remark}. {odd.sentence}"))
     bullets.sort(key=lambda bullet: -bullet[0])
     if bullets:
         yield Text("heading", "Findings")

@@ -1,7 +1,7 @@
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QLabel, QLineEdit, QMenu, QTabWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QTabWidget
 
 from gui.dialogs.importing import ImportDialog
 from gui.dialogs.values import ValueDialog

@@ -114,6 +114,14 @@ def test_the_heat_lies_on_a_stain_and_its_copies_do_not_vouch_for_it(photos):
     assert len(places) and set(album.names[places]) <= {f"{index}.png" for index in range(11)}
 
 
+def test_photographs_of_something_else_are_one_finding(tmp_path, monkeypatch):
+    stand_in(monkeypatch)
+    folder = write_photographs(tmp_path / "photos", count=24, odd=0)
+    run = robustlens.fit(folder, features="content", method="pca", k=1, level=0.6).run
+    (entry,) = (each for each in findings(Lineup(run)).listed if run.flagged[each.rows].all())
+    assert entry.name == "Odd content" and np.array_equal(entry.rows, np.flatnonzero(run.flagged))
+
+
 def test_the_closest_images_keep_their_long_names_whole(photos):
     for place, path in enumerate(sorted(photos.iterdir())):
         path.rename(photos / f"{place}_north_greenhouse_second_bench_{7 * place}.png")

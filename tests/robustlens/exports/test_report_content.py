@@ -136,9 +136,9 @@ def test_the_signatures_never_stand_alone_wherever_the_page_ends(monkeypatch):
 
 def test_findings_come_worst_first_and_strong_flags_are_not_blamed_on_the_cutoffs():
     table = assay()
-    table.loc[:39, "a"] += 3
-    table.loc[40:49, "h"] -= 30
-    run = robustlens.fit(table, method="robpca", k=2, scale="none", suggested=True).run
+    table.loc[:43, "a"] += 3
+    table.loc[50:59, "h"] -= 30
+    run = robustlens.fit(table, method="robpca", k=2, scale="none", cutoffs="calibrated", alpha=0.6).run
     text = words(report_of(run, Reporter()))
-    assert text.index("Pattern 2, 10 samples") < text.index("Pattern 1, 40 samples")
+    assert text.index("Pattern 2, 10 samples") < text.index("Pattern 1, 44 samples")
     assert any("far more than" in note.text for note in run.notes) and "far more than" not in text
