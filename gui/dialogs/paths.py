@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QToolButton
 
 from algorithms import InputError
+from gui import theme
 from gui.messages import Button, ask, present
 from gui.widgets import button
 from gui.workspace import Workspace
@@ -24,6 +25,8 @@ PATTERNS = " ".join(FILTERS.values())
 EACH_FORMAT = ";;".join(f"{title} ({patterns})" for title, patterns in FILTERS.items())
 DATA_FILES = f"Data ({PATTERNS});;{EACH_FORMAT};;All files (*)"
 DATA_OR_WORK = f"Data, projects and models ({PATTERNS} *{PROJECT} *{MODEL});;{EACH_FORMAT};;All files (*)"
+# Qt draws these in black, whatever the theme.
+ARROWS = {"backButton": "chevron-left", "forwardButton": "chevron-right", "toParentButton": "chevron-up"}
 KINDS = {
     ".csv": "Comma-separated text",
     ".tsv": "Tab-separated text",
@@ -70,6 +73,8 @@ def ask_for_files_or_folder(
 
     dialog = _dialog(workspace, title, QFileDialog.FileMode.ExistingFiles, receive, kinds)
     dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    for name, icon in ARROWS.items():
+        dialog.findChildren(QToolButton, name)[0].setIcon(theme.icon(icon))
     tip = "All the images or spectra in the marked folder, or else in the one on show."
     whole = button("Open Whole Folder", tip, take_folder)
     dialog.findChildren(QDialogButtonBox)[0].addButton(whole, QDialogButtonBox.ButtonRole.ActionRole)

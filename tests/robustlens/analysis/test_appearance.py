@@ -116,8 +116,8 @@ def test_the_heat_lies_on_a_stain_and_its_copies_do_not_vouch_for_it(photos):
 
 def test_photographs_of_something_else_are_one_finding(tmp_path, monkeypatch):
     stand_in(monkeypatch)
-    folder = write_photographs(tmp_path / "photos", count=24, odd=0)
-    run = robustlens.fit(folder, features="content", method="pca", k=1, level=0.6).run
+    folder = write_photographs(tmp_path / "photos", count=50, odd=0)
+    run = robustlens.fit(folder, features="content", method="pca", k=1, level=0.9).run
     (entry,) = (each for each in findings(Lineup(run)).listed if run.flagged[each.rows].all())
     assert entry.name == "Odd content" and np.array_equal(entry.rows, np.flatnonzero(run.flagged))
 
