@@ -15,7 +15,7 @@ from algorithms import METHODS
 from algorithms.families.base import Estimator
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.univariate import mad
-from benchmarks.common import K, contaminated, peak_megabytes, print_table, seconds
+from benchmarks.common import K, contaminated, print_table, seconds
 
 HERE = Path(__file__).parent
 ROBPY = ["uv", "run", "--quiet", "--isolated", "--no-project", "--with", "robpy==0.0.6", "python"]
@@ -129,15 +129,7 @@ def beside_scikit_learn(key: str, n: int) -> list[object]:
         assert np.allclose(model.fit_.distances[:, 1], search.kneighbors()[0].mean(axis=1)), (
             "other neighbours"
         )
-    return [
-        model.title,
-        shape(X),
-        ours,
-        name,
-        theirs,
-        f"{ours / theirs:.1f} ×",
-        peak_megabytes(partial(model.fit, X)),
-    ]
+    return [model.title, shape(X), name, f"{ours / theirs:.1f} ×"]
 
 
 def run(folder: Path) -> None:
@@ -161,15 +153,7 @@ def run(folder: Path) -> None:
         ),
     )
     print_table(
-        [
-            "Method",
-            "Data",
-            "Ours (s)",
-            "scikit-learn's",
-            "Its time (s)",
-            "Ours takes",
-            "Our extra memory (MB)",
-        ],
+        ["Method", "Data", "scikit-learn's", "Ours takes"],
         (
             beside_scikit_learn(*each)
             for each in (("robpca", 1_000_000), ("lpp", 10_000), ("lpp-mcc", 10_000))

@@ -1,5 +1,6 @@
 """What earlier releases defined can still be imported from where it was."""
 
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -70,6 +71,16 @@ def test_every_released_name_is_still_at_its_path():
             if not hasattr(module, name) or isinstance(getattr(module, name), ModuleType):
                 lost.append(f"{path}.{name}")
     assert lost == [], "Give each a line in its package's moved.py."
+
+
+def test_the_source_itself_imports_from_no_earlier_path():
+    root = Path(__file__).parent.parent
+    for package in ("algorithms", "gui", "robustlens"):
+        for file in (root / package).rglob("*.py"):
+            source = file.read_text(encoding="utf-8")
+            for module in re.findall(r"^ *from ((?:algorithms|gui|robustlens)\S*) import", source, re.M):
+                path = root.joinpath(*module.split("."))
+                assert path.is_dir() or path.with_suffix(".py").exists(), f"{file} imports {module}"
 
 
 @pytest.mark.parametrize("tables", [algorithms.moved, robustlens.moved])

@@ -21,6 +21,18 @@ from algorithms.params import param, plain
 from algorithms.progress import Reporter, preview_rows
 
 
+def level_param() -> float:
+    """The setting `level`, for each method whose cutoffs have one."""
+    return param(
+        "Cutoff level",
+        default=USUAL_LEVEL,
+        low=0.9,
+        high=0.9999,
+        advanced=True,
+        help="The share of clean samples that should stay under each cutoff.",
+    )
+
+
 @dataclass(kw_only=True, eq=False)
 class OrthonormalEstimator(Estimator):
     """Its components are orthonormal, so scores can be mapped back."""
@@ -44,14 +56,7 @@ class SubspaceEstimator(OrthonormalEstimator):
         help="Textbook cutoffs match the literature. Calibrated ones also hold on small or wide data. "
         "Adaptive ones widen for data with long tails.",
     )
-    level: float = param(
-        "Cutoff level",
-        default=USUAL_LEVEL,
-        low=0.9,
-        high=0.9999,
-        advanced=True,
-        help="The share of clean samples that should stay under each cutoff.",
-    )
+    level: float = level_param()
 
     @abstractmethod
     def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:

@@ -8,14 +8,14 @@ from algorithms.citation import Citation
 from algorithms.diagnosis.conformal import conformal_limits, fewest_for, risk_at
 from algorithms.diagnosis.forecast_judge import Errors, Followed, ForecastJudge, ages_of
 from algorithms.diagnosis.forecaster import Forecaster
-from algorithms.diagnosis.judge import USUAL_LEVEL, Limits
+from algorithms.diagnosis.judge import Limits
 from algorithms.errors import InputError
 from algorithms.families.base import Estimator, Fit
 from algorithms.families.known_good import MOST_HELD_OUT
+from algorithms.families.pca_family import level_param
 from algorithms.methods.pca import PCA
 from algorithms.numerics.arrays import Array, evenly_spaced
 from algorithms.numerics.blocks import blockwise, serial_blas
-from algorithms.params import param
 from algorithms.progress import Reporter
 
 LAGS = 2
@@ -40,14 +40,7 @@ class Forecast(Estimator):
     iterates = False
     follows_time = True
 
-    level: float = param(
-        "Cutoff level",
-        default=USUAL_LEVEL,
-        low=0.9,
-        high=0.9999,
-        advanced=True,
-        help="The share of clean samples that should stay under each cutoff.",
-    )
+    level: float = level_param()
 
     def _fit(self, X: Array, progress: Reporter) -> Fit:
         return PCA(n_components=self.n_components)._fit(X, progress)

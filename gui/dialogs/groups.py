@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem
-from robustlens.explain.advice import GROUPS
 
 from gui.fitting import refit
 from gui.widgets import STRETCH, button, choice, column, label, row
 from gui.workspace import Workspace
+from robustlens.checks import flagged_groups
 from robustlens.results.groups import excluding_groups, group_rates, grouping_columns
 
 TICKED = Qt.CheckState.Checked
@@ -33,7 +33,7 @@ class GroupsDialog(QDialog):
             16,
         )
         self._column.setCurrentText(
-            name or next((note.column for note in self._run.notes if note.remedy == GROUPS), "")
+            name or next((note.column for note in self._run.notes if note.kind == flagged_groups.KIND), "")
         )
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)

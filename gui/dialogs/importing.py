@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QSplitter, QTabWidget, QWidget
-from robustlens.explain.advice import before_a_run
 
 from algorithms import InputError
 from algorithms.progress import Callback, Progress
@@ -25,6 +24,8 @@ from gui.widgets import STRETCH, button, choice, column, emptied, holding, label
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.analysis.rereading import as_decisions
+from robustlens.checks import data_findings
+from robustlens.checks.finding import Data
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import Table, table_of
@@ -32,6 +33,7 @@ from robustlens.readers import Pasted, format_of, read, read_as_likely
 from robustlens.readers.folder import FOR_IMAGES, Files
 from robustlens.readers.reading import Reading, Remedy
 from robustlens.readers.text.structure import Record
+from robustlens.recipe import Recipe
 from robustlens.results.decision import Decision
 from robustlens.wording import counted
 
@@ -55,7 +57,9 @@ def load_as_likely(source: Source, options: ReadOptions, progress: Callback) -> 
 
 def _with_roles(reading: Reading) -> Loaded:
     dataset = Dataset.of(reading.table)
-    _ = dataset.metadata, before_a_run(dataset)  # cached here, so that the window need not wait for it
+    # Both are cached here, so that the window need not wait for them.
+    _ = dataset.metadata
+    data_findings(Data(dataset, dataset.variables, Recipe()))
     return reading, dataset
 
 

@@ -108,12 +108,6 @@ def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) ->
     return [*codes.check(data), *negatives.check(data), *zeros.check(data)]
 
 
-def before_a_run(dataset: Dataset, recipe: Recipe | None = None) -> list[Note]:
-    """The findings on the data, and what reading them changed or doubted."""
-    data = Data(dataset, dataset.variables, recipe or Recipe())
-    return [*data_findings(data), *map(Note, dataset.table.notes)]
-
-
 def run_findings(run: Run, wanted: Callable[[RunCheck], bool]) -> list[Finding]:
     """Those of the wanted checks. Each check runs once for a run, when it is first wanted."""
     checks = [check for check in RUN_CHECKS if wanted(check) and (run.is_fit or check.for_new_samples)]

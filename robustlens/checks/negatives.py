@@ -33,7 +33,7 @@ def check(data: Data) -> Iterator[Finding]:
     table = data.dataset.table
     if cells := negative_cells(table, data.analysed, data.recipe):
         where = listed(f"{name} ({as_text(table.column(name)[rows[0]])})" for name, rows in cells.items())
-        remedies = tuple(_remedy(table, data.analysed, cells, halved) for halved in (False, True))
+        remedies = tuple(remedy_for(table, data.analysed, cells, halved) for halved in (False, True))
         yield Finding(
             f"A negative value repeats among positive ones, and is taken as measured, in {where}. "
             f"It may mean missing{flag('--missing')}, or below a detection limit.",
@@ -43,12 +43,8 @@ def check(data: Data) -> Iterator[Finding]:
         )
 
 
-def with_negatives_replaced(table: Table, names: Sequence[str], recipe: Recipe, halved: bool) -> Recipe:
-    """By half their size, or as missing."""
-    return _remedy(table, names, negative_cells(table, names, recipe), halved).recipe(recipe)
-
-
-def _remedy(table: Table, names: Sequence[str], found: dict[str, Array], halved: bool) -> Remedy:
+def remedy_for(table: Table, names: Sequence[str], found: dict[str, Array], halved: bool) -> Remedy:
+    """Replaces the cells that were found by half their size, or makes them missing."""
     cells = {
         (row, name): float(table.numbers[row, table.positions[name]])
         for name, rows in found.items()

@@ -14,7 +14,6 @@ from robustlens.explain.evidence import regular_range
 from robustlens.explain.traits import matches, more_of, what_sets_apart
 from robustlens.results.run import PartView, Run
 from robustlens.results.samples import Lineup
-from robustlens.wording import counted
 
 KIND = "pattern"
 CUT = 0.3  # on the cosine distance
@@ -59,14 +58,6 @@ def patterns(run: Run) -> Patterns:
             sentence += f" {more_of(view, rows)}"
         found.append(Pattern(number, rows, sentence, matches(run.dataset, rows)))
     return Patterns(numbers, found)
-
-
-def patterns_in_words(run: Run) -> str:
-    """Such as "2 patterns and 3 others". Empty if there is no pattern."""
-    if not (found := patterns(run).found):
-        return ""
-    others = np.count_nonzero(_unexplained(run)) - sum(len(pattern.rows) for pattern in found)
-    return counted(len(found), "pattern") + (f" and {counted(int(others), 'other')}" if others else "")
 
 
 def named_patterns(lineup: Lineup) -> list[tuple[str, Pattern, Array]]:

@@ -102,8 +102,3 @@ def _of_type(value: Any, hint: Any) -> Any:
     # To Python a boolean is an integer, but not to NumPy.
     require(hint is Any or (type(value) is int if hint is int else isinstance(value, hint)), "a field's type")
     return value
-
-
-def decoded(records: list[dict[str, Any]], load_array: Callable[[str], Array]) -> Any:
-    """The last of the listed objects."""
-    return Decoder(records, load_array).object(len(records) - 1)

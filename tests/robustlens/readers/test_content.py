@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from robustlens.explain.advice import before_a_run
 
 import robustlens
 from algorithms import InputError
-from robustlens.checks import before_a_run
 from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.plots.components import loadings_plot
