@@ -17,6 +17,7 @@ files = [
     (ROOT / "docs" / "pictures" / "*.png", "resources/manual/pictures"),
     (ROOT / "docs" / "pictures" / "*.gif", "resources/manual/pictures"),
     *(entry for name in (COMMAND, *LIBRARIES) for entry in copy_metadata(name)),
+    *copy_metadata("spectrochempy-omnic"),  # About shows its licence
 ]
 found = Analysis(
     [str(ROOT / "main.py")],

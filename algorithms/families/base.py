@@ -1,5 +1,6 @@
 """The estimator contract, after scikit-learn's, which is too slow to import at run time."""
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
@@ -190,13 +191,14 @@ class Estimator(ABC):
         return self
 
     def _output(self, scores: Array, X: ArrayLike) -> Array:
-        if getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas":
+        chosen = getattr(self, "_sklearn_output_config", {}).get("transform", _global_output())
+        if chosen == "pandas":
             return as_frame(scores, self.get_feature_names_out(), like=X)
         return scores
 
     def _fitted(self) -> Fit:
         if not hasattr(self, "fit_"):
-            raise InputError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+            raise _not_fitted(f"This {type(self).__name__} is not fitted yet; call fit first.")
         return self.fit_
 
     def _new_rows(self, X: ArrayLike) -> Array:
@@ -219,3 +221,18 @@ class Estimator(ABC):
             transformer_tags=TransformerTags(),
             input_tags=InputTags(allow_nan=self.judges_cells),
         )
+
+
+def _global_output() -> str:
+    """What `sklearn.set_config` asks of every transformer."""
+    if sklearn := sys.modules.get("sklearn"):
+        return sklearn.get_config()["transform_output"]
+    return "default"
+
+
+def _not_fitted(message: str) -> InputError:
+    if sys.modules.get("sklearn"):
+        from algorithms.families.not_fitted import NotFittedError
+
+        return NotFittedError(message)
+    return InputError(message)

@@ -26,7 +26,7 @@ class HelpCommands:
             keys="Ctrl+/",
         )
         add("log", "Show &Log Folder", "The log file, to attach to a bug report", self._show_log)
-        add("about", "&About RobustLens", "The version", partial(show_about, workspace.window))
+        add("about", "&About RobustLens", "The version and licences", partial(show_about, workspace.window))
 
     def read(self, page: str) -> None:
         """The manual stays open beside the window, so that its steps can be followed."""

@@ -1,11 +1,11 @@
 """What the program says of itself."""
 
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QWidget
 
 from gui import theme
 from gui.log import versions
@@ -26,6 +26,14 @@ GESTURES = [
     ["Double-click", "Enlarge a plot, or show all of one that is zoomed"],
     ["Right-click", "Save or copy the plot"],
 ]
+# CeCILL-B and the LGPL ask for these notices in the program's own interface.
+CREDITS = (
+    "RobustLens has the MIT licence.",
+    "It reads OMNIC files with spectrochempy-omnic, © 2025 LCS - Laboratoire Catalyse et Spectrochimie, "
+    "Caen, France, under the CeCILL-B licence.",
+    "Its window is made with Qt and PySide6, © The Qt Company Ltd. and others, under the GNU LGPL, "
+    "version 3. A stand-alone build has that text, the GPL's and all others in its folder “licences”.",
+)
 
 
 def show_about(parent: QWidget) -> None:
@@ -38,9 +46,19 @@ def show_about(parent: QWidget) -> None:
     name = label(f"RobustLens {version('robustlens')}", bold=True, size=1.5)
     purpose = label("Robust dimensionality reduction and visual outlier inspection.")
     body = QWidget()
-    body.setLayout(row(logo, column(name, purpose, details, STRETCH), spacing=16))
-    body.setMinimumWidth(460)
+    notices = [label(each, size=0.9) for each in CREDITS]
+    licence = button("CeCILL-B Licence", "Read its text.", lambda: _show_licence(body))
+    words = column(name, purpose, details, *notices, row(licence, STRETCH), STRETCH)
+    body.setLayout(row(logo, words, spacing=16))
+    body.setMinimumWidth(520)
     _present(parent, "About RobustLens", body)
+
+
+def _show_licence(parent: QWidget) -> None:
+    text = QPlainTextEdit(distribution("spectrochempy-omnic").read_text("licenses/LICENSE") or "")
+    text.setReadOnly(True)
+    text.setMinimumSize(600, 480)
+    _present(parent, "CeCILL-B Licence", text)
 
 
 def show_shortcuts(workspace: Workspace) -> None:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTabWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QPlainTextEdit, QTabWidget
 
 import resources
 from gui import theme
@@ -52,6 +52,16 @@ def test_about_gives_the_version_beside_the_icon(user):
     labels = user.dialogs()[0].findChildren(QLabel)
     assert f"RobustLens {version('robustlens')}" in [each.text() for each in labels]
     assert any(not each.pixmap().isNull() for each in labels)
+
+
+def test_about_credits_the_omnic_reader_and_shows_its_licence(user):
+    user.menu("about")
+    (about,) = user.dialogs()
+    assert any("Laboratoire Catalyse et Spectrochimie" in each.text() for each in about.findChildren(QLabel))
+    (licence,) = [each for each in about.findChildren(QAbstractButton) if "CeCILL-B" in each.text()]
+    user.qtbot.mouseClick(licence, LEFT)
+    text = about.findChild(QPlainTextEdit)
+    assert text.isVisible() and text.toPlainText().startswith("CeCILL-B FREE SOFTWARE LICENSE AGREEMENT")
 
 
 def test_every_shortcut_is_listed_and_none_is_used_twice(user):

@@ -3,12 +3,14 @@
 import logging
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
 from typing import Any
 
-import matplotlib
 import numpy as np
+from matplotlib import style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -43,14 +45,10 @@ TIFF: dict[str, Any] = {"format": "tiff", "compression": "tiff_lzw", "software":
 PICTURES: dict[str, dict[str, Any]] = {"png": {"format": "png", "pnginfo": MAKER}, "tiff": TIFF, "tif": TIFF}
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 _add_font = cache(fontManager.addfont)
-# It would complain of each bold title that a CJK font has only one weight.
-logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def rendered(plot: Plot, kind: str = "png", page: Page = USUAL_PAGE) -> bytes:
-    with _one_at_a_time, matplotlib.rc_context(_settings(plot, page)), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        warnings.filterwarnings("ignore", "constrained_layout not applied")
+    with _one_at_a_time, _quietly(), style.context(_settings(plot, page), after_reset=True):
         figure = _drawn(plot, page)
         buffer = BytesIO()
         if kind in PICTURES:
@@ -64,7 +62,23 @@ def rendered(plot: Plot, kind: str = "png", page: Page = USUAL_PAGE) -> bytes:
         return buffer.getvalue()
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    # It would complain of each bold title that a CJK font has only one weight.
+    log = logging.getLogger("matplotlib.font_manager")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            warnings.filterwarnings("ignore", "constrained_layout not applied")
+            yield
+    finally:
+        log.setLevel(level)
+
+
 def _settings(plot: Plot, page: Page) -> Any:
+    """What differs from matplotlib's defaults. The user's own settings play no part."""
     fonts = fonts_for(lacking(all_words(plot)))
     for font in fonts:
         _add_font(font.path)

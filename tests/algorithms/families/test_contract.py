@@ -8,10 +8,6 @@ from algorithms import METHODS, InputError
 from algorithms.params import declared
 from tests.samples import near_plane
 
-EXEMPT = {
-    "check_estimators_unfitted": "It wants scikit-learn's own error class, which is too slow to import.",
-}
-
 
 @pytest.fixture(params=METHODS)
 def method(request):
@@ -20,7 +16,7 @@ def method(request):
 
 @pytest.mark.filterwarnings("ignore:Estimator .* does not inherit")
 def test_scikit_learns_checks(method):
-    results = check_estimator(method(), expected_failed_checks=EXEMPT, on_fail=None, on_skip=None)
+    results = check_estimator(method(), on_fail=None, on_skip=None)
     assert {r["check_name"]: str(r["exception"]) for r in results if r["status"] == "failed"} == {}
     assert sum(r["status"] == "passed" for r in results) > 30
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import decomposition
+from sklearn import config_context, decomposition
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import RobustScaler
 
@@ -83,6 +84,20 @@ def test_a_cloned_pipeline_gives_a_labelled_table(table):
         assert scores.index.equals(table.index)
 
 
+def test_the_global_choice_of_output_holds_unless_the_estimator_has_its_own(table):
+    with config_context(transform_output="pandas"):
+        assert PCA().fit_transform(table).index.equals(table.index)
+        assert list(PCA(n_components=2).fit(table).transform(table)) == ["C1", "C2"]
+        assert isinstance(PCA().set_output(transform="default").fit_transform(table), np.ndarray)
+    assert isinstance(PCA().fit_transform(table), np.ndarray)
+
+
+@pytest.mark.parametrize("error", [InputError, NotFittedError])
+def test_use_before_a_fit_is_caught_as_either_error(table, error):
+    with pytest.raises(error, match="call fit first"):
+        PCA().transform(table)
+
+
 def test_scores_map_back_to_the_variables():
     X = near_plane() * [1, 10, 100, 1, 1, 1] + 50
     ours = PCA(n_components=2).fit(X)
@@ -102,5 +117,11 @@ def test_only_python_may_leave_the_seed_open():
 
 
 def test_neither_pandas_nor_scikit_learn_is_imported():
-    code = "import sys, algorithms; sys.exit(bool({'pandas', 'sklearn'} & set(sys.modules)))"
+    code = """
+import contextlib, sys, algorithms
+with contextlib.suppress(algorithms.InputError):
+    algorithms.PCA().predict([[1, 2]])
+algorithms.PCA().fit_transform([[1, 2], [3, 5], [4, 4], [7, 1]])
+sys.exit(bool({'pandas', 'sklearn'} & set(sys.modules)))
+"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

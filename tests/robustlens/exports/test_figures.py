@@ -1,6 +1,7 @@
 from io import BytesIO
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,6 +44,15 @@ def test_a_figure_has_the_size_that_was_asked_for(command, assay_file, tmp_path)
 def test_an_absurd_size_is_refused_before_the_data_are_read(options, name):
     with pytest.raises(InputError, match=name):
         robustlens.fit("absent.csv", **options)
+
+
+def test_the_users_matplotlib_settings_are_neither_used_nor_changed():
+    plot = Plot("Title", "x")
+    usual = rendered(plot, page=Page((40, 40), dpi=50))
+    with matplotlib.rc_context({"axes.facecolor": "red", "text.usetex": True, "font.size": 30}):
+        theirs = matplotlib.rcParams.find_all("^(?!backend)")
+        assert rendered(plot, page=Page((40, 40), dpi=50)) == usual
+        assert matplotlib.rcParams.find_all("^(?!backend)") == theirs
 
 
 def test_any_name_is_text_in_a_valid_svg():
