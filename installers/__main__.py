@@ -20,12 +20,13 @@ def main() -> None:
     add("--only", nargs="+", choices=STEPS, default=STEPS, help="the steps to take; default all")
     add("--dist", type=Path, default=ROOT / "dist", metavar="DIR", help="where the build goes; default dist")
     add("--pack-for", choices=PACKERS, default=sys.platform, help="the system that the build was frozen on")
+    add("--weights", type=Path, metavar="DIR", help="the network's weights, to try photographs too")
     arguments = parser.parse_args()
     app = arguments.dist.resolve() / NAME
     if "freeze" in arguments.only:
         freeze(app)
     if "try" in arguments.only:
-        smoke.try_out(app)
+        smoke.try_out(app, arguments.weights)
     if "pack" in arguments.only:
         packed = PACKERS[arguments.pack_for](app)
         print(f"{packed}: {packed.stat().st_size / 1e6:.0f} MB")

@@ -10,12 +10,24 @@ permissions:
   contents: read
 
 jobs:
+  lowest-versions:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      UV_PYTHON: "3.11"
+      UV_RESOLUTION: lowest-direct
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
+      - name: Test with the oldest libraries that pyproject.toml allows
+        run: .ci/run --tests-only
+
   build:
     strategy:
       fail-fast: false
       matrix:
         # A Linux build runs only where glibc is at least as new as its builder's.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        system: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     defaults:
@@ -48,8 +60,10 @@ jobs:
           echo 'C:\Program Files (x86)\NSIS' >>"$GITHUB_PATH"
 
       - name: Build
-        run: uv run --group bundle python -m installers
-      - uses: actions/upload-artifact@v4
+        run: >- # with the weights that the tests fetched
+          uv run --group bundle python -m installers
+          --weights ~/.cache/huggingface/hub/models--facebook--dinov2-small/snapshots/*
+      - uses: actions/upload-artifact@v7
         with:
           name: RobustLens-${{ runner.os }}
           path: dist/RobustLens-*
