@@ -15,7 +15,7 @@ from robustlens.steps.step import Step, bridged
 
 @dataclass(frozen=True, kw_only=True)
 class SavitzkyGolay(Step):
-    """Derivatives are per step of the axis. Missing cells are bridged meanwhile."""
+    """Derivatives are per step of the axis, towards its higher end. Missing cells are bridged meanwhile."""
 
     key = "savgol"
     title = "Smooth or derivative"
@@ -38,7 +38,8 @@ class SavitzkyGolay(Step):
         "Derivative", default=0, low=0, high=3, help="0 smooths; 1 removes an offset, 2 a slope."
     )
 
-    def fit(self, X: Array, layout: Layout) -> None:
+    def fit(self, X: Array, layout: Layout) -> Array | None:
+        """The signs for a falling axis. They are stored, since models of earlier releases go without."""
         window = self.window
         order = self.order
         derivative = self.derivative
@@ -49,9 +50,13 @@ class SavitzkyGolay(Step):
                 f"below it, and a derivative of at most that order. They are {window}, {order} and "
                 f"{derivative}."
             )
+        falls = layout.positions[0] > layout.positions[-1]
+        return np.full(X.shape[1], -1.0) if falls and derivative % 2 else None
 
     def apply(self, X: Array, layout: Layout, learned: Array | None) -> Array:
         filtered = np.hstack([self._filtered(bridged(X[:, piece])) for piece in layout.pieces])
+        if learned is not None:
+            filtered *= learned
         return np.where(np.isnan(X), np.nan, filtered)
 
     def _filtered(self, X: Array) -> Array:

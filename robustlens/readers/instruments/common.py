@@ -58,7 +58,13 @@ def beginning(path: Path) -> bytes:
 
 
 def spectrum(
-    x: ArrayLike, y: ArrayLike, *, unit: str, quantity: str, facts: dict[str, str | float]
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    unit: str,
+    quantity: str,
+    facts: dict[str, str | float],
+    notes: tuple[str, ...] = (),
 ) -> Spectrum:
     """`x` has as many points as the header promises."""
     positions = np.asarray(x, dtype=float)
@@ -70,7 +76,7 @@ def spectrum(
     if not len(steps) or not np.isfinite(positions).all() or not np.all(steps > 0):
         raise InputError(f"Its axis has a single point, or positions that repeat or are missing. {REMEDY}")
     decimals = STEP_DIGITS - int(np.floor(np.log10(steps.min())))
-    return Spectrum(positions[order].round(decimals), values[order], (), unit, quantity.lower(), facts)
+    return Spectrum(positions[order].round(decimals), values[order], notes, unit, quantity.lower(), facts)
 
 
 def misread(promised: str, found: str) -> InputError:

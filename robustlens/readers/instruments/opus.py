@@ -10,6 +10,8 @@ from robustlens.readers.reading import Spectrum
 
 # A file also holds what its result was computed from. The single channel comes last, for lack of a result.
 RESULTS = ("a", "t", "r", "km", "atr", "logr", "ra", "pas", "e", "pw", "sm")
+# The extended types of blocks that accompany a result, as its compact copy does, and need no header.
+EXTRAS = (4, 6)
 UNITS = {"WN": "cm⁻¹", "MI": "µm"}
 
 
@@ -19,8 +21,7 @@ def parse(path: Path) -> list[Spectrum]:
     file = read_opus(str(path))
     if not file:
         raise InputError("It is not a Bruker OPUS file.")
-    # A compact block is a coarse copy of a result, and has no header of its own.
-    unmatched = [each for each in file.unmatched_data_blocks if not each.is_compact_data()]
+    unmatched = [each for each in file.unmatched_data_blocks if each.type[5] not in EXTRAS]
     if unmatched or any(each.is_data() for each in file.parse_error_blocks):
         raise InputError(f"Some of its spectra do not agree with their headers. {REMEDY}")
     key = next((key for keys in (file.series_keys, file.data_keys) for key in RESULTS if key in keys), None)

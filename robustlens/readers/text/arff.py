@@ -1,6 +1,8 @@
 """Weka's ARFF: a list of attributes, then the rows, in full or sparse."""
 
+import gzip
 import re
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,21 +11,24 @@ from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
 from robustlens.readers.format import Format
 from robustlens.readers.reading import Reading, check_size
-from robustlens.readers.text.opening import opened
+from robustlens.readers.text.opening import is_gzip, opened
 from robustlens.readers.text.records import from_records
 from robustlens.readers.text.structure import Record
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)")
-_VALUE = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}]+")
+_VALUE = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 _START = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s")
 
 
 def recognises(path: Path) -> bool:
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        return bool(_START.match(file.read(1 << 16)))
+    with gzip.open(path) if is_gzip(path) else path.open("rb") as file:
+        try:
+            return bool(_START.match(file.read(1 << 16)))
+        except (gzip.BadGzipFile, EOFError, zlib.error):  # the reader of text names the damage
+            return False
 
 
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
@@ -31,12 +36,17 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     zeros: list[str] = []  # what a sparse row means by leaving a value out
     labels: set[int] = set()
     records: list[Record] = []
+    is_weighted = False
     with opened(path, options) as (file, _, notes):
         for number, line in enumerate(map(str.strip, file), 1):
             if not line or line.startswith("%"):
                 continue
             if records:
-                records.append(Record(number, _cells(line, number, zeros)))
+                values = [value for value in _VALUE.findall(line) if not value.startswith("%")]
+                if values[-3::2] == ["{", "}"] and len(values) > 3:
+                    del values[-3:]
+                    is_weighted = True
+                records.append(Record(number, _cells(values, number, zeros)))
                 if len(records) % 1000 == 0:
                     check_size(len(records) * len(names))
                     progress.step(0, 0)
@@ -57,13 +67,14 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
                 raise InputError(f"Line {number} is no declaration of ARFF, but stands before @data.")
     if not records:
         raise InputError("It has no @data line, so it holds no samples.")
+    if is_weighted:
+        notes.append("The weights of its rows are not used: every sample counts once.")
     options = replace(options, header=records[0].line, decimal="point")
     reading = from_records(records, options, ",", progress, labels=labels)
     return replace(reading, table=replace(reading.table, notes=(*notes, *reading.table.notes)))
 
 
-def _cells(line: str, number: int, zeros: list[str]) -> list[str]:
-    values = [value for value in _VALUE.findall(line) if not value.startswith("%")]
+def _cells(values: list[str], number: int, zeros: list[str]) -> list[str]:
     if values[:1] == ["{"] and values[-1] == "}":
         places = values[1:-1:2]
         cells = list(zeros)

@@ -86,7 +86,7 @@ def test_values_axis_and_unit(write, name, data, unit):
     [
         ("a.jdx", jcamp(NPOINTS=13), "promises 13 points"),
         ("a.jdx", jcamp(FIRSTY=3), "first value of 3"),
-        ("a.jdx", jcamp(data="422B44J5A0JJJJJJJJJ"), "compressed"),
+        ("a.jdx", jcamp(data="422B44J5\n420A0JJJJJJJJJJ"), "own check"),
         ("a.jdx", b"##TITLE=x\n##PEAK TABLE=(XY..XY)\n1,2\n##END=", "no spectrum"),
         ("a.spc", spc([Y], version=0x4D), "old SPC"),
         ("a.spc", spc([Y])[:-8], "damaged"),
@@ -118,13 +118,18 @@ def test_opus_gives_its_result_and_not_the_reference(write, monkeypatch):
     params = SimpleNamespace(mxy=Y.max(), csf=1, dxu="WN")
     result = SimpleNamespace(x=X, y=Y, params=params, label="Absorbance", datetime=datetime(2020, 1, 2, 3, 4))
     file = SimpleNamespace(a=result, data_keys=["rf", "sm", "a"], series_keys=[], snm="soil")
-    file.unmatched_data_blocks = file.parse_error_blocks = []
+    extra = SimpleNamespace(type=(3, 3, 0, 12, 0, 6))
+    file.unmatched_data_blocks = [extra]
+    file.parse_error_blocks = []
     monkeypatch.setattr("brukeropus.read_opus", lambda path: file)
     table = read_table(path := write("soil.17", b"\n\n\xfe\xfe"))
     assert table.numbers.tolist() == [Y.tolist()]
     assert (table.cell(0, "sample name"), table.cell(0, "time")) == ("soil", "2020-01-02 03:04:00")
     params.mxy = 3
     with pytest.raises(InputError, match="largest value of 3"):
+        read_table(path)
+    extra.type = (3, 3, 0, 12, 0, 0)
+    with pytest.raises(InputError, match="do not agree with their headers"):
         read_table(path)
 
 
@@ -184,3 +189,36 @@ def test_several_tables_are_stacked_by_the_names_of_their_columns(write):
     assert f"fit {a} {b} " in command_for(robustlens.fit([a, b], n_components=1).run)
     with pytest.raises(InputError, match="numbers in y and z"):
         robustlens.read([a, write("c.csv", b"id,x,z\nu,1,2\nv,4,4\n")])
+
+
+def spc_with_axes(axes, places=None):
+    """Each spectrum is its number. With `places` they lie in that order, and a directory follows."""
+    subs = [
+        struct.pack("<BbH12xI12x", 0, -128, i, len(x))
+        + np.r_[x, np.full(len(x), i + 1)].astype("<f4").tobytes()
+        for i, x in enumerate(axes)
+    ]
+    body = b"".join(subs[i] for i in places or range(len(subs)))
+    directory = b"".join(struct.pack("<IIf", 512 + body.index(sub), len(sub), 0) for sub in subs)
+    head = struct.pack("<BBBbIddI", 0xC4, 0x4B, 0, -128, 512 + len(body) if places else 0, 0, 0, len(subs))
+    return head.ljust(512, b"\0") + body + (directory if places else b"")
+
+
+def test_an_spc_directory_is_followed(write):
+    data = spc_with_axes([X, X, X + 0.1], places=[2, 0, 1])
+    assert read_table(write("a.spc", data)).numbers[:, -1].tolist() == [1, 2, 3]
+    with pytest.raises(InputError, match="directory does not agree with spectrum 3"):
+        read_table(write("a.spc", data[:-12] + bytes(12)))
+
+
+def test_spc_lists_of_peaks_are_not_interpolated(write):
+    with pytest.raises(InputError, match="axis of its own, of 3 to 12 points"):
+        read_table(write("a.spc", spc_with_axes([X[:3], X])))
+
+
+def test_the_planes_of_an_spc_map(write):
+    data = bytearray(spc([Y] * 6))
+    struct.pack_into("<If", data, 316, 2, 10)
+    table = read_table(write("a.spc", data))
+    assert list(table.text["w"]) == ["0", "0", "0", "10", "10", "10"]
+    assert list(table.text["z (s)"]) == ["5", "7", "9"] * 2

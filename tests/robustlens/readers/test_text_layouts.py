@@ -157,6 +157,27 @@ def test_arff_in_full_and_sparse_rows(saved):
     assert list(dataset.table.text["k"]) == ["1", "2", "1"]
 
 
+def test_packed_arff_with_weights_and_comments(saved):
+    text = "@relation r\n@attribute a real% c\n@attribute b real\n@data\n1,2,{5}\n3,4% why\n{1 7}, {2}\n{}\n"
+    table = read_table(saved(gzip.compress(text.encode()), "in.arff.gz"))
+    assert table.numbers.tolist() == [[1, 2], [3, 4], [0, 7], [0, 0]]
+    assert "weights" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "header", ["id,x,y,kind\n,,,d\n,,,class", "id,x,y,kind\n,,,\nmeta,,,class", "mS#id,C#x,y,cD#kind"]
+)
+def test_an_orange_class_with_blank_types_or_in_one_line(header):
+    rows = ROWS.replace("\n", ",1\n")
+    dataset = Dataset.of(read_table(f"{header}\n{rows}".replace(",", "\t")))
+    assert dataset.variables == ("x", "y") and dataset.values.tolist() == VALUES
+    assert "kind" in dataset.metadata
+
+
+def test_units_and_numbered_samples_are_not_taken_for_orange():
+    assert read_table(f"id,S#1,S#2\n,s,d\n\n{ROWS}").numeric == ("S#1", "S#2")
+
+
 @pytest.mark.parametrize("roles", ["meta\t\t\tclass", ""])
 def test_the_three_lines_of_orange(roles):
     rows = ROWS.replace("\n", ",1\n").replace(",", "\t")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -120,3 +122,19 @@ def test_baselines_in_pieces_share_their_background_and_spare_a_new_peak():
     table = pd.DataFrame(peaks + background + rng.normal(0, 0.005, peaks.shape), columns=x.astype(str))
     found = prepared(table, "baseline", cuts=(("880", "920"),))
     assert np.abs(found - peaks[:, np.abs(x - 900) > 20]).max() < 0.05
+
+
+@pytest.mark.parametrize("derivative", [1, 2, 3])
+def test_a_derivative_has_one_sign_whichever_way_the_axis_runs(derivative):
+    falling = prepared(SPECTRA.iloc[:, ::-1], f"savgol:order=3,derivative={derivative}")
+    assert falling[:, ::-1] == pytest.approx(savgol_filter(X, 11, 3, deriv=derivative), abs=1e-10)
+
+
+def test_a_stored_model_keeps_the_sign_of_its_derivative(tmp_path):
+    result = robustlens.fit(SPECTRA.iloc[:, ::-1], transform="savgol:derivative=1", n_components=2)
+    result.save(tmp_path)
+    model = robustlens.load(next(tmp_path.glob("*.rlmodel")))
+    slopes = savgol_filter(X, 11, 2, deriv=1)[:, ::-1]
+    assert model.score(SPECTRA).run.prepared(np.arange(40)) == pytest.approx(slopes, abs=1e-10)
+    earlier = replace(result.run.model.parts[0].preparation, learned={})
+    assert earlier.apply(X[:, ::-1]) == pytest.approx(-slopes, abs=1e-10)
