@@ -215,7 +215,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         "--time",
         action=_Once,
         metavar="COLUMN",
-        help="the order of the samples; default a column of rising times",
+        help="the order of the samples; default a column of sorted times",
     )
     add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
     add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
@@ -284,7 +284,7 @@ def _score_parser() -> argparse.ArgumentParser:
         action=_Once,
         default="",
         metavar="COLUMN",
-        help="the order of the samples; default the model's column, or one of rising times",
+        help="the order of the samples; default the model's column, or one of sorted times",
     )
     return parser
 
