@@ -42,10 +42,8 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
             if not line or line.startswith("%"):
                 continue
             if records:
-                values = [value for value in _VALUE.findall(line) if not value.startswith("%")]
-                if values[-3::2] == ["{", "}"] and len(values) > 3:
-                    del values[-3:]
-                    is_weighted = True
+                values, has_weight = _row(line)
+                is_weighted |= has_weight
                 records.append(Record(number, _cells(values, number, zeros)))
                 if len(records) % 1000 == 0:
                     check_size(len(records) * len(names))
@@ -72,6 +70,14 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     options = replace(options, header=records[0].line, decimal="point")
     reading = from_records(records, options, ",", progress, labels=labels)
     return replace(reading, table=replace(reading.table, notes=(*notes, *reading.table.notes)))
+
+
+def _row(line: str) -> tuple[list[str], bool]:
+    """Its words without any comment or weight, and whether it had a weight."""
+    values = [value for value in _VALUE.findall(line) if not value.startswith("%")]
+    if values[-3::2] == ["{", "}"] and len(values) > 3:
+        return values[:-3], True
+    return values, False
 
 
 def _cells(values: list[str], number: int, zeros: list[str]) -> list[str]:
