@@ -110,7 +110,7 @@ def _try_forecast(built: Built, folder: Path) -> None:
     """Slow waves, and a last row that jumps, though within their range."""
     hours = np.arange(300)
     waves = np.sin(np.c_[hours] / [5, 8, 13]) + np.random.default_rng(0).normal(scale=0.02, size=(300, 3))
-    waves[-1, 0] *= -0.5
+    waves[-1, 0] += 0.8
     table = pd.DataFrame(waves, columns=["flow", "level", "pressure"])
     table["time"] = pd.date_range("2024-01-01", periods=len(hours), freq="h")
     table[:250].to_csv(folder / "good.csv", index=False)
