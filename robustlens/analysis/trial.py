@@ -18,6 +18,7 @@ from algorithms.registry import OFFERED
 from algorithms.robust.scaling import fit_scaler
 from robustlens.analysis.grouping import FEWEST_IN_GROUP as FEWEST_FOR_A_MODEL
 from robustlens.analysis.grouping import groups_of
+from robustlens.checks.trust import small_or_wide
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import table_of
@@ -30,8 +31,6 @@ from robustlens.results.timeline import timeline_of
 from robustlens.wording import listed
 
 TOLERATED_SHARE = 0.08
-ROWS_PER_COMPONENT = 20
-ROWS_PER_VARIABLE = 2
 FEWEST_VARIABLES = 3
 FEWEST_FOR_NEIGHBOURS = 100
 # The size of the trial, which bounds its time.
@@ -92,7 +91,7 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
     flagged = float(trial.outliers_.mean())
     k = min(asked or trial.n_components_, p)
 
-    if kind != Kind.TABLE or n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p:
+    if kind != Kind.TABLE or small_or_wide(n, p, k):
         if not _has_cutoffs(recipe):
             return Suggestion(reason="This method sets its cutoffs by the data, so its settings stay.")
         if SAFE_SHARE * n * (1 - flagged) * (FOLDS - 1) / FOLDS < k + SPARE_ROWS:

@@ -33,7 +33,12 @@ def _is_small(view: PartView) -> bool:
     part = view.part
     if part.limits.kind != TEXTBOOK.key or "cutoffs" not in declared(part.method) or n < 2 * part.k + 10:
         return False
-    return n < ROWS_PER_COMPONENT * part.k or n < ROWS_PER_VARIABLE * len(part.layout.names)
+    return small_or_wide(n, len(part.layout.names), part.k)
+
+
+def small_or_wide(n: float, p: int, k: int) -> bool:
+    """Whether n rows are too few for textbook cutoffs, with p variables and k components."""
+    return n < ROWS_PER_COMPONENT * k or n < ROWS_PER_VARIABLE * p
 
 
 def _too_few(views: list[PartView]) -> Finding:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from robustlens.data.time_order import DAY, HOUR
 from robustlens.plots.spec import Range, Ticks
 
 MINUTE = 60
-HOUR = 3600
-DAY = 86_400
 MONTH = 2_629_746
 CLOCK_STEPS = (
     *(unit * count for unit in (1, MINUTE) for count in (1, 2, 5, 10, 15, 30)),

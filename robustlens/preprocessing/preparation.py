@@ -173,8 +173,8 @@ def _warn_of_odd_columns(training: Array, scaler: Scaler | None, layout: Layout,
             f"Constant in the fitted samples: {listed(names, 8 if len(names) > 20 else 20)}."
             + (" A new or excluded sample with another value there is flagged." if watched else "")
         )
-    if scaler and (names := tied_variables(scaler, layout)):
-        progress.warn(on_ties(names, scaler))
+    if scaler and (tied := tied_variables(scaler, layout)):
+        progress.warn(on_ties(tied, scaler))
 
 
 def tied_variables(scaler: Scaler, layout: Layout) -> str:
