@@ -41,8 +41,6 @@ def listed(items: Iterable[object], most: int = 20) -> str:
 
 def number(value: float, digits: int = 4) -> str:
     """A value rounded for reading, with an exponent only where it is very large or small."""
-    if abs(value) < 9:  # most values, of which a table's reasons may hold a million
-        return "%.*g" % (digits, value + 0.0)  # noqa: UP031 (twice as fast)
     if not isfinite(value):
         return ""
     if 10**digits <= abs(value) + 0.5 < 1e9:

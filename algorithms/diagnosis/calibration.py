@@ -9,7 +9,7 @@ from algorithms.diagnosis.judge import CLEAR_RISK, CutoffKind, Limits
 from algorithms.diagnosis.textbook import least_cutoff
 from algorithms.errors import InputError
 from algorithms.numerics.arrays import Array
-from algorithms.numerics.blocks import serial_blas
+from algorithms.numerics.blocks import blockwise, serial_blas
 from algorithms.numerics.linalg import central_row
 from algorithms.numerics.quantiles import t_quantile
 from algorithms.numerics.span import RowSpan
@@ -119,12 +119,19 @@ def fold_distances(
     parts = [sums(fold) for fold in folds]
     whole = reduce(np.add, parts)
     distances = np.empty((len(Y), 2), order="F")
-    for index, (fold, part) in enumerate(zip(folds, parts, strict=True)):
-        progress.step(index, len(folds))
-        rest = whole - part
+
+    def hold_out(index: int) -> float:
+        fold = folds[index]
+        rest = whole - parts[index]
         count = rest[0, 0]
         shift = rest[0, 1:] / rest[0, 0]
         covariance = (rest[1:, 1:] - count * np.outer(shift, shift)) / max(count - 1, 1)
         subspace = principal_subspace(origin + shift, covariance, k)
         distances[fold] = subspace.measure(Y[fold])[1]
-    return distances, subspace.noise
+        return subspace.noise
+
+    def hold_each_out(block: slice) -> list[float]:
+        return [hold_out(index) for index in range(len(folds))[block]]
+
+    noises = blockwise(hold_each_out, len(folds), whole.size + Y.size // len(folds), progress)
+    return distances, noises[-1][-1]

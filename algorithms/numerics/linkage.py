@@ -11,6 +11,8 @@ def average_linkage(similarities: Array, least: float) -> list[list[int]]:
     By a chain of nearest neighbours (Murtagh 1983): two that are nearest to each other can merge at once.
     """
     S = similarities
+    if S.size and S.min() >= least:  # then so is every mean, and all would merge
+        return [list(range(len(S)))]
     done = []
     np.fill_diagonal(S, -np.inf)
     clusters = {point: [point] for point in range(len(S))}

@@ -8,7 +8,7 @@ from algorithms import InputError
 from algorithms.diagnosis.exposure import MEASURES, exposures
 from algorithms.diagnosis.patch_bank import PatchBank
 from algorithms.numerics.arrays import Array, evenly_spaced, subsample
-from algorithms.numerics.blocks import serial_blas
+from algorithms.numerics.blocks import blockwise, serial_blas
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
 from robustlens.data.layout import Kind
@@ -23,7 +23,6 @@ ALBUM_SIZE = 120
 # Among images that are all alike, a trifle would otherwise be many MADs. In the order of the measures.
 LEAST_MADS = 0.05, 0.15, 0.05, 0.05, 0.02
 WHITES = 1, 255, 2**16 - 1
-PIXELS_AT_ONCE = 500_000
 
 
 def with_appearance(run: Run, progress: Reporter) -> Run:
@@ -128,14 +127,15 @@ def _of_pixels(view: PartView, white: float, progress: Reporter) -> Array:
     layout = view.part.layout
     assert layout.image_shape
     height, width = layout.image_shape[:2]
-    step = max(1, PIXELS_AT_ONCE // len(layout.names))
-    found = np.empty((len(view.rows), len(MEASURES)))
-    for start in range(0, len(view.rows), step):
-        progress.step(start, len(view.rows))
-        rows = view.rows[start : start + step]
-        pictures = view.run.values(rows).reshape(len(rows), height, width, -1)
-        found[start : start + step] = exposures(_shrunk(pictures.clip(0, white)) * (255 / white))
-    return found
+
+    def measure(block: slice) -> Array:
+        pictures = view.run.values(view.rows[block])
+        pictures = pictures.reshape(len(pictures), height, width, -1)
+        return exposures(_shrunk(pictures.clip(0, white)) * (255 / white))
+
+    if not len(view.rows):
+        return np.empty((0, len(MEASURES)))
+    return np.vstack(blockwise(measure, len(view.rows), len(layout.names), progress))
 
 
 def _shrunk(pictures: Array) -> Array:

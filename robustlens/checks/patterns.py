@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced, norms
+from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.linkage import average_linkage
 from robustlens.checks.alarms import in_alarm
 from robustlens.checks.finding import Finding
@@ -79,8 +80,8 @@ def _groups(view: PartView) -> list[Array]:
     """Only clear flags found a group, since chance flags share directions too. Others may then join it."""
     run = view.run
     flagged = view.among(_unexplained(run))
-    step = max(50, MOST_CELLS // len(run.model.layout.names))
-    founders = _sample(run, flagged[run.clear[flagged]], min(step, MOST_CLUSTERED))
+    most = max(50, MOST_CELLS // len(run.model.layout.names))
+    founders = _sample(run, flagged[run.clear[flagged]], min(most, MOST_CLUSTERED))
     if len(founders) < FEWEST_ROWS:
         return []
     directions = _directions(view, founders)
@@ -93,13 +94,17 @@ def _groups(view: PartView) -> list[Array]:
     for label, members in enumerate(clusters):
         labels[founders[members]] = label
     others = flagged[labels[flagged] < 0]
-    for start in range(0, len(others), step):
-        rows = others[start : start + step]
+
+    def join(block: slice) -> None:
+        rows = others[block]
         cosines = _directions(view, rows) @ means.T
         nearest = cosines.argmax(axis=1)
         # Or the chance flags of a large table would swamp a small pattern that lies far beyond them.
         alike = run.clear[rows] | (run.severity[rows] >= usual[nearest] / 2)
         labels[rows] = np.where(alike & (1 - cosines.max(axis=1) <= CUT), nearest, -1)
+
+    if len(others):
+        blockwise(join, len(others), len(run.model.layout.names))
     return [flagged[labels[flagged] == label] for label in range(len(clusters))]
 
 
@@ -152,6 +157,7 @@ def _scaled(vectors: Array, length: Array | float = 1) -> Array:
 
 def _clusters(directions: Array) -> list[Array]:
     """The members of the largest clusters, by average linkage."""
-    clusters = average_linkage(np.nan_to_num(directions @ directions.T, copy=False, nan=-1), 1 - CUT)
+    cosines = directions @ directions.T
+    clusters = average_linkage(np.fmax(cosines, -1, out=cosines), 1 - CUT)  # NaN counts as opposite
     largest = sorted(clusters, key=len, reverse=True)[:MOST_PATTERNS]
     return [np.array(members) for members in largest if len(members) >= FEWEST_ROWS]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.blocks import blockwise
 from robustlens.data.layout import Kind
 from robustlens.explain.appearance import PLACES, appearance_in_words, of_photograph
 from robustlens.explain.evidence import Evidence, evidence
@@ -21,14 +22,21 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
         sentences[place] = _why_not_analysed(run, rows[place])
     flagged = np.flatnonzero(run.flagged[rows])
     names = run.model.layout.names
-    # Evidence holds a dozen copies of its rows, so of large images only one or two fit at a time.
-    step = max(1, min(16, 1_000_000 // len(names)), 60_000 // len(names))
-    for start in range(0, len(flagged), step):
-        places = flagged[start : start + step]
+
+    def explain(block: slice) -> None:
+        places = flagged[block]
         found = evidence(run, rows[places])
         if run.model.layout.kind != Kind.PHOTOGRAPHS:  # whose variables mean nothing alone
             variables[places] = [names[top] for top in found.leading(1)[:, 0].tolist()]
         sentences[places] = sentences_of(run, rows[places], found)
+
+    # Evidence holds a dozen copies of its rows, so of large images only one or two fit at a time.
+    if run.model.cells and len(flagged):
+        blockwise(explain, len(flagged), 4 * len(names))
+    else:
+        step = max(1, min(16, 1_000_000 // len(names)), 60_000 // len(names))
+        for start in range(0, len(flagged), step):
+            explain(slice(start, start + step))
     return variables, sentences
 
 

@@ -30,13 +30,16 @@ def of_cells(run: Run, found: Evidence) -> list[str]:
     values = picked(found.observed)
     references = np.where(off, picked(found.expected), picked(found.blame.typical))
     digits = _digits(values, references)
+    shown = digits[named] + 1
     cells = (
-        each[named].tolist() for each in (columns, values, _rounded(references, digits), digits + 1, off)
+        columns[named].tolist(),
+        _numbers(values[named], shown),
+        _numbers(_rounded(references, digits)[named], shown),
+        np.where(off[named], "expected", "typical").tolist(),
     )
     clauses = [
-        f"{names[j]} is {number(value, shown)}{units[j]}, "
-        f"where about {number(reference, shown)} is {'expected' if is_off else 'typical'}"
-        for j, value, reference, shown, is_off in zip(*cells, strict=True)
+        f"{names[j]} is {value}{units[j]}, where about {reference} is {basis}"
+        for j, value, reference, basis in zip(*cells, strict=True)
     ]
     blameless = ~off.any(axis=1) & ~picked(found.blame.far)[:, 0]
     ends = np.where(blameless, ", but no single value is to blame.", ".").tolist()
@@ -102,6 +105,17 @@ def _digits(values: Array, references: Array) -> Array:
     """Enough to show the difference, and no more."""
     gaps = np.where(values == references, 1, np.abs(values - references))
     return np.clip(2 + np.log10(np.nan_to_num(np.abs(values) / gaps) + 1), 3, 10).astype(int)
+
+
+def _numbers(values: Array, digits: Array) -> list[str]:
+    """`number` of each, to four digits or more. Reasons may hold a million, so most are spelt in one call."""
+    pairs = np.empty((len(values), 2), object)
+    pairs[:, 0] = digits
+    pairs[:, 1] = values + 0.0
+    texts = ("%.*g " * len(values) % tuple(pairs.flat)).split()
+    for place in np.flatnonzero(~(np.abs(values) < 9999)).tolist():
+        texts[place] = number(float(values[place]), int(digits[place]))
+    return texts
 
 
 def _rounded(values: Array, digits: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import groupby
 from math import inf
@@ -26,8 +27,13 @@ def write_delimited(
 ) -> None:
     if head:
         file.write(_lines([sheet.head], separator))
-    for piece in sheet.slices(progress):
-        file.write(_lines(sheet.blocks(piece), separator))
+    with ThreadPoolExecutor(1) as scribe:  # one piece goes to the disk while the next is spelt
+        writing = scribe.submit(file.write, b"")
+        for piece in sheet.slices(progress):
+            lines = _lines(sheet.blocks(piece), separator)
+            writing.result()
+            writing = scribe.submit(file.write, lines)
+        writing.result()
 
 
 def _lines(blocks: Sequence[Array], separator: str) -> bytes:

@@ -19,6 +19,7 @@ _CANDIDATES = {
     "auto": ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"],
     "utf-16": ["utf-16", "utf-16-le", "utf-16-be"],
 }
+_PLAIN_BYTES = b"\t\r\n" + bytes(range(ord(" "), ord("~") + 1))
 
 
 def is_gzip(path: Path) -> bool:
@@ -50,6 +51,8 @@ def opened(source: Path | str, options: ReadOptions) -> Iterator[tuple[TextIO, i
 
 
 def _detected(data: bytes, candidates: list[str]) -> str:
+    if "ascii" in candidates and not data.translate(None, _PLAIN_BYTES):
+        return "utf-8"  # most files, and chardet would take a tenth of a second to say so
     import chardet
 
     found = chardet.detect(
