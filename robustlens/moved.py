@@ -14,6 +14,11 @@ MOVED = {
 }
 
 NAMES = {
+    "exports.catalogue.TABLES": "exports.targets.TABLES",
+    "exports.catalogue.REPORTS": "exports.targets.REPORTS",
+    "exports.catalogue.FIGURES": "exports.targets.FIGURES",
+    "exports.catalogue.EXPORTS": "exports.targets.EXPORTS",
+    "exports.catalogue.export_target": "exports.targets.export_target",
     "plots.order.FLATTENING": "plots.quantities.FLATTENING",
     "plots.order.REGULAR_RANGE": "plots.quantities.REGULAR_RANGE",
     "plots.order.quantities": "plots.quantities.quantities",

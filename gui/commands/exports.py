@@ -16,9 +16,10 @@ from gui.dialogs.table import TableDialog
 from gui.messages import Button, ask, present
 from gui.presets import vouch
 from gui.workspace import Workspace
-from robustlens.exports.catalogue import EXPORTS, TABLES, export_writer, for_excel, table_writer, what_it_did
+from robustlens.exports.catalogue import export_writer, for_excel, table_writer, what_it_did
 from robustlens.exports.choice import ChosenTable, TableSource
 from robustlens.exports.results import result_files
+from robustlens.exports.targets import EXPORTS, TABLES
 from robustlens.results.notes import Heading
 from robustlens.results.run import Run
 from robustlens.results.session import Session

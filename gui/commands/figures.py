@@ -10,7 +10,8 @@ from gui.dialogs.figure import FigureDialog, picture_of
 from gui.dialogs.paths import ask_for_target
 from gui.messages import present
 from gui.workspace import Workspace
-from robustlens.exports.catalogue import FIGURES, figure_writer
+from robustlens.exports.catalogue import figure_writer
+from robustlens.exports.targets import FIGURES
 from robustlens.plots.page import Page
 from robustlens.plots.spec import Plot
 from robustlens.wording import file_stem

@@ -22,8 +22,7 @@ from robustlens.api.result import Result, SavedModel, places_of_data
 from robustlens.data.dataset import Names, Role, column_names
 from robustlens.data.source import MODEL
 from robustlens.examples import load_example
-from robustlens.exports.catalogue import export_target
-from robustlens.exports.targets import distinct_exports
+from robustlens.exports.targets import distinct_exports, export_target
 from robustlens.readers.frames import frame_of
 from robustlens.results.model import Model
 from robustlens.results.session import Project

@@ -26,8 +26,9 @@ from robustlens.api.inputs import (
     paths_in,
 )
 from robustlens.data.dataset import Names
-from robustlens.exports.catalogue import export_target, export_writer
+from robustlens.exports.catalogue import export_writer
 from robustlens.exports.results import result_files
+from robustlens.exports.targets import export_target
 from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map

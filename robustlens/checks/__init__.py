@@ -1,5 +1,6 @@
 """The checks, one in each file. Notes, the list of findings and the report all come from them."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ from robustlens.data.table import text_array
 from robustlens.recipe import Recipe
 from robustlens.results.notes import Note
 from robustlens.results.run import Run
+from robustlens.wording import flag
 
 
 class RunCheck(NamedTuple):
@@ -98,8 +100,26 @@ RUN_CHECKS = (
 
 
 def data_findings(data: Data) -> list[Finding]:
-    """What the data and the settings give cause for, before any fit."""
-    return [finding for check in DATA_CHECKS.values() for finding in check(data)]
+    """What the data and the settings give cause for, before any fit.
+
+    The window asks after every change, and wide data take long. So the latest findings are kept, and the
+    checks are shown only the settings that prepare the values.
+    """
+    recipe = data.recipe
+    shown = Recipe(missing=recipe.missing, edits=recipe.edits, steps=recipe.steps, scale=recipe.scale)
+    question = (tuple(data.analysed), shown, flag(""))  # a command words its own advice
+    answers = _latest_answers(data.dataset)
+    for asked, found in answers.copy():  # another thread may add one meanwhile
+        if asked == question:
+            return list(found)
+    found = [finding for check in DATA_CHECKS.values() for finding in check(data._replace(recipe=shown))]
+    answers.append((question, found))
+    return list(found)
+
+
+@derived
+def _latest_answers(dataset: Dataset) -> deque[tuple[object, list[Finding]]]:
+    return deque(maxlen=4)
 
 
 def doubtful_codes(dataset: Dataset, analysed: Sequence[str], recipe: Recipe) -> list[Finding]:

@@ -14,10 +14,9 @@ from algorithms.registry import OFFERED
 from robustlens.analysis.options import row_spans
 from robustlens.data.source import ReadOptions
 from robustlens.examples import EXAMPLES
-from robustlens.exports.catalogue import EXPORTS, export_target
+from robustlens.exports.targets import EXPORTS, export_target
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.steps import STEPS
-from robustlens.studies import STUDIES
 
 T = TypeVar("T")
 
@@ -290,6 +289,8 @@ def _score_parser() -> argparse.ArgumentParser:
 
 
 def _study_parser() -> argparse.ArgumentParser:
+    from robustlens.studies import STUDIES
+
     settings = [f"  {key}: {', '.join(declared(study))}" for key, study in STUDIES.items()]
     parser = _parser(
         "study", "Repeat an experiment from the papers.", "\n".join(["settings for --set:", *settings])

@@ -1,4 +1,7 @@
-"""What each command does. Each returns the text to print."""
+"""What each command does. Each returns the text to print.
+
+Plots and studies load only when they are asked for, so that a plain fit starts sooner.
+"""
 
 import sys
 from argparse import Namespace
@@ -19,9 +22,7 @@ from robustlens.checks.patterns import patterns
 from robustlens.checks.suspect_cells import with_suspects
 from robustlens.data.dataset import Dataset, Role
 from robustlens.examples import load_example
-from robustlens.exports.catalogue import export_writer, what_it_did
 from robustlens.exports.results import Results, result_files
-from robustlens.exports.study import study_files
 from robustlens.exports.targets import distinct_exports
 from robustlens.inspection.headline import in_sentences
 from robustlens.plots.page import Page
@@ -32,7 +33,6 @@ from robustlens.results.notes import Heading
 from robustlens.results.run import Run
 from robustlens.results.summary import with_notes
 from robustlens.storage import load
-from robustlens.studies import STUDIES, Occlusion
 from robustlens.wording import counted
 from robustlens.writers.atomic import Writer, make_folder, protect_inputs, write_files
 
@@ -65,8 +65,7 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     found = [
         f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found
     ]
-    done = filter(None, (what_it_did(run, what) for what, _ in arguments.export))
-    return _outcome("\n".join([in_sentences(run), *found, *done]), run, arguments)
+    return _outcome("\n".join([in_sentences(run), *found, *_accounts(run, arguments)]), run, arguments)
 
 
 def score(arguments: Namespace, progress: Callback) -> str:
@@ -105,8 +104,20 @@ def score(arguments: Namespace, progress: Callback) -> str:
 
 
 def _exports(run: Run, arguments: Namespace, page: Page) -> dict[Path, Writer]:
+    if not arguments.export:
+        return {}
+    from robustlens.exports.catalogue import export_writer
+
     run = run.amended(heading=Heading(arguments.title, arguments.analyst, arguments.comment))
     return {path: export_writer(run, what, path.suffix.lower(), page) for what, path in arguments.export}
+
+
+def _accounts(run: Run, arguments: Namespace) -> list[str]:
+    if not arguments.export:
+        return []
+    from robustlens.exports.catalogue import what_it_did
+
+    return list(filter(None, (what_it_did(run, what) for what, _ in arguments.export)))
 
 
 def _write(files: dict[Path, Writer], arguments: Namespace, progress: Callback | None) -> None:
@@ -121,6 +132,9 @@ def _outcome(words: str, run: Run, arguments: Namespace) -> str:
 
 
 def study(arguments: Namespace, progress: Callback) -> str:
+    from robustlens.exports.study import study_files
+    from robustlens.studies import STUDIES, Occlusion
+
     kind = STUDIES[arguments.study]
     typed = {"seed": arguments.seed, "repeats": arguments.repeats}
     settings = parsed_settings(arguments.study, kind, arguments.set, **typed)

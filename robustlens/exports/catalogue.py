@@ -3,14 +3,11 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from algorithms import InputError
 from algorithms.progress import Reporter
-from robustlens.data.source import MODEL, PROJECT
 from robustlens.exports.edited import EditedTable
 from robustlens.exports.results import write_model
 from robustlens.exports.tables import notes_sheet, suspects_account, table_account, table_sheets
@@ -40,9 +37,6 @@ from robustlens.writers.sheets import (
 )
 from robustlens.writers.workbook import write_workbook
 
-TABLES = (".csv", ".tsv", ".xlsx")
-REPORTS = (".html", ".pdf")
-FIGURES = (".png", ".svg", ".pdf", ".tiff", ".tif")
 PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "map": outlier_map,
     "scores": score_plot,
@@ -52,36 +46,6 @@ PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "chart": order_plot,
     "positions": positions_plot,
 }
-# What can be exported of a run, and as which kinds of file. Without a name, the kind decides.
-EXPORTS: dict[str, tuple[str, ...]] = {
-    "results": TABLES,
-    "report": REPORTS,
-    "project": (PROJECT,),
-    "model": (MODEL,),
-    "edited": TABLES,
-    "cleaned": TABLES,
-    "included": TABLES,
-    "corrected": TABLES,
-    "suspects": TABLES,
-    "edits": TABLES,
-    "exclusions": TABLES,
-    "prepared": TABLES,
-    "calibration": TABLES,
-    **dict.fromkeys(PLOTS, FIGURES),
-}
-
-
-def export_target(text: str) -> tuple[str, Path]:
-    """What [WHAT=]FILE asks for, and where."""
-    what, equals, name = text.partition("=")
-    named = bool(equals) and what in EXPORTS
-    path = Path(name if named else text)
-    kinds = {what: EXPORTS[what]} if named else EXPORTS
-    for what, suffixes in kinds.items():
-        if path.suffix.lower() in suffixes:
-            return what, path
-    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
-    raise InputError(f"{path} must end in one of {', '.join(allowed)}")
 
 
 def export_writer(run: Run, what: str, suffix: str, page: Page = USUAL_PAGE) -> Writer:

@@ -1,4 +1,4 @@
-"""Each file that a command writes holds one thing."""
+"""What can be exported, and where it goes. Each file that a command writes holds one thing."""
 
 import os
 import sys
@@ -6,9 +6,44 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from algorithms import InputError
+from robustlens.data.source import MODEL, PROJECT
 from robustlens.exports.results import LOADINGS_FILE, MODEL_FILE, SAMPLES_FILE, SUMMARY_FILE
 
 Export = tuple[str, Path]  # what, and where
+
+TABLES = (".csv", ".tsv", ".xlsx")
+REPORTS = (".html", ".pdf")
+FIGURES = (".png", ".svg", ".pdf", ".tiff", ".tif")
+# What can be exported of a run, and as which kinds of file. Without a name, the kind decides.
+EXPORTS: dict[str, tuple[str, ...]] = {
+    "results": TABLES,
+    "report": REPORTS,
+    "project": (PROJECT,),
+    "model": (MODEL,),
+    "edited": TABLES,
+    "cleaned": TABLES,
+    "included": TABLES,
+    "corrected": TABLES,
+    "suspects": TABLES,
+    "edits": TABLES,
+    "exclusions": TABLES,
+    "prepared": TABLES,
+    "calibration": TABLES,
+    **dict.fromkeys(("map", "scores", "scree", "loadings", "cells", "chart", "positions"), FIGURES),
+}
+
+
+def export_target(text: str) -> Export:
+    """What [WHAT=]FILE asks for, and where."""
+    what, equals, name = text.partition("=")
+    named = bool(equals) and what in EXPORTS
+    path = Path(name if named else text)
+    kinds = {what: EXPORTS[what]} if named else EXPORTS
+    for what, suffixes in kinds.items():
+        if path.suffix.lower() in suffixes:
+            return what, path
+    allowed = dict.fromkeys(suffix for suffixes in kinds.values() for suffix in suffixes)
+    raise InputError(f"{path} must end in one of {', '.join(allowed)}")
 
 
 def distinct_exports(exports: Iterable[Export], out: Path | None, with_model: bool) -> list[Export]:

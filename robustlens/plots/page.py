@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from algorithms import InputError
-from robustlens.plots.spec import Plot
+
+if TYPE_CHECKING:  # every command checks its page, though few draw
+    from robustlens.plots.spec import Plot
 
 MM_PER_INCH = 25.4
 WIDTH = 6.5
@@ -56,11 +58,11 @@ class Page:
         size = self.size if size is None else tuple(np.ravel(size).tolist())
         return Page(size, self.dpi if dpi is None else dpi)
 
-    def millimetres(self, plot: Plot) -> tuple[float, float]:
+    def millimetres(self, plot: "Plot") -> tuple[float, float]:
         height = max(HEIGHT, 1 + (plot.slanted or plot.upright) + INCHES_PER_NAME * len(plot.y_ticks or ()))
         return self.size or (WIDTH * MM_PER_INCH, height * MM_PER_INCH)
 
-    def pixels(self, plot: Plot) -> tuple[int, int]:
+    def pixels(self, plot: "Plot") -> tuple[int, int]:
         width, height = (round(side / MM_PER_INCH * self.dpi) for side in self.millimetres(plot))
         return width, height
 
