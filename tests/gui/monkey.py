@@ -15,42 +15,59 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QInputDialog,
     QLineEdit,
+    QMenu,
+    QMessageBox,
     QTabWidget,
     QWidget,
 )
 
-import robustlens
+from gui.layout import Handle
 from gui.views.canvas import Canvas
 from gui.views.card import PlotCard
 from gui.views.cell_editor import CellEditor
 from robustlens.analysis.fitting import execute
 from robustlens.inspection.headline import basis, finding
-from tests import samples
+from robustlens.plots.positions import opens_on_map
+from tests.gui.monkey_inputs import write_inputs
 from tests.gui.user import CONTROL, LEFT, PLAIN, RIGHT, SHIFT
 
 COMMANDS = [
-    *("open", "open", "import", "reread", "example verdicts", "example reactor", "save", "save as", "close"),
+    *("open", "open", "import", "reread", "example verdicts", "example clump", "save", "save as", "close"),
     *("apply", "apply", "remove batch", "open model", "analyse new", "counterpart", "columns", "groups"),
     *("export results", "export table", "export edits", "export model", "export batch", "copy", "paste"),
     *("select all", "select none", "show excluded", "include all", "previous", "theme dark", "theme system"),
-    *("show settings", "show table", "show findings"),
+    *("show settings", "show table", "show findings", "by pixels", "by content", "by content", "delete run"),
+    *("export suspects", "export exclusions", "export workbook", "update"),
     *2 * ("undo", "redo", "exclude", "include", "select flagged", "next"),
 ]
-TYPED = ["", "0", "2", "7", "-999", "0.5", "1e9", "Mg", "<b>"]
+FIXES = [
+    *("correct slips", "accept expected", "confirm value", "times ten", "tenth", "set value"),
+    *("mark missing", "paste cells", "swap columns", "revert cells"),
+]
+METHODS = ["Cellwise PCA", "ROBPCA", "LPP", "LPP-MCC", "PCA-MCC", "Forecast", "Forecast"]
+TYPED = ["", "0", "2", "7", "-999", "0.5", "1e9", "Mg", "<b>", "500 to 600"]
+INPUTS = (".csv", ".npy", ".png")
 ARROWS = [Qt.Key.Key_Up, Qt.Key.Key_Down]
 
 
-def write_inputs(folder):
-    samples.spectra().to_csv(folder / "spectra.csv", index=False)
-    gappy = samples.assay()
-    gappy.iloc[3, 2:] = np.nan
-    gappy.iloc[7, 4] = np.nan
-    gappy.to_csv(folder / "gappy.csv", index=False)
-    coded = samples.assay().assign(day=np.datetime64("2024-01-01") + np.arange(50))
-    coded.iloc[[5, 9, 20], 3], coded.iloc[30:, 5] = -999, coded.iloc[30:, 5] + 9
-    coded.to_csv(folder / "coded.csv", index=False, sep=";", decimal=",")
-    (folder / "empty.csv").touch()
-    robustlens.fit(folder / "assay.csv", n_components=2).export(folder / "kiln.rlmodel")
+def features_of(session, workspace):
+    """What a long run should have met, or it says little."""
+    run = session.run
+    table = run.dataset.table
+    met = {
+        "decisions": session.decisions,
+        "edits": run.recipe.edits,
+        "replay": workspace.replay.step is not None,
+        "classes": run.recipe.classes,
+        "forecast": run.recipe.method == "forecast",
+        "forecast with new samples": run.recipe.method == "forecast" and run.new,
+        "map": opens_on_map(run),
+        "cube": table.name == "cube.npy",
+        "despike": any(step.key == "despike" for step in run.recipe.steps),
+        "gallery": table.holds_images,
+        "photographs": table.photographs,
+    }
+    return [name for name, value in met.items() if value]
 
 
 class Monkey:
@@ -64,11 +81,15 @@ class Monkey:
         self.results = set()
         self.count = 0
         self.done = Counter()
-        write_inputs(folder)
-        self.inputs = {path: path.read_bytes() for path in folder.glob("*.csv")}
+        self.seen = Counter()
+        self.batches = write_inputs(folder)
+        self.inputs = {path: path.read_bytes() for path in folder.rglob("*") if path.suffix in INPUTS}
+        self.wanted = None  # the file that the next dialog is for
         self.acts = {
             **{self.command: 9, self.run: 4, self.cancel: 1, self.set: 4, self.point: 4, self.browse: 4},
             **{self.turn: 4, self.preset: 2, self.step: 1, self.correct: 3, self.follow: 3, self.menu: 2},
+            **{self.open: 3, self.check_new: 2, self.method: 3, self.fold: 2, self.fix: 3, self.replay: 2},
+            **{self.despike: 1, self.tie: 1, self.export_table: 1, self.values: 2, self.gallery: 1},
         }
 
     def act(self):
@@ -78,7 +99,7 @@ class Monkey:
         elif QApplication.activeModalWidget():
             act = self.answer
         elif not self.user.document.session and self.user.workspace.idle():
-            act = self.user.workspace.actions["open"].trigger
+            act = self.open
         else:
             (act,) = self.random.choices(list(self.acts), self.acts.values())
         self.done[act.__name__] += 1
@@ -104,8 +125,9 @@ class Monkey:
         assert dialog.objectName() != "crash", dialog.detailedText()
         self.done[type(dialog).__name__] += 1
         if isinstance(dialog, QFileDialog):
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.path_for(dialog)))
-            dialog.accept()
+            self.name_file(dialog)
+        elif self.wanted and isinstance(dialog, QMessageBox):
+            self.click(dialog.button(QMessageBox.StandardButton.Discard) or self.one(QAbstractButton, dialog))
         elif isinstance(dialog, QInputDialog):
             dialog.accept()
         elif self.random.random() < 0.4:
@@ -113,12 +135,24 @@ class Monkey:
         else:
             self.random.choice([self.set, self.set, self.browse])(dialog)
 
+    def name_file(self, dialog):
+        path = self.path_for(dialog)
+        whole = [each for each in dialog.findChildren(QAbstractButton) if each.text() == "Open Whole Folder"]
+        if path.is_dir() and whole:
+            dialog.setDirectory(str(path))
+            self.click(whole[0])
+        else:
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
     def path_for(self, dialog):
         if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             return self.folder / "work"
         if dialog.fileMode() == QFileDialog.FileMode.Directory:
             return self.folder
-        return self.random.choice(sorted([*self.inputs, *self.folder.glob("*.rl*")]))
+        wanted = self.wanted
+        self.wanted = None
+        return wanted or self.random.choice(sorted([*self.batches, *self.folder.glob("*.rl*")]))
 
     def click(self, button):
         if button and getattr(button, "menu", lambda: None)():  # a click would wait for the menu to close
@@ -129,6 +163,22 @@ class Monkey:
     def command(self):
         actions = self.user.workspace.actions
         actions[self.random.choice([key for key in COMMANDS if actions[key].isEnabled()])].trigger()
+
+    def trigger(self, key):
+        self.user.workspace.actions[key].trigger()  # which does nothing if it is disabled
+
+    def open(self):
+        self.wanted = self.random.choice([*self.batches, None])
+        self.trigger("open")
+
+    def check_new(self):
+        if self.user.workspace.actions["apply"].isEnabled():
+            name = self.user.document.current.dataset.table.name
+            self.wanted = self.batches.get(self.folder / name)
+            self.trigger("apply")
+
+    def export_table(self):
+        self.trigger("export table")
 
     def run(self):
         self.user.click("runButton", wait=False)
@@ -146,17 +196,78 @@ class Monkey:
         elif field:
             self.qtbot.keyClick(field, self.random.choice(ARROWS))
 
+    def fold(self):
+        self.click(self.one(Handle))
+
+    def unfolded(self, name):
+        """The control of this name, if opening the folds brings it into view."""
+        for handle in self.window.findChildren(Handle):
+            if handle.isVisible() and not handle.isChecked() and handle.text() in ("Prepare", "Advanced"):
+                self.click(handle)
+        QApplication.processEvents()
+        return self.one(QWidget, name=name)
+
+    def pick(self, box, index):
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(index, 0))
+        self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+
+    def pick_any(self, box):
+        if box and box.count():
+            self.pick(box, self.random.randrange(box.count()))
+
+    def method(self):
+        if box := self.one(QComboBox, name="method"):
+            self.pick(box, box.findText(self.random.choice(METHODS)))
+            self.run()
+
     def preset(self):
-        texts = "Prepare", "Advanced", self.user.find("known_good").text()
         if self.random.random() < 0.3:
-            box = self.user.find("method", QComboBox)
-            if box.isVisible():
-                self.qtbot.keyClicks(box, self.random.choice(["Cell", "ROB", "LPP"]))
-        elif (box := self.user.find("preset", QComboBox)).isVisible() and self.random.random() < 0.7:
-            self.qtbot.keyClick(box, self.random.choice(ARROWS))
+            self.click(self.one(QAbstractButton, name="known_good"))
         else:
-            buttons = [each for each in self.window.findChildren(QAbstractButton) if each.text() in texts]
-            self.click(self.random.choice([each for each in buttons if each.isVisible()] or [None]))
+            self.pick_any(self.unfolded(self.random.choice(["preset", "by"])))
+
+    def tie(self):
+        if box := self.one(QComboBox, name="method"):
+            self.pick(box, box.findText("LPP"))
+            self.pick_any(self.unfolded("ties"))
+            self.run()
+
+    def despike(self):
+        if (steps := self.unfolded("steps")) and self.user.workspace.idle():
+            menu = steps.findChild(QMenu)
+            menu.popup(self.window.pos())
+            for entry in menu.actions():
+                if entry.text() == "Despike":
+                    self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+            self.run()
+
+    def fix(self):
+        """Choose one suspect value or all, and do something to them."""
+        self.turn("Cells")
+        QApplication.processEvents()
+        if grid := self.one(QAbstractItemView, name="suspects"):
+            self.qtbot.mouseClick(grid.viewport(), LEFT, pos=QPoint(20, self.random.randint(2, 60)))
+            if self.random.random() < 0.4:
+                self.qtbot.keyClick(grid, Qt.Key.Key_A, CONTROL)
+        self.trigger(self.random.choice(FIXES))
+
+    def replay(self):
+        self.turn(self.random.choice(["Overview", "Directions"]))
+        if self.random.random() < 0.5:
+            self.click(self.one(QAbstractButton, self.user.find("iterations")))
+        elif slider := self.one(QWidget, name="replaySlider"):
+            self.qtbot.keyClick(slider, self.random.choice([Qt.Key.Key_Home, *ARROWS]))
+
+    def values(self):
+        self.turn("Values")
+        QApplication.processEvents()
+        self.pick_any(self.one(QComboBox, self.window.findChild(QTabWidget)))
+        self.point()
+
+    def gallery(self):
+        self.turn("Gallery")
+        self.browse(self.window.findChild(QTabWidget))
 
     def step(self):
         self.click(self.one(QAbstractButton, self.user.find("steps")))
@@ -224,6 +335,7 @@ class Monkey:
         if not lineup:
             return
         run = session.run
+        self.seen.update(features_of(session, user.workspace))
         assert lineup.run is run and user.text("headline") == f"{finding(run)} {basis(run)}"
         assert user.find("outOfDate").isVisible() == session.is_out_of_date
         if (canvas := user.find("outlierMap").scatter).isVisible():  # enlarged, it is not the view's child

@@ -32,6 +32,7 @@ def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, t
                 monkey.check()
     finally:
         print(f"Seed {seed}: {monkey.count} actions, {len(monkey.results)} fits, {dict(monkey.done)}")
+        print(f"Met: {dict(monkey.seen)}")
         while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             assert front.objectName() != "crash", front.detailedText()
             front.close()
