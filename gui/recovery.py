@@ -21,6 +21,7 @@ from robustlens.writers.atomic import write_files
 DELAY_MS = 1500
 # Large data are copied less eagerly: a further millisecond for so many cells.
 CELLS_PER_MS = 2000
+URGENT_MS = 20
 RETRY_MS = 10_000  # a full disk or a lost drive needs time to come right
 
 
@@ -65,6 +66,7 @@ class Recovery(QObject):
         self._document.opened.connect(self.discard)
         for signal in (self._document.opened, self._document.changed, workspace.selection.changed):
             signal.connect(self._follow)
+        workspace.worker.busy_changed.connect(self._hurry)
 
     def abandoned(self) -> Spare | None:
         """The latest copy whose window is gone."""
@@ -99,6 +101,11 @@ class Recovery(QObject):
             self.discard()
         elif not self._soon.isActive():
             self._soon.start(DELAY_MS + self._document.current.dataset.table.numbers.size // CELLS_PER_MS)
+
+    def _hurry(self) -> None:
+        """A job is when memory runs out, or a user loses patience. So a copy that is due does not wait."""
+        if self._workspace.worker.busy and self._soon.isActive():
+            self._soon.start(URGENT_MS)
 
     def _write(self) -> None:
         if self.worker.busy:

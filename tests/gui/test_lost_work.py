@@ -71,8 +71,10 @@ def test_a_save_asks_before_it_replaces_that_of_another_window(analysed, tmp_pat
     assert components(path) == kept
 
 
-def test_a_spare_copy_is_kept_during_a_long_fit(analysed, held, tmp_path):
+def test_a_spare_copy_is_kept_as_soon_as_a_fit_starts(analysed, held, tmp_path):
     held.patch(fitting, "execute", held(fitting.execute))
+    held.patch("gui.recovery.DELAY_MS", 3_600_000)
+    analysed.window.recovery.discard()  # with the copy that was already due
     analysed.enter("n_components", "3")
     analysed.click("runButton", wait=False)
     analysed.qtbot.waitUntil(
