@@ -6,7 +6,7 @@ from html import escape
 from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -75,10 +75,22 @@ class Line(QLabel):
         self.setToolTip(tooltip(tip or text) if text else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
+            painter.setFont(self._fitting_font())
             painter.setPen(QApplication.palette().color(self.foregroundRole()))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shown())
+
+    def shown(self) -> str:
+        metrics = QFontMetrics(self._fitting_font())
+        return metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+
+    def _fitting_font(self) -> QFont:
+        """Large type shrinks to the usual size before any of the text is cut."""
+        font = QFont(self.font())
+        usual = QApplication.font().pointSizeF()
+        while font.pointSizeF() > usual and QFontMetrics(font).horizontalAdvance(self.text()) >= self.width():
+            font.setPointSizeF(max(font.pointSizeF() - 0.5, usual))
+        return font
 
 
 def tooltip(text: str) -> str:

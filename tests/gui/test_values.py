@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 import robustlens
+from gui.widgets import Line
 from robustlens.plots.course import course
 from tests.gui.test_checking import drop
 
@@ -71,6 +72,9 @@ def test_new_samples_in_time_order_show_their_alarm(user, readings, tmp_path):
     user.name_file(tmp_path / "new.csv")
     assert user.find("values").isVisible() and user.canvas("values").plot_shown.title == "Control chart"
     assert "an alarm from 2026-03-03 12:00, in pressure" in user.text("headline")
+    user.window.resize(1280, 800)
+    user.settle()
+    assert "in pressure" in user.find("headline").findChild(Line).shown()
     user.click(user.find("finding"))
     assert user.workspace.selection.rows.tolist() == list(range(60, 100))
     assert "pressure (higher than expected)" in user.text("reason")
