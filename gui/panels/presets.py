@@ -51,7 +51,7 @@ class PresetsPanel(View):
         self._preset.setEnabled(self.workspace.idle())
         if self.workspace.idle():
             self._preset.setCurrentIndex(self._preset.findText(preset_of(session)))
-        words = [suggestion.reason] if suggestion and is_suggested else []
+        words = [suggestion.reason_for(session.recipe)] if suggestion and is_suggested else []
         if (
             run
             and self.workspace.has_fit()

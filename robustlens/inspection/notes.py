@@ -47,7 +47,7 @@ def _on_the_decisions(session: Session) -> Finding:
     parts = [Finding(each.sentence, remedies=(each.undoing,)) for each in decisions]
     settings = ""
     if session.suggestion and session.is_suggested and not session.follows(TEXTBOOK):
-        settings = session.suggestion.reason
+        settings = session.suggestion.reason_for(session.recipe)
         parts.append(Finding(settings, remedies=(USE_TEXTBOOK,)))
     return Finding(decision.note_of(decisions, settings).text, decision.KIND, parts=tuple(parts))
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QPushButton
 
 import robustlens
 from robustlens.inspection.notes import notes_on
+from tests import samples
 from tests.robustlens.analysis.test_decisions import MEASURED, between, waters, whole
 from tests.robustlens.analysis.test_dependence import process
 from tests.robustlens.analysis.test_known_good import skewed
@@ -31,6 +32,15 @@ def test_new_data_start_suggested_and_one_click_gives_the_textbook(screened, tmp
     assert user.document.run.severity.tolist() == textbook.severity.tolist()
     user.take("Use suggested")
     assert user.document.run is first
+
+
+def test_a_method_with_cutoffs_of_its_own_is_not_said_to_be_calibrated(user, tmp_path):
+    samples.spectra().to_csv(tmp_path / "spectra.csv", index=False)
+    user.open(tmp_path / "spectra.csv")
+    user.unfold("Advanced")
+    assert "calibrated" in user.text("why")
+    user.choose("method", "LPP-MCC")
+    assert user.text("why") == "This method sets its cutoffs by the data."
 
 
 def test_saving_a_model_asks_whether_the_samples_are_good(screened, tmp_path):
