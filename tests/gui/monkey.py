@@ -44,7 +44,7 @@ FIXES = [
     *("correct slips", "accept expected", "confirm value", "times ten", "tenth", "set value"),
     *("mark missing", "paste cells", "swap columns", "revert cells"),
 ]
-METHODS = ["Cellwise PCA", "ROBPCA", "LPP", "LPP-MCC", "PCA-MCC", "Forecast", "Forecast"]
+METHODS = ["Cellwise PCA", "ROBPCA", "LPP", "LPP-MCC", "PCA-MCC", "Forecast"]
 TYPED = ["", "0", "2", "7", "-999", "0.5", "1e9", "Mg", "<b>", "500 to 600"]
 INPUTS = (".csv", ".npy", ".png")
 ARROWS = [Qt.Key.Key_Up, Qt.Key.Key_Down]
@@ -85,11 +85,13 @@ class Monkey:
         self.batches = write_inputs(folder)
         self.inputs = {path: path.read_bytes() for path in folder.rglob("*") if path.suffix in INPUTS}
         self.wanted = None  # the file that the next dialog is for
+        self.intent = None  # what that file is opened for
         self.acts = {
             **{self.command: 9, self.run: 4, self.cancel: 1, self.set: 4, self.point: 4, self.browse: 4},
             **{self.turn: 4, self.preset: 2, self.step: 1, self.correct: 3, self.follow: 3, self.menu: 2},
-            **{self.open: 3, self.check_new: 2, self.method: 3, self.fold: 2, self.fix: 3, self.replay: 2},
+            **{self.open: 4, self.check_new: 2, self.method: 3, self.fold: 2, self.fix: 3, self.replay: 2},
             **{self.despike: 1, self.tie: 1, self.export_table: 1, self.values: 2, self.gallery: 1},
+            **{self.forecast: 1},
         }
 
     def act(self):
@@ -98,6 +100,9 @@ class Monkey:
             act = self.choose
         elif QApplication.activeModalWidget():
             act = self.answer
+        elif self.intent:
+            act = self.intent
+            self.intent = None
         elif not self.user.document.session and self.user.workspace.idle():
             act = self.open
         else:
@@ -217,9 +222,35 @@ class Monkey:
             self.pick(box, self.random.randrange(box.count()))
 
     def method(self):
+        self.use(self.random.choice(METHODS))
+        self.run()
+
+    def use(self, method):
+        self.user.settle()
         if box := self.one(QComboBox, name="method"):
-            self.pick(box, box.findText(self.random.choice(METHODS)))
-            self.run()
+            self.pick(box, box.findText(method))
+
+    def has_opened(self, name):
+        """If not, it starts to."""
+        self.user.settle()
+        session = self.user.document.session
+        if session and session.dataset.table.name == name:
+            return True
+        self.wanted = self.folder / name
+        self.trigger("open")
+        return False
+
+    def forecast(self):
+        """Chance alone would seldom take these steps in order."""
+        if not self.has_opened("plant.csv"):
+            self.intent = self.forecast
+            return
+        if not self.user.document.current.recipe.known_good:
+            self.click(self.one(QAbstractButton, name="known_good"))
+        self.use("Forecast")
+        self.run()
+        self.user.settle()
+        self.check_new()
 
     def preset(self):
         if self.random.random() < 0.3:
@@ -228,10 +259,11 @@ class Monkey:
             self.pick_any(self.unfolded(self.random.choice(["preset", "by"])))
 
     def tie(self):
-        if box := self.one(QComboBox, name="method"):
-            self.pick(box, box.findText("LPP"))
-            self.pick_any(self.unfolded("ties"))
-            self.run()
+        self.use(self.random.choice(["LPP", "LPP-MCC"]))
+        self.user.settle()
+        if box := self.unfolded("ties"):
+            self.pick(box, box.count() - 1)
+        self.run()
 
     def despike(self):
         if (steps := self.unfolded("steps")) and self.user.workspace.idle():
@@ -266,6 +298,11 @@ class Monkey:
         self.point()
 
     def gallery(self):
+        if self.folder / "photographs" in self.batches and not self.has_opened("photographs"):
+            self.intent = self.gallery
+            return
+        if self.random.random() < 0.6:
+            self.trigger("by content")
         self.turn("Gallery")
         self.browse(self.window.findChild(QTabWidget))
 

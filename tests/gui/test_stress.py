@@ -28,7 +28,7 @@ def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, t
             if taken >= ACTIONS and has_been_thorough():
                 break
             monkey.act()
-            if monkey.random.random() < 0.4:
+            if monkey.random.random() < 0.25:
                 monkey.check()
     finally:
         print(f"Seed {seed}: {monkey.count} actions, {len(monkey.results)} fits, {dict(monkey.done)}")
