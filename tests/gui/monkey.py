@@ -298,9 +298,6 @@ class Monkey:
         self.point()
 
     def gallery(self):
-        if self.folder / "photographs" in self.batches and not self.has_opened("photographs"):
-            self.intent = self.gallery
-            return
         if self.random.random() < 0.6:
             self.trigger("by content")
         self.turn("Gallery")
