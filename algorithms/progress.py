@@ -53,6 +53,16 @@ class Progress:
 Callback = Callable[[Progress], object]
 
 
+@dataclass(frozen=True)
+class WithoutPreviews:
+    """A callback that shows no previews, so that none is computed for it."""
+
+    callback: Callback
+
+    def __call__(self, report: Progress) -> None:
+        self.callback(report)
+
+
 def preview_rows(n: int) -> Array:
     """The indices of the rows that a preview shows: all n, or as many as it may, evenly spaced."""
     return np.linspace(0, n - 1, min(n, PREVIEW_ROWS)).astype(np.intp)
@@ -78,7 +88,7 @@ class Reporter:
     def previewing(self, X: Array, rows: Array | None = None) -> Reporter:
         """A reporter for the same job whose previews project X, or these rows of it."""
         twin = copy(self)
-        if self.callback:
+        if self.callback and not isinstance(self.callback, WithoutPreviews):
             rows = np.arange(len(X)) if rows is None else rows
             twin._shown = X if len(rows) == len(X) <= PREVIEW_ROWS else X[rows[preview_rows(len(rows))]]
         return twin

@@ -1,7 +1,10 @@
 """Cutoffs from held-out distances, which keep their promise on small and wide data."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +19,8 @@ from algorithms.numerics.span import RowSpan
 from algorithms.numerics.subspace import Subspace, classical_subspace, principal_subspace
 from algorithms.numerics.univariate import median_mad
 from algorithms.progress import Reporter
+
+T = TypeVar("T")
 
 FOLDS = 10
 MOST_ROUNDS = 4
@@ -116,7 +121,13 @@ def fold_distances(
         np.subtract(Y[fold[trusted[fold]]], origin, out=rows[:, 1:])
         return rows.T @ rows
 
-    parts = [sums(fold) for fold in folds]
+    def for_each_fold(task: Callable[[int], T]) -> list[T]:
+        indices = range(len(folds))
+        cells = Y.shape[1] * (Y.shape[1] + len(folds[0]))
+        blocks = blockwise(lambda block: list(map(task, indices[block])), len(folds), cells, progress)
+        return list(chain.from_iterable(blocks))
+
+    parts = for_each_fold(lambda index: sums(folds[index]))
     whole = reduce(np.add, parts)
     distances = np.empty((len(Y), 2), order="F")
 
@@ -130,8 +141,5 @@ def fold_distances(
         distances[fold] = subspace.measure(Y[fold])[1]
         return subspace.noise
 
-    def hold_each_out(block: slice) -> list[float]:
-        return [hold_out(index) for index in range(len(folds))[block]]
-
-    noises = blockwise(hold_each_out, len(folds), whole.size + Y.size // len(folds), progress)
-    return distances, noises[-1][-1]
+    noises = for_each_fold(hold_out)
+    return distances, noises[-1]

@@ -11,7 +11,7 @@ from algorithms.families.known_good import require_enough, with_known_good_limit
 from algorithms.methods.forecast import require_few_variables
 from algorithms.numerics.arrays import Array, bounded
 from algorithms.params import validate
-from algorithms.progress import Callback, Progress, Reporter
+from algorithms.progress import Callback, Progress, Reporter, WithoutPreviews
 from robustlens.analysis.appearance import with_appearance
 from robustlens.analysis.cell_models import with_cell_model
 from robustlens.analysis.classes import classes_for
@@ -155,6 +155,7 @@ def _fitted(
     estimator = recipe.estimator()
     reporter = Reporter(progress)
     recorder = Recorder(progress, estimator.iterates)
+    record = record and not isinstance(progress, WithoutPreviews)
     preparation, X, usable = prepare(dataset, recipe, reporter)
     excluded = recipe.excludes(len(X))
     fitted = np.flatnonzero(usable & ~excluded)

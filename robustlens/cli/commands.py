@@ -13,7 +13,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from algorithms import InputError
-from algorithms.progress import Callback, Progress
+from algorithms.progress import Callback, Progress, WithoutPreviews
 from robustlens.analysis.batches import inputs_among, score_batches, streamed
 from robustlens.analysis.options import FitOptions, parsed_settings, read_options
 from robustlens.analysis.scoring import check_time, options_for, with_codes_and_time
@@ -60,7 +60,8 @@ def fit(arguments: Namespace, progress: Callback) -> str:
     else:
         source = one_or_several(arguments.paths)
         dataset = Dataset.of(read_table(source, options.reading, progress, options.suggested))
-    run = options.run(dataset, progress)
+    # Only an export, such as a project, can hold the iterations.
+    run = options.run(dataset, progress if arguments.export else WithoutPreviews(progress))
     _write(result_files(run, arguments.out) | _exports(run, arguments, page), arguments, progress)
     found = [
         f"Pattern {p.number}, {counted(len(p.rows), 'sample')}: {p.sentence}" for p in patterns(run).found

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.diagnosis.cell_screen import Blame, CellScreen
 from algorithms.diagnosis.judge import Attribution
-from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.arrays import Array, evenly_spaced, transposed
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.univariate import median, median_spread
 from algorithms.robust.cell_prediction import OFF
@@ -162,13 +162,14 @@ def regular_range(view: PartView) -> RegularRange:
     rows = some_of(regular if len(regular) else view.fitted_rows, view.run, 4_000_000)
     X = view.prepared(rows)
     readable = view.part.preparation.readable
-    ordered = np.sort(X.T, axis=1)
+    ordered = np.empty(X.shape[::-1], X.dtype)
+    blockwise(lambda some: np.copyto(ordered[some], np.sort(transposed(X[:, some]))), *ordered.shape)
     rising = ordered[:, :: view.part.preparation.direction]  # in the units that the user knows
     low, middle, high = (readable(rising[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975))
     residual_spread = np.zeros(X.shape[1])
     if view.run.distances[rows, 1].any():
-        residual_spread = median_spread(np.ascontiguousarray(_residuals(view, X, rows).T))[1]
-    center, spread = median_spread(ordered)
+        residual_spread = _median_spreads(_residuals(view, X, rows).T)[1]
+    center, spread = _median_spreads(ordered)
     return RegularRange(
         low=low,
         middle=middle,
@@ -181,6 +182,10 @@ def regular_range(view: PartView) -> RegularRange:
         extremes=_extremes(view) if _has_ranges(view.part) else None,
         underived=_underived_band(view, rows),
     )
+
+
+def _median_spreads(columns: Array) -> Array:
+    return np.hstack(blockwise(lambda some: np.array(median_spread(columns[some])), *columns.shape))
 
 
 def _underived_band(view: PartView, rows: Array) -> Array | None:
