@@ -185,7 +185,8 @@ def regular_range(view: PartView) -> RegularRange:
 
 
 def _median_spreads(columns: Array) -> Array:
-    return np.hstack(blockwise(lambda some: np.array(median_spread(columns[some])), *columns.shape))
+    p, n = columns.shape
+    return np.hstack(blockwise(lambda some: np.array(median_spread(columns[some])), p, n))
 
 
 def _underived_band(view: PartView, rows: Array) -> Array | None:

@@ -6,9 +6,12 @@ from robustlens.explain.codes import with_negatives_replaced
 from robustlens.explain.roles import error_columns
 
 import robustlens
+from robustlens.checks import data_findings
+from robustlens.checks.finding import Data
 from robustlens.data.dataset import Dataset
 from robustlens.readers import read_table
 from robustlens.recipe import Recipe
+from robustlens.wording import naming_flags
 from tests.samples import spectra
 
 
@@ -83,3 +86,16 @@ def test_columns_without_a_header_are_matched_or_refused(trained_with_label, tmp
     assert np.allclose(alike.severity, other.severity) and other.label.iloc[1] == "s1"
     with pytest.raises(robustlens.InputError, match="has no header"):
         result.score(written(frame.assign(e=frame.a), trained_with_label))
+
+
+def test_findings_on_the_data_are_kept_until_the_preparation_changes():
+    frame = measured("abc")
+    frame.loc[[3, 7], "a"] = -999
+    dataset = opened(frame)
+    (first,) = data_findings(Data(dataset, dataset.variables, Recipe()))
+    (again,) = data_findings(Data(dataset, dataset.variables, Recipe(parameters={"n_components": 1})))
+    assert again is first and "--missing" not in first.text
+    with naming_flags():
+        assert "--missing" in data_findings(Data(dataset, dataset.variables, Recipe()))[0].text
+    assert not data_findings(Data(dataset, dataset.variables, Recipe(missing=(-999.0,))))
+    assert not data_findings(Data(dataset, ("b", "c"), Recipe()))

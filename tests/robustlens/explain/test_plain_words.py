@@ -8,6 +8,7 @@ import robustlens
 from robustlens.analysis.batches import with_batches
 from robustlens.analysis.orientation import oriented_like
 from robustlens.checks.patterns import patterns
+from robustlens.explain.table_reasons import _numbers
 from robustlens.explain.traits import what_sets_apart
 from robustlens.inspection.details import of_sample
 from robustlens.inspection.findings import findings
@@ -15,6 +16,7 @@ from robustlens.inspection.headline import finding
 from robustlens.plots.samples import outlier_map, score_plot
 from robustlens.results.samples import Lineup
 from robustlens.results.short_names import told_apart
+from robustlens.wording import number
 from tests.robustlens.analysis.test_appearance import saved, textures
 from tests.robustlens.explain.test_patterns import fit, two_faults
 from tests.samples import dataset_of, near_plane
@@ -115,3 +117,9 @@ def test_ties_within_groups_share_one_note():
     notes = robustlens.fit(frame, by="site", scale="robust", n_components=2).run.notes
     [tied] = [note.text for note in notes if "values are equal" in note.text]
     assert "group north (a) and group south (b)" in tied
+
+
+def test_the_numbers_of_many_reasons_are_spelt_as_single_ones_are():
+    values = np.array([-0.0, 1.23456e-7, 0.5, 9.99996, -9998.96, 9999.6, 12345.678, 3e9, np.nan, np.inf])
+    for digits in (4, 7, 11):
+        assert _numbers(values, np.full(10, digits)) == [number(value, digits) for value in values.tolist()]

@@ -13,6 +13,8 @@ from algorithms.progress import Reporter
 from robustlens.analysis.fitting import execute
 from robustlens.data.dataset import Role
 from robustlens.examples import load_example
+from robustlens.exports.catalogue import PLOTS
+from robustlens.exports.targets import EXPORTS, FIGURES
 from robustlens.recipe import Recipe
 from robustlens.report.command import command_for
 from robustlens.report.content import Grid, report_of
@@ -136,3 +138,7 @@ def test_the_report_of_a_fit_within_one_group_is_about_that_group():
     grids = [block.lines for block in report_of(run, Reporter()) if isinstance(block, Grid)]
     flagged = [int(line[0].removeprefix("row ")) for line in grids[1][1:]]
     assert flagged[0] == 5 and max(flagged) <= 30 and grids[-1][1][-1] == "rows 31-100"
+
+
+def test_the_figures_on_offer_are_the_plots_that_can_be_drawn():
+    assert [what for what, suffixes in EXPORTS.items() if suffixes == FIGURES] == list(PLOTS)
