@@ -162,8 +162,9 @@ def regular_range(view: PartView) -> RegularRange:
     rows = some_of(regular if len(regular) else view.fitted_rows, view.run, 4_000_000)
     X = view.prepared(rows)
     readable = view.part.preparation.readable
-    ordered = np.empty(X.shape[::-1], X.dtype)
-    blockwise(lambda some: np.copyto(ordered[some], np.sort(transposed(X[:, some]))), *ordered.shape)
+    n, p = X.shape
+    ordered = np.empty((p, n), X.dtype)
+    blockwise(lambda some: np.copyto(ordered[some], np.sort(transposed(X[:, some]))), p, n)
     rising = ordered[:, :: view.part.preparation.direction]  # in the units that the user knows
     low, middle, high = (readable(rising[:, round(share * (len(X) - 1))]) for share in (0.025, 0.5, 0.975))
     residual_spread = np.zeros(X.shape[1])
