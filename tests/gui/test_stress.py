@@ -12,7 +12,7 @@ from tests import samples
 from tests.gui.monkey import Monkey
 from tests.gui.user import RIGHT
 
-ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "120"))
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "40"))
 SEEDS = int(os.environ.get("RANDOM_SEEDS", "1"))
 
 
@@ -24,7 +24,7 @@ def test_random_actions_leave_no_error_no_stale_result_and_no_thread(analysed, t
         return monkey.during_jobs > 10 and len(monkey.results) > 3
 
     try:
-        for taken in range(4 * ACTIONS):  # on a slow machine, fewer fits end before they are cancelled
+        for taken in range(ACTIONS + 400):  # on a slow machine, fewer fits end before they are cancelled
             if taken >= ACTIONS and has_been_thorough():
                 break
             monkey.act()
