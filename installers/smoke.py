@@ -103,7 +103,7 @@ def _try_cube(built: Built, folder: Path) -> None:
     cube[3, 5] += bands[2]
     envi.save_image(str(folder / "map.hdr"), cube, metadata={"wavelength": list(range(1000, 1400, 10))})
     built.run("fit", "map.hdr", "--suggested", "--out=cube", "--export=positions=positions.png")
-    _expect_worst(folder / "cube", np.ravel_multi_index((3, 5), cube.shape[:2]))
+    _expect_worst(folder / "cube", int(np.ravel_multi_index((3, 5), cube.shape[:2])))
 
 
 def _try_forecast(built: Built, folder: Path) -> None:
