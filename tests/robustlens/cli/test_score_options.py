@@ -26,7 +26,8 @@ def test_further_codes_count_as_empty_cells_and_the_command_repeats_them(model, 
     run = robustlens.load(model).score(tmp_path / "new.csv", missing=-999, time="step").run
     assert run.severity == pytest.approx(expected.to_numpy())
     assert timeline(run).order.tolist() == list(range(19, -1, -1))
-    assert "--missing=-999 --time step" in command_for(run)
+    repeated = command_for(run)  # PowerShell needs quotes around the first
+    assert "--missing=-999" in repeated and "--time step" in repeated
 
 
 def test_a_column_of_times_that_is_asked_for_must_be_there(model, command, tmp_path):
