@@ -27,12 +27,16 @@ def write_delimited(
 ) -> None:
     if head:
         file.write(_lines([sheet.head], separator))
-    with ThreadPoolExecutor(1) as scribe:  # one piece goes to the disk while the next is spelt
+
+    def write(blocks: Sequence[Array]) -> int:
+        return file.write(_lines(blocks, separator))
+
+    with ThreadPoolExecutor(1) as scribe:  # one piece is spelt and written while the next is computed
         writing = scribe.submit(file.write, b"")
         for piece in sheet.slices(progress):
-            lines = _lines(sheet.blocks(piece), separator)
+            blocks = sheet.blocks(piece)
             writing.result()
-            writing = scribe.submit(file.write, lines)
+            writing = scribe.submit(write, blocks)
         writing.result()
 
 

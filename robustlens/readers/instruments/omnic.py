@@ -30,8 +30,10 @@ def parse(path: Path) -> list[Spectrum]:
 
     if not beginning(path).startswith(SIGNATURE) or path.suffix.lower() != ".spa":  # a group begins alike
         raise InputError("Of OMNIC's files, only SPA can be read. Save each spectrum as an SPA file.")
-    _check_points(path.read_bytes())
-    file = OMNICReader(path)
+    data = path.read_bytes()
+    _check_points(data)
+    # Given a path, the library leaves a damaged file open, and so locked on Windows.
+    file = OMNICReader(data, suffix=".spa")
     (time,), (name,) = file.y_labels
     facts: dict[str, str | float] = {"sample name": name, "time": time_text(time)}
     return [
