@@ -68,6 +68,7 @@ def test_a_read_only_folder(analysed, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "open", failing(errno.EROFS))
         patch.setattr(Path, "mkdir", failing(errno.EROFS))
+        analysed.menu("next")  # a new selection makes another copy due
         analysed.qtbot.waitUntil(lambda: "No spare copy" in analysed.text("stage"))
         analysed.menu("save as")
         analysed.name_file(tmp_path / "work.rlproject")
