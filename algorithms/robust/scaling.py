@@ -24,10 +24,10 @@ class Scaler:
     soft: bool = False  # whether long tails are drawn in
     constant: Array | None = None  # marks the variables that were measured, and always had one value
 
-    def apply(self, X: Array) -> Array:
+    def apply(self, X: Array, out: Array | None = None) -> Array:
         weights = np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
         with np.errstate(over="ignore"):
-            Z = np.subtract(X, self.center, order="C")
+            Z = np.subtract(X, self.center, out=out, order="C")
             departures = bounded(Z[..., self._watched])
             Z *= weights
         bounded(Z, out=Z)

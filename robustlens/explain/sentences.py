@@ -32,7 +32,7 @@ def reasons(run: Run, rows: Array) -> tuple[Array, Array]:
 
     # Evidence holds a dozen copies of its rows, so of large images only one or two fit at a time.
     if run.model.cells and len(flagged):
-        blockwise(explain, len(flagged), 4 * len(names))
+        blockwise(explain, len(flagged), 2 * len(names))
     else:
         step = max(1, min(16, 1_000_000 // len(names)), 60_000 // len(names))
         for start in range(0, len(flagged), step):

@@ -18,8 +18,21 @@ MOST_NAMED = 10
 SETTLED = 0.01
 
 
+def gap_counts(X: Array) -> Array:
+    """How many cells each row lacks."""
+    counts = np.zeros(len(X), np.int32)
+
+    def count(block: slice) -> None:
+        missing = np.isnan(X[block])
+        if missing.any():  # several times quicker to ask of the whole than of each row
+            counts[block] = missing.sum(axis=1)
+
+    blockwise(count, *X.shape)
+    return counts
+
+
 def incomplete_rows(X: Array) -> Array:
-    return np.flatnonzero(np.concatenate(blockwise(lambda b: np.isnan(X[b]).any(axis=1), len(X), X.shape[1])))
+    return np.flatnonzero(gap_counts(X))
 
 
 def fit_with_missing(

@@ -15,6 +15,7 @@ from algorithms.robust.scaling import Scaler, fit_scaler
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind, Layout
 from robustlens.preprocessing.bands import analysed
+from robustlens.preprocessing.missing import gap_counts
 from robustlens.readers.spectra import ALONE
 from robustlens.recipe import Recipe
 from robustlens.steps import Step
@@ -140,7 +141,7 @@ def _require_enough(fitted: Array, layout: Layout, gappy: int = 0) -> None:
 
 def _scaled(values: Array, scaler: Scaler) -> Array:
     Z = np.empty(values.shape)
-    blockwise(lambda block: np.copyto(Z[block], scaler.apply(values[block])), *values.shape)
+    blockwise(lambda block: scaler.apply(values[block], out=Z[block]), *values.shape)
     return Z
 
 
@@ -151,8 +152,7 @@ def _scaler(X: Array, scale: str, progress: Reporter) -> Scaler:
 
 def is_usable(values: Array) -> Array:
     """A row with over half of its cells missing is not analysed."""
-    missing = blockwise(lambda block: np.isnan(values[block]).sum(axis=1), len(values), values.shape[1])
-    return np.concatenate(missing) <= values.shape[1] / 2
+    return gap_counts(values) <= values.shape[1] / 2
 
 
 def _transformed(X: Array, step: Step, layout: Layout, learned: Array | None, progress: Reporter) -> Array:

@@ -1,7 +1,7 @@
 """Tables as delimited text that is safe to open in a spreadsheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import groupby
@@ -18,23 +18,32 @@ from robustlens.writers.sheets import Sheet
 
 # A spreadsheet runs text that begins so, unless it is a plain number.
 _FORMULA = re.compile(r"(?![-+][\d.,]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
-_SPECIAL = '=+-@\t"\r\n'  # text without these is neither a formula nor in need of quotes
-_NEEDS_QUOTES = re.compile('["\r\n]')
+_NEED_QUOTES = '"\r\n'
+_SPECIAL = f"=+-@\t{_NEED_QUOTES}"  # text without these is neither a formula nor in need of quotes
 
 
 def write_delimited(
     sheet: Sheet, file: BinaryIO, progress: Reporter, separator: str = ",", head: bool = True
 ) -> None:
+    write_pieces(pieces_of(sheet, progress, head), file, separator)
+
+
+def pieces_of(sheet: Sheet, progress: Reporter, head: bool) -> Iterator[Sequence[Array]]:
+    """Each is some lines, as arrays that stand side by side."""
     if head:
-        file.write(_lines([sheet.head], separator))
+        yield [sheet.head]
+    yield from map(sheet.blocks, sheet.slices(progress))
+
+
+def write_pieces(pieces: Iterable[Sequence[Array]], file: BinaryIO, separator: str = ",") -> None:
+    """One piece is spelt and written while the next is computed."""
 
     def write(blocks: Sequence[Array]) -> int:
         return file.write(_lines(blocks, separator))
 
-    with ThreadPoolExecutor(1) as scribe:  # one piece is spelt and written while the next is computed
+    with ThreadPoolExecutor(1) as scribe:
         writing = scribe.submit(file.write, b"")
-        for piece in sheet.slices(progress):
-            blocks = sheet.blocks(piece)
+        for blocks in pieces:
             writing.result()
             writing = scribe.submit(write, blocks)
         writing.result()
@@ -78,7 +87,11 @@ def _column(cells: list[Any], separator: str) -> list[str]:
         text = "".join(cells)
         if not any(mark in text for mark in _SPECIAL + separator):
             return cells
-        return [cell and _field(cell, separator) for cell in cells]
+        if any(mark in text for mark in _NEED_QUOTES):
+            return [cell and _field(cell, separator) for cell in cells]
+        # A million reasons have only separators to quote, and a letter at the start makes no formula.
+        safe = (cell if not cell or cell[0].isalpha() else _defused(cell) for cell in cells)
+        return [f'"{cell}"' if separator in cell else cell for cell in safe]
     distinct = set(cells)
     if set(map(type, distinct)) <= {int, float, NoneType} and distinct.isdisjoint({inf, -inf}):
         return orjson.dumps(cells).decode()[1:-1].replace("null", "").split(",")
@@ -88,5 +101,11 @@ def _column(cells: list[Any], separator: str) -> list[str]:
 def _field(cell: Any, separator: str) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
-    text = f"'{cell}" if _FORMULA.match(cell) else cell
-    return '"' + text.replace('"', '""') + '"' if separator in text or _NEEDS_QUOTES.search(text) else text
+    text = _defused(cell)
+    if separator in text or '"' in text or "\r" in text or "\n" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _defused(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text

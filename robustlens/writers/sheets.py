@@ -19,7 +19,7 @@ from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import summary
 
-PIECE_CELLS = 200_000
+PIECE_CELLS = 600_000
 
 
 @dataclass(frozen=True, eq=False)
