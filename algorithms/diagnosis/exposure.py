@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from algorithms.numerics.blur import gaussian_blur
 
 SHARPNESS, BRIGHTNESS, WHITE, CONTRAST = MEASURES = range(4)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # ITU-R BT.601
@@ -15,12 +16,10 @@ FLAT = 0.01  # grey levels; it keeps the logarithms of a blank picture finite
 
 def exposures(pictures: Array) -> Array:
     """A row of MEASURES for each of n × height × width × 1 or 3 pictures, whose white is 255."""
-    from scipy.ndimage import gaussian_filter
-
     pictures = pictures.clip(0, 255).astype(np.float32)
     grey = pictures @ LUMA if pictures.shape[3] == 3 else pictures[..., 0]
-    soft = gaussian_filter(grey, (0, FINE, FINE))
-    softer = gaussian_filter(grey, (0, COARSE, COARSE))
+    soft = gaussian_blur(grey, FINE)
+    softer = gaussian_blur(grey, COARSE)
     fine = np.abs(grey - soft).mean(axis=(1, 2))
     coarse = np.abs(soft - softer).mean(axis=(1, 2))
     found = np.empty((len(pictures), len(MEASURES)))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import reduce
+from math import ceil
+from operator import iadd
 
 import numpy as np
 
@@ -45,12 +47,18 @@ def moments(X: Array, weights: Array | None = None, progress: Reporter | None = 
         rows = (X[block] - origin) * roots[:, None]
         return roots @ rows, rows.T @ rows
 
-    sums, products = zip(*blockwise(accumulate, n, p, progress, least=p), strict=True)
+    # Each block costs a p × p matrix, so a block has about p rows or more, and none is a small remainder.
+    least = ceil(n / ceil(n / p))
+    sums, products = zip(*blockwise(accumulate, n, p, progress, least), strict=True)
     total = len(trusted) if choosing else 1
     shift = sum(sums) / total
-    scatter = reduce(np.add, products)
-    scatter -= np.outer(total * shift, shift)
-    scatter /= max(total - 1, 1)
+    scatter = reduce(iadd, products)
+
+    def centre(rows: slice) -> None:
+        scatter[rows] -= np.outer(total * shift[rows], shift)
+        scatter[rows] /= max(total - 1, 1)
+
+    blockwise(centre, p, p)
     return origin + shift, scatter
 
 

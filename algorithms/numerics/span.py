@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from operator import iadd
 from typing import TypeVar
 
 import numpy as np
@@ -30,14 +31,14 @@ class RowSpan:
             return offsets @ offsets.T
 
         n, p = X.shape
-        gram = reduce(np.add, blockwise(products, p, n, progress, least=min(4 * n, -(-p // THREADS))))
+        gram = reduce(iadd, blockwise(products, p, n, progress, least=min(4 * n, -(-p // THREADS))))
         # Decompose the cosines, not the products: a wild row would leave the others no precision.
         lengths = np.sqrt(np.diag(gram))
         inverse = np.divide(1, lengths, out=np.zeros(n), where=lengths > storage_noise(self._origin))
         gram *= inverse
         gram *= inverse[:, None]
-        factor, self._unmixed = (_by_cholesky if n >= CHOLESKY_ORDER else _by_eigenvectors)(gram)
-        self.coordinates = lengths[:, None] * factor
+        self.coordinates, self._unmixed = (_by_cholesky if n >= CHOLESKY_ORDER else _by_eigenvectors)(gram)
+        self.coordinates *= lengths[:, None]
         self._inverse = inverse
 
     def lifted(self, projection: P) -> P:
@@ -64,8 +65,12 @@ def _by_cholesky(cosines: Array) -> Factor:
     from scipy.linalg import lapack, solve_triangular
 
     with serial_blas():
-        lower, pivots, rank, _ = lapack.dpstrf(cosines.T, tol=10 * NEGLIGIBLE_VARIANCE, lower=True)
-    lower = np.tril(lower[:, :rank])
+        lower, pivots, rank, _ = lapack.dpstrf(
+            cosines.T, tol=10 * NEGLIGIBLE_VARIANCE, lower=True, overwrite_a=True
+        )
+    lower = lower[:, :rank]
+    for column in range(rank):  # LAPACK leaves the cosines above the diagonal
+        lower[:column, column] = 0
     order = pivots - 1
 
     def unmixed(rows: Array) -> Array:
