@@ -35,7 +35,7 @@ from gui.recovery import Recovery
 from gui.status import StatusBar
 from gui.views.tabs import Tabs
 from gui.widgets import STRETCH, column, framed, holding, scrolling
-from gui.worker import Kind, keeper
+from gui.worker import Kind, Worker, keeper
 from gui.workspace import Workspace
 
 FRAME = QSize(4, 30)  # room for the title bar
@@ -135,10 +135,11 @@ class MainWindow(QMainWindow):
             self._projects.unless_unsaved(self._leave)
             return
         self.workspace.settings.setValue("geometry", self.saveGeometry())
-        self.workspace.worker.cancel()
         self.recovery.discard()
         self._offer.release()
-        keeper().finish()
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+        keeper().wait_for_cancelled()
 
     def _leave(self) -> None:
         self._leaving = True

@@ -71,8 +71,13 @@ class Keeper(QObject):
         """Cancel every job, and wait for it to notice."""
         for job in self.jobs:
             job.cancelled = True
-        while self.jobs:
-            self.jobs.pop().wait()
+        self.wait_for_cancelled()
+
+    def wait_for_cancelled(self) -> None:
+        """Other jobs may be those of another window."""
+        for job in [job for job in self.jobs if job.cancelled]:
+            job.wait()
+            self.jobs.discard(job)
 
     def _collect(self) -> None:
         """Young objects often, so that each pause is short. A full pass is long, and waits for the jobs."""
