@@ -1,27 +1,35 @@
-"""A spare copy of unsaved work, which outlives a crash."""
+"""A spare copy of unsaved work, which outlives a crash.
+
+A copy of large data takes seconds, so it lags. A postscript beside it has the edits and settings at once.
+"""
 
 import logging
 import secrets
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from algorithms import InputError
+from algorithms.progress import Callback
 from gui.folders import own_folder
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.source import PROJECT
-from robustlens.storage import store
+from robustlens.data.table import Table
+from robustlens.results.session import Project, Session
+from robustlens.storage import load, store
+from robustlens.storage.postscript import has_same_work, with_postscript, write_postscript
 from robustlens.wording import explained, file_stem
 from robustlens.writers.atomic import write_files
 
 DELAY_MS = 1500
 # Large data are copied less eagerly: a further millisecond for so many cells.
 CELLS_PER_MS = 2000
-URGENT_MS = 20
 RETRY_MS = 10_000  # a full disk or a lost drive needs time to come right
 
 
@@ -30,6 +38,7 @@ class Spare:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.postscript = folder / "postscript.json"
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # stale only once its process is gone
 
@@ -41,6 +50,18 @@ class Spare:
 
     def project(self) -> Path | None:
         return next(self.folder.glob(f"*{PROJECT}"), None)
+
+    def read(self, progress: Callback) -> Project:
+        """The copy, with the work that came after it."""
+        path = self.project()
+        if not path:
+            raise InputError("The spare copy is no longer there.")
+        project = load(Project, path, progress)
+        try:
+            return replace(project, session=with_postscript(project.session, self.postscript))
+        except (OSError, ValueError) as error:  # a power cut can leave it empty
+            logging.warning("No postscript to the spare copy", exc_info=error)
+            return project
 
     def discard(self) -> None:
         """A copy that is still being written then has nowhere to land."""
@@ -55,6 +76,8 @@ class Recovery(QObject):
         self._document = workspace.document
         self._folder = own_folder() / "recovery"
         self._spare: Spare | None = None
+        self._copied: Table | None = None  # the data that the copy is known to hold
+        self._noted: Session | None = None  # the work that the postscript holds
         self.worker = Worker(self)
         self._sweeper = Worker(self)
         self._soon = QTimer(self, singleShot=True)
@@ -66,7 +89,6 @@ class Recovery(QObject):
         self._document.opened.connect(self.discard)
         for signal in (self._document.opened, self._document.changed, workspace.selection.changed):
             signal.connect(self._follow)
-        workspace.worker.busy_changed.connect(self._hurry)
 
     def abandoned(self) -> Spare | None:
         """The latest copy whose window is gone."""
@@ -82,11 +104,13 @@ class Recovery(QObject):
     def adopt(self, spare: Spare) -> None:
         """Restored work keeps its copy until it is saved."""
         self._spare = spare
+        self._copied = self._document.current.dataset.table
 
     def discard(self) -> None:
         self._soon.stop()
         self._retry.stop()
         self._failing = False
+        self._forget_copy()
         self.worker.cancel()
         if self._spare:
             self.delete(self._spare)
@@ -99,27 +123,48 @@ class Recovery(QObject):
     def _follow(self) -> None:
         if not self._document.modified:
             self.discard()
+            return
+        table = self._document.current.dataset.table
+        if table is not self._copied and not self._failing and not self.worker.busy:
+            self._soon.start(0)  # a postscript needs a copy to follow
         elif not self._soon.isActive():
-            self._soon.start(DELAY_MS + self._document.current.dataset.table.numbers.size // CELLS_PER_MS)
+            self._soon.start(DELAY_MS + table.numbers.size // CELLS_PER_MS)
+        self._note()
 
-    def _hurry(self) -> None:
-        """A job is when memory runs out, or a user loses patience. So a copy that is due does not wait."""
-        if self._workspace.worker.busy and self._soon.isActive():
-            self._soon.start(URGENT_MS)
+    def _note(self) -> None:
+        session = self._document.current
+        if not self._spare or session.dataset.table is not self._copied:
+            return
+        if self._noted and has_same_work(session, self._noted):
+            return
+        try:
+            write_postscript(session, self._spare.postscript)
+            self._noted = session
+        except OSError as error:
+            self._fail(error)
 
     def _write(self) -> None:
         if self.worker.busy:
             self._soon.start()
             return
+        project = self._workspace.project()
+        table = project.session.dataset.table
         try:
             spare = self._spare or self._new_spare()
             spare.folder.mkdir(parents=True, exist_ok=True)  # again, if somebody has tidied it away
+            if table is not self._copied:
+                self._forget_copy()
+                spare.postscript.unlink(missing_ok=True)
         except OSError as error:
             self._fail(error)
             return
         path = spare.project() or spare.folder / f"{file_stem(self._document.title)}{PROJECT}"
-        task = partial(write_files, {path: partial(store, self._workspace.project())})
-        self.worker.start("Keeping a spare copy", task, lambda _: self._succeed())
+        task = partial(write_files, {path: partial(store, project)})
+        self.worker.start("Keeping a spare copy", task, lambda _: self._succeed(table))
+
+    def _forget_copy(self) -> None:
+        self._copied = None
+        self._noted = None
 
     def _new_spare(self) -> Spare:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -128,11 +173,13 @@ class Recovery(QObject):
         self._spare = spare
         return spare
 
-    def _succeed(self) -> None:
+    def _succeed(self, table: Table) -> None:
+        self._copied = table
         self._retry.stop()
         if self._failing:
             self._failing = False
             self._workspace.announced.emit("A spare copy of your work is kept again.")
+        self._note()
 
     def _fail(self, error: Exception) -> None:
         self._failing = True

@@ -88,24 +88,30 @@ class ProjectCommands:
         name = file_stem(self._document.title)
         ask_for_target(self._workspace, "Save the project", name, (PROJECT,), partial(self._write, then))
 
-    def open(self, path: Path, recovered: bool = False, then: Then = lambda: None) -> None:
+    def open(self, path: Path) -> None:
         version = _version(path)
 
-        def read(progress: Callback) -> Project:
-            project = load(Project, path, progress)
+        def opened() -> None:
+            self._version = version
+            self._workspace.remember(path)
+
+        self.load(partial(load, Project, path), path, opened)
+
+    def load(self, read: Callable[[Callback], Project], path: Path | None, then: Then) -> None:
+        """Without a path, it is unsaved work."""
+
+        def task(progress: Callback) -> Project:
+            project = read(progress)
             if project.session.run:
                 ready(project.session.run)
             return project
 
         def show(project: Project) -> None:
-            self._version = version
-            if not recovered:
-                self._workspace.remember(path)
-            self._document.open(project.session, None if recovered else path, modified=recovered)
+            self._document.open(project.session, path, modified=path is None)
             self._workspace.selection.select(project.selection)
             then()
 
-        self._workspace.load("Opening the project", read, show)
+        self._workspace.load("Opening the project", task, show)
 
     def _write(self, then: Then, path: Path) -> None:
         project = self._workspace.project()

@@ -38,8 +38,8 @@ class RecoveryBanner(Banner):
             )
 
     def _restore(self) -> None:
-        if self._spare and (path := self._spare.project()):
-            self._projects.open(path, recovered=True, then=partial(self._hand_over, self._spare))
+        if self._spare:
+            self._projects.load(self._spare.read, None, partial(self._hand_over, self._spare))
 
     def _hand_over(self, spare: Spare) -> None:
         self._recovery.adopt(spare)

@@ -24,10 +24,14 @@ class UnknownContent(InputError):
 class Encoder:
     """Lists each object once, after those that it holds. A field gives an object's place in the list."""
 
-    def __init__(self, store_array: Callable[[Array], str]) -> None:
+    def __init__(self, store_array: Callable[[Array], str], known: object = None) -> None:
+        """A `known` object is one that the decoder will be given. It only holds the first place."""
         self.objects: list[dict[str, Any]] = []
         self._store_array = store_array
         self._stored: dict[int, int | str] = {}
+        if known is not None:
+            self.objects.append({"type": "known"})
+            self._stored[id(known)] = 0
 
     def encode(self, value: Any) -> Any:
         if isinstance(value, Step):
@@ -57,10 +61,12 @@ class Encoder:
 class Decoder:
     """Builds the listed objects as they are asked for. Each value must have the type of its field."""
 
-    def __init__(self, records: list[dict[str, Any]], load_array: Callable[[str], Array]) -> None:
+    def __init__(
+        self, records: list[dict[str, Any]], load_array: Callable[[str], Array], known: object = None
+    ) -> None:
         self.records = records
         self._load_array = load_array
-        self._objects: dict[int, Any] = {}
+        self._objects: dict[int, Any] = {} if known is None else {0: known}
 
     def object(self, place: int) -> Any:
         require(type(place) is int and place >= 0, "an object's place")

@@ -1,6 +1,8 @@
 """Other windows, and jobs that are still running, cost no work."""
 
+import shutil
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -8,9 +10,11 @@ from gui import fitting
 from gui.commands import exports
 from gui.dialogs import importing
 from gui.main_window import MainWindow
+from robustlens.data.dataset import Role
 from robustlens.results.session import Project
 from robustlens.storage import load
 from tests import samples
+from tests.gui.test_editing import type_into
 from tests.gui.user import User
 
 
@@ -71,19 +75,53 @@ def test_a_save_asks_before_it_replaces_that_of_another_window(analysed, tmp_pat
     assert components(path) == kept
 
 
-def test_a_spare_copy_is_kept_as_soon_as_a_fit_starts(analysed, held, tmp_path):
+@pytest.fixture
+def copied_once(user, assay_file, monkeypatch):
+    """A window whose first change has been copied, and whose next copy is an hour away."""
+    monkeypatch.setattr("gui.recovery.DELAY_MS", 3_600_000)
+    user.open(assay_file)
+    user.enter("n_components", "3")
+    user.qtbot.waitUntil(lambda: user.window.recovery._spare and not user.window.recovery.worker.busy)
+    return user
+
+
+def after_a_kill(user, tmp_path):
+    """A new window that has restored the files as they stand at this instant."""
+    (folder,) = tmp_path.glob("own/recovery/*/")
+    shutil.copytree(folder, folder.with_name("killed"))
+    other = User(user.qtbot, MainWindow())
+    other.window.show()
+    other.press("Restore")
+    return other
+
+
+def test_a_kill_during_a_fit_loses_no_work_on_the_data(copied_once, held, tmp_path):
+    user = copied_once
+    user.tab("Data")
+    grid = user.find("dataGrid")
+    type_into(user, grid, 2, grid.model().headings.index("K"), "1.5")
+    session = user.document.current
+    user.document.edit("role", replace(session, dataset=session.dataset.with_role(["Ca"], Role.METADATA)))
     held.patch(fitting, "execute", held(fitting.execute))
-    held.patch("gui.recovery.DELAY_MS", 3_600_000)
-    analysed.window.recovery.discard()  # with the copy that was already due
-    analysed.enter("n_components", "3")
-    analysed.click("runButton", wait=False)
-    analysed.qtbot.waitUntil(
-        lambda: [components(path) for path in tmp_path.glob("own/recovery/*/*.rlproject")] == [3],
-        timeout=20_000,
-    )
-    assert not analysed.workspace.idle()
+    user.enter("n_components", "4")
+    user.click("runButton", wait=False)
+    other = after_a_kill(user, tmp_path)
+    restored = other.document.current
+    assert [(edit.row, edit.variable, edit.value) for edit in restored.recipe.edits] == [(2, "K", 1.5)]
+    assert "Ca" in restored.dataset.metadata
+    assert restored.recipe.estimator().n_components == 4
+    assert restored.is_out_of_date
     held.release()
-    analysed.settle()
+    other.leave()
+    user.settle()
+
+
+def test_a_spare_copy_opens_though_its_postscript_is_empty(copied_once, tmp_path):
+    copied_once.enter("n_components", "4")
+    next(tmp_path.glob("own/recovery/*/postscript.json")).write_text("")
+    other = after_a_kill(copied_once, tmp_path)
+    assert other.document.current.recipe.estimator().n_components == 3
+    other.leave()
 
 
 def test_a_failed_spare_copy_is_tried_again_unasked(user, assay_file, tmp_path, monkeypatch):

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.main_window import MainWindow
 from robustlens.exports.choice import Rows, Values
+from robustlens.results.session import Project
+from robustlens.storage import load
 from tests.gui.user import CONTROL, User
 from tests.samples import assay
 
@@ -56,7 +58,10 @@ def test_the_next_start_after_a_crash_offers_the_work(analysed, qtbot, tmp_path)
         other.window.show()
         return other
 
-    qtbot.waitUntil(lambda: any((tmp_path / "own").rglob("*.rlproject")), timeout=10_000)
+    def holds_the_run():
+        return any(load(Project, path).session.run for path in (tmp_path / "own").rglob("*.rlproject"))
+
+    qtbot.waitUntil(holds_the_run, timeout=10_000)
     beside = start()
     assert not beside.find("recovery").isVisible()  # the first window is still alive
     beside.leave()
