@@ -51,7 +51,7 @@ def moments(X: Array, weights: Array | None = None, progress: Reporter | None = 
     least = ceil(n / ceil(n / p))
     sums, products = zip(*blockwise(accumulate, n, p, progress, least), strict=True)
     total = len(trusted) if choosing else 1
-    shift = sum(sums) / total
+    shift = reduce(np.add, sums) / total
     scatter = reduce(iadd, products)
 
     def centre(rows: slice) -> None:

@@ -24,10 +24,14 @@ def _median_in_place(values: Array) -> Array:
 
 def median_mad(values: Array) -> tuple[Array, Array]:
     """The median, and the median absolute deviation in units of a Gaussian's standard deviation."""
-    deviations = values.astype(np.result_type(values, 0.0), order="C")
-    center = _median_in_place(deviations)
-    deviations -= center[..., None]
-    return center, MAD_TO_SD * _median_in_place(np.abs(deviations, out=deviations))
+    return median_mad_in_place(values.astype(np.result_type(values, 0.0), order="C"))
+
+
+def median_mad_in_place(values: Array) -> tuple[Array, Array]:
+    """It leaves the absolute deviations in `values`, in no order."""
+    center = _median_in_place(values)
+    values -= center[..., None]
+    return center, MAD_TO_SD * _median_in_place(np.abs(values, out=values))
 
 
 def mad(values: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, bounded, transposed
 from algorithms.numerics.blocks import blockwise
-from algorithms.numerics.univariate import MEAN_DEVIATION_TO_SD, median_mad
+from algorithms.numerics.univariate import MEAN_DEVIATION_TO_SD, median_mad_in_place
 from algorithms.progress import Reporter
 
 # A value further from a constant than this share of it differs by more than single-precision rounding.
@@ -94,16 +94,18 @@ def _present(column: Array) -> Array:
 
 
 def _robust(columns: Array) -> Array:
-    center, spread = median_mad(columns)
+    """It overwrites the columns."""
+    center, spread = median_mad_in_place(columns)
     flat = spread <= 4 * np.finfo(float).eps * np.abs(center)
-    spread[flat] = MEAN_DEVIATION_TO_SD * np.abs(columns[flat] - center[flat, None]).mean(axis=1)
+    spread[flat] = MEAN_DEVIATION_TO_SD * columns[flat].mean(axis=1)
     return np.array([center, spread, flat])
 
 
 def _soft(columns: Array) -> Array:
     """The standard deviation stands in for a MAD of zero, since it makes less of a rare value."""
+    deviation = _classical(columns)[1]
     center, spread, flat = _robust(columns)
-    return np.array([center, np.where((flat > 0) & (spread > 0), _classical(columns)[1], spread), flat])
+    return np.array([center, np.where((flat > 0) & (spread > 0), deviation, spread), flat])
 
 
 def _classical(columns: Array) -> Array:

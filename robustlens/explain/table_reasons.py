@@ -4,6 +4,8 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.robust.cell_prediction import OFF
+from robustlens.data.table import text_array
+from robustlens.explain.digits import numbers
 from robustlens.explain.evidence import Evidence
 from robustlens.results.run import Run
 from robustlens.wording import number
@@ -13,7 +15,7 @@ ALSO_NAMED = 1 / 2  # of the top variable's |z|; less is beside the point
 
 
 def of_cells(run: Run, found: Evidence) -> list[str]:
-    """By the cell model."""
+    """By the cell model. There may be a million, so they are put together column by column."""
     assert found.blame
     names = run.model.layout.names
     table_units = run.dataset.table.units
@@ -27,25 +29,20 @@ def of_cells(run: Run, found: Evidence) -> list[str]:
     off = sizes > OFF
     named = off & (sizes >= ALSO_NAMED * sizes[:, :1])
     named[:, 0] = True
-    values = picked(found.observed)
-    references = np.where(off, picked(found.expected), picked(found.blame.typical))
+    values = picked(found.observed)[named]
+    references = np.where(off, picked(found.expected), picked(found.blame.typical))[named]
     digits = _digits(values, references)
-    shown = digits[named] + 1
-    cells = (
-        columns[named].tolist(),
-        _numbers(values[named], shown),
-        _numbers(_rounded(references, digits)[named], shown),
-        np.where(off[named], "expected", "typical").tolist(),
-    )
-    clauses = [
-        f"{names[j]} is {value}{units[j]}, where about {reference} is {basis}"
-        for j, value, reference, basis in zip(*cells, strict=True)
-    ]
     blameless = ~off.any(axis=1) & ~picked(found.blame.far)[:, 0]
-    ends = np.where(blameless, ", but no single value is to blame.", ".").tolist()
-    counts = named.sum(axis=1)
-    spans = zip(counts.cumsum().tolist(), counts.tolist(), ends, strict=True)
-    return ["; ".join(clauses[stop - count : stop]) + end for stop, count, end in spans]
+
+    words = np.full((*named.shape, 6), "", object)  # for each sample, the words of each clause
+    words[:, 1:, 0][named[:, 1:]] = "; "
+    words[named, 1] = text_array([f"{name} is " for name in names])[columns[named]]
+    words[named, 2] = numbers(values, digits + 1)
+    words[named, 3] = text_array([f"{unit}, where about " for unit in units])[columns[named]]
+    words[named, 4] = numbers(_rounded(references, digits), digits + 1)
+    words[named, 5] = np.where(off[named], text_array(" is expected"), text_array(" is typical"))
+    ends = np.where(blameless, text_array(", but no single value is to blame."), text_array("."))
+    return list(map("".join, zip(*words.reshape(len(ends), -1).T, ends, strict=True)))
 
 
 def of_residuals(run: Run, found: Evidence, far: Array) -> list[str]:
@@ -105,17 +102,6 @@ def _digits(values: Array, references: Array) -> Array:
     """Enough to show the difference, and no more."""
     gaps = np.where(values == references, 1, np.abs(values - references))
     return np.clip(2 + np.log10(np.nan_to_num(np.abs(values) / gaps) + 1), 3, 10).astype(int)
-
-
-def _numbers(values: Array, digits: Array) -> list[str]:
-    """`number` of each, to four digits or more. Reasons may hold a million, so most are spelt in one call."""
-    pairs = np.empty((len(values), 2), object)
-    pairs[:, 0] = digits
-    pairs[:, 1] = values + 0.0
-    texts = ("%.*g " * len(values) % tuple(pairs.flat)).split()
-    for place in np.flatnonzero(~(np.abs(values) < 9999)).tolist():
-        texts[place] = number(float(values[place]), int(digits[place]))
-    return texts
 
 
 def _rounded(values: Array, digits: Array) -> Array:

@@ -7,8 +7,10 @@ import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO
 
 from algorithms import InputError
@@ -19,6 +21,7 @@ from robustlens.readers.folder import could_be_read
 Writer = Callable[[BinaryIO, Reporter], object]
 TEMPORARIES = f".{'[0-9a-f]' * 12}.part"
 ABANDONED_SECONDS = 24 * 3600
+SYNC_SECONDS = 0.5
 ADVICE = {
     errno.EACCES: "If it is open in another program, such as Excel, close it. Else choose another place.",
     errno.ENOSPC: "Choose another place, or make room.",
@@ -34,13 +37,31 @@ def write_files(writers: Mapping[Path, Writer], progress: Callback | None = None
     with _temporaries(writers) as written:
         for path, write in writers.items():
             reporter.stage(f"Writing {path.name}")
-            with _refusing_unwritable(path), written[path].open("xb") as file:
+            with _refusing_unwritable(path), written[path].open("xb") as file, _syncing(file):
                 write(file, reporter)
-                file.flush()
-                os.fsync(file.fileno())
         reporter.step(1, 1)  # the last chance to cancel
         _put_in_place(written)
     _sweep(writers)
+
+
+@contextmanager
+def _syncing(file: BinaryIO) -> Iterator[None]:
+    """All is on the disk at the end. Little is left to wait for, since the disk works while we compute."""
+    finished = Event()
+
+    def keep_up() -> None:
+        while not finished.wait(SYNC_SECONDS):
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(1) as pool:
+        keeping_up = pool.submit(keep_up)
+        try:
+            yield
+        finally:
+            finished.set()
+        keeping_up.result()  # the system reports a failed write only once
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _put_in_place(written: Mapping[Path, Path]) -> None:

@@ -8,7 +8,7 @@ import robustlens
 from robustlens.analysis.batches import with_batches
 from robustlens.analysis.orientation import oriented_like
 from robustlens.checks.patterns import patterns
-from robustlens.explain.table_reasons import _numbers
+from robustlens.explain.digits import numbers
 from robustlens.explain.traits import what_sets_apart
 from robustlens.inspection.details import of_sample
 from robustlens.inspection.findings import findings
@@ -121,5 +121,10 @@ def test_ties_within_groups_share_one_note():
 
 def test_the_numbers_of_many_reasons_are_spelt_as_single_ones_are():
     values = np.array([-0.0, 1.23456e-7, 0.5, 9.99996, -9998.96, 9999.6, 12345.678, 3e9, np.nan, np.inf])
+    rng = np.random.default_rng(0)
+    typed = rng.integers(10**5, size=2000) / 10 ** rng.integers(9, size=2000)  # a tenth are ties
+    powers = 10.0 ** np.arange(-5, 5)
+    values = np.concatenate([values, typed, typed * np.pi, powers, np.nextafter(powers, 0)])
     for digits in (4, 7, 11):
-        assert _numbers(values, np.full(10, digits)) == [number(value, digits) for value in values.tolist()]
+        expected = [number(value, digits) for value in values.tolist()]
+        assert numbers(values, np.full(len(values), digits)).tolist() == expected
