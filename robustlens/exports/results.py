@@ -2,12 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.analysis.models import frozen
 from robustlens.inspection.headline import all_counts
@@ -15,7 +14,7 @@ from robustlens.results.run import Run
 from robustlens.results.summary import summary
 from robustlens.storage import store
 from robustlens.writers.atomic import Writer
-from robustlens.writers.delimited import pieces_of, write_delimited, write_pieces
+from robustlens.writers.delimited import write_delimited
 from robustlens.writers.sheets import loadings_sheet, samples_sheet
 
 SAMPLES_FILE = "samples.csv"
@@ -40,12 +39,9 @@ class Results:
         }
 
     def _write_samples(self, file: BinaryIO, progress: Reporter) -> None:
-        write_pieces(self._pieces(progress), file)
-
-    def _pieces(self, progress: Reporter) -> Iterator[Sequence[Array]]:
         for run in self._runs:
             done = self.counts["samples"]
-            yield from pieces_of(samples_sheet(run, offset=done), progress, head=not done)
+            write_delimited(samples_sheet(run, offset=done), file, progress, head=not done)
             self.counts.update(all_counts(run))
             self.last = run
 

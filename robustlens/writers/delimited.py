@@ -1,8 +1,7 @@
 """Tables as delimited text that is safe to open in a spreadsheet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 from math import inf
@@ -16,6 +15,9 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.writers.sheets import Sheet
 
+# The text of so many cells stays in the processor's cache. Each call also costs time for every column.
+SPELT_CELLS = 30_000
+FEWEST_SPELT = 50  # rows
 # A spreadsheet runs text that begins so, unless it is a plain number.
 _FORMULA = re.compile(r"(?![-+][\d.,]+(?:[eE][-+]?\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
 _NEED_QUOTES = '"\r\n'
@@ -25,28 +27,13 @@ _SPECIAL = f"=+-@\t{_NEED_QUOTES}"  # text without these is neither a formula no
 def write_delimited(
     sheet: Sheet, file: BinaryIO, progress: Reporter, separator: str = ",", head: bool = True
 ) -> None:
-    write_pieces(pieces_of(sheet, progress, head), file, separator)
-
-
-def pieces_of(sheet: Sheet, progress: Reporter, head: bool) -> Iterator[Sequence[Array]]:
-    """Each is some lines, as arrays that stand side by side."""
     if head:
-        yield [sheet.head]
-    yield from map(sheet.blocks, sheet.slices(progress))
-
-
-def write_pieces(pieces: Iterable[Sequence[Array]], file: BinaryIO, separator: str = ",") -> None:
-    """One piece is spelt and written while the next is computed."""
-
-    def write(blocks: Sequence[Array]) -> int:
-        return file.write(_lines(blocks, separator))
-
-    with ThreadPoolExecutor(1) as scribe:
-        writing = scribe.submit(file.write, b"")
-        for blocks in pieces:
-            writing.result()
-            writing = scribe.submit(write, blocks)
-        writing.result()
+        file.write(_lines([sheet.head], separator))
+    size = max(FEWEST_SPELT, SPELT_CELLS // len(sheet.headings))
+    for piece in sheet.slices(progress):
+        blocks = sheet.blocks(piece)
+        for start in range(0, len(blocks[0]), size):
+            file.write(_lines([block[start : start + size] for block in blocks], separator))
 
 
 def _lines(blocks: Sequence[Array], separator: str) -> bytes:
