@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from algorithms.errors import InputError
-from algorithms.numerics.arrays import Array, norms
+from algorithms.numerics.arrays import Array, squared_norms
 from algorithms.numerics.blocks import blockwise
 from algorithms.numerics.checks import ANY, LONGEST, bounded_by, finite, positive, require
 from algorithms.numerics.linalg import (
@@ -22,6 +22,8 @@ MOST_AUTOMATIC_COMPONENTS = 10
 AUTOMATIC_VARIANCE_SHARE = 0.8
 # A residual below this share of a row's size is rounding noise.
 NEGLIGIBLE_RESIDUAL = 1e-8
+# A difference of two squares that is a smaller share of them has lost more than three digits.
+RESOLVED_SHARE = 1e-3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,10 +98,13 @@ class Subspace(Projection):
         def fill(block: slice) -> None:
             rows = self.centred(X[block])
             t = np.matmul(rows, basis, out=scores[block])
-            rows -= t @ self.components
-            residual = norms(rows)
+            along = squared_norms(t)
+            off = squared_norms(rows) - along  # Pythagoras, which saves half of the work
+            close = off < RESOLVED_SHARE * along
+            off[close] = squared_norms(rows[close] - t[close] @ self.components)
+            residual = np.sqrt(off)
             distances[block, 0] = np.sqrt(t**2 @ precision)
-            distances[block, 1] = residual * (residual > noise + NEGLIGIBLE_RESIDUAL * norms(t))
+            distances[block, 1] = residual * (residual > noise + NEGLIGIBLE_RESIDUAL * np.sqrt(along))
 
         blockwise(fill, len(X), X.shape[1], progress)
         return scores, distances

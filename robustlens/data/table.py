@@ -191,9 +191,9 @@ def pixel_names(shape: tuple[int, ...]) -> list[str]:
 
 def with_finite_numbers(table: Table, counts: Counter[str] | None = None) -> Table:
     """Infinities become missing cells. `counts` keeps their tally over the pieces of a table."""
-    infinite = np.isinf(table.numbers)
     counts = Counter() if counts is None else counts
-    if infinite.any():
+    if any(blockwise(lambda rows: np.isinf(table.numbers[rows]).any(), *table.numbers.shape)):
+        infinite = np.isinf(table.numbers)
         counts += Counter(dict(zip(table.numeric, infinite.sum(axis=0).tolist(), strict=True)))
         table = replace(table, numbers=np.where(infinite, np.nan, table.numbers))
     columns = listed(f"{name} ({count:,})" for name, count in counts.items())
