@@ -38,10 +38,6 @@ class Log(Step):
     def floor(self) -> float:
         return -self.offset
 
-    @property
-    def refuses_zero(self) -> bool:
-        return not self.offset
-
     def taking_zero(self, smallest: float) -> "Log":
         return replace(self, offset=float(f"{smallest / 2:.1g}"))
 
@@ -80,10 +76,6 @@ class CentredLogRatio(Step):
         return 0
 
     @property
-    def refuses_zero(self) -> bool:
-        return True
-
-    @property
     def name(self) -> str:
         return "centred log-ratio"
 
@@ -119,10 +111,6 @@ class Absorbance(Step):
     @property
     def floor(self) -> float:
         return 0
-
-    @property
-    def refuses_zero(self) -> bool:
-        return True
 
     @property
     def name(self) -> str:

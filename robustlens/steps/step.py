@@ -49,7 +49,7 @@ class Step(ABC):
 
     @property
     def refuses_zero(self) -> bool:
-        return False
+        return self.floor >= 0
 
     def taking_zero(self, smallest: float) -> "Step | None":
         """The step set so that it takes zeros, if it can be. `smallest` is the least value above them."""
