@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.numerics.arrays import Array, bounded, evenly_spaced, norms
 from robustlens.results.samples import Lineup
 
 FEWEST_ROWS = 8
@@ -24,12 +24,26 @@ def best_predictor(lineup: Lineup, row: int, name: str) -> str | None:
     if len(regular) < FEWEST_ROWS:
         return None
     rows = regular[evenly_spaced(len(regular), int(np.clip(CELLS // len(names), *ROWS)))]
-    ranks = _unit_ranks(view.run.values(rows))
+    values = view.run.values(rows)
     target = names.index(name)
-    strengths = np.abs(ranks[:, target] @ ranks)
+    likely = _likely(values, target, CELLS // len(rows))
+    strengths = np.zeros(len(names))
+    strengths[likely] = np.abs(_unit_ranks(values[:, [target]])[:, 0] @ _unit_ranks(values[:, likely]))
     strengths[target] = 0
     strengths[np.isnan(run.values(np.array([index]))[0])] = 0
     return names[strengths.argmax()] if strengths.any() else None
+
+
+def _likely(values: Array, target: int, most: int) -> Array:
+    """Ranking is slow, so of very many variables only those with the strongest plain correlation go on."""
+    if values.shape[1] <= most:
+        return np.arange(values.shape[1])
+    known = ~np.isnan(values)
+    centred = np.where(known, bounded(values), 0)
+    centred -= known * (centred.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+    lengths = norms(centred.T)
+    strengths = np.abs(centred[:, target] @ centred) / np.where(lengths > 0, lengths, 1)
+    return np.argpartition(-strengths, most)[:most]
 
 
 def _unit_ranks(values: Array) -> Array:

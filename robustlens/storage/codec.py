@@ -34,6 +34,8 @@ class Encoder:
             self._stored[id(known)] = 0
 
     def encode(self, value: Any) -> Any:
+        if type(value) is str:  # first, since a table may have a million names
+            return value
         if isinstance(value, Step):
             return str(value)
         if isinstance(value, np.ndarray) or is_dataclass(value):

@@ -70,6 +70,14 @@ def test_each_group_has_its_own_best_predictor(table):
     assert [best_predictor(lineup, row, "a") for row in (5, 45)] == ["b", "c"]
 
 
+def test_the_best_predictor_is_found_among_very_many_variables(monkeypatch):
+    monkeypatch.setattr("robustlens.explain.predictor.CELLS", 300)
+    X = np.random.default_rng(0).normal(size=(80, 30))
+    X[:, 21] = 1e6 - np.exp(X[:, 3] / 2)
+    X[::7, 21] = np.nan
+    assert best_predictor(Lineup(robustlens.fit(X).run), 1, "V4") == "V22"
+
+
 def test_a_saved_model_alone_draws_every_pair(table, fit, tmp_path):
     fit.export(tmp_path / "a.rlmodel")
     lineup = Lineup(robustlens.load(tmp_path / "a.rlmodel").score(table[:6]).run)
