@@ -5,25 +5,21 @@ A copy of large data takes seconds, so it lags. A postscript beside it has the e
 
 import logging
 import secrets
-import shutil
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
-from algorithms import InputError
-from algorithms.progress import Callback
 from gui.folders import own_folder
+from gui.spare import Spare
 from gui.worker import Worker
 from gui.workspace import Workspace
 from robustlens.data.source import PROJECT
 from robustlens.data.table import Table
-from robustlens.results.session import Project, Session
-from robustlens.storage import load, store
-from robustlens.storage.postscript import has_same_work, with_postscript, write_postscript
+from robustlens.results.session import Session
+from robustlens.storage import store
+from robustlens.storage.postscript import has_same_work, write_postscript
 from robustlens.wording import explained, file_stem
 from robustlens.writers.atomic import write_files
 
@@ -31,42 +27,6 @@ DELAY_MS = 1500
 # Large data are copied less eagerly: a further millisecond for so many cells.
 CELLS_PER_MS = 2000
 RETRY_MS = 10_000  # a full disk or a lost drive needs time to come right
-
-
-class Spare:
-    """A folder for one copy. It is locked while the window that owns it lives."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.postscript = folder / "postscript.json"
-        self._lock = QLockFile(f"{folder}.lock")
-        self._lock.setStaleLockTime(0)  # stale only once its process is gone
-
-    def claim(self) -> bool:
-        return self._lock.tryLock(0)
-
-    def release(self) -> None:
-        self._lock.unlock()
-
-    def project(self) -> Path | None:
-        return next(self.folder.glob(f"*{PROJECT}"), None)
-
-    def read(self, progress: Callback) -> Project:
-        """The copy, with the work that came after it."""
-        path = self.project()
-        if not path:
-            raise InputError("The spare copy is no longer there.")
-        project = load(Project, path, progress)
-        try:
-            return replace(project, session=with_postscript(project.session, self.postscript))
-        except (OSError, ValueError) as error:  # a power cut can leave it empty
-            logging.warning("No postscript to the spare copy", exc_info=error)
-            return project
-
-    def discard(self) -> None:
-        """A copy that is still being written then has nowhere to land."""
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self.release()
 
 
 class Recovery(QObject):

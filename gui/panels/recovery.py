@@ -5,7 +5,8 @@ from functools import partial
 
 from gui.banners import OFFER, Banner
 from gui.commands.projects import ProjectCommands
-from gui.recovery import Recovery, Spare
+from gui.recovery import Recovery
+from gui.spare import Spare
 from gui.widgets import button, label
 
 

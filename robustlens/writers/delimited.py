@@ -15,6 +15,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.writers.sheets import Sheet
 
+COMPUTED_CELLS = 600_000  # at a time, so that their reasons can keep every core busy
 # The text of so many cells stays in the processor's cache. Each call also costs time for every column.
 SPELT_CELLS = 30_000
 FEWEST_SPELT = 50  # rows
@@ -30,7 +31,7 @@ def write_delimited(
     if head:
         file.write(_lines([sheet.head], separator))
     size = max(FEWEST_SPELT, SPELT_CELLS // len(sheet.headings))
-    for piece in sheet.slices(progress):
+    for piece in sheet.slices(progress, COMPUTED_CELLS):
         blocks = sheet.blocks(piece)
         for start in range(0, len(blocks[0]), size):
             file.write(_lines([block[start : start + size] for block in blocks], separator))

@@ -19,7 +19,7 @@ from robustlens.results.run import NOT_ANALYSED, Run
 from robustlens.results.samples import Lineup
 from robustlens.results.summary import summary
 
-PIECE_CELLS = 600_000
+PIECE_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,8 @@ class Sheet:
     def pieces(self, progress: Reporter) -> Iterator[Array]:
         return map(self.cells, self.slices(progress))
 
-    def slices(self, progress: Reporter) -> Iterator[slice]:
-        size = max(1, PIECE_CELLS // len(self.headings))
+    def slices(self, progress: Reporter, cells: int = PIECE_CELLS) -> Iterator[slice]:
+        size = max(1, cells // len(self.headings))
         for start in range(0, self.length, size):
             progress.step(start, self.length)
             yield slice(start, start + size)
