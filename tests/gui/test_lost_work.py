@@ -88,7 +88,7 @@ def copied_once(user, assay_file, monkeypatch):
 def after_a_kill(user, tmp_path):
     """A new window that has restored the files as they stand at this instant."""
     (folder,) = tmp_path.glob("own/recovery/*/")
-    shutil.copytree(folder, folder.with_name("killed"))
+    shutil.copytree(folder, folder.with_name("killed"), copy_function=shutil.copyfile)  # Wine 8 has no copy2
     other = User(user.qtbot, MainWindow())
     other.window.show()
     other.press("Restore")
