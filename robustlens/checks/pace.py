@@ -17,6 +17,9 @@ FEWEST_ROWS = 10
 def check(run: Run) -> Iterator[Finding]:
     if run.is_fit or not run.model.method.follows_time or not (line := timeline(run)):
         return
+    training = run.model.training
+    is_other_column = training and training.time != line.column
+    doubt = f" Or {line.column} is in another unit than their times." if is_other_column else ""
     for view in run.views:
         judge = view.part.judge
         if not isinstance(judge, ForecastJudge) or not judge.step or len(view.rows) < FEWEST_ROWS:
@@ -28,6 +31,6 @@ def check(run: Run) -> Iterator[Finding]:
         outcome = "most are judged without a past" if ratio > LONGEST_GAP else "the limits may not hold"
         yield Finding(
             f"The samples{among} are {ratio:.3g} times as far apart in time as the known-good ones, "
-            f"so {outcome}.",
+            f"so {outcome}.{doubt}",
             KIND,
         )

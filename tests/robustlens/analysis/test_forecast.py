@@ -113,6 +113,12 @@ def test_another_pace_draws_a_note(model, new):
     assert not any("far apart" in note for note in model.score(new).run.warnings)
 
 
+def test_times_in_another_column_may_be_in_another_unit(model, new):
+    in_minutes = model.score(new.drop(columns="time").assign(minute=range(300)), time="minute")
+    assert any("Or minute is in another unit" in note for note in in_minutes.run.warnings)
+    assert not any("another unit" in note for note in model.score(new[::2]).run.warnings)
+
+
 def test_a_missing_cell_follows_its_forecast_and_the_other_cells(model, new):
     truth = new.level.to_numpy().copy()
     new.loc[100:199, "level"] = np.nan
