@@ -1,12 +1,15 @@
 """Corrections, exclusions and missing codes, as people type them."""
 
 import re
+from math import isclose, isnan
 from pathlib import Path
 
 from algorithms import InputError
 from algorithms.progress import Reporter
+from robustlens.data.columns import numbers_of
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.edits import Edit
+from robustlens.data.memo import derived
 from robustlens.data.source import ReadOptions
 from robustlens.readers import workbook
 from robustlens.readers.formats import format_claiming
@@ -18,6 +21,8 @@ from robustlens.wording import listed, shortened
 
 # Our own CSV files put an apostrophe before text that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"\A'(?=\s*[=+\-@]|[\t\r])")
+MOVED = "Have the rows moved? If they are right, delete the list's column {!r}."
+SPREADSHEET_ROUNDING = 1e-6
 
 
 def typed_value(text: str) -> float | None:
@@ -77,6 +82,8 @@ def read_edits(path: Path, dataset: Dataset) -> tuple[Edit, ...]:
             try:
                 _check_split(record, headings, separator)
                 edits.append(_edit(line, dataset, comma))
+                _check_label(line, edits[-1].row, dataset)
+                _check_old_value(line, edits[-1], dataset)
             except InputError as error:
                 raise InputError(f"Line {record.line}: {error}") from error
     except InputError as error:
@@ -90,7 +97,12 @@ def read_exclusions(path: Path, dataset: Dataset) -> dict[int, str]:
         (header, *records), _ = _records(path, ("row", "reason"))
         headings = [cell.strip().lower() for cell in header.cells]
         lines = [dict(zip(headings, record.cells, strict=False)) for record in records]
-        return {_row(line.get("row", "").strip(), dataset): _reason(line) for line in lines}
+        reasons = {}
+        for line in lines:
+            row = _row(line.get("row", "").strip(), dataset)
+            _check_label(line, row, dataset)
+            reasons[row] = _text(line, "reason")
+        return reasons
     except InputError as error:
         raise InputError(f"The exclusions in {path.name} cannot be used. {error}") from error
 
@@ -149,7 +161,43 @@ def _edit(line: dict[str, str], dataset: Dataset, comma: bool) -> Edit:
         name = _FORMULA_GUARD.sub("", name)
     if name not in dataset.table.positions:
         dataset.with_role([name], Role.VARIABLE)  # refuses it, as unknown or as text
-    return Edit(place, name, _value(text, comma), _reason(line))
+    return Edit(place, name, _value(text, comma), _text(line, "reason"))
+
+
+def _check_label(line: dict[str, str], row: int, dataset: Dataset) -> None:
+    """The list may have been made with other labels, so only that of another sample shows a fault."""
+    label = _text(line, "label")
+    if label in ("", dataset.label_of(row), str(row + 1)) or not dataset.label_columns:
+        return
+    is_own = any(label == dataset.table.cell(row, name) for name in dataset.metadata)
+    if not is_own and (other := _rows_by_label(dataset).get(label)) is not None:
+        raise InputError(
+            f"Row {row + 1} is {dataset.label_of(row)!r}, and {label!r} is in row {other + 1}. "
+            + MOVED.format("label")
+        )
+
+
+@derived
+def _rows_by_label(dataset: Dataset) -> dict[str, int]:
+    return {label: row for row, label in enumerate(dataset.labels)}
+
+
+def _check_old_value(line: dict[str, str], edit: Edit, dataset: Dataset) -> None:
+    """A cell that has its new value already is in order."""
+    typed = _text(line, "was")
+    was = read_cell(typed)
+    cell = dataset.table.cell(edit.row, edit.variable)
+    if was.kind is not Kind.NUMBER or typed == cell:
+        return
+    held = numbers_of(dataset.table, edit.variable)[edit.row]
+    if isnan(held) and edit.value is None:
+        return
+    expected = (each for each in (was.point, was.comma, edit.value) if each is not None)
+    if not any(isclose(held, each, rel_tol=SPREADSHEET_ROUNDING) for each in expected):
+        raise InputError(
+            f"{edit.variable} in row {edit.row + 1} is {cell or 'empty'}, where the list says that it "
+            f"was {typed}. " + MOVED.format("was")
+        )
 
 
 def _decimal_marks(cells: list[Cell]) -> tuple[bool, bool]:
@@ -167,5 +215,5 @@ def _value(text: str, comma: bool) -> float | None:
     return typed_value(text)
 
 
-def _reason(line: dict[str, str]) -> str:
-    return _FORMULA_GUARD.sub("", line.get("reason", "").strip()).strip()
+def _text(line: dict[str, str], heading: str) -> str:
+    return _FORMULA_GUARD.sub("", line.get(heading, "").strip()).strip()

@@ -215,7 +215,7 @@ def suspects_sheet(run: Run, progress: Reporter) -> Sheet:
 
 
 def edits_sheet(dataset: Dataset, edits: Sequence[Edit]) -> Sheet:
-    """`--edits` reads it back, and passes over the last two columns."""
+    """`--edits` reads it back, and checks by the last two columns that the rows have not moved."""
     edits = [edit for edit in by_cell(edits).values() if edit.variable in dataset.table.positions]
     old = cells_at(dataset.table, [edit.row for edit in edits], [edit.variable for edit in edits])
     lines = [
