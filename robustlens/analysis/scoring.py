@@ -51,11 +51,12 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
         for name in HABITS
         if getattr(options, name) == getattr(unset, name) != getattr(earlier, name)
     }
+    matched = [column for column, role in options.match if role != model.recipe.by]  # groups are words
     return replace(
         options,
         **habits,
         remembered=(*options.remembered, *habits),
-        variables=(*model.layout.names, *(column for column, _ in options.match)),
+        variables=(*model.layout.names, *matched),
         image_shape=model.layout.image_shape,
         features="content" if model.layout.kind == Kind.PHOTOGRAPHS else "pixels",
         below_limit=training.below_limit,

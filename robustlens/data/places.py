@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from algorithms.numerics.arrays import Array, subsample
+from robustlens.data.columns import numbers_of
 from robustlens.data.dataset import Dataset, Role, plain_words
 from robustlens.data.memo import derived
 
@@ -60,9 +61,8 @@ class Places:
 @derived
 def places_of(dataset: Dataset) -> Places | None:
     """The pair that a map is drawn by. Samples that were all taken at one or two spots make no map."""
-    table = dataset.table
     for pair in coordinate_pairs(dataset):
-        points = table.numbers[:, table.places(pair.names)][_some_rows(dataset)]
+        points = points_at(dataset, pair.names)[_some_rows(dataset)]
         if len(np.unique(points[~np.isnan(points).any(axis=1)], axis=0)) >= FEWEST_PLACES:
             return pair
     return None
@@ -82,13 +82,13 @@ def coordinate_columns(dataset: Dataset) -> set[str]:
 def coordinate_pairs(dataset: Dataset) -> list[Places]:
     """Every pair of columns that are coordinates, the most telling first."""
     table = dataset.table
-    ends = dict.fromkeys((*table.numeric[:AT_EACH_END], *table.numeric[-AT_EACH_END:]))
+    ends = dict.fromkeys((*table.columns[:AT_EACH_END], *table.columns[-AT_EACH_END:]))
     words = {name: plain_words(name) for name in ends}
     rows = _some_rows(dataset)
 
     def named(pattern: str, reach: tuple[float, float] = ANYWHERE) -> list[str]:
         found = (name for name in ends if re.fullmatch(pattern, words[name]))
-        return [name for name in found if _mostly_in(table.numbers[rows, table.positions[name]], reach)]
+        return [name for name in found if _mostly_in(numbers_of(table, name)[rows], reach)]
 
     def set_aside(letter: str) -> list[str]:
         """Variables that are called x and y may be anything."""
@@ -108,6 +108,11 @@ def coordinate_pairs(dataset: Dataset) -> list[Places]:
     return list(dict.fromkeys(pairs))
 
 
+def points_at(dataset: Dataset, pair: tuple[str, str]) -> Array:
+    """A row of two coordinates for each sample."""
+    return np.column_stack([numbers_of(dataset.table, name) for name in pair])
+
+
 def _some_rows(dataset: Dataset) -> Array:
     return subsample(len(dataset), MOST_ROWS, np.random.default_rng(0))
 
@@ -119,8 +124,7 @@ def _mostly_in(values: Array, reach: tuple[float, float]) -> bool:
 
 
 def _count_pixels(dataset: Dataset, pair: tuple[str, str]) -> bool:
-    table = dataset.table
-    values = table.numbers[:, table.places(pair)]
+    values = points_at(dataset, pair)
     return pair == ("x", "y") and bool(
         np.all((values == values.round()) & (values >= 0) & (values < FAR_FROM_ORIGIN))
     )

@@ -79,7 +79,7 @@ def unreadable(cells: Array, day_first: bool | None) -> list[str]:
 
 
 def numbers_in(cells: Array) -> Array:
-    """Times such as minutes since the start, which new samples bring as text. All NaN if they are not."""
+    """Numbers that came as text, such as minutes since the start. All NaN if they are not."""
     import pandas as pd
 
     text = pd.Series(cells, dtype=str)

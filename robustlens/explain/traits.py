@@ -6,7 +6,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.numerics.quantiles import binomial_tail
 from robustlens.data.dataset import Dataset
 from robustlens.data.layout import Kind
-from robustlens.data.places import places_of
+from robustlens.data.places import places_of, points_at
 from robustlens.explain.appearance import ODD_SPOT, faults
 from robustlens.explain.evidence import Evidence, contrast, evidence, regular_range, some_of
 from robustlens.explain.sentences import of_images
@@ -100,7 +100,7 @@ def _region(dataset: Dataset, rows: Array) -> list[str]:
     """The box around them but for a few strays, unless it holds much of the map."""
     if not (places := places_of(dataset)):
         return []
-    points = dataset.table.numbers[:, dataset.table.places(places.names)]
+    points = points_at(dataset, places.names)
     known = points[rows][~np.isnan(points[rows]).any(axis=1)]
     if not len(known):
         return []

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
+from robustlens.data.columns import numbers_of
 from robustlens.data.memo import derived
 from robustlens.data.places import LATITUDES, LONGITUDES, Places, coordinate_pairs, places_of
 from robustlens.plots.quantities import SEVERITY
@@ -92,10 +93,7 @@ def _joined_at_the_date_line(longitudes: Array) -> Array:
 
 def _column(run: Run, name: str) -> Array:
     """Missing codes are for variables, and a code of 0 must not take away the first line of a cube."""
-    table = run.dataset.table
-    if name not in table.positions:
-        return np.full(len(run), np.nan)
-    return run.variable(name) if name in run.dataset.variables else table.numbers[:, table.positions[name]]
+    return run.variable(name) if name in run.dataset.variables else numbers_of(run.dataset.table, name)
 
 
 def _tiled(lineup: Lineup, samples: Cloud, tiles: Tiles) -> Cloud:

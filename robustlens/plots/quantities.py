@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.columns import holds_numbers, numbers_of
 from robustlens.data.memo import derived
 from robustlens.explain.evidence import regular_range
 from robustlens.plots.samples import remembered_ratios
@@ -57,7 +58,9 @@ def quantities(run: Run) -> list[Quantity]:
     dataset = run.dataset
     table = dataset.table
     # Words that differ in every row, as labels and times do, make no categories.
-    naming = [name for name in (*dataset.label_columns, *dated_columns(table)) if name not in table.positions]
+    naming = [
+        name for name in (*dataset.label_columns, *dated_columns(table)) if not holds_numbers(table, name)
+    ]
     left_out = variables.union(name for name in naming if not table.levels(name))
     aside = [name for name in table.columns if name not in left_out]
     return [
@@ -126,10 +129,8 @@ def _plain_series(lineup: Lineup, quantity: Quantity) -> Series:
 def _numbers(run: Run, quantity: Quantity) -> Array:
     """Edits and missing codes are only for variables, and new samples may lack a column of metadata."""
     table = run.dataset.table
-    if quantity.name not in table.positions:
-        return np.full(len(run), np.nan)
-    if quantity.kind == "metadata":
-        return table.numbers[:, table.positions[quantity.name]]
+    if quantity.kind == "metadata" or quantity.name not in table.positions:
+        return numbers_of(table, quantity.name)
     return run.variable(quantity.name)
 
 

@@ -15,7 +15,7 @@ from robustlens.plots.looks import BY_PATTERN, RAMP, ColorBy, cloud, color_choic
 from robustlens.plots.quantities import SEVERITY, Quantity, quantities, series
 from robustlens.plots.spec import GREY, ORANGE, SKY, VERMILION, Cloud, Picture, Scale, Style, padded, rgb_of
 from robustlens.results.run import Run
-from robustlens.results.samples import Lineup
+from robustlens.results.samples import NEW, STATUS_NAMES, Lineup
 from robustlens.wording import number, shortened
 
 HEAT = ("#F7E67A", ORANGE, VERMILION, "#A3195B", "#5B1A80")
@@ -134,7 +134,9 @@ def _recolored(
     key = [style for code, style in enumerate(others, -len(others)) if np.any(drawn == code)]
     if shaped:
         shapes = [replace(style, color=GREY) for style in samples.key]
-        key += short_legend(shapes, np.ones(len(shapes), bool), "shape: ")
+        # A star tells that a sample is new, and not its verdict.
+        telling = [style.symbol != "star" or style.name == STATUS_NAMES[NEW] for style in shapes]
+        key += short_legend(shapes, np.array(telling, bool), "shape: ")
     return replace(
         samples,
         groups=(codes + len(others)).astype(np.int16) * len(looks) + look_of[samples.groups],

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.columns import holds_numbers
 from robustlens.data.memo import derived
 from robustlens.data.places import coordinate_columns
 from robustlens.data.table import Table
@@ -44,7 +45,7 @@ def is_category(run: Run, quantity: Quantity) -> bool:
     table = run.dataset.table
     if quantity.kind != "metadata" or quantity.name in coordinate_columns(run.dataset):
         return False
-    if quantity.name not in table.positions or quantity.name == run.recipe.by:
+    if not holds_numbers(table, quantity.name) or quantity.name == run.recipe.by:
         return True
     levels = table.levels(quantity.name)
     return levels is not None and len(levels[0]) <= MOST_CODES

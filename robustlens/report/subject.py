@@ -35,9 +35,9 @@ def subject(lineup: Lineup) -> Iterator[Block]:
     layout = leading.model.layout
     mapped = places_of(leading.dataset)
     if mapped:
-        plots = [positions_plot(lineup)]
+        plots = [positions_plot(lineup, places=mapped)]
         if named_patterns(lineup):
-            plots.append(replace(positions_plot(lineup, BY_PATTERN), title="Map of the patterns"))
+            plots.append(replace(positions_plot(lineup, BY_PATTERN, mapped), title="Map of the patterns"))
         yield figures(plots, 3)
     if layout.holds_images:
         yield from _gallery(Lineup(leading) if lineup.new else lineup)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.columns import numbers_of
 from robustlens.data.table import text_array
 from robustlens.results.run import NOT_ANALYSED, PartView, Run
 from robustlens.results.short_names import short_name
@@ -82,12 +83,9 @@ class Lineup:
         own = self.run.dataset.table.column(name)
         if not self.new:
             return own
-        table = self.new.dataset.table
         if own.dtype == object:
             return np.r_[own, text_array([self.cell(name, row) for row in range(len(own), len(self))])]
-        return np.r_[
-            own, table.numbers[:, table.positions[name]] if name in table.positions else [np.nan] * len(table)
-        ]
+        return np.r_[own, numbers_of(self.new.dataset.table, name)]
 
     def prepared(self) -> Array:
         return np.vstack([run.prepared(np.arange(len(run))) for run in self.runs])

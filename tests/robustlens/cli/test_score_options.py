@@ -46,3 +46,11 @@ def test_a_file_of_new_samples_is_ordered_by_the_models_column_of_numbers(decima
     shuffled.to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=decimal)
     in_order = result.score(table[:40]).run.severity
     assert result.score(tmp_path / "new.csv").run.severity == pytest.approx(in_order[shuffled.index])
+
+
+def test_a_matched_column_of_groups_stays_words(tmp_path):
+    known = process(memory=0).assign(site=lambda rows: ["north", "south"] * (len(rows) // 2))
+    known.rename(columns={"site": "place"}).to_csv(tmp_path / "new.csv", index=False)
+    scored = robustlens.fit(known, by="site").score(tmp_path / "new.csv", match={"place": "site"})
+    assert scored.samples.site.tolist() == known.site.tolist()
+    assert not any("became missing" in note for note in scored.run.warnings)

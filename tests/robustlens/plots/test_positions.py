@@ -2,13 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import robustlens
 from algorithms import InputError
 from robustlens.analysis.fitting import execute
 from robustlens.checks.patterns import patterns
 from robustlens.data.dataset import Dataset, Role
 from robustlens.data.places import places_of
 from robustlens.data.table import table_of
+from robustlens.explain.traits import matches
 from robustlens.plots.positions import positions_plot
+from robustlens.plots.quantities import Quantity, series
+from robustlens.plots.strips import is_category
 from robustlens.plots.tiling import tiles_of
 from robustlens.recipe import Recipe
 from robustlens.results.groups import grouping_columns
@@ -85,3 +89,21 @@ def test_patterns_that_are_both_higher_overall_say_where_they_differ():
     first, second = patterns(execute(placed(values, names, x=COLUMN, y=LINE), Recipe())).found
     assert first.sentence.startswith("Higher overall") and first.sentence.endswith("higher at 1010.")
     assert second.sentence.endswith("higher at 1050.")
+
+
+def test_new_samples_from_a_text_file_keep_their_places_and_other_numbers(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)), columns=list("abc"))
+    frame = frame.assign(easting=COLUMN + 0.5, northing=LINE, depth=np.arange(300) / 4)
+    fitted = robustlens.fit(frame[:200], ignore=["easting", "northing", "depth"])
+    frame[200:].to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=",")
+    new = fitted.score(tmp_path / "new.csv").run
+    assert positions_plot(Lineup(new)).layers[0].x.tolist() == frame.easting[200:].tolist()
+    scattered = fitted.score(frame[200:].assign(easting=np.sqrt(range(100)))).run
+    key = positions_plot(Lineup(scattered)).layers[0].key
+    assert [style.name for style in key if style.symbol == "star"] == ["shape: new sample"]
+    assert not is_category(new, Quantity("metadata", "depth"))
+    assert matches(new.dataset, np.arange(20, 25)) == ["All lie at easting 0.5 to 4.5 and northing 11."]
+    both = Lineup(fitted.run, new)
+    assert positions_plot(both).layers[0].y.tolist() == frame.northing.tolist()
+    assert series(both, Quantity("metadata", "depth")).values.tolist() == frame.depth.tolist()
+    assert both.column("depth").tolist() == frame.depth.tolist()
