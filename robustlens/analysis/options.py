@@ -1,6 +1,6 @@
 """The options of `fit`, as the command and Python both take them, and the run that they lead to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from numbers import Integral
@@ -23,11 +23,12 @@ from robustlens.readers.edits import missing_code, read_edits, read_exclusions
 from robustlens.readers.reading import NO_PHOTOGRAPHS
 from robustlens.recipe import LOOSE_SETTINGS, Recipe
 from robustlens.results.decision import note_of
+from robustlens.results.notes import Note
 from robustlens.results.run import Run
 from robustlens.results.session import Session
 from robustlens.results.suggestion import Suggestion
 from robustlens.steps import Step
-from robustlens.wording import listed
+from robustlens.wording import flag, listed
 
 READING = ("sheet", "lines", "drop", "value_column", "match", "weights", *declared(ReadOptions))
 SETTINGS = (*declared(Recipe), *LOOSE_SETTINGS)
@@ -93,20 +94,29 @@ class FitOptions:
         if self.suggested:
             run = self._suggested_run(dataset, recipe, progress)
         else:
-            run = execute(dataset, replace(recipe, excluded=self._excluded(dataset)), progress)
+            excluded = self._excluded(dataset) | self._listed(dataset)
+            run = execute(dataset, replace(recipe, excluded=excluded), progress)
+        run = run.amended(notes=(*map(Note, self._without_effect(recipe)), *run.notes))
         return with_stability(run, progress) if self.stability else run
 
     def _suggested_run(self, dataset: Dataset, recipe: Recipe, progress: Callback | None) -> Run:
         session = decided(Session(dataset=dataset, recipe=recipe), given=(*self.variable, *self.ignore))
         # Only now are the labels known. A number, though, stays the label that it is without a suggestion.
         named = dataset if all(label.isdecimal() for label in map(str, self.exclude)) else session.dataset
-        recipe = replace(session.recipe, excluded=self._excluded(named))
-        suggestion = suggest(session.dataset, recipe, progress).yielding_to(self.method)
+        recipe = replace(session.recipe, excluded=self._excluded(named) | self._listed(session.dataset))
+        suggestion = suggest(session.dataset, recipe, progress)
+        suggestion = suggestion.yielding_to(self._chosen_method(suggestion))
         dataset = suggestion.dataset(session.dataset).with_role(self.variable, Role.VARIABLE)
         of_data = {name: getattr(recipe, name) for name in ("excluded", "edits", "missing", "time")}
         run = execute(dataset, replace(self.recipe(suggestion), **of_data), progress)
         note = note_of(session.decisions, suggestion.reason)
         return run.amended(notes=(*map(once_suggested, run.notes), note))
+
+    def _chosen_method(self, suggestion: Suggestion) -> str:
+        """A parameter that the suggested method lacks is a choice of the usual one."""
+        if suggestion.method and self.parameters.keys() - declared(OFFERED[suggestion.method]).keys():
+            return self.recipe().method
+        return self.method
 
     def with_typed(self, assignments: Sequence[str], **typed: str | None) -> "FitOptions":
         """With more parameters of the method, given as text."""
@@ -135,7 +145,7 @@ class FitOptions:
         known = declared(OFFERED[recipe.method])
         for name, value in self.parameters.items():
             if name not in known:
-                close = get_close_matches(name, [*known, *OPTIONS], 1)
+                close = get_close_matches(name, [*known, *OPTIONS], 1, cutoff=0.7)
                 advice = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known)}."
                 raise InputError(f"{recipe.method} has no parameter {name!r}. {advice}")
             known[name].check(name, value)
@@ -158,8 +168,17 @@ class FitOptions:
                 absent = first if first < 1 else last
                 raise InputError(f"There is no row {absent} to exclude. The data have {len(dataset):,}.")
             rows += range(first - 1, last)
-        from_file = read_exclusions(Path(self.exclusions), dataset) if self.exclusions else {}
-        return dict.fromkeys(rows, "") | from_file
+        return dict.fromkeys(rows, "")
+
+    def _listed(self, dataset: Dataset) -> dict[int, str]:
+        return read_exclusions(Path(self.exclusions), dataset) if self.exclusions else {}
+
+    def _without_effect(self, recipe: Recipe) -> Iterator[str]:
+        loose = [name for name in LOOSE_SETTINGS if name in self.settings]
+        if loose and all(step.key != "savgol" for step in recipe.steps):
+            yield f"There is no step savgol{flag('--transform savgol')}, so {listed(loose)} had no effect."
+        if recipe.group_components and not recipe.by:
+            yield f"There are no groups{flag('--by')}, so their numbers of components had no effect."
 
 
 OWN = tuple(f.name for f in fields(FitOptions) if f.name not in ("reading", "settings", "parameters"))

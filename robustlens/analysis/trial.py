@@ -1,6 +1,7 @@
 """Choosing the scale, the cutoffs and the method, by a trial fit to a sample of the data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 from math import ceil
@@ -70,18 +71,27 @@ def _suggestion(dataset: Dataset, recipe: Recipe, progress: Reporter) -> Suggest
     if not dataset.variables:
         return Suggestion(reason="There are no variables to choose settings for.")
     rows = np.flatnonzero(~recipe.excludes(len(dataset)))
-    kind = layout.kind
-    groups = [rows]
+    name = ""
+    groups = {name: rows}
     if recipe.by:  # each group is fitted alone, so one of middling size stands for them all
-        groups = sorted((rows[marks[rows]] for marks in groups_of(dataset, recipe.by).values()), key=len)
-        modelled = [each for each in groups if len(each) >= FEWEST_FOR_A_MODEL] or groups
-        rows = modelled[len(modelled) // 2]
+        marks = groups_of(dataset, recipe.by)
+        groups = {name: rows[each[rows]] for name, each in marks.items()}
+        by_size = sorted(marks, key=lambda name: marks[name].sum())  # so an exclusion does not pick another
+        modelled = [name for name in by_size if len(groups[name]) >= FEWEST_FOR_A_MODEL] or by_size
+        name = modelled[len(modelled) // 2]
     if recipe.known_good:
-        return (
-            FOR_A_PROCESS
-            if _is_process(dataset, recipe, layout, groups)
-            else _for_known_good(len(rows), kind)
-        )
+        if _is_process(dataset, recipe, layout, list(groups.values())):
+            return FOR_A_PROCESS
+        return _for_known_good(len(groups[name]), layout.kind)
+    found = _for_screening(dataset, recipe, groups[name], layout.kind, progress)
+    if recipe.by:
+        return replace(found, reason=f"{found.reason} This rests on the samples whose {recipe.by} is {name}.")
+    return found
+
+
+def _for_screening(
+    dataset: Dataset, recipe: Recipe, rows: Array, kind: str, progress: Reporter
+) -> Suggestion:
     X, share = _trial_rows(dataset, recipe, rows, kind)
     n = share * len(rows)
     p = len(dataset.variables)
@@ -126,7 +136,7 @@ def group_apart(severity: Array, fewest: int = FEWEST_IN_GROUP) -> Array:
 
 def _for_too_few(X: Array, kind: str) -> Suggestion:
     """No group is sought, since overfitting alone opens gaps among so few samples."""
-    reason = "The samples are too few to calibrate on, so the textbook {} stay."
+    reason = "The samples may be too few to calibrate on, so the textbook {} stay."
     if kind == Kind.TABLE and _is_skewed(X):
         return Suggestion(reason=reason.format("cutoffs") + SOFTENING, scale="soft")
     return Suggestion(reason=reason.format("settings"))

@@ -57,6 +57,8 @@ def fit(data: Data | None = None, *, progress: Callback | None = None, **keyword
     targets = [export_target(fspath(target)) for target in several(keywords.pop("export", ()))]
     exports = distinct_exports(targets, None if out is None else Path(out), with_model=True)
     typed = keywords.pop("set", ())
+    if keywords.pop("month_first", False):
+        keywords["day_first"] = False
     heading = heading_from(keywords)
     page = page_from(keywords)
     given = {name: as_typed(name, value) for name, value in keywords.items() if name in OPTIONS}

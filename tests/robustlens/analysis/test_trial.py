@@ -107,3 +107,21 @@ def test_a_missing_code_is_no_third_value():
     X = np.c_[np.exp(related(500)), np.arange(500) % 9 == 0]
     X[5, 8] = -999
     assert tried(X, missing=(-999,)).metadata == ("V9",)
+
+
+@pytest.mark.parametrize("excluded", [{}, {700: "", 701: ""}])
+def test_the_group_of_middling_size_stands_for_all_whatever_is_excluded(excluded):
+    X = np.vstack([np.exp(2 * related(600)), related(601, seed=1), np.exp(2 * related(700, seed=2))])
+    dataset = Dataset.of(table_of(X, site=["a"] * 600 + ["b"] * 601 + ["c"] * 700))
+    found = settings_by_trial(dataset, Recipe(by="site", excluded=excluded), Reporter(None))
+    assert found.scale == "auto"
+    assert found.reason.endswith("whose site is b.")
+
+
+def test_a_given_parameter_keeps_the_method_that_has_it():
+    known = {"known_good": True, "suggested": True}
+    assert robustlens.fit(related(300), **known).run.recipe.method == "lpp"
+    assert robustlens.fit(related(300), n_components=2, **known).run.recipe.method == "lpp"
+    strict = robustlens.fit(related(300), level=0.995, **known)
+    assert strict.run.recipe.method == "robpca"
+    assert strict.samples.outlier.sum() <= 3

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import robustlens
+from robustlens.results.timeline import timeline
 from tests.samples import assay, near_plane
 
 
@@ -81,3 +82,20 @@ def test_the_import_loads_neither_qt_nor_pandas():
         "import sys, robustlens; robustlens.ROBPCA; sys.exit(bool({'PySide6', 'pandas'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("idle", "needed"),
+    [({"window": 7}, {"transform": "savgol"}), ({"group_components": "a=1"}, {"by": "site"})],
+)
+def test_an_option_without_effect_draws_a_note(idle, needed):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 20))).assign(site=["a", "b"] * 20)
+    assert any("had no effect" in note for note in robustlens.fit(table, **idle).run.warnings)
+    assert not any("had no effect" in note for note in robustlens.fit(table, **idle, **needed).run.warnings)
+
+
+@pytest.mark.parametrize(("keyword", "first"), [("month_first", "2026-03-01"), ("day_first", "2026-01-03")])
+def test_the_order_of_day_and_month_is_a_keyword(keyword, first):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 3)))
+    table["date"] = [f"03/{number:02}/2026" for number in range(1, 13)]
+    assert timeline(robustlens.fit(table, **{keyword: True}).run).spell(0) == first
