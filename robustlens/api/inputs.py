@@ -16,7 +16,7 @@ from robustlens.data.dataset import Dataset
 from robustlens.data.source import ReadOptions
 from robustlens.data.table import as_text
 from robustlens.plots.page import PAGE_OPTIONS, USUAL_PAGE, Page
-from robustlens.readers import frames, read_table
+from robustlens.readers import arranged_frames, read_table
 from robustlens.readers.folder import one_or_several
 from robustlens.readers.reading import NO_PHOTOGRAPHS
 from robustlens.results.notes import Heading
@@ -49,9 +49,7 @@ def dataset_from(
         return Dataset.of(read_table(one_or_several(paths), options, progress, suggested))
     if options.features == "content":
         raise InputError(NO_PHOTOGRAPHS)
-    if options.transpose:
-        return frames.transposed_dataset_from(data, options)
-    return frames.dataset_from(data, options)
+    return arranged_frames.dataset_from(data, options)
 
 
 def page_from(keywords: dict[str, Any], page: Page = USUAL_PAGE) -> Page:

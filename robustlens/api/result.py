@@ -26,6 +26,7 @@ from robustlens.api.inputs import (
     paths_in,
 )
 from robustlens.data.dataset import Names
+from robustlens.data.table import Table
 from robustlens.exports.catalogue import export_writer
 from robustlens.exports.results import result_files
 from robustlens.exports.targets import export_target
@@ -33,7 +34,7 @@ from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map
 from robustlens.readers import read_table
-from robustlens.readers.frames import label_column
+from robustlens.readers.frames import has_row_numbers, label_column, with_boolean_groups
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
@@ -68,8 +69,9 @@ class SavedModel:
         if paths := paths_in(data):
             tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
         else:  # data in memory lie as the caller says, however the training file did
+            data = with_boolean_groups(data, model.recipe.by, model.groups)
             tables = [dataset_from(data, replace(reading, transpose=options.get("transpose", False))).table]
-        run = score_batches(model, tables, progress, label or label_column(data))
+        run = score_batches(model, tables, progress, label or _index_as_label(data, tables[0], model))
         check_time(run, column)
         return Result(run.amended(heading=heading), page)
 
@@ -153,6 +155,15 @@ def places_of_data(run: Run, project: Path | None = None) -> list[Path]:
     parts = Lineup(run, run.new).runs
     origins = [run.dataset.table.origin, *(batch.origin for part in parts for batch in part.batches)]
     return [place for origin in origins for place in origin.places(project)]
+
+
+def _index_as_label(data: Data, table: Table, model: Model) -> str | None:
+    """Mere row numbers give way to the label that the model remembers."""
+    usual = model.saved_training().label_columns
+    if usual and has_row_numbers(data) and all(map(table.has, usual)):
+        return None
+    column = label_column(data)
+    return column if column and table.has(column) else None
 
 
 def _frame(sheet: Sheet) -> pd.DataFrame:

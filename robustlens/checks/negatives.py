@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.numerics.arrays import Array, bounded, evenly_spaced
 from robustlens.checks.codes import SENTINELS, declaring
 from robustlens.checks.finding import Data, Finding
-from robustlens.data.edits import Edit, by_cell
+from robustlens.data.edits import Edit, by_cell, stored_codes
 from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
 from robustlens.recipe import Recipe
@@ -32,7 +32,8 @@ APART = 3  # in the usual steps between a column's values
 def check(data: Data) -> Iterator[Finding]:
     table = data.dataset.table
     if cells := negative_cells(table, data.analysed, data.recipe):
-        where = listed(f"{name} ({as_text(table.column(name)[rows[0]])})" for name, rows in cells.items())
+        firsts = {name: _as_typed(table.column(name)[rows[0]]) for name, rows in cells.items()}
+        where = listed(f"{name} ({as_text(value)})" for name, value in firsts.items())
         remedies = tuple(remedy_for(table, data.analysed, cells, halved) for halved in (False, True))
         yield Finding(
             f"A negative value repeats among positive ones, and is taken as measured, in {where}. "
@@ -46,7 +47,7 @@ def check(data: Data) -> Iterator[Finding]:
 def remedy_for(table: Table, names: Sequence[str], found: dict[str, Array], halved: bool) -> Remedy:
     """Replaces the cells that were found by half their size, or makes them missing."""
     cells = {
-        (row, name): float(table.numbers[row, table.positions[name]])
+        (row, name): _as_typed(table.numbers[row, table.positions[name]])
         for name, rows in found.items()
         for row in rows.tolist()
     }
@@ -61,9 +62,18 @@ def remedy_for(table: Table, names: Sequence[str], found: dict[str, Array], halv
     return Remedy(*words, edits=tuple(Edit(*cell, None, "A code for no value") for cell in cells))
 
 
+def _as_typed(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _is_typed(value: float) -> bool:
+    """As a code is. The logarithm or standard score of a common value has many more digits."""
+    return value in stored_codes([_as_typed(value)])
+
+
 @derived
 def _occurrences(table: Table, names: tuple[str, ...], codes: tuple[float, ...]) -> int:
-    return int(np.isin(table.numbers, codes)[:, table.places(names)].sum())
+    return int(np.isin(table.numbers, stored_codes(codes))[:, table.places(names)].sum())
 
 
 def negative_cells(table: Table, names: Sequence[str], recipe: Recipe) -> dict[str, Array]:
@@ -73,7 +83,7 @@ def negative_cells(table: Table, names: Sequence[str], recipe: Recipe) -> dict[s
     found = {}
     for name in filter(set(names).__contains__, negatives):
         rows = negatives[name]
-        rows = rows[~np.isin(table.numbers[rows, table.positions[name]], recipe.missing)]
+        rows = rows[~np.isin(table.numbers[rows, table.positions[name]], stored_codes(recipe.missing))]
         if len(rows := np.setdiff1d(rows, [row for row, variable in edited if variable == name])):
             found[name] = rows.astype(np.intp)
     return found
@@ -90,8 +100,7 @@ def _repeated_negatives(table: Table) -> dict[str, Array]:
     for place in np.flatnonzero(likely):
         values = bounded(table.numbers[:, place])
         codes, counts = np.unique(values[values < 0], return_counts=True)
-        # A code is typed. The logarithm or standard score of a common value has many more digits.
-        if len(codes) > MOST_LIMITS or counts.min() < 2 or any(float(f"{c:.6g}") != c for c in codes):
+        if len(codes) > MOST_LIMITS or counts.min() < 2 or not all(map(_is_typed, codes)):
             continue
         # The low end of a scale, or of rounded noise, lies no further off than its other values.
         levels = np.unique(values[values >= 0][:10_000])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import isclose
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Overlay:
     def __init__(self, names: Sequence[str], codes: Sequence[float], edits: Sequence[Edit]) -> None:
         places = {name: place for place, name in enumerate(names)} if edits else {}
         latest = {(e.row, places[e.variable]): e.value for e in edits if e.variable in places}
-        self._codes = codes
+        self._codes = stored_codes(codes)
         self._values = np.array(list(latest.values()), dtype=float)
         self._rows, self._columns = np.array(list(latest), dtype=np.intp).reshape(-1, 2).T
 
@@ -43,6 +44,19 @@ class Overlay:
         for edit in np.flatnonzero(last > first):
             values[order[first[edit] : last[edit]], self._columns[edit]] = self._values[edit]
         return values
+
+
+def stored_codes(codes: Iterable[float]) -> tuple[float, ...]:
+    """The values that stand for these codes. Data that were float32 hold -99.9 as -99.90000153."""
+    values = []
+    for code in codes:
+        with np.errstate(over="ignore"):
+            single = float(np.float32(code))
+        values.append(code)
+        # Beyond the range of float32, a code would turn into zero or infinity.
+        if single != code and isclose(single, code, rel_tol=1e-7):
+            values.append(single)
+    return tuple(values)
 
 
 def by_cell(edits: Iterable[Edit]) -> dict[tuple[int, str], Edit]:

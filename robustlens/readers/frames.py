@@ -1,6 +1,5 @@
 """Tables from DataFrames and arrays, and DataFrames from data sets."""
 
-import datetime
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -13,19 +12,18 @@ from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role, is_named_like_id
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import Table, as_text, pixel_names, table_of, text_array, with_finite_numbers
+from robustlens.data.table import Table, pixel_names, table_of, text_array, with_finite_numbers
 from robustlens.data.typed import MOST_TYPED
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import check_size
-from robustlens.readers.text.builder import HEAD_RECORDS, are_codes
-from robustlens.readers.text.cells import Kind, is_number
-from robustlens.readers.text.numbers import NumberReader
+from robustlens.readers.spelt import SpeltNumbers, cell_text
 from robustlens.readers.text.structure import clean_name
 from robustlens.readers.typed import has_long_numbers, holds_codes, only_counts, table_of_columns
 from robustlens.wording import listed
 
 ATTRS = "robustlens"  # the key in DataFrame.attrs for what columns cannot say
+ARRAYS = (np.ndarray, list, tuple)
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 
 
@@ -71,6 +69,37 @@ def label_column(data: object) -> str | None:
     return next(iter(_index_columns(data.index, _names(data)[0])), None)
 
 
+def has_row_numbers(data: object) -> bool:
+    """Whether it is a DataFrame with an unnamed index of integers, as a selection of rows is."""
+    return isinstance(data, pd.DataFrame) and data.index.name is None and data.index.dtype.kind in "iu"
+
+
+def with_boolean_groups(data: Any, column: str, groups: Collection[str]) -> Any:
+    """Booleans are read as 0 and 1, but a file spells them, and so do the groups that were fitted to it."""
+    words = {group.casefold() == "true": group for group in groups if group.casefold() in ("true", "false")}
+    if not words or not isinstance(data, pd.DataFrame):
+        return data
+    names = _names(data)[0]
+    if column not in names:
+        return data
+    cells = data.iloc[:, names.index(column)].astype(object)
+    if infer_dtype(cells.dropna()) != "boolean":
+        return data
+    spelt = data.copy(deep=False)
+    spelt[cells.name] = cells.map({True: "True", False: "False"} | words)
+    return spelt
+
+
+def array_of(data: object) -> Any:
+    """A masked array, which shares the memory of `data` if it can."""
+    if not isinstance(data, ARRAYS):
+        raise InputError(f"The data must be a path, a DataFrame or an array, not {type(data).__name__}.")
+    try:
+        return np.ma.asarray(data)
+    except ValueError:
+        raise InputError("The rows differ in length.") from None
+
+
 def frame_of(dataset: Dataset) -> pd.DataFrame:
     """Samples in rows, under their labels."""
     table = dataset.table
@@ -97,12 +126,7 @@ def _recorded(data: object) -> dict[str, Any]:
 
 
 def _from_array(data: object, options: ReadOptions) -> Table:
-    if not isinstance(data, np.ndarray | list | tuple):
-        raise InputError(f"The data must be a path, a DataFrame or an array, not {type(data).__name__}.")
-    try:
-        X: Any = np.ma.asarray(data)
-    except ValueError:
-        raise InputError("The rows differ in length.") from None
+    X = array_of(data)
     if X.ndim not in (2, 3, 4) or X.shape[3:] not in ((), (1,), (3,)) or not X.size:
         raise InputError(
             f"The array has the shape {X.shape}, which is neither a table nor a stack of images."
@@ -150,7 +174,10 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
         notes += _drop_empty(numbers, text)
     kept_as_text = {*numbers, *recorded.get("metadata", ())}.difference(wanted - numbers.keys())
     spelt = {name: cells for name, cells in text.items() if name not in kept_as_text}
-    notes += _read_spelt_numbers(list(spelt), numbers, text, options)
+    reader = SpeltNumbers(options)
+    notes += reader.move(list(spelt), numbers, text)
+    if reader.question:
+        raise InputError(f"{reader.question} Convert the text to numbers first.")
     typed = {name: cells for name, cells in (typed | spelt).items() if name in numbers}
     table = table_of_columns([*index, *names], len(frame), numbers, index | text, notes, typed=typed)
     shape = recorded.get("image_shape")
@@ -206,38 +233,6 @@ def _holds_pixels(table: Table, shape: tuple[int, ...]) -> bool:
     return [name for name in table.numeric if name in pixels] == list(pixels)
 
 
-def _read_spelt_numbers(
-    names: list[str], numbers: dict[str, Array], text: dict[str, Array], options: ReadOptions
-) -> list[str]:
-    """Move columns such as "1.5", "<0.5", "n.d." from `text` to `numbers`. Returns the notes."""
-    names = [name for name in names if name in options.variables or _spells_numbers(name, text[name])]
-    if not names:
-        return []
-    cells = np.column_stack([text[name] for name in names])
-    columns = np.arange(len(names))
-    reader = NumberReader(cells[:HEAD_RECORDS], names, options, "")
-    values = reader.read(cells, columns)
-    if reader.question:
-        raise InputError(f"{reader.question} Convert the text to numbers first.")
-    present = np.count_nonzero(~np.isnan(values), axis=0)
-    numeric = [
-        j
-        for j, name in enumerate(names)
-        if name in options.variables or present[j] > reader.counts[Kind.WORD][j]
-    ]
-    for j in numeric:
-        numbers[names[j]] = values[:, j]
-        del text[names[j]]
-    worded = {j: text[name] for j, name in enumerate(names) if name in text}
-    notes, doubts = reader.remarks(values[:, numeric], numeric, worded)
-    return [*doubts, *notes]
-
-
-def _spells_numbers(name: str, cells: Array) -> bool:
-    head = cells[cells != ""][:HEAD_RECORDS].tolist()
-    return any(map(is_number, head)) and not is_named_like_id(name) and not are_codes("\0".join(head))
-
-
 def _names(frame: pd.DataFrame) -> tuple[list[str], list[str]]:
     return unique_names([clean_name(_spelt(name)) for name in frame.columns])
 
@@ -282,6 +277,4 @@ def _spelt(value: Any) -> str:
         return " ".join(filter(None, map(_spelt, value)))
     if pd.isna(value) is True:
         return ""
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return str(value.date())
-    return as_text(value)
+    return cell_text(value)

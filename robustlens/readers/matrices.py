@@ -44,18 +44,23 @@ class _Contents:
     arrays: dict[str, Array]
     unread: list[str]
     is_matlab: bool
+    lone_sample: str = ""  # the array that counts as a matrix, though it holds only one row or pixel
 
     @property
     def matrices(self) -> list[str]:
         return [
             name
             for name, array in self.arrays.items()
-            if array.dtype.kind in "biuf" and np.squeeze(array).ndim > 1
+            if array.dtype.kind in "biuf" and (np.squeeze(array).ndim > 1 or name == self.lone_sample)
         ]
 
     @property
     def vectors(self) -> dict[str, Array]:
-        return {name: array.ravel() for name, array in self.arrays.items() if np.squeeze(array).ndim == 1}
+        return {
+            name: array.ravel()
+            for name, array in self.arrays.items()
+            if np.squeeze(array).ndim == 1 and name != self.lone_sample
+        }
 
     @property
     def vector_lengths(self) -> set[int]:
@@ -71,7 +76,7 @@ class _Contents:
 def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
     """One matrix, stack of images or cube. Vectors that fit become its header and its metadata."""
     refuse_options(options, "A matrix", "lines", "value_column")
-    contents = _load(path)
+    contents = _with_lone_sample(_load(path), options)
     chosen = _chosen_matrix(contents, options)
     if options.arrangement == "cube":
         table, header = _cube(contents, chosen, options, progress)
@@ -112,6 +117,16 @@ def _load(path: Path) -> _Contents:
     arrays = {name: array for name, array in variables.items() if array is not None}
     unread = [name for name in variables if name not in arrays]
     return _Contents(arrays, unread, is_matlab)
+
+
+def _with_lone_sample(contents: _Contents, options: ReadOptions) -> _Contents:
+    """A model can judge a cube of one pixel, or a table of one row."""
+    is_cube = options.arrangement == "cube"
+    if contents.matrices or not (is_cube or options.variables):
+        return contents
+    sides = (1, 1) if is_cube else (1,)
+    found = [name for name, X in contents.arrays.items() if X.dtype.kind in "biuf" and X.shape[:-1] == sides]
+    return replace(contents, lone_sample=found[0]) if len(found) == 1 else contents
 
 
 def _chosen_matrix(contents: _Contents, options: ReadOptions) -> str:
@@ -196,7 +211,7 @@ def _is_likely_cube(contents: _Contents, chosen: str, table: Table) -> bool:
 
 def _samples_first(contents: _Contents, chosen: str, options: ReadOptions) -> Array:
     """The chosen array, with its samples along the first axis."""
-    X = np.squeeze(contents.arrays[chosen])
+    X = np.atleast_2d(np.squeeze(contents.arrays[chosen]))
     if not X.size:
         raise InputError(f"The matrix {chosen} is empty.")
     if X.ndim == 2 and options.transpose:

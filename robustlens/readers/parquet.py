@@ -11,12 +11,13 @@ from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.source import ReadOptions
-from robustlens.data.table import as_text, text_array
+from robustlens.data.table import text_array
 from robustlens.data.typed import MOST_TYPED
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
 from robustlens.readers.format import Format
 from robustlens.readers.names import unique_names
 from robustlens.readers.reading import Reading, check_size, refusing_damage
+from robustlens.readers.spelt import SpeltNumbers, cell_text
 from robustlens.readers.text.structure import clean_name
 from robustlens.readers.typed import has_long_numbers, holds_codes, only_counts, table_of_columns
 
@@ -26,7 +27,7 @@ def read(path: Path, options: ReadOptions, progress: Reporter) -> Reading:
         check_size(file.metadata.num_rows * file.metadata.num_columns)
         with refusing_damage("a Parquet file"):
             columns = file.read()
-        return _reading(columns, _index(file), 0, options, Counter())
+        return _reading(columns, _index(file), 0, options, Counter(), SpeltNumbers(options))
 
 
 def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> Iterator[Reading]:
@@ -36,6 +37,7 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
         size = max(1, cells // max(file.metadata.num_columns, 1))
         done = 0
         infinities: Counter[str] = Counter()
+        spelt = SpeltNumbers(options)
         index = _index(file)
         # One group at a time: over a whole file the library keeps all that it has read.
         for group in range(file.num_row_groups):
@@ -46,7 +48,7 @@ def pieces(path: Path, options: ReadOptions, progress: Reporter, cells: int) -> 
                 if batch is None:
                     break
                 progress.step(done := done + len(batch), file.metadata.num_rows)
-                yield _reading(batch, index, done - len(batch), options, infinities)
+                yield _reading(batch, index, done - len(batch), options, infinities, spelt)
 
 
 def _opened(path: Path, options: ReadOptions) -> Any:
@@ -75,7 +77,12 @@ def _index(file: Any) -> dict[str, range | None]:
 
 
 def _reading(
-    columns: Any, index: dict[str, range | None], before: int, options: ReadOptions, infinities: Counter[str]
+    columns: Any,
+    index: dict[str, range | None],
+    before: int,
+    options: ReadOptions,
+    infinities: Counter[str],
+    spelt: SpeltNumbers,
 ) -> Reading:
     from pyarrow import array
 
@@ -94,7 +101,7 @@ def _reading(
     for name, column in zip(names, [*columns.columns, *map(array, ranges.values())], strict=True):
         if name in dropped:
             continue
-        if _is_numeric(column):
+        if _is_numeric(column) or (column.type == "bool" and name in wanted):
             numbers[name] = np.asarray(column.cast("float64", safe=False), dtype=float)
         if not wanted and name in numbers and len(levels) < 2 and only_counts(name, numbers[name]):
             del numbers[name]
@@ -102,9 +109,16 @@ def _reading(
             text[name] = _texts(column)
         elif _says_more(column, numbers[name], small):
             typed[name] = _texts(column)
+    worded = [name for name in text if name not in numbers]
+    # Beside a model's variables all stays text, so that every piece has the same columns of numbers.
+    unsure = {
+        name: text[name] for name in worded if (spelt.is_wanted(name) if wanted else name not in levels)
+    }
+    notes = [*notes, *dropped_notes(dropped), *spelt.move(list(unsure), numbers, text)]
+    typed |= {name: cells for name, cells in unsure.items() if name in numbers}
     names = [*counted, *names[: columns.num_columns]]
-    notes = [*notes, *dropped_notes(dropped)]
-    return Reading(table_of_columns(names, len(columns), numbers, text, notes, infinities, typed))
+    table = table_of_columns(names, len(columns), numbers, text, notes, infinities, typed)
+    return Reading(table, question=spelt.question)
 
 
 def _is_numeric(column: Any) -> bool:
@@ -123,7 +137,13 @@ def _says_more(column: Any, values: Array, small: bool) -> bool:
 
 
 def _texts(column: Any) -> Array:
-    return text_array(["" if cell is None else as_text(cell) for cell in column.to_pylist()])
+    return text_array([cell_text(cell) for cell in column.to_pylist()])
 
 
-FORMAT = Format(title="Parquet", suffixes=(".parquet", ".pq"), read=read, pieces=pieces)
+FORMAT = Format(
+    title="Parquet",
+    suffixes=(".parquet", ".pq"),
+    read=read,
+    pieces=pieces,
+    options=("decimal", "below_limit"),
+)

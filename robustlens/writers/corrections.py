@@ -11,7 +11,7 @@ from algorithms.numerics.arrays import Array
 from algorithms.progress import Reporter
 from robustlens.data.dataset import Dataset
 from robustlens.data.digits import with_column_digits
-from robustlens.data.edits import Edit, by_cell
+from robustlens.data.edits import Edit, by_cell, stored_codes
 from robustlens.data.table import Table, text_array
 from robustlens.explain.evidence import in_range
 from robustlens.explain.suspects import in_blocks, lasting_steps, suspects
@@ -98,8 +98,9 @@ def _places(table: Table, names: Iterable[str]) -> Array:
 
 
 def _codes(table: Table, names: Iterable[str], codes: Sequence[float]) -> Iterator[Batch]:
+    stored = stored_codes(codes)
     for column in _places(table, names if codes else ()):
-        rows = np.flatnonzero(np.isin(table.numbers[:, column], codes))
+        rows = np.flatnonzero(np.isin(table.numbers[:, column], stored))
         yield rows, np.array(column), np.array(np.nan), Why.CODE, False
 
 
