@@ -201,7 +201,10 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     if layout.kind == Kind.PHOTOGRAPHS:
         worst = [lineup.locate(row) for row in rows[np.argsort(-lineup.severity[rows])].tolist()]
         return Details(counted(len(rows), "image"), badges, words=words, plots=selection_plots(worst))
-    own = _of_commonest_part(lineup, rows)
+    analysed = rows[lineup.verdicts[rows] != NOT_ANALYSED]
+    if not len(analysed):
+        return Details(counted(len(rows), "sample"), badges)
+    own = _of_commonest_part(lineup, analysed)
     name = own[0][0].part.group
     if name:  # each group has its own regular samples
         words.append(f"Those in the group {name} are compared with its regular samples.")
@@ -227,11 +230,22 @@ def of_group(lineup: Lineup, rows: Array) -> Details:
     return Details(
         counted(len(rows), "sample"),
         badges,
-        reason,
+        f"{_coverage(own, len(rows))} {reason}".strip(),
         words,
         contrast_plots(layout, group, usual, run.model.lasting_steps),
         tables,
     )
+
+
+def _coverage(compared: list[tuple[PartView, Array]], selected: int) -> str:
+    """Empty if the comparison leaves no selected sample out."""
+    count = sum(len(some) for _, some in compared)
+    if count == selected:
+        return ""
+    words = f"This comparison covers only {count:,} of the {selected:,} samples"
+    if group := compared[0][0].part.group:
+        return f"{words}, from the group {group}."
+    return f"{words}, since the rest could not be analysed."
 
 
 def _of_commonest_part(lineup: Lineup, rows: Array) -> list[tuple[PartView, Array]]:
