@@ -20,8 +20,8 @@ from gui.workspace import Workspace
 from robustlens.data.layout import Layout
 from robustlens.inspection.fixing import Place
 from robustlens.inspection.rows import EditedTable, expected_values
-from robustlens.plots.prepared import prepared_plot
-from robustlens.preprocessing.preparation import Preparation, prepare
+from robustlens.plots.prepared import prepared_plot, prepared_values
+from robustlens.preprocessing.preparation import Preparation
 from robustlens.readers.edits import typed_value
 from robustlens.recipe import SCALE
 from robustlens.wording import counted, number
@@ -122,7 +122,7 @@ class DataView(View):
         if session and previewing:
             self._worker.start(
                 "Preparing",
-                lambda report: prepare(session.dataset, session.recipe, Reporter(report)),
+                lambda report: prepared_values(session, Reporter(report)),
                 self._show,
             )
         elif not session:
@@ -223,8 +223,8 @@ class DataView(View):
         except InputError as error:
             self.workspace.refused.emit(f"{name} in row {line + 1} was not changed: {error}")
 
-    def _show(self, prepared: tuple[Preparation, Array, Array]) -> None:
-        preparation, X, _ = prepared
+    def _show(self, prepared: tuple[Preparation, Array]) -> None:
+        preparation, X = prepared
         if not self._sheet:
             self._caption.setText(
                 f"Scale: {SCALE.worded(preparation.scale)}. Missing cells are filled later, from the fit."

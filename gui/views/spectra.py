@@ -33,7 +33,8 @@ from robustlens.steps import Step
 
 READ = "As read"
 PREPARED = "As prepared"
-GESTURES = "Click a curve to select it. Drag across a band to cut it out."
+CLICK = "Click a curve to select it."
+GESTURES = f"{CLICK} Drag across a band to cut it out."
 
 
 class SpectraView(View):
@@ -105,6 +106,9 @@ class SpectraView(View):
     def _selection(self) -> Selection:
         return self.selection if self.document.lineup else self._own_selection
 
+    def _gestures(self) -> str:
+        return GESTURES if self.canvas.can_cut else CLICK
+
     def _coloring(self, dataset: Dataset) -> ColorBy | None:
         """Offer those that there are now. The user's column stays chosen when a result comes or goes."""
         run = self.document.run
@@ -124,6 +128,7 @@ class SpectraView(View):
     def refresh(self) -> None:
         if not (whole := self.whole_layout()):
             return
+        self.canvas.can_cut = not self.document.current.saved_model
         dataset = self.document.current.dataset
         recipe = self.document.current.recipe
         lineup = self.document.lineup
@@ -149,7 +154,7 @@ class SpectraView(View):
             title = f"Spectra as {'prepared' if prepared else 'read'}"
             return spectra, spectra_plot(title, spectra, dataset, lineup, by, spans), cuts
 
-        self._caption.setText("Preparing…" if prepared else GESTURES)
+        self._caption.setText("Preparing…" if prepared else self._gestures())
         self.worker.start("Drawing the spectra", work, lambda result: self._show(source, *result))
 
     def _show(self, source: object, spectra: Spectra, plot: Plot, cuts: dict[Span, tuple[str, ...]]) -> None:
@@ -166,7 +171,7 @@ class SpectraView(View):
             self.canvas.zoomed = True
         assert plot.traces
         count = len(self.document.lineup or self.document.current.dataset)
-        words = [GESTURES]
+        words = [self._gestures()]
         if len(spectra.rows) < count:
             words.append(f"This preview holds {len(spectra.rows):,} of the {count:,} spectra.")
         if len(plot.traces.drawn) < len(plot.traces.rows):
@@ -208,6 +213,8 @@ class SpectraView(View):
             self.document.change_recipe("taking back a cut", cuts=tuple(cut for cut in cuts if cut != ends))
 
     def _offer_cuts(self, menu: QMenu) -> None:
+        if not self.canvas.can_cut:
+            return
         menu.addSeparator()
         for ends in self.document.current.recipe.cuts:
             text = f"Take Back the Cut from {ends[0]} to {ends[1]}".replace("&", "&&")

@@ -44,6 +44,7 @@ class TracesCanvas(Canvas):
 
     def __init__(self) -> None:
         super().__init__()
+        self.can_cut = True
         self._traces: Traces | None = None
         self._selected = np.zeros(0, dtype=np.intp)  # curves, not samples
         self._all: Drawing | None = None
@@ -87,6 +88,8 @@ class TracesCanvas(Canvas):
 
     def close_buttons(self) -> dict[Span, QRectF]:
         """Each cut band in view has one at its top."""
+        if not self.can_cut:
+            return {}
         buttons = {}
         area = self.area()
         for layer in self.plot_shown.layers if self.plot_shown else ():
@@ -166,7 +169,7 @@ class TracesCanvas(Canvas):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if event.buttons() & LEFT:
-            self._dragging = self._is_drag(event)
+            self._dragging = self.can_cut and self._is_drag(event)
             self.viewport().update()
         elif not event.buttons():
             QToolTip.showText(event.globalPosition().toPoint(), self.words_at(event.position()), self)
@@ -187,8 +190,9 @@ class TracesCanvas(Canvas):
         self._dragging = False
         self.viewport().update()
         if self._is_drag(event):
-            ends: Any = [self.to_data(pixel)[0] for pixel in (self._pressed, event.position())]
-            self.dragged.emit(*np.clip(ends, *self.box.viewRange()[0]))
+            if self.can_cut:
+                ends: Any = [self.to_data(pixel)[0] for pixel in (self._pressed, event.position())]
+                self.dragged.emit(*np.clip(ends, *self.box.viewRange()[0]))
         elif span := self._button_at(event.position()):
             self.span_closed.emit(span)
         else:

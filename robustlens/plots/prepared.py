@@ -3,12 +3,15 @@
 import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
+from algorithms.progress import Reporter
 from robustlens.data.layout import Kind, Layout
 from robustlens.data.table import Table
 from robustlens.plots.components import picture_row
 from robustlens.plots.curves import MOST_POINTS as CURVE_POINTS
 from robustlens.plots.curves import along, spectral_plot
 from robustlens.plots.spec import BLUE, Curve, Dots, Picture, Plot, Style
+from robustlens.preprocessing.preparation import Preparation, prepare
+from robustlens.results.session import Session
 from robustlens.wording import shortened
 
 MOST_CURVES = 100
@@ -25,6 +28,17 @@ def as_read(table: Table, row: int) -> Picture:
     if table.holds_image_files:
         return Picture(pixels, 0, 255)
     return Picture(pixels, np.fmin.reduce(pixels, axis=None), np.fmax.reduce(pixels, axis=None))
+
+
+def prepared_values(session: Session, progress: Reporter) -> tuple[Preparation, Array]:
+    """A saved model prepares new samples as it did its own, and learns nothing from them."""
+    run = session.run
+    if not run or run.is_fit:
+        return prepare(session.dataset, session.recipe, progress)[:2]
+    X = np.empty((len(run), len(run.model.layout.names)))
+    for view, rows in run.by_part(np.arange(len(run))):
+        X[rows] = view.part.preparation.apply(run.values(rows))
+    return run.model.widest.preparation, X
 
 
 def prepared_plot(X: Array, layout: Layout) -> Plot:

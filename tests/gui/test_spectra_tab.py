@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QMenu, QTabWidget
 
+import robustlens
 from algorithms.progress import Reporter
 from robustlens.plots.page import Page
 from robustlens.plots.spec import Band, Curve
 from robustlens.plots.spectra import as_prepared
 from robustlens.steps import parse_step
 from robustlens.writers.figure import rendered
-from tests.gui.user import CONTROL, LEFT, SHIFT
+from tests import samples
+from tests.gui.user import CONTROL, LEFT, RIGHT, SHIFT
 
 AXIS = np.arange(1000, 1200, 2)
 
@@ -44,6 +46,33 @@ def test_a_drag_cuts_a_band_and_its_cross_takes_it_back(user, tmp_path):
     (cross,) = canvas.close_buttons().values()
     user.qtbot.mouseClick(canvas.viewport(), LEFT, pos=cross.center().toPoint())
     assert user.document.current.recipe.cuts == ()
+
+
+def test_a_saved_model_keeps_its_cuts_and_prepares_as_it_learned(user, tmp_path):
+    model = tmp_path / "ir.rlmodel"
+    new = tmp_path / "new.csv"
+    robustlens.fit(samples.spectra(), k=2, cut=[("500", "540")], scale="classical").export(model)
+    samples.spectra(n=2, seed=1).to_csv(new, index=False)
+    user.open(model)
+    user.menu("apply")
+    user.name_file(new)
+    user.tab("Spectra")
+    drawn(user)
+    before = user.document.current
+    user.drag("spectra", [(600, 1), (620, 1), (640, 1)])
+    assert user.document.current is before
+    assert user.text("spectraCaption") == "Click a curve to select it."
+    user.qtbot.mouseClick(user.canvas("spectra").viewport(), RIGHT)
+    (menu,) = user.dialogs(QMenu)
+    assert not any("Cut" in action.text() for action in menu.actions())
+    menu.close()
+
+    user.tab("Data")
+    user.press("As prepared")
+    user.qtbot.waitUntil(lambda: user.text("dataCaption") != "Preparing…")
+    assert user.text("dataCaption").startswith("Scale")
+    shown = float(user.find("dataGrid").model().text(1, 20))
+    assert shown == pytest.approx(before.run.prepared(np.array([1]))[0, 20], rel=1e-3)
 
 
 def test_clicks_select_curves_and_the_evidence_leaves_the_gap(user, tmp_path):
