@@ -22,7 +22,7 @@ from robustlens.plots.alarms import cause_plot
 from robustlens.plots.looks import verdict_styles
 from robustlens.plots.spec import VERMILION, Style
 from robustlens.results.run import Run
-from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
+from robustlens.results.samples import EXCLUDED, NEW, STATUS_NAMES, Lineup
 from robustlens.wording import counted, shortened, times_the_limit
 
 MOST_SINGLES = 20
@@ -47,13 +47,14 @@ class Findings:
 
 
 def findings(lineup: Lineup) -> Findings:
-    """What the checks found and the worst of the other flagged samples, in one order, worst first."""
+    """What the checks found and the worst of the other flagged samples, worst first. New samples lead."""
     gathered = odd_content(lineup)
     singles = _singles(lineup)
     if gathered:
         singles = singles[~np.isin(singles, gathered.rows)]
     # Excluded samples have been dealt with.
-    singles = singles[np.lexsort((~lineup.clear[singles], lineup.status[singles] == EXCLUDED))]
+    status = lineup.status[singles]
+    singles = singles[np.lexsort((~lineup.clear[singles], status == EXCLUDED, status != NEW))]
     listed = [*_of_singles(lineup, singles[:MOST_SINGLES]), *_of_checks(lineup)]
     if gathered:
         listed.append(gathered)
@@ -121,11 +122,12 @@ def _stands_alone(run: Run) -> Array:
     return ~np.any([patterns(run).numbers > 0, in_alarm(run), *exposure], axis=0)
 
 
-def _rank(lineup: Lineup, entry: Entry) -> tuple[bool, bool, float, bool]:
+def _rank(lineup: Lineup, entry: Entry) -> tuple[bool, bool, bool, float, bool]:
     """By its worst sample. Borderline flags may be chance, so they follow what the checks found."""
     rows = entry.rows[lineup.status[entry.rows] != EXCLUDED]
     severity = np.fmax.reduce(lineup.severity[rows if len(rows) else entry.rows], initial=0)
-    return not len(rows), entry.borderline, -severity, entry.kind == suspect_cells.KIND
+    is_new = NEW in lineup.status[rows]
+    return not is_new, not len(rows), entry.borderline, -severity, entry.kind == suspect_cells.KIND
 
 
 def _of_checks(lineup: Lineup) -> list[Entry]:

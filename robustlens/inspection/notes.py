@@ -29,7 +29,10 @@ def notes_on(session: Session) -> list[Finding]:
     else:
         notes = [Finding(note.text) for note in _unlisted(run)]
     if run and run.new:
-        notes[:0] = [Finding(f"New samples: {note.text}") for note in _unlisted(run.new)]
+        # A model hands some notes of its fit on to the samples that it judges.
+        said = {note.text for note in notes}.intersection(run.new.model.saved_training().notes)
+        own = [note for note in _unlisted(run.new) if note.text not in said]
+        notes[:0] = [Finding(f"New samples: {note.text}") for note in own]
     notes.sort(key=lambda note: not note.remedies)
     if (decided := _on_the_decisions(session)).parts:
         notes.insert(0, decided)
