@@ -26,6 +26,7 @@ class Document(QObject):
         self.past: deque[tuple[str, Session]] = deque(maxlen=MOST_UNDONE)
         self.future: deque[tuple[str, Session]] = deque()
         self.path: Path | None = None  # of the project file
+        self._name = ""  # of restored work, which has no project file
         self._saved: Session | None = None
         self._typing = ""
 
@@ -41,7 +42,9 @@ class Document(QObject):
 
     @property
     def title(self) -> str:
-        return self.path.name if self.path else self.current.dataset.table.name
+        if self.path:
+            return self.path.name
+        return self._name or self.current.dataset.table.name
 
     @property
     def modified(self) -> bool:
@@ -53,8 +56,11 @@ class Document(QObject):
         self._typing = ""
         self.changed.emit()
 
-    def open(self, session: Session | None, path: Path | None = None, modified: bool = False) -> None:
+    def open(
+        self, session: Session | None, path: Path | None = None, modified: bool = False, name: str = ""
+    ) -> None:
         self._saved = None if modified else session
+        self._name = name
         self.path = path
         self.past.clear()
         self.future.clear()

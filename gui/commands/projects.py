@@ -97,8 +97,10 @@ class ProjectCommands:
 
         self.load(partial(load, Project, path), path, opened)
 
-    def load(self, read: Callable[[Callback], Project], path: Path | None, then: Then) -> None:
-        """Without a path, it is unsaved work."""
+    def load(
+        self, read: Callable[[Callback], Project], path: Path | None, then: Then, name: str = ""
+    ) -> None:
+        """Without a path, it is unsaved work, which may have a name."""
 
         def task(progress: Callback) -> Project:
             project = read(progress)
@@ -107,7 +109,7 @@ class ProjectCommands:
             return project
 
         def show(project: Project) -> None:
-            self._document.open(project.session, path, modified=path is None)
+            self._document.open(project.session, path, modified=path is None, name=name)
             self._workspace.selection.select(project.selection)
             then()
 

@@ -30,17 +30,18 @@ class RecoveryBanner(Banner):
     def _offer_next(self) -> None:
         self._spare = self._recovery.abandoned()
         path = self._spare.project() if self._spare else None
+        self._name = path.stem if path else ""
         self.setHidden(path is None)
         if path:
             when = datetime.fromtimestamp(path.stat().st_mtime)
             self._words.setText(
                 "RobustLens did not close properly. "
-                f"It kept your work on {path.stem}, from {when:%d %B, %H:%M}."
+                f"It kept your work on {self._name}, from {when:%d %B, %H:%M}."
             )
 
     def _restore(self) -> None:
         if self._spare:
-            self._projects.load(self._spare.read, None, partial(self._hand_over, self._spare))
+            self._projects.load(self._spare.read, None, partial(self._hand_over, self._spare), self._name)
 
     def _hand_over(self, spare: Spare) -> None:
         self._recovery.adopt(spare)

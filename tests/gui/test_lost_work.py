@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from gui import fitting
 from gui.commands import exports
@@ -114,6 +115,25 @@ def test_a_kill_during_a_fit_loses_no_work_on_the_data(copied_once, held, tmp_pa
     held.release()
     other.leave()
     user.settle()
+
+
+def test_restored_work_keeps_the_name_of_its_project(copied_once, tmp_path):
+    user = copied_once
+    path = tmp_path / "kilns.rlproject"
+    user.menu("save")
+    user.name_file(path)
+    user.enter("n_components", "4")
+    user.qtbot.waitUntil(lambda: any(tmp_path.glob("own/recovery/*/kilns.rlproject")))
+    user.qtbot.waitUntil(lambda: not user.window.recovery.worker.busy)
+    other = after_a_kill(user, tmp_path)
+    assert other.window.windowTitle().startswith("kilns")
+    other.press("Save")
+    (dialog,) = other.dialogs(QFileDialog)
+    assert dialog.selectedFiles()[0].endswith(path.name)
+    other.name_file(path)
+    other.answer("Cancel")
+    assert components(path) == 3
+    other.leave()
 
 
 def test_a_spare_copy_opens_though_its_postscript_is_empty(copied_once, tmp_path):
