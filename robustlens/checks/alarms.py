@@ -36,6 +36,7 @@ class Moment(NamedTuple):
     time: float
     when: str
     number: int  # of its row in the input, from 1
+    place: str = ""  # among several files: its own file, and its row there
 
 
 @dataclass(eq=False, slots=True)
@@ -86,7 +87,8 @@ class Alarm(Burst):
         among = f" in {self.group}" if self.group else ""
         begins = self.start.when
         if not np.isnan(self.start.time):
-            begins += f" (row {self.start.number:,})"
+            place = self.start.place or f"row {self.start.number:,}"
+            begins += f" ({place})"
         length = f" {duration(self.end.time - self.start.time)}," if self.is_dated else ""
         until = "to the last sample" if self.goes_on else f"until {self.end.when}"
         causes = listed(f"{self.names[j]} ({self._side(j)})" for j in self._leading)
@@ -170,7 +172,7 @@ def check(run: Run) -> list[Finding]:
 def alarms(run: Run) -> list[Alarm]:
     """The earliest first."""
     return _strongest(
-        replace(_described(run, group, rows, burst), rows=rows[burst.first : burst.last + 1])
+        _with_rows(run, _described(run, group, rows, burst), rows[burst.first : burst.last + 1])
         for group, rows in _series(run)
         for burst in _bursts(run, rows)
         if burst.points >= ENOUGH
@@ -275,6 +277,20 @@ def _described(run: Run, group: str, rows: Array, burst: Burst) -> Alarm:
         is_dated=bool(line and line.is_dates),
         goes_on=burst.last == len(rows) - 1,
     )
+
+
+def _with_rows(run: Run, alarm: Alarm, rows: Array) -> Alarm:
+    start = _in_its_file(run, alarm.start, rows[0])
+    end = _in_its_file(run, alarm.end, rows[-1])
+    return replace(alarm, start=start, end=end, rows=rows)
+
+
+def _in_its_file(run: Run, moment: Moment, row: int) -> Moment:
+    if len(run.inputs) == 1 or run.offset:  # a later piece does not know where its file began
+        return moment
+    table, own = next((table, own) for table, own in run.inputs if row < own.stop)
+    place = f"row {row - own.start + 1:,} of {table.name}"
+    return moment._replace(when=moment.when if timeline(run) else place, place=place)
 
 
 def _moment(run: Run, row: int) -> Moment:
