@@ -35,9 +35,17 @@ def original(table: Table, edit: Edit) -> str:
     return table.cell(edit.row, edit.variable) or "missing"
 
 
+def confirms(table: Table, edit: Edit) -> bool:
+    """Whether it only gives a cell the value that it has in the file."""
+    return bool(edit.value == table.numbers[edit.row, table.positions[edit.variable]])
+
+
 def story(table: Table, edit: Edit) -> str:
+    reason = edit.reason or "no reason given"
+    if confirms(table, edit):
+        return f"{edit.variable} was confirmed as {original(table, edit)}: {reason}."
     change = f"from {original(table, edit)} to {'missing' if edit.value is None else as_text(edit.value)}"
-    return f"{edit.variable} was edited {change}: {edit.reason or 'no reason given'}."
+    return f"{edit.variable} was edited {change}: {reason}."
 
 
 def expected_values(run: Run, cells: list[tuple[int, str]]) -> dict[tuple[int, str], float]:
