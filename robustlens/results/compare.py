@@ -16,11 +16,21 @@ def disagreements(first: Run, second: Run) -> Array:
 
 def angle_between(first: Model, second: Model) -> float | None:
     """The largest principal angle in degrees, in the first model's scaling; None if they share no space."""
-    if first.groups or second.groups:
-        return None
-    if (first.layout.names, first.recipe.steps) != (second.layout.names, second.recipe.steps):
+    if _why_no_angle(first, second):
         return None
     return _angle(first.only_part, second.only_part)
+
+
+def _why_no_angle(first: Model, second: Model) -> str:
+    if first.groups and second.groups:
+        return "Both have a model for each group"
+    if first.groups or second.groups:
+        return "One has a model for each group"
+    if first.layout.names != second.layout.names:
+        return "Their variables differ"
+    if first.recipe.steps != second.recipe.steps:
+        return "Their steps differ"
+    return ""
 
 
 def _angle(first: Part, second: Part) -> float:
@@ -46,5 +56,5 @@ def comparison(first: Run, second: Run) -> str:
     )
     words = words if ours or theirs else "They flag the same samples."
     if angle is None:
-        return f"{words} Their variables, steps or groups differ, so there is no angle between them."
+        return f"{words} {_why_no_angle(first.model, second.model)}, so there is no angle between them."
     return f"{words} The largest angle between their subspaces is {angle:.1f}°."
