@@ -1,5 +1,6 @@
 """One model for each group: which samples belong to which, and their verdicts as one result."""
 
+import re
 from decimal import Decimal, InvalidOperation
 
 import numpy as np
@@ -16,6 +17,8 @@ from robustlens.wording import listed
 FEWEST_IN_GROUP = 10
 UNSTATED = -1
 UNFITTED = -2
+_TRUTHS = {"true": "1", "false": "0"}
+_MIDNIGHT = re.compile(r"(?<=\d)[ T]00:00:00(?:[-+]\d\d:\d\d)?$")
 
 
 def groups_of(dataset: Dataset, column: str) -> dict[str, Array]:
@@ -42,26 +45,27 @@ def stated_groups(dataset: Dataset, model: Model) -> tuple[Array, list[str]]:
     codes = {level: model.groups.index(group) for level, group in groups.items() if group}
     notes = []
     if respelt := [f"{level} as {group}" for level, group in groups.items() if group not in ("", level)]:
-        notes.append(f"Groups that are the same number were matched: {listed(respelt)}.")
+        notes.append(f"Groups that are the same value were matched: {listed(respelt)}.")
     if strangers := sorted(groups.keys() - codes.keys()):
         notes.append(f"Judged in the closest group, since the model has none for {listed(strangers)}.")
     return np.array([codes.get(level, UNSTATED) for level in levels]), notes
 
 
 def _group_named(level: str, groups: list[str]) -> str:
-    """Programs spell one number as 1 or 1.0, and so did earlier releases. Empty if no group fits."""
+    """Programs spell one value as 1, 1.0 or True, and so did earlier releases. Empty if no group fits."""
     if level in groups:
         return level
-    equal = [group for group in groups if _number(group) == _number(level)]
+    equal = [group for group in groups if _meaning(group) == _meaning(level)]
     return equal[0] if len(equal) == 1 else ""
 
 
-def _number(text: str) -> Decimal | str:
-    """Exactly, since long codes differ beyond the digits of a float."""
+def _meaning(text: str) -> Decimal | str:
+    """A number exactly, since long codes differ beyond the digits of a float; a date without its midnight."""
+    text = _TRUTHS.get(text.casefold(), text.strip())
     try:
         number = Decimal(text.replace(",", "."))
     except InvalidOperation:
-        return text
+        return _MIDNIGHT.sub("", text)
     return number if number.is_finite() else text
 
 

@@ -85,7 +85,7 @@ def _training(run: Run, notes: tuple[str, ...]) -> Training:
         notes=notes,
         ignores_dependence=ignores_dependence(run),
         time=line.column if line else "",
-        day_first=line.day_first if line and not line.ambiguous else None,
+        day_first=line.day_first if line else None,
     )
 
 

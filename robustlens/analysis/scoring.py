@@ -23,6 +23,7 @@ from robustlens.preprocessing.missing import MissingTally
 from robustlens.preprocessing.preparation import is_usable
 from robustlens.readers.edits import missing_code
 from robustlens.readers.text.cells import is_number
+from robustlens.readers.text.retyping import with_numbers
 from robustlens.results.model import Model
 from robustlens.results.notes import Note
 from robustlens.results.placement import Placement
@@ -64,9 +65,11 @@ def options_for(model: Model, options: ReadOptions | None = None) -> ReadOptions
     )
 
 
-def with_codes_and_time(model: Model, missing: Iterable[float | str], time: str) -> Model:
-    """The model for samples that have further missing codes, or their times in another column."""
-    recipe = model.recipe
+def with_codes_and_time(
+    model: Model, missing: Iterable[float | str], time: str, day_first: bool | None = None
+) -> Model:
+    """The model for samples that have further missing codes, or their times in another column or form."""
+    recipe = model.recipe if day_first is None else replace(model.recipe, day_first=day_first)
     codes = dict.fromkeys((*recipe.missing, *map(missing_code, missing)))
     return model.with_recipe(replace(recipe, missing=tuple(codes), time=time or recipe.time))
 
@@ -189,6 +192,8 @@ def with_variables(table: Table, names: tuple[str, ...]) -> Table:
     """The table, with its columns under the names that the model knows them by."""
     table = _matched(table)
     if absent := [name for name in names if name not in table.positions]:
+        table = with_numbers(table, _as_text_only(table, absent))
+    if absent := [name for name in absent if name not in table.positions]:
         theirs = {spelling(name): name for name in table.numeric}
         if missing := [name for name in absent if spelling(name) not in theirs]:
             known = set(map(spelling, names))
@@ -196,6 +201,12 @@ def with_variables(table: Table, names: tuple[str, ...]) -> Table:
             raise MissingColumns(_what_is_missing(table, missing, names), missing, spare)
         return table.renamed({theirs[spelling(name)]: name for name in absent})
     return table
+
+
+def _as_text_only(table: Table, names: list[str]) -> list[str]:
+    """The samples may have been read for another model, which had no use for these variables."""
+    wanted = set(map(spelling, names))
+    return [name for name in table.text if name not in table.positions and spelling(name) in wanted]
 
 
 def _matched(table: Table) -> Table:

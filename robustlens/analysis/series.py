@@ -35,7 +35,7 @@ def fitted_series(
     The `others` are judged within their series, but are no past to a fitted row.
     """
     rows = _in_order(fitted, line, len(X))
-    times = line.values[rows] if line else rows.astype(float)
+    times = line.elapsed[rows] if line else rows.astype(float)
     step = usual_step(times)
     if not line:
         progress.warn("The samples have no times, so the order of the rows was taken as their order in time.")
@@ -74,7 +74,7 @@ class Follower:
         if self._timed not in (None, bool(line)):
             raise OutOfOrder
         self._timed = bool(line)
-        times = line.values if line else np.zeros(len(X))
+        times = line.elapsed if line else np.zeros(len(X))
         rows = _in_order(rows, line, len(X))
         untimed = rows[np.isnan(times[rows])]
         rows = rows[: len(rows) - len(untimed)]

@@ -34,7 +34,7 @@ from robustlens.inspection.headline import all_counts, in_sentences
 from robustlens.plots.page import USUAL_PAGE, Page
 from robustlens.plots.samples import outlier_map
 from robustlens.readers import read_table
-from robustlens.readers.frames import has_row_numbers, label_column, with_boolean_groups
+from robustlens.readers.frames import has_row_numbers, label_column
 from robustlens.results.model import Model
 from robustlens.results.run import Run
 from robustlens.results.samples import Lineup
@@ -57,6 +57,8 @@ class SavedModel:
         label: Names = None,
         missing: float | str | Iterable[float | str] | None = None,
         time: str | None = None,
+        day_first: bool | None = None,
+        month_first: bool = False,
         progress: Callback | None = None,
         **options: Any,
     ) -> "Result":
@@ -64,12 +66,12 @@ class SavedModel:
         heading = heading_from(options)
         page = page_from(options)
         column = as_typed("time", time) or ""
-        model = with_codes_and_time(self.model, as_typed("missing", missing) or (), column)
+        codes = as_typed("missing", missing) or ()
+        model = with_codes_and_time(self.model, codes, column, False if month_first else day_first)
         reading = options_for(model, only_read_options(options))
         if paths := paths_in(data):
             tables = [read_table(each, reading, progress) for each in inputs_among(paths, reading)]
         else:  # data in memory lie as the caller says, however the training file did
-            data = with_boolean_groups(data, model.recipe.by, model.groups)
             tables = [dataset_from(data, replace(reading, transpose=options.get("transpose", False))).table]
         run = score_batches(model, tables, progress, label or _index_as_label(data, tables[0], model))
         check_time(run, column)

@@ -216,8 +216,7 @@ def _fit_parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="the order of the samples; default a column of sorted times",
     )
-    add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
-    add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
+    _add_date_order(add)
     add("--by", action=_Once, metavar="COLUMN", help="one model for each group of this column")
     add("--classes", action=_Once, metavar="COLUMN", help="for the LPP family: tie samples within these")
     add("--group-components", action="append", metavar="GROUP=K", help="one group's own -k; repeatable")
@@ -285,7 +284,13 @@ def _score_parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="the order of the samples; default the model's column, or one of sorted times",
     )
+    _add_date_order(parser.add_argument)
     return parser
+
+
+def _add_date_order(add: Callable[..., object]) -> None:
+    add("--day-first", action="store_const", const=True, help="read 03/05/2026 as 3 May")
+    add("--month-first", dest="day_first", action="store_const", const=False, help="read it as March 5")
 
 
 def _study_parser() -> argparse.ArgumentParser:

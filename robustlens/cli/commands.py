@@ -73,7 +73,7 @@ def score(arguments: Namespace, progress: Callback) -> str:
     page = Page().given(vars(arguments))
     arguments.export = distinct_exports(arguments.export, arguments.out, with_model=False)
     model = load(Model, arguments.model, progress)
-    model = with_codes_and_time(model, arguments.missing, arguments.time)
+    model = with_codes_and_time(model, arguments.missing, arguments.time, arguments.day_first)
     options = options_for(model, read_options(vars(arguments)))
     inputs = inputs_among(arguments.paths, options)
 

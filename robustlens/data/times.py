@@ -52,6 +52,7 @@ class Times:
     has_days: bool = True
     day_first: bool | None = None  # how it was read, if the cells begin with day and month
     ambiguous: bool = False
+    zone: float = 0  # seconds by which the first cell's is ahead of UTC
 
 
 def looks_like_times(cells: Array) -> bool:
@@ -78,13 +79,13 @@ def unreadable(cells: Array, day_first: bool | None) -> list[str]:
     return _unread(cells, _read(cells, day_first).seconds)
 
 
-def numbers_in(cells: Array) -> Array:
+def numbers_in(cells: Array, decimal_comma: bool = False) -> Array:
     """Numbers that came as text, such as minutes since the start. All NaN if they are not."""
     import pandas as pd
 
     text = pd.Series(cells, dtype=str)
     with_comma = text[text.str.contains(",")]
-    if not with_comma.str.fullmatch(_THOUSANDS).all():
+    if decimal_comma or not with_comma.str.fullmatch(_THOUSANDS).all():
         text = text.str.replace(",", ".")
     numbers = pd.to_numeric(text, errors="coerce").to_numpy(float)
     are_numbers = not _unread(cells, numbers) and not np.isinf(numbers).any()
@@ -135,7 +136,7 @@ def _in_parts(cells: Array, day_first: bool | None) -> Times:
     offset = pd.Series(offset).ffill().bfill().fillna(0).to_numpy()
     ahead = offset - offset[0]
     times = _likelier({first: written - ahead for first, written in readings.items()}, day_first)
-    return replace(times, written=times.seconds + ahead)
+    return replace(times, written=times.seconds + ahead, zone=float(offset[0]))
 
 
 def _plain_date(day: str) -> str:

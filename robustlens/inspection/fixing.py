@@ -8,7 +8,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset
-from robustlens.data.edits import CONFIRMED, Edit, by_cell
+from robustlens.data.edits import CONFIRMED, Edit, by_cell, stored_codes
 from robustlens.explain.slips import shifted, slipped_places
 from robustlens.explain.suspects import Suspects, lasting_steps
 from robustlens.readers.text.cells import Kind, read_cell
@@ -24,7 +24,7 @@ class Fixes:
 
     def __init__(self, dataset: Dataset, recipe: Recipe) -> None:
         self._table = dataset.table
-        self._codes = recipe.missing
+        self._codes = stored_codes(recipe.missing)
         self._edits = by_cell(recipe.edits)
 
     def value(self, place: Place) -> float | None:

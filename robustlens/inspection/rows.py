@@ -9,7 +9,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role
-from robustlens.data.edits import Edit, by_cell
+from robustlens.data.edits import Edit, by_cell, stored_codes
 from robustlens.data.table import Table, as_text
 from robustlens.explain.evidence import evidence
 from robustlens.explain.suspects import lasting_steps
@@ -68,10 +68,11 @@ class EditedTable:
         self.dataset = dataset
         self.table = dataset.table
         self._recipe = recipe
+        self._codes = stored_codes(recipe.missing)
         self.edits = by_cell(recipe.edits)
 
     def is_code(self, row: int, name: str) -> bool:
-        return self._is_variable(name) and self._numbers(name)[row] in self._recipe.missing
+        return self._is_variable(name) and self._numbers(name)[row] in self._codes
 
     def text(self, row: int, name: str) -> str:
         if edit := self.edits.get((row, name)):
@@ -145,7 +146,9 @@ class EditedTable:
         if (value := typed_value(typed)) is None:
             raise InputError(f"Give a number after {sign}.")
         if value in self._recipe.missing and SIGNS[sign] is operator.eq:  # a code is on show, so it is found
-            return np.asarray((self._numbers(name) == value) & np.isnan(self.values(name)))
+            return np.asarray(
+                np.isin(self._numbers(name), stored_codes([value])) & np.isnan(self.values(name))
+            )
         return np.asarray(SIGNS[sign](self.values(name), value))
 
     def _numbers(self, name: str) -> Array:

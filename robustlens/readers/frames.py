@@ -1,5 +1,6 @@
 """Tables from DataFrames and arrays, and DataFrames from data sets."""
 
+import datetime
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,7 @@ from pandas.api.types import infer_dtype
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role, is_named_like_id
-from robustlens.data.source import ReadOptions
+from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table, pixel_names, table_of, text_array, with_finite_numbers
 from robustlens.data.typed import MOST_TYPED
 from robustlens.readers.choices import dropped_among, dropped_notes, refuse_options
@@ -31,9 +32,10 @@ def table_from(data: object, options: ReadOptions | None = None) -> Table:
     """A copy of a DataFrame, an array or a list of rows. No row is ever left out."""
     options = options or ReadOptions()
     refuse_options(options, "A DataFrame or an array", "lines", "value_column")
+    origin = Origin(options=ReadOptions(match=options.match, below_limit=options.below_limit))
     if isinstance(data, pd.DataFrame):
-        return replace(_from_frame(data, options), name="DataFrame")
-    return replace(_from_array(data, options), name="Array")
+        return replace(_from_frame(data, options), name="DataFrame", origin=origin)
+    return replace(_from_array(data, options), name="Array", origin=origin)
 
 
 def dataset_from(data: object, options: ReadOptions | None = None) -> Dataset:
@@ -72,22 +74,6 @@ def label_column(data: object) -> str | None:
 def has_row_numbers(data: object) -> bool:
     """Whether it is a DataFrame with an unnamed index of integers, as a selection of rows is."""
     return isinstance(data, pd.DataFrame) and data.index.name is None and data.index.dtype.kind in "iu"
-
-
-def with_boolean_groups(data: Any, column: str, groups: Collection[str]) -> Any:
-    """Booleans are read as 0 and 1, but a file spells them, and so do the groups that were fitted to it."""
-    words = {group.casefold() == "true": group for group in groups if group.casefold() in ("true", "false")}
-    if not words or not isinstance(data, pd.DataFrame):
-        return data
-    names = _names(data)[0]
-    if column not in names:
-        return data
-    cells = data.iloc[:, names.index(column)].astype(object)
-    if infer_dtype(cells.dropna()) != "boolean":
-        return data
-    spelt = data.copy(deep=False)
-    spelt[cells.name] = cells.map({True: "True", False: "False"} | words)
-    return spelt
 
 
 def array_of(data: object) -> Any:
@@ -277,4 +263,6 @@ def _spelt(value: Any) -> str:
         return " ".join(filter(None, map(_spelt, value)))
     if pd.isna(value) is True:
         return ""
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
     return cell_text(value)

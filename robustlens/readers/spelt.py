@@ -1,6 +1,5 @@
 """The text of Parquet files and DataFrames, read as the cells of a text file are."""
 
-import datetime
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,11 +18,7 @@ def cell_text(value: object) -> str:
     """As a text file would have it."""
     if isinstance(value, str):
         return value.strip()
-    if value is None:
-        return ""
-    if isinstance(value, datetime.datetime) and not value.tzinfo and value.time() == datetime.time():
-        return str(value.date())
-    return as_text(value)
+    return "" if value is None else as_text(value)
 
 
 class SpeltNumbers:

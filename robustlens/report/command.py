@@ -53,7 +53,7 @@ def _words(run: Run, out: str = "results") -> list[str]:
         words = ["score", model, *paths, *_reading(origins[0], "below_limit", "features")]
         matches = dict.fromkeys(pair for each in origins for pair in each.options.match)
         words += [word for pair in matches for word in ("--match", *pair)]
-        words += _codes(run.recipe)
+        words += [*_codes(run.recipe), *_date_order(run.recipe)]
         if (line := timeline(run)) and line.column == run.recipe.time:
             words += _option("time", line.column)
     return ["robustlens", *words, "--out", out]
@@ -112,6 +112,12 @@ def _codes(recipe: Recipe) -> list[str]:
     return [word for code in recipe.missing for word in _option("missing", as_text(code))]
 
 
+def _date_order(recipe: Recipe) -> list[str]:
+    if recipe.day_first is None:
+        return []
+    return ["--day-first" if recipe.day_first else "--month-first"]
+
+
 def _settings(recipe: Recipe, start: Recipe) -> list[str]:
     words = _changed(recipe, start)
     if recipe.first or recipe.last:
@@ -123,8 +129,7 @@ def _settings(recipe: Recipe, start: Recipe) -> list[str]:
         words += _option("edits", EDITS_FILE)
     if recipe.time:
         words += _option("time", recipe.time)
-    if recipe.day_first is not None:
-        words.append("--day-first" if recipe.day_first else "--month-first")
+    words += _date_order(recipe)
     if recipe.by:
         words += _option("by", recipe.by)
         for group, k in recipe.group_components.items():

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
+from robustlens.data.columns import has_decimal_commas
 from robustlens.data.dataset import Dataset, is_named_like_id
 from robustlens.data.memo import derived
 from robustlens.data.table import Table, as_text
@@ -32,6 +33,12 @@ class Timeline:
     ambiguous: bool = False  # they could be the other way round
     written: Array | None = None  # as the cells show them, which differs around a change of the clocks
     parts: tuple[str, ...] = ()  # the columns of the date and the time of day, if there are two
+    utc: Array | None = None  # where the cells state their zones
+
+    @property
+    def elapsed(self) -> Array:
+        """To measure steps by: a change of the clocks is no gap."""
+        return self.values if self.utc is None else self.utc
 
     @property
     def title(self) -> str:
@@ -164,7 +171,7 @@ def _read(table: Table, column: str, day_first: bool | None) -> Timeline | None:
     if column in table.positions:
         return _of_numbers(column, table.numbers[:, table.positions[column]].copy())
     if not (times := _times(table, column, day_first)):
-        return _of_numbers(column, numbers_in(table.text[column]))
+        return _of_numbers(column, numbers_in(table.text[column], has_decimal_commas(table)))
     other = _other_half(table, column, day_first)
     if other and (joined := _joined(table, column, other, day_first)):
         return joined
@@ -188,12 +195,13 @@ def _of_numbers(column: str, values: Array) -> Timeline | None:
 def _of_times(column: str, times: Times) -> Timeline:
     """As written, so that the chart reads like the file, unless only the offsets give the true order."""
     values = times.seconds
+    has_offsets = times.has_days and np.any(np.abs(times.seconds - times.written) > 0)
     if times.has_days:
         local = unfolded(times.written)
-        has_offsets = np.any(np.abs(times.seconds - times.written) > 0)
         if not has_offsets or any(rises(local[::step]) and rises(values[::step]) for step in (1, -1)):
             values = local
-    return Timeline(column, values, True, times.has_days, times.day_first, times.ambiguous, times.written)
+    line = Timeline(column, values, True, times.has_days, times.day_first, times.ambiguous, times.written)
+    return replace(line, utc=times.seconds - times.zone) if has_offsets or times.zone else line
 
 
 def _other_half(table: Table, column: str, day_first: bool | None) -> str | None:

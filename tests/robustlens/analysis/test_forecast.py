@@ -9,6 +9,7 @@ from robustlens import readers
 from robustlens.explain.forecasts import forecast_of
 from robustlens.results.chance import promised_rate
 from robustlens.results.session import Project
+from robustlens.results.timeline import timeline
 from robustlens.storage import load
 
 NAMES = ["flow", "level", "heat", "speed"]
@@ -199,3 +200,31 @@ def test_what_it_cannot_learn_from_is_refused(known):
         fitted(known[:31])
     with pytest.raises(robustlens.InputError, match="up to 500 variables"):
         fitted(np.random.default_rng(0).normal(size=(20, 501)))
+
+
+@pytest.mark.parametrize("start", ["2026-03-28 22:00", "2026-10-24 22:00"])
+def test_a_change_of_the_clocks_is_no_gap_where_times_have_offsets(model, new, start, command, tmp_path):
+    instants = pd.date_range(start, periods=300, freq="min", tz="UTC")
+    hours_ahead = np.where(np.arange(300) < 180, *((1, 2) if start < "2026-06" else (2, 1)))
+    local = instants.tz_localize(None) + pd.to_timedelta(hours_ahead, unit="h")
+    new["time"] = [f"{time}+0{hours}:00" for time, hours in zip(local, hours_ahead, strict=True)]
+    expected = model.score(new.assign(time=instants.astype(str))).run.severity
+    assert model.score(new).run.severity == pytest.approx(expected)
+    model.export(tmp_path / "m.rlmodel")
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    new[:200].to_csv(paths[0], index=False)
+    new[200:].to_csv(paths[1], index=False)
+    command("score", tmp_path / "m.rlmodel", *paths, "--out", tmp_path)
+    assert pd.read_csv(tmp_path / "samples.csv").severity.to_numpy() == pytest.approx(expected)
+
+
+def test_new_dates_are_read_in_the_order_that_the_fit_took(known, new, command, tmp_path):
+    hours = pd.date_range("2026-03-01", periods=600, freq="20min")
+    model = fitted(known.assign(time=hours.strftime("%m/%d/%Y %H:%M")))
+    one_day = new[:20].assign(time=hours[:20].strftime("04/05/%Y %H:%M"))
+    assert timeline(model.score(one_day).run).spell(0) == "2026-04-05 00:00"
+    assert timeline(model.score(one_day, day_first=True).run).spell(0) == "2026-05-04 00:00"
+    model.export(tmp_path / "m.rlmodel")
+    one_day.assign(heat=99).to_csv(tmp_path / "new.csv", index=False)
+    scoring = ("score", tmp_path / "m.rlmodel", tmp_path / "new.csv", "--out", tmp_path)
+    assert "2026-05-04" in command(*scoring, "--day-first")[1]

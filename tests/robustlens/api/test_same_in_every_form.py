@@ -8,6 +8,7 @@ import robustlens
 from algorithms import InputError
 from robustlens.data.edits import stored_codes
 from robustlens.data.source import ReadOptions
+from robustlens.inspection.rows import EditedTable
 from robustlens.readers import parquet, read_pieces, read_table
 from robustlens.writers.corrections import differences
 
@@ -49,6 +50,9 @@ def test_a_missing_code_is_found_in_float32(frame):
     assert fit(data, suggested=True).summary["missing_codes"] == [-99.9]
     changes = differences(result.run.dataset, result.run.recipe, np.arange(60), (), without_codes=True)
     assert changes.rows.tolist() == [0, 20, 40]
+    grid = EditedTable(result.run.dataset, result.run.recipe)
+    assert grid.is_code(20, "a")
+    assert np.flatnonzero(grid.matching("a = -99.9")).tolist() == [0, 20, 40]
 
 
 def test_a_code_beyond_float32_matches_only_itself():
@@ -111,7 +115,18 @@ def test_groups_match_in_every_form(frame, groups):
     for data in forms(swapped):
         assert result.score(data).samples.outlier.all()
     assert list(swapped.g) == groups[::-1]
-    assert fit(frame, by="g").score(swapped).samples.outlier.all()
+    for fitted_to in forms(frame)[1:]:
+        result = fit(fitted_to, by="g")
+        swapped.to_csv("new.csv", index=False)
+        assert result.score(swapped).samples.outlier.all()
+        assert result.score("new.csv").samples.outlier.all()
+
+
+def test_a_frame_takes_matches_and_its_model_remembers_the_limit(frame):
+    frame["a"] = ["<0.5", *map(str, frame.a[1:])]
+    result = fit(frame, below_limit="zero")
+    scored = result.score(frame.rename(columns={"a": "first"}), match={"first": "a"})
+    assert scored.run.dataset.values[0, 0] == 0
 
 
 def test_the_remembered_label_wins_over_row_numbers(frame):
