@@ -11,7 +11,7 @@ from algorithms.progress import Reporter
 from robustlens.exports.edited import EditedTable
 from robustlens.exports.results import write_model
 from robustlens.exports.tables import notes_sheet, suspects_account, table_account, table_sheets
-from robustlens.plots.cells import cell_map, cell_rows
+from robustlens.plots.cells import worst_cells
 from robustlens.plots.components import loadings_plot, scree_plot
 from robustlens.plots.order import order_plot
 from robustlens.plots.page import USUAL_PAGE, Page
@@ -42,7 +42,7 @@ PLOTS: dict[str, Callable[[Lineup], Plot]] = {
     "scores": score_plot,
     "scree": lambda lineup: scree_plot(lineup.within().view.part),
     "loadings": lambda lineup: loadings_plot(lineup.within().view.part),
-    "cells": lambda lineup: cell_map(lineup, cell_rows(lineup, 0, 25)),
+    "cells": worst_cells,
     "chart": order_plot,
     "positions": positions_plot,
 }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms import InputError
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.explain.evidence import regular_range
 from robustlens.explain.suspects import SUSPECT_Z, cell_scores
@@ -101,6 +102,13 @@ def cell_rows(lineup: Lineup, page: int, size: int) -> Array:
 
 def cell_map(lineup: Lineup, rows: Array) -> Plot:
     return CellGrid.of(lineup, rows).plot()
+
+
+def worst_cells(lineup: Lineup) -> Plot:
+    rows = cell_rows(lineup, 0, 25)
+    if not len(rows):
+        raise InputError("No sample could be analysed, so there is no map of cells.")
+    return cell_map(lineup, rows)
 
 
 def _picture(z: Array) -> Picture:

@@ -8,7 +8,9 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array, evenly_spaced
 from robustlens.checks.patterns import named_patterns, patterns
-from robustlens.data.table import Table, as_text
+from robustlens.data.columns import has_decimal_commas, holds_numbers
+from robustlens.data.table import Table, as_text, table_of
+from robustlens.data.times import numbers_in
 from robustlens.plots.spec import GREEN, GREY, ORANGE, PALETTE, PURPLE, SKY, VERMILION, Cloud, Style
 from robustlens.results.run import Run
 from robustlens.results.samples import EXCLUDED, STATUS_NAMES, Lineup
@@ -128,20 +130,38 @@ def _colors(lineup: Lineup, by: ColorBy) -> tuple[list[Style], Array]:
     if not by.column:
         edges = (0.5, 1, 1.5, 2, 5) if by.name == "severity" else SHARE_EDGES
         return _steps(getattr(lineup, by.name), np.array(edges))
-    return column_colors(lineup.run.dataset.table, by.name, lineup.column(by.name))
+    table = lineup.run.dataset.table
+    if lineup.new and _are_names(table, by.name):
+        words = np.concatenate([run.dataset.table.words(by.name) for run in lineup.runs])
+        together = table_of(np.empty((len(words), 0)), words=words.tolist())
+        return _named_colors(together.levels("words") or commonest_levels(words))
+    return column_colors(table, by.name, lineup.column(by.name))
+
+
+def _are_names(table: Table, name: str) -> bool:
+    """Words, codes or a few numbers, as against amounts."""
+    levels = table.levels(name)
+    is_code = name in table.text and name in table.positions
+    return is_code or not holds_numbers(table, name) or bool(levels and len(levels[0]) <= len(PALETTE))
 
 
 def column_colors(table: Table, name: str, values: Array) -> tuple[list[Style], Array]:
     """`values` are the table's column, and then those of any new samples."""
-    levels = table.levels(name) if len(values) == len(table) else None
-    if name in table.text or (levels and len(levels[0]) <= len(PALETTE)):
-        names, codes = levels or commonest_levels(values)
-        return list(map(Style, names, cycle(GROUP_COLORS))), codes
+    if _are_names(table, name):
+        levels = table.levels(name) if len(values) == len(table) else None
+        return _named_colors(levels or commonest_levels(values))
+    if values.dtype == object:  # new samples bring their metadata as text
+        values = numbers_in(values, has_decimal_commas(table))
     known = values[evenly_spaced(len(values), 20_000)]
     known = known[~np.isnan(known)]
     return _steps(
         values, np.unique(np.quantile(known if len(known) else 0, np.arange(1, len(RAMP)) / len(RAMP)))
     )
+
+
+def _named_colors(levels: tuple[list[str], Array]) -> tuple[list[Style], Array]:
+    names, codes = levels
+    return list(map(Style, names, cycle(GROUP_COLORS))), codes
 
 
 def _weight_colors(weights: Array) -> tuple[list[Style], Array]:

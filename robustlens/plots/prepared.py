@@ -35,7 +35,7 @@ def prepared_values(session: Session, progress: Reporter) -> tuple[Preparation, 
     run = session.run
     if not run or run.is_fit:
         return prepare(session.dataset, session.recipe, progress)[:2]
-    X = np.empty((len(run), len(run.model.layout.names)))
+    X = np.full((len(run), len(run.model.layout.names)), np.nan)
     for view, rows in run.by_part(np.arange(len(run))):
         X[rows] = view.part.preparation.apply(run.values(rows))
     return run.model.widest.preparation, X
