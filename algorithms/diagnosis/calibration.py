@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from itertools import chain
+from operator import iadd
 from typing import TypeVar
 
 import numpy as np
@@ -128,15 +129,17 @@ def fold_distances(
         return list(chain.from_iterable(blocks))
 
     parts = for_each_fold(lambda index: sums(folds[index]))
-    whole = reduce(np.add, parts)
+    whole = reduce(iadd, parts[1:], parts[0].copy())
     distances = np.empty((len(Y), 2), order="F")
 
     def hold_out(index: int) -> float:
         fold = folds[index]
-        rest = whole - parts[index]
+        rest = np.subtract(whole, parts[index], out=parts[index])
         count = rest[0, 0]
         shift = rest[0, 1:] / rest[0, 0]
-        covariance = (rest[1:, 1:] - count * np.outer(shift, shift)) / max(count - 1, 1)
+        covariance = np.outer(shift, -count * shift)
+        covariance += rest[1:, 1:]
+        covariance /= max(count - 1, 1)
         subspace = principal_subspace(origin + shift, covariance, k)
         distances[fold] = subspace.measure(Y[fold])[1]
         return subspace.noise

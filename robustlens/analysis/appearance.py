@@ -142,6 +142,8 @@ def _shrunk(pictures: Array) -> Array:
     """To about SIDE, by the means of squares. In a large picture the finest detail is only noise."""
     n, height, width, colors = pictures.shape
     by = max(1, round(min(height, width) / SIDE))
+    if by == 1:
+        return pictures
     whole = pictures[:, : height - height % by, : width - width % by]
     return np.asarray(whole.reshape(n, height // by, by, width // by, by, colors).mean(axis=(2, 4)))
 
