@@ -99,8 +99,11 @@ class SubspaceEstimator(OrthonormalEstimator):
         )
 
     def _subspace(self, X: Array, progress: Reporter) -> Subspace:
-        most = rank_up_to(X, max(self.n_components or 0, MOST_AUTOMATIC_COMPONENTS))
+        most = self._most_components(X)
         return in_row_span(X, progress, lambda rows, progress: self._find(rows, most, progress))
+
+    def _most_components(self, X: Array) -> int:
+        return rank_up_to(X, max(self.n_components or 0, MOST_AUTOMATIC_COMPONENTS))
 
     def _diagnose(
         self, X: Array, subspace: Subspace, scores: Array, distances: Array, progress: Reporter

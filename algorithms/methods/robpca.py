@@ -11,6 +11,7 @@ from algorithms.diagnosis.textbook import HUBERT_2005, orthogonal_cutoffs
 from algorithms.families.pca_family import SubspaceEstimator, start_classically
 from algorithms.numerics.arrays import Array, smallest, subsample
 from algorithms.numerics.linalg import moments
+from algorithms.numerics.span import CHOLESKY_ORDER, REDUCING, RowSpan
 from algorithms.numerics.subspace import Subspace, classical_subspace, principal_subspace
 from algorithms.numerics.univariate import univariate_mcd
 from algorithms.params import param
@@ -55,7 +56,12 @@ class ROBPCA(SubspaceEstimator):
     )
     matrix: str = correlation.matrix_param()
 
-    def _find(self, X: Array, most: int, progress: Reporter) -> Subspace:
+    def _find(self, X: Array, most: int, progress: Reporter, span: RowSpan | None = None) -> Subspace:
+        """X may be the coordinates of a `span`."""
+
+        def classical(rows: Array, k: int, chosen: Array) -> Subspace:
+            return span.classical(k, chosen) if span else classical_subspace(rows, k, chosen, progress)
+
         rng = np.random.default_rng(self.random_state)
         searched = subsample(len(X), SEARCH_ROWS, rng) if len(X) > SEARCH_ROWS else slice(None)
         sample = X[searched]
@@ -68,7 +74,7 @@ class ROBPCA(SubspaceEstimator):
             f"Keeping the {h:,} samples that stand out least in any direction",
         )
         core = smallest(self._outlyingness(sample, h, rng, progress), h)
-        first = self._truncated(classical_subspace(sample, most, core, progress))
+        first = self._truncated(classical(sample, most, core))
         trusted = np.ones(len(X), bool)
         trusted[searched] = core
         progress.weigh(trusted)
@@ -80,7 +86,7 @@ class ROBPCA(SubspaceEstimator):
         )
         along, off = first.measure(X, progress)[1].T
         near = (off <= self._reach(off[searched], h)) & (along <= WILD_SCORE_DISTANCE)
-        second = classical_subspace(X, first.k, near, progress)
+        second = classical(X, first.k, near)
         progress.weigh(near)
         progress.iteration(second)
         scores = second.scores(X, progress)
@@ -117,8 +123,18 @@ class ROBPCA(SubspaceEstimator):
             return upper_fence(distances)
         return orthogonal_cutoffs(distances, lambda values: univariate_mcd(values, h), USUAL_LEVEL)[0]
 
+    def _in_large_span(self, X: Array, progress: Reporter) -> Subspace:
+        """The products of the rows that give the span serve both classical fits as well."""
+        most = self._most_components(X)
+        progress.stage(REDUCING)
+        span = RowSpan(X, progress, keep_products=True)
+        rows = span.coordinates
+        return span.lifted(self._find(rows, most, progress.previewing(rows, None), span))
+
     def _subspace(self, X: Array, progress: Reporter) -> Subspace:
-        subspace = super()._subspace(X, progress)
+        n, p = X.shape
+        is_large_span = CHOLESKY_ORDER <= n < min(p, SEARCH_ROWS)
+        subspace = self._in_large_span(X, progress) if is_large_span else super()._subspace(X, progress)
         if self.matrix == "correlation":
             most = max(len(subspace.variance_ratios), subspace.k)
             return correlation.from_subspace(X, subspace, most).first(subspace.k)

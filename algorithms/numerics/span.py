@@ -10,19 +10,20 @@ import numpy as np
 
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import THREADS, blockwise, serial_blas
-from algorithms.numerics.linalg import NEGLIGIBLE_VARIANCE, central_row, storage_noise
-from algorithms.numerics.subspace import Projection
+from algorithms.numerics.linalg import NEGLIGIBLE_VARIANCE, central_row, leading_eigenpairs, storage_noise
+from algorithms.numerics.subspace import Projection, Subspace, significant_subspace
 from algorithms.progress import Reporter
 
 P = TypeVar("P", bound=Projection)
 Factor = tuple[Array, Callable[[Array], Array]]  # F with F Fᵀ = G, and the product with a left inverse of F
 CHOLESKY_ORDER = 600
+REDUCING = "Reducing to the span of the samples"
 
 
 class RowSpan:
     """`coordinates` holds the rows of X with all their distances kept, in at most n - 1 columns."""
 
-    def __init__(self, X: Array, progress: Reporter | None = None) -> None:
+    def __init__(self, X: Array, progress: Reporter | None = None, keep_products: bool = False) -> None:
         self._X = X
         self._origin = central_row(X)
 
@@ -32,6 +33,7 @@ class RowSpan:
 
         n, p = X.shape
         gram = reduce(iadd, blockwise(products, p, n, progress, least=min(4 * n, -(-p // THREADS))))
+        self._gram = gram.copy() if keep_products else None
         # Decompose the cosines, not the products: a wild row would leave the others no precision.
         lengths = np.sqrt(np.diag(gram))
         inverse = np.divide(1, lengths, out=np.zeros(n), where=lengths > storage_noise(self._origin))
@@ -40,6 +42,21 @@ class RowSpan:
         self.coordinates, self._unmixed = (_by_cholesky if n >= CHOLESKY_ORDER else _by_eigenvectors)(gram)
         self.coordinates *= lengths[:, None]
         self._inverse = inverse
+
+    def classical(self, k: int, chosen: Array) -> Subspace:
+        """Classical PCA of some coordinates, from their kept products, which saves forming a covariance."""
+        assert self._gram is not None
+        count = np.count_nonzero(chosen)
+        gram = self._gram[chosen].compress(chosen, axis=1)
+        means = gram.mean(axis=0)
+        gram -= means
+        gram -= (means - means.mean())[:, None]
+        squares, vectors = leading_eigenpairs(gram, k)
+        mixtures = np.zeros((len(vectors), len(chosen)))
+        mixtures[:, chosen] = vectors - vectors.mean(axis=1, keepdims=True)
+        components = np.linalg.qr((mixtures @ self.coordinates).T)[0].T
+        center = chosen / count @ self.coordinates
+        return significant_subspace(center, components, squares / (count - 1), np.trace(gram) / (count - 1))
 
     def lifted(self, projection: P) -> P:
         """The same projection in the original variables."""
@@ -90,6 +107,6 @@ def in_row_span(
     """
     if X.shape[1] <= len(X):
         return find(X, progress)
-    progress.stage("Reducing to the span of the samples")
+    progress.stage(REDUCING)
     span = RowSpan(X, progress)
     return span.lifted(find(span.coordinates, progress.previewing(span.coordinates, shown)))

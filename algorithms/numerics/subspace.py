@@ -113,6 +113,11 @@ class Subspace(Projection):
 def principal_subspace(center: Array, covariance: Array, k: int) -> Subspace:
     """The leading eigenvectors of a covariance matrix: k of them, or as many as its rank allows."""
     variances, components = leading_eigenpairs(covariance, k)
+    return significant_subspace(center, components, variances, np.trace(covariance))
+
+
+def significant_subspace(center: Array, components: Array, variances: Array, total: float) -> Subspace:
+    """Without the components that are only rounding noise. `total` is the variance in all directions."""
     rank = count_significant(variances, center)
     if rank == 0:
         raise InputError(
@@ -121,7 +126,7 @@ def principal_subspace(center: Array, covariance: Array, k: int) -> Subspace:
             "If the rows only seem identical beside one huge value, correct that value."
         )
     variances = variances[:rank]
-    ratios = variances / np.trace(covariance)
+    ratios = variances / total
     return Subspace(center=center, components=components[:rank], variances=variances, spectrum=ratios)
 
 
