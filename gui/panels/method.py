@@ -67,6 +67,9 @@ class Parameters(View):
         in_tab_order(self._before, *self._form.fields.values())
 
     def _set(self, name: str, value: Any) -> None:
+        session = self.document.session
+        if not session or session.recipe.method != self._built_for:
+            return  # the form is about to be replaced
         self.document.change_parameters(
             declared(OFFERED[self._built_for])[name].label.lower(), **{name: value}
         )

@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 from scipy.spatial.distance import cdist
 
 from algorithms import METHODS
@@ -62,3 +64,14 @@ def test_a_study_runs_and_exports(user, study, lines, tmp_path):
     user.name_file(tmp_path)
     user.qtbot.waitUntil(lambda: not dialog.worker.busy, timeout=30_000)
     assert len(pd.read_csv(tmp_path / "study.csv")) == dialog.grid.model().rowCount() == lines
+
+
+def test_a_key_that_reaches_the_last_methods_form_changes_nothing(analysed):
+    analysed.choose("method", METHODS["lpp-mcc"].title)
+    field = analysed.reach("kernel")
+    analysed.document.undo()  # the form follows only at the next turn of the event loop
+    before = analysed.document.current
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+        QApplication.sendEvent(field, QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier))
+    assert before.recipe.method == "robpca"
+    assert analysed.document.current is before
