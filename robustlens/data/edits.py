@@ -7,6 +7,7 @@ from math import isclose
 import numpy as np
 
 from algorithms.numerics.arrays import Array
+from robustlens.data.table import Table
 
 CONFIRMED = "this value is right"  # a reason that ends so vouches for a value that was edited before
 
@@ -62,3 +63,8 @@ def stored_codes(codes: Iterable[float]) -> tuple[float, ...]:
 def by_cell(edits: Iterable[Edit]) -> dict[tuple[int, str], Edit]:
     """The edit that counts, for each row and variable that has one."""
     return {(edit.row, edit.variable): edit for edit in edits}
+
+
+def confirms(table: Table, edit: Edit) -> bool:
+    """Whether it only gives a cell the value that it has in the file."""
+    return bool(edit.value == table.numbers[edit.row, table.positions[edit.variable]])

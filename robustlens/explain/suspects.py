@@ -10,7 +10,7 @@ from algorithms.diagnosis.judge import Cells
 from algorithms.numerics.arrays import Array
 from algorithms.numerics.blocks import blockwise
 from algorithms.progress import Reporter
-from robustlens.data.edits import CONFIRMED, by_cell
+from robustlens.data.edits import CONFIRMED, by_cell, confirms
 from robustlens.data.layout import Kind
 from robustlens.data.memo import memo
 from robustlens.explain.evidence import in_range, regular_range, standard_residuals
@@ -155,8 +155,7 @@ def _are_confirmed(run: Run, found: Suspects) -> Array:
     confirmed = [
         row * len(places) + places[name]
         for (row, name), edit in by_cell(run.recipe.edits).items()
-        if name in places
-        and (edit.value == table.numbers[row, table.positions[name]] or edit.reason.endswith(CONFIRMED))
+        if name in places and (confirms(table, edit) or edit.reason.endswith(CONFIRMED))
     ]
     return np.isin(found.rows * len(places) + found.columns, confirmed)
 

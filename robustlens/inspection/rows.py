@@ -9,7 +9,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.numerics.arrays import Array
 from robustlens.data.dataset import Dataset, Role
-from robustlens.data.edits import Edit, by_cell, stored_codes
+from robustlens.data.edits import Edit, by_cell, confirms, stored_codes
 from robustlens.data.table import Table, as_text
 from robustlens.explain.evidence import evidence
 from robustlens.explain.suspects import lasting_steps
@@ -33,11 +33,6 @@ MOST_SORTED_NATURALLY = 50_000  # S2 before S10, which is too slow for more text
 
 def original(table: Table, edit: Edit) -> str:
     return table.cell(edit.row, edit.variable) or "missing"
-
-
-def confirms(table: Table, edit: Edit) -> bool:
-    """Whether it only gives a cell the value that it has in the file."""
-    return bool(edit.value == table.numbers[edit.row, table.positions[edit.variable]])
 
 
 def story(table: Table, edit: Edit) -> str:

@@ -10,13 +10,12 @@ from pathlib import Path
 from algorithms import InputError
 from algorithms.params import validate
 from algorithms.progress import Callback, Reporter
-from robustlens.data.dataset import spelling
 from robustlens.data.source import MODEL, PROJECT, Origin, ReadOptions
 from robustlens.data.table import Table
 from robustlens.readers import workbook
 from robustlens.readers.arrangements import plain
 from robustlens.readers.checks import checked, holds_several
-from robustlens.readers.choices import refuse_options
+from robustlens.readers.choices import count_lacking, refuse_options
 from robustlens.readers.cubes import AS_CUBE, AS_IMAGES, ONLY_ARRAYS
 from robustlens.readers.digests import Digests
 from robustlens.readers.folder import FILES, FOLDER, Files, cubes_among, is_text_spectrum
@@ -143,7 +142,7 @@ def _as_remembered(
         except InputError as error:
             refusals.append(error)
             continue
-        lacking = _count_lacking(first.table, options)
+        lacking = count_lacking(first.table, options)
         if not best or lacking < best[0]:
             best = lacking, first, readings
         if not lacking:
@@ -161,10 +160,6 @@ def _without_idle_cube(source: Path | Files | Pasted, options: ReadOptions) -> R
     return options if format_of(first).holds_cubes else replace(options, arrangement="table")
 
 
-def _count_lacking(table: Table, options: ReadOptions) -> int:
-    return len(set(map(spelling, options.variables)).difference(map(spelling, table.numeric)))
-
-
 def _keeping_first_samples(source: Path | Files | Pasted, options: ReadOptions) -> ReadOptions:
     """Without a header, no name shows that a remembered first line lies in the middle of the samples."""
     if "lines" not in options.remembered or not options.lines:
@@ -175,7 +170,7 @@ def _keeping_first_samples(source: Path | Files | Pasted, options: ReadOptions) 
         reading = next(_readings(source, top, None, cells=0))
     except InputError:
         return options
-    if _count_lacking(reading.table, options) or not reading.extent:
+    if count_lacking(reading.table, options) or not reading.extent:
         return options
     # Numbers that a gap or a remark sets apart from the samples are part of a preamble.
     if len(reading.table.numbers) != first - reading.extent.first + 1:

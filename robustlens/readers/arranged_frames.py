@@ -10,12 +10,12 @@ import pandas as pd
 from algorithms import InputError
 from algorithms.params import validate
 from algorithms.progress import Reporter
-from robustlens.data.dataset import Dataset, spelling
+from robustlens.data.dataset import Dataset
 from robustlens.data.source import Origin, ReadOptions
 from robustlens.data.table import Table, with_finite_numbers
 from robustlens.readers import frames
 from robustlens.readers.arrangements import arranged
-from robustlens.readers.choices import refuse_options
+from robustlens.readers.choices import count_lacking, refuse_options
 from robustlens.readers.cubes import cube_table, numbered
 from robustlens.readers.reading import Reading, check_size
 
@@ -30,9 +30,9 @@ def dataset_from(data: Any, options: ReadOptions) -> Dataset:
         is_cube = frames.array_of(data).ndim == 3 if isinstance(data, frames.ARRAYS) else False
         return _arranged(data, options) if is_cube else _as_it_lies(data, options)
     dataset = _as_it_lies(data, options)
-    if _count_lacking(dataset, options):
+    if count_lacking(dataset.table, options):
         with suppress(InputError):  # what the table lacks says more than that it is not so arranged
-            return min(dataset, _arranged(data, options), key=lambda each: _count_lacking(each, options))
+            return min(dataset, _arranged(data, options), key=lambda each: count_lacking(each.table, options))
     return dataset
 
 
@@ -40,10 +40,6 @@ def _as_it_lies(data: Any, options: ReadOptions) -> Dataset:
     if options.transpose:
         return frames.transposed_dataset_from(data, options)
     return frames.dataset_from(data, options)
-
-
-def _count_lacking(dataset: Dataset, options: ReadOptions) -> int:
-    return len(set(map(spelling, options.variables)).difference(map(spelling, dataset.table.numeric)))
 
 
 def _arranged(data: Any, options: ReadOptions) -> Dataset:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from algorithms import InputError
+from robustlens.data.dataset import spelling
 from robustlens.data.source import ReadOptions
+from robustlens.data.table import Table
 from robustlens.wording import flag, listed
 
 _NEEDS = {
@@ -40,3 +42,8 @@ def dropped_among(names: Sequence[str], options: ReadOptions) -> list[str]:
 
 def dropped_notes(dropped: Sequence[str]) -> list[str]:
     return [f"Dropped, as chosen: {listed(dropped)}."] if dropped else []
+
+
+def count_lacking(table: Table, options: ReadOptions) -> int:
+    """How many of a model's variables the table does not hold as numbers."""
+    return len(set(map(spelling, options.variables)).difference(map(spelling, table.numeric)))

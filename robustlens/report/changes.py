@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from robustlens.data.edits import Edit, by_cell
+from robustlens.data.edits import Edit, by_cell, confirms
 from robustlens.data.table import as_text
-from robustlens.inspection.rows import confirms, original
+from robustlens.inspection.rows import original
 from robustlens.report.blocks import MOST_LISTED, Block, Grid, Text, cut_short
 from robustlens.report.command import MOST_SPANS, spans_of
 from robustlens.results.run import Run
